@@ -1,0 +1,8 @@
+//! `grainfall bench`.
+
+#[derive(clap::Args, Default)]
+pub struct Args {}
+
+pub fn main(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("not written yet")
+}

@@ -1,0 +1,90 @@
+//! Applies edits. The twin of `shaders/edit.wgsl`.
+
+use super::Bitmap;
+use super::planes::by_material;
+use crate::cell::Tally;
+use crate::edit::{Brush, Mode, Stroke};
+use crate::layout::{CARRIES, TILE, ones};
+use crate::rules::{STATIC, TRACKED, random};
+use crate::{Amount, Cell, CellPos, Edit, Mass, MaterialId, Result};
+
+impl Bitmap {
+    /// Applies an edit, and returns how much of each material it removed.
+    ///
+    /// # Errors
+    /// If it names an unregistered material or is past the [`limits`](crate::limits).
+    pub fn apply(&mut self, edit: &Edit) -> Result<Vec<Amount>> {
+        edit.check(&self.materials)?;
+        Ok(self.apply_checked(edit))
+    }
+
+    pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Vec<Amount> {
+        let mut removed = Tally::new(self.materials.count());
+        for stroke in edit.strokes(&self.materials, self.grid.bounds(), self.seed, self.tick) {
+            self.apply_stroke(&stroke, &mut removed);
+        }
+        removed.amounts()
+    }
+
+    /// Returns whether anything changed.
+    pub(crate) fn apply_stroke(&mut self, stroke: &Stroke, removed: &mut Tally) -> bool {
+        let [x, top] = stroke.tile.map(|tile| (tile * TILE) as i32);
+        let brush = &stroke.brush;
+        if brush.mode == Mode::Wake {
+            self.flags.stir(x, top);
+            return false;
+        }
+        let mut changed = false;
+        for (y, mut cells) in (top..).zip(stroke.rows).filter(|&(_, cells)| cells != 0) {
+            if brush.fill < random::CERTAIN {
+                let drawn = ones(cells)
+                    .filter(|&bit| random::roll(brush.key, x + bit as i32, y, brush.fill));
+                cells = drawn.fold(0, |cells, bit| cells | 1 << bit);
+            }
+            let carries = self.planes.plane(x, y, CARRIES);
+            for (old, alike) in by_material(self.planes.ids(x, y), cells) {
+                if !brush.replaces.contains(old) {
+                    continue;
+                }
+                let new = self.painted(brush, old);
+                if new.material != old {
+                    removed.add(old, (alike & !carries).count_ones(), Mass::FULL);
+                    for bit in ones(alike & carries) {
+                        removed.add(old, 1, self.planes.cell(CellPos::new(x + bit as i32, y)).mass);
+                    }
+                    self.overwrite(x, y, alike, old, new);
+                    changed = true;
+                } else if brush.mode != Mode::Paint && self.rules.entry(old.0.into()).is(TRACKED) {
+                    for bit in ones(alike) {
+                        let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
+                        if cell.mass != new.mass {
+                            self.overwrite(x, y, 1 << bit, old, Cell { mass: new.mass, ..cell });
+                            changed = true;
+                        }
+                    }
+                }
+            }
+        }
+        changed
+    }
+
+    /// What a brush makes of a cell of `old`.
+    fn painted(&self, brush: &Brush, old: MaterialId) -> Cell {
+        let keeps = brush.mode == Mode::SetMass && old != MaterialId::AIR;
+        let fresh = Cell::fresh(if keeps { old } else { brush.material });
+        match self.rules.entry(fresh.material.0.into()).is(TRACKED) {
+            true => Cell { mass: brush.mass, ..fresh },
+            false => fresh,
+        }
+    }
+
+    /// Changes some `cells` of a tile's row, which all hold `old`, and sets the flags.
+    pub(super) fn overwrite(&mut self, x: i32, y: i32, cells: u32, old: MaterialId, new: Cell) {
+        self.planes.put(x, y, cells, new);
+        self.flags.stir(x, y);
+        self.flags.repaint(x, y, cells);
+        if [old, new.material].iter().any(|id| self.rules.entry(id.0.into()).is(STATIC)) {
+            self.flags.rebuild(x, y, cells);
+        }
+    }
+}

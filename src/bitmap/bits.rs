@@ -1,0 +1,88 @@
+//! A flag for each tile or chunk, laid out as on the GPU: rows of whole words.
+
+use crate::Rect;
+use crate::layout::ones;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Atomic, so that the threads of a pass can all set flags.
+#[derive(Debug)]
+pub struct BitGrid {
+    words: Vec<AtomicU32>,
+    pub across: u32,
+    pub down: u32,
+}
+
+impl Clone for BitGrid {
+    fn clone(&self) -> Self {
+        Self { words: self.words().map(AtomicU32::new).collect(), ..*self }
+    }
+}
+
+impl BitGrid {
+    pub fn new(across: u32, down: u32) -> Self {
+        let words = (0..across.div_ceil(32) * down).map(|_| AtomicU32::new(0)).collect();
+        Self { words, across, down }
+    }
+
+    /// Words in a row.
+    pub fn pitch(&self) -> u32 {
+        self.across.div_ceil(32)
+    }
+
+    fn slot(&self, x: u32, y: u32) -> &AtomicU32 {
+        &self.words[(y * self.pitch() + x / 32) as usize]
+    }
+
+    /// False outside the grid.
+    pub fn get(&self, x: u32, y: u32) -> bool {
+        x < self.across && y < self.down && self.slot(x, y).load(Relaxed) >> (x % 32) & 1 != 0
+    }
+
+    #[inline]
+    pub fn set(&self, x: u32, y: u32) {
+        // Most calls find it set, and a load does not fight other threads for the cache line.
+        if !self.get(x, y) {
+            self.slot(x, y).fetch_or(1 << (x % 32), Relaxed);
+        }
+    }
+
+    pub fn set_rect(&self, rect: Rect) {
+        rect.cells().for_each(|at| self.set(at.x as u32, at.y as u32));
+    }
+
+    /// Ignored outside the grid.
+    pub fn unset(&mut self, x: u32, y: u32) {
+        if self.get(x, y) {
+            self.slot(x, y).fetch_and(!(1 << (x % 32)), Relaxed);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.words.iter_mut().for_each(|word| *word.get_mut() = 0);
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.words().all(|word| word == 0)
+    }
+
+    pub fn word(&self, index: u32) -> u32 {
+        self.words[index as usize].load(Relaxed)
+    }
+
+    pub fn or_word(&mut self, index: u32, bits: u32) {
+        *self.words[index as usize].get_mut() |= bits;
+    }
+
+    pub fn words(&self) -> impl ExactSizeIterator<Item = u32> + '_ {
+        self.words.iter().map(|word| word.load(Relaxed))
+    }
+
+    /// The flags that are set, in row-major order.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        let pitch = self.pitch();
+        let words = (0..).zip(self.words()).filter(|&(_, word)| word != 0);
+        words.flat_map(move |(index, word)| {
+            ones(word).map(move |bit| (index % pitch * 32 + bit, index / pitch))
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! Summaries of a whole bitmap: its hash, and how much it holds of each material.
+
+use super::Bitmap;
+use super::planes::by_material;
+use crate::cell::Tally;
+use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, ones};
+use crate::{Amount, CellPos, Mass};
+use xxhash_rust::xxh3::Xxh3;
+
+/// A hash of the cells' state. It prints as 16 hex digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StateHash(pub u64);
+
+impl std::fmt::Display for StateHash {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl Bitmap {
+    /// A hash of all cell state that can affect a later tick. The tick, the chunk size, the flags
+    /// and what is awake are no part of it.
+    ///
+    /// A GPU world's mirror leaves cells out, so compare the hashes of snapshots.
+    pub fn hash(&self) -> StateHash {
+        let mut hasher = Xxh3::new();
+        let mut feed = |words: &[u32]| hasher.update(bytemuck::cast_slice(words));
+        feed(&[self.grid.width(), self.grid.height()]);
+        for (x, y) in self.planes.block_rows() {
+            let flags =
+                [FROM_LEFT, FROM_RIGHT, CARRIES].map(|plane| self.planes.plane(x, y, plane));
+            feed(&self.planes.ids(x, y));
+            feed(&flags);
+            for bit in ones(flags[2]) {
+                let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
+                feed(&[cell.timer.into(), cell.mass.0.into()]);
+            }
+        }
+        for lag in self.lagging_lookouts() {
+            feed(&[lag.x, lag.y, lag.bits]);
+        }
+        StateHash(hasher.digest())
+    }
+
+    /// How much there is of each material that is present, in order of id, air left out.
+    pub fn totals(&self) -> Vec<Amount> {
+        let mut tally = Tally::new(self.materials.count());
+        for (x, y) in self.planes.block_rows() {
+            let carries = self.planes.plane(x, y, CARRIES);
+            for (material, cells) in by_material(self.planes.ids(x, y), !carries) {
+                tally.add(material, cells.count_ones(), Mass::FULL);
+            }
+            for bit in ones(carries) {
+                let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
+                tally.add(cell.material, 1, cell.mass);
+            }
+        }
+        tally.amounts()
+    }
+}

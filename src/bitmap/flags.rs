@@ -1,0 +1,74 @@
+//! What changed: tiles that keep their surroundings awake, and chunks to rebuild or repaint.
+//! The twin of `shaders/flags.wgsl`.
+
+use super::BitGrid;
+use crate::Grid;
+use crate::layout::{Layout, TILE, bits_below};
+
+#[derive(Clone, Debug)]
+pub struct Flags {
+    /// Tiles that changed, or could have, in the last tick and in the one before. Partitions repeat
+    /// every two ticks, so a tile with nothing near it in either would not change in the next.
+    pub stirred: [BitGrid; 2],
+    pub dirty: BitGrid,
+    pub visual: BitGrid,
+    chunk_size: u32,
+}
+
+impl Flags {
+    pub fn new(grid: Grid, layout: Layout) -> Self {
+        let tiles = BitGrid::new(layout.tiles_across, layout.tiles_down);
+        let chunks = BitGrid::new(grid.chunks_across(), grid.chunks_down());
+        Self {
+            stirred: [tiles.clone(), tiles],
+            dirty: chunks.clone(),
+            visual: chunks,
+            chunk_size: grid.chunk_size(),
+        }
+    }
+
+    /// Keeps the surroundings of a cell in the world awake.
+    #[inline]
+    pub fn stir(&self, x: i32, y: i32) {
+        self.stirred[0].set(x as u32 / TILE, y as u32 / TILE);
+    }
+
+    /// Notes a change of id or mass in some `cells` of the block row that starts at (`x`, `y`).
+    pub fn repaint(&self, x: i32, y: i32, cells: u32) {
+        self.flag_chunks(&self.visual, x, y, cells);
+    }
+
+    /// Notes that static cells appeared, vanished or changed.
+    pub fn rebuild(&self, x: i32, y: i32, cells: u32) {
+        self.flag_chunks(&self.dirty, x, y, cells);
+    }
+
+    fn flag_chunks(&self, flags: &BitGrid, x: i32, y: i32, mut cells: u32) {
+        while cells != 0 {
+            let chunk = (x + cells.trailing_zeros() as i32) as u32 / self.chunk_size;
+            flags.set(chunk, y as u32 / self.chunk_size);
+            cells &= !bits_below(((chunk + 1) * self.chunk_size) as i32 - x);
+        }
+    }
+
+    /// The tiles within `reach` of a stirred one.
+    pub fn awake(&self, reach: u32) -> BitGrid {
+        let [last, earlier] = &self.stirred;
+        let (pitch, mut awake) = (last.pitch(), BitGrid::new(last.across, last.down));
+        let stirred = (0..).zip(last.words().zip(earlier.words()).map(|(a, b)| a | b));
+        for (index, word) in stirred.filter(|&(_, word)| word != 0) {
+            let (column, row) = (index % pitch, index / pitch);
+            // Bit 32 is this word's first tile.
+            let spread =
+                (0..=2 * reach).fold(0, |all, step| all | u128::from(word) << (32 - reach + step));
+            for column_near in column.saturating_sub(1)..(column + 2).min(pitch) {
+                let bits = (spread >> (32 * (column_near + 1 - column))) as u32
+                    & bits_below((last.across - 32 * column_near) as i32);
+                for row_near in row.saturating_sub(reach)..(row + reach + 1).min(last.down) {
+                    awake.or_word(row_near * pitch + column_near, bits);
+                }
+            }
+        }
+        awake
+    }
+}

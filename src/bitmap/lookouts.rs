@@ -1,0 +1,116 @@
+//! Lookouts: how a liquid learns of a drop further away than its block.
+//!
+//! Every 16th column edge of every row holds two bits for each channel: whether a cell that set
+//! out from there to the left, or to the right, would come to a drop before anything blocked it.
+//! The flow pass brings them up to date at 16 cells a tick. They follow from the cells except while
+//! they lag, so hashes and saves hold only the lag.
+
+use super::Bitmap;
+use crate::layout::{MARGIN, STRIP};
+use crate::rules::Traits;
+
+/// A channel's bit for looking left; the next bit is for looking right.
+pub const fn left_bit(channel: u32) -> u32 {
+    2 * channel
+}
+
+/// 1 if the first of the cells `among` that is not a shelf, counting up from bit 0, is a drop.
+/// If all are shelves, the answer lies `beyond`.
+#[inline(always)]
+pub fn sees_drop_right(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
+    let stops = (drops | !open) & among;
+    if stops == 0 { beyond & 1 } else { u32::from(stops & stops.wrapping_neg() & drops != 0) }
+}
+
+/// The same, counting down from bit 31.
+#[inline(always)]
+pub fn sees_drop_left(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
+    let (drops, walls) = (drops & among, !open & among);
+    if drops | walls == 0 { beyond & 1 } else { u32::from(drops > walls) }
+}
+
+/// A lookout that differs from what the cells imply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lag {
+    /// A multiple of 16, from 0 to the width.
+    pub x: u32,
+    pub y: u32,
+    /// The bits that differ.
+    pub bits: u32,
+}
+
+impl Bitmap {
+    /// The lookouts that the flow pass would reach if no cell moved.
+    pub(crate) fn steady_lookouts(&self) -> Vec<u32> {
+        let (index, layout, rules) = (self.planes.index, self.layout(), &self.rules);
+        let mut lookouts = vec![0; layout.rows() as usize * index.pitch];
+        let columns = || (0..layout.width as i32).step_by(32);
+        let row = |y: i32| -> Vec<Traits<u32>> {
+            columns().map(|x| rules.traits(&self.planes.ids(x, y), layout.inside(x, y))).collect()
+        };
+        let mut rows = [row(-1), row(-1), row(0)];
+        let mut strips = Vec::new();
+        for y in 0..layout.height as i32 {
+            rows.rotate_left(1);
+            rows[2] = row(y + 1);
+            for (number, &channel) in (0..).zip(&rules.channels) {
+                strips.clear();
+                for (x, (here, ahead)) in
+                    columns().zip(rows[1].iter().zip(&rows[if channel.rises { 0 } else { 2 }]))
+                {
+                    let open = rules.open(channel, here);
+                    let drops = open & rules.open(channel, ahead);
+                    strips.extend([
+                        (x, open, drops, 0xffff),
+                        (x + STRIP as i32, open, drops, 0xffff_0000),
+                    ]);
+                }
+                let mut seen = 0;
+                for &(x, open, drops, among) in &strips {
+                    seen = sees_drop_left(open, drops, among, seen);
+                    lookouts[index.lookout(x + STRIP as i32, y)] |= seen << left_bit(number);
+                }
+                seen = 0;
+                for &(x, open, drops, among) in strips.iter().rev() {
+                    seen = sees_drop_right(open, drops, among, seen);
+                    lookouts[index.lookout(x, y)] |= seen << (left_bit(number) + 1);
+                }
+            }
+        }
+        lookouts
+    }
+
+    /// The lookouts that are out of date, in row-major order.
+    pub(crate) fn lagging_lookouts(&self) -> Vec<Lag> {
+        if self.planes.lookouts.is_empty() {
+            return Vec::new();
+        }
+        let (steady, layout) = (self.steady_lookouts(), self.layout());
+        let edges = (0..layout.height)
+            .flat_map(|y| (0..=layout.width).step_by(STRIP as usize).map(move |x| (x, y)));
+        let lag = |(x, y)| {
+            let at = self.planes.index.lookout(x as i32, y as i32);
+            Lag { x, y, bits: steady[at] ^ self.planes.lookouts[at] }
+        };
+        edges.map(lag).filter(|lag| lag.bits != 0).collect()
+    }
+
+    /// Sets the lookouts to what the cells imply, but for `lags`. Returns false, and changes
+    /// nothing, if one of those is not a lookout of this world.
+    pub(crate) fn set_lagging_lookouts(&mut self, lags: &[Lag]) -> bool {
+        const _: () = assert!(MARGIN.is_multiple_of(STRIP));
+        let (layout, channels) = (self.layout(), self.rules.channels.len() as u32);
+        let fits = |lag: &Lag| {
+            let known = u64::from(lag.bits) >> left_bit(channels) == 0;
+            known && lag.x.is_multiple_of(STRIP) && lag.x <= layout.width && lag.y < layout.height
+        };
+        if !lags.iter().all(fits) {
+            return false;
+        }
+        self.planes.lookouts = self.steady_lookouts();
+        for lag in lags {
+            self.planes.lookouts[self.planes.index.lookout(lag.x as i32, lag.y as i32)] ^= lag.bits;
+        }
+        true
+    }
+}

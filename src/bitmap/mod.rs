@@ -1,0 +1,229 @@
+//! The bitmap: a world's cells, on the CPU.
+
+mod apply;
+mod bits;
+mod digest;
+mod flags;
+pub(crate) mod lookouts;
+pub(crate) mod planes;
+
+pub(crate) use bits::BitGrid;
+pub use digest::StateHash;
+pub(crate) use flags::Flags;
+
+use crate::layout::{Layout, TILE};
+use crate::rules::{Rules, Selector};
+use crate::{
+    Cell, CellPos, ChunkPos, Edit, Error, Grid, Mass, MaterialId, MaterialSet, Materials, Rect,
+    Result, Stamp,
+};
+use planes::Planes;
+use std::sync::Arc;
+
+/// A world's cells at one tick, with its materials and its chunks' flags.
+///
+/// Build a level in one and hand it to a [`World`](crate::World) to run it. A running world shows
+/// its cells through [`World::mirror`](crate::World::mirror), which is also a bitmap.
+#[derive(Clone)]
+pub struct Bitmap {
+    grid: Grid,
+    materials: Materials,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) planes: Planes,
+    pub(crate) flags: Flags,
+    /// How many tiles around a stirred one are awake.
+    pub(crate) reach: u32,
+    pub(crate) tick: u64,
+    seed: u64,
+}
+
+impl Bitmap {
+    /// A world of air at tick 0, with seed 0.
+    pub fn new(grid: Grid, materials: Materials) -> Self {
+        let rules = Arc::new(Rules::new(&materials));
+        let layout = Layout::new(grid, materials.count());
+        let (planes, flags) = (Planes::new(layout), Flags::new(grid, layout));
+        flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
+        Self { grid, materials, rules, planes, flags, reach: 1, tick: 0, seed: 0 }
+    }
+
+    /// The same world with another seed for fills, reactions and decay.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The size, and the chunks.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// The material registry.
+    pub fn materials(&self) -> &Materials {
+        &self.materials
+    }
+
+    /// How many ticks had run when the cells were like this.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The seed for fills, reactions and decay.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// A cell with its sidecars. Outside the world it is air, with mass 0.
+    pub fn cell(&self, at: impl Into<CellPos>) -> Cell {
+        let at = at.into();
+        if self.grid.bounds().contains(at) { self.planes.cell(at) } else { Cell::default() }
+    }
+
+    /// A cell's material. Outside the world it is air.
+    pub fn material(&self, at: impl Into<CellPos>) -> MaterialId {
+        let at = at.into();
+        if self.grid.bounds().contains(at) { self.planes.material(at) } else { MaterialId::AIR }
+    }
+
+    /// Writes a cell. Writing the material already there changes nothing; a real change resets the
+    /// sidecars, flags the chunk and wakes the surroundings.
+    ///
+    /// # Errors
+    /// Outside the world, or if the material is not registered.
+    pub fn set(&mut self, at: impl Into<CellPos>, material: MaterialId) -> Result<()> {
+        let at = self.check_inside(at.into())?;
+        self.materials.check_id(material)?;
+        if self.planes.material(at) != material {
+            let bit = at.x as u32 % TILE;
+            self.overwrite(
+                at.x - bit as i32,
+                at.y,
+                1 << bit,
+                self.planes.material(at),
+                Cell::fresh(material),
+            );
+        }
+        Ok(())
+    }
+
+    /// Writes a mass. Zero makes air; otherwise the cell keeps its material, or takes `if_air`.
+    /// A material that is not mass-tracked stays full.
+    ///
+    /// # Errors
+    /// Outside the world, or if `if_air` is not registered.
+    pub fn set_mass(
+        &mut self,
+        at: impl Into<CellPos>,
+        mass: Mass,
+        if_air: MaterialId,
+    ) -> Result<()> {
+        let at = self.check_inside(at.into())?;
+        self.apply(&Edit::set_mass(at, mass, if_air)).map(drop)
+    }
+
+    /// Wakes the tiles around a cell. Ignored outside the world.
+    pub fn wake(&mut self, at: impl Into<CellPos>) {
+        if let Ok(at) = self.check_inside(at.into()) {
+            self.flags.stir(at.x, at.y);
+        }
+    }
+
+    /// The materials and masses in a rectangle, as a stamp.
+    ///
+    /// # Errors
+    /// If the rectangle is larger than a stamp may be.
+    pub fn copy(&self, rect: Rect) -> Result<Stamp> {
+        Stamp::with_masses(rect.width, rect.height, |at| {
+            let cell = self.cell((rect.x.saturating_add(at.x), rect.y.saturating_add(at.y)));
+            (cell.material, cell.mass)
+        })
+    }
+
+    /// The tiles that the next tick will visit, in row-major order. Their size may change between
+    /// releases.
+    pub fn awake_tiles(&self) -> impl Iterator<Item = Rect> + use<> {
+        let layout = self.layout();
+        let awake = self.flags.awake(self.reach);
+        let tiles: Vec<Rect> = awake.iter().map(|(x, y)| layout.tile_rect(x, y)).collect();
+        tiles.into_iter().filter(|tile| !tile.is_empty())
+    }
+
+    /// Whether no tile is awake.
+    pub fn is_at_rest(&self) -> bool {
+        self.flags.stirred.iter().all(BitGrid::is_clear)
+    }
+
+    /// The chunks in which a static cell appeared, vanished or changed, in row-major order.
+    pub fn dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        chunks(&self.flags.dirty)
+    }
+
+    /// The chunks in which any cell's material or mass changed, in row-major order.
+    pub fn visual_dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        chunks(&self.flags.visual)
+    }
+
+    /// Clears the dirty flags alone, and returns the chunks that had one, in row-major order.
+    pub fn take_dirty_chunks(&mut self) -> Vec<ChunkPos> {
+        let taken = self.dirty_chunks().collect();
+        self.flags.dirty.clear();
+        taken
+    }
+
+    /// Clears the visual dirty flags alone, and returns the chunks that had one, in row-major order.
+    pub fn take_visual_dirty_chunks(&mut self) -> Vec<ChunkPos> {
+        let taken = self.visual_dirty_chunks().collect();
+        self.flags.visual.clear();
+        taken
+    }
+
+    /// Clears one chunk's dirty flag.
+    pub fn clear_dirty(&mut self, chunk: ChunkPos) {
+        self.flags.dirty.unset(chunk.x as u32, chunk.y as u32);
+    }
+
+    /// Clears one chunk's visual dirty flag.
+    pub fn clear_visual_dirty(&mut self, chunk: ChunkPos) {
+        self.flags.visual.unset(chunk.x as u32, chunk.y as u32);
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.planes.index.layout
+    }
+
+    /// A formula for `set`, to pass to [`Bitmap::row_bits`].
+    pub(crate) fn selector(&self, set: MaterialSet) -> Selector {
+        Selector::new(set, self.materials.count())
+    }
+
+    /// Bit `i` says whether cell (`x + i`, `y`) is in the world and selected. Any position will do.
+    pub(crate) fn row_bits(&self, selector: &Selector, x: i32, y: i32) -> u32 {
+        let aligned = |x: i32| match self.grid.bounds().contains((x, y)) {
+            true => u64::from(selector.of(&self.planes.ids(x, y)) & self.layout().inside(x, y)),
+            false => 0,
+        };
+        let (left, shift) = (x & !31, x & 31);
+        let right = if shift == 0 { 0 } else { aligned(left.saturating_add(32)) };
+        ((right << 32 | aligned(left)) >> shift) as u32
+    }
+
+    fn check_inside(&self, cell: CellPos) -> Result<CellPos> {
+        if self.grid.bounds().contains(cell) {
+            return Ok(cell);
+        }
+        Err(Error::OutsideWorld { cell, width: self.grid.width(), height: self.grid.height() })
+    }
+}
+
+fn chunks(flags: &BitGrid) -> impl Iterator<Item = ChunkPos> {
+    flags.iter().map(|(x, y)| ChunkPos::new(x as i32, y as i32))
+}
+
+impl std::fmt::Debug for Bitmap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Bitmap")
+            .field("grid", &self.grid)
+            .field("tick", &self.tick)
+            .finish_non_exhaustive()
+    }
+}

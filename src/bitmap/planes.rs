@@ -1,0 +1,200 @@
+//! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
+
+use crate::layout::{self, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, TILE};
+use crate::rules::{Wide, Word};
+use crate::{Cell, CellPos, Mass, MaterialId, Side};
+
+/// Indexes the arrays, or any part of them that starts at a whole row.
+#[derive(Clone, Copy, Debug)]
+pub struct Index {
+    pub layout: Layout,
+    /// Strips in one plane of one row, with room for a [`Wide`] that starts at the last tile.
+    pub pitch: usize,
+    /// The world row that comes first.
+    pub top: i32,
+}
+
+impl Index {
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            pitch: layout.strips_across() as usize + 2 * Wide::LANES,
+            top: -(MARGIN as i32),
+        }
+    }
+
+    pub fn strips_per_row(self) -> usize {
+        self.pitch * self.layout.planes()
+    }
+
+    /// Where plane 0 of the strip that holds cell (`x`, `y`) is.
+    #[inline(always)]
+    pub fn strip(self, x: i32, y: i32) -> usize {
+        (y - self.top) as usize * self.strips_per_row()
+            + (x + MARGIN as i32) as usize / STRIP as usize
+    }
+
+    #[inline(always)]
+    pub fn sidecar(self, x: i32, y: i32) -> usize {
+        (y - self.top) as usize * self.layout.width as usize + x as usize
+    }
+
+    /// Where the lookout on the left edge of a strip is. Every other strip is adjacent, so that
+    /// neighbouring blocks read neighbouring words.
+    #[inline(always)]
+    pub fn lookout(self, x: i32, y: i32) -> usize {
+        let strip = (x + MARGIN as i32) as usize / STRIP as usize;
+        (y - self.top) as usize * self.pitch + strip % 2 * (self.pitch / 2) + strip / 2
+    }
+
+    /// One plane of the block rows from strip `at` on. Little-endian, like the GPU's buffers.
+    #[inline(always)]
+    pub fn read<W: Word>(self, strips: &[u16], at: usize, plane: usize) -> W {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(
+            &strips[at + plane * self.pitch..][..2 * W::LANES],
+        ))
+    }
+
+    #[inline(always)]
+    pub fn write<W: Word>(self, strips: &mut [u16], at: usize, plane: usize, word: W) {
+        strips[at + plane * self.pitch..][..2 * W::LANES]
+            .copy_from_slice(bytemuck::cast_slice(&[word]));
+    }
+
+    #[inline(always)]
+    pub fn ids<W: Word>(self, strips: &[u16], at: usize) -> [W; 8] {
+        let mut ids = [W::splat(0); 8];
+        for bit in 0..4 {
+            ids[bit] = self.read(strips, at, ID_PLANES[bit]);
+        }
+        if self.layout.wide {
+            for bit in 4..8 {
+                ids[bit] = self.read(strips, at, ID_PLANES[bit]);
+            }
+        }
+        ids
+    }
+}
+
+#[derive(Clone)]
+pub struct Planes {
+    pub index: Index,
+    pub strips: Vec<u16>,
+    pub sidecars: Vec<u32>,
+    /// Empty until the bitmap has run, which stands for every lookout being up to date.
+    pub lookouts: Vec<u32>,
+}
+
+impl Planes {
+    pub fn new(layout: Layout) -> Self {
+        let (index, rows) = (Index::new(layout), layout.rows() as usize);
+        let strips = vec![0; rows * index.strips_per_row()];
+        Self {
+            index,
+            strips,
+            sidecars: vec![0; rows * layout.width as usize],
+            lookouts: Vec::new(),
+        }
+    }
+
+    /// The id planes of the block row at (`x`, `y`), where `x` is a multiple of 16.
+    pub fn ids(&self, x: i32, y: i32) -> [u32; 8] {
+        self.index.ids(&self.strips, self.index.strip(x, y))
+    }
+
+    pub fn plane(&self, x: i32, y: i32, plane: usize) -> u32 {
+        self.index.read(&self.strips, self.index.strip(x, y), plane)
+    }
+
+    /// The left edge and row of every unshifted block row in the world, in row-major order.
+    pub fn block_rows(&self) -> impl Iterator<Item = (i32, i32)> + use<> {
+        let Layout { width, height, .. } = self.index.layout;
+        (0..height as i32)
+            .flat_map(move |y| (0..width as i32).step_by(TILE as usize).map(move |x| (x, y)))
+    }
+
+    fn bit(&self, at: CellPos, plane: usize) -> bool {
+        self.strips[self.index.strip(at.x, at.y) + plane * self.index.pitch]
+            >> (at.x as u32 % STRIP)
+            & 1
+            != 0
+    }
+
+    fn id_planes(&self) -> &'static [usize] {
+        &ID_PLANES[..self.index.layout.planes() - 4]
+    }
+
+    /// Of a cell in the world.
+    pub fn material(&self, at: CellPos) -> MaterialId {
+        MaterialId(
+            self.id_planes().iter().rfold(0, |id, &plane| id << 1 | u8::from(self.bit(at, plane))),
+        )
+    }
+
+    /// Of a cell in the world.
+    pub fn cell(&self, at: CellPos) -> Cell {
+        let mut cell = Cell::fresh(self.material(at));
+        let sides = [(FROM_LEFT, Side::Left), (FROM_RIGHT, Side::Right)];
+        cell.flow_source =
+            sides.into_iter().find(|&(plane, _)| self.bit(at, plane)).map(|(_, side)| side);
+        if self.bit(at, CARRIES) {
+            let sidecar = self.sidecars[self.index.sidecar(at.x, at.y)];
+            cell.timer = layout::timer_of(sidecar) as u16;
+            cell.mass = Mass(layout::mass_of(sidecar) as u16);
+        }
+        cell
+    }
+
+    /// Writes `cell` to some `cells` of the block row at (`x`, `y`), and sets no flags.
+    pub fn put(&mut self, x: i32, y: i32, cells: u32, cell: Cell) {
+        let (index, at) = (self.index, self.index.strip(x, y));
+        let sidecar = layout::sidecar(cell.timer.into(), cell.mass.0.into());
+        // Most sidecars are never written, and their pages never allocated.
+        let stale = if sidecar == 0 { cells & self.plane(x, y, CARRIES) } else { cells };
+        for bit in layout::ones(stale) {
+            self.sidecars[index.sidecar(x + bit as i32, y)] = sidecar;
+        }
+        let id = self
+            .id_planes()
+            .iter()
+            .zip(0..)
+            .map(|(&plane, bit)| (plane, cell.material.0 >> bit & 1 != 0));
+        let from = |side| cell.flow_source == Some(side);
+        let rest = [
+            (FROM_LEFT, from(Side::Left)),
+            (FROM_RIGHT, from(Side::Right)),
+            (CARRIES, sidecar != 0),
+        ];
+        for (plane, set) in id.chain(rest) {
+            let old: u32 = index.read(&self.strips, at, plane);
+            index.write(&mut self.strips, at, plane, if set { old | cells } else { old & !cells });
+        }
+    }
+
+    /// Writes one cell in the world, and sets no flags.
+    pub fn put_cell(&mut self, at: CellPos, cell: Cell) {
+        self.put(at.x & !(TILE as i32 - 1), at.y, 1 << (at.x as u32 % TILE), cell);
+    }
+}
+
+/// The material of one cell of a block row.
+#[inline(always)]
+pub fn id_at(ids: &[u32; 8], bit: u32) -> u32 {
+    ids.iter().rfold(0, |id, plane| id << 1 | plane >> bit & 1)
+}
+
+/// The cells of a block row that hold one material.
+#[inline(always)]
+pub fn holding(ids: &[u32; 8], id: u32) -> u32 {
+    (0..8).fold(u32::MAX, |all, bit| all & (ids[bit] ^ (id >> bit & 1).wrapping_sub(1)))
+}
+
+/// Splits some `cells` of a block row by material.
+pub fn by_material(ids: [u32; 8], mut cells: u32) -> impl Iterator<Item = (MaterialId, u32)> {
+    std::iter::from_fn(move || {
+        let id = id_at(&ids, layout::ones(cells).next()?);
+        let alike = cells & holding(&ids, id);
+        cells &= !alike;
+        Some((MaterialId(id as u8), alike))
+    })
+}

@@ -1,0 +1,1 @@
+//! Colliders for the static cells.

@@ -1,0 +1,152 @@
+//! Edits as values, so that scenes, brushes, replays and network games share one path.
+
+mod shape;
+mod stamp;
+mod stroke;
+
+pub use shape::Shape;
+pub use stamp::Stamp;
+pub(crate) use stroke::{Brush, Mode, Stroke};
+
+use crate::error::check_range;
+use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Result};
+
+/// A change to a world. Whatever lies outside the world is clipped.
+///
+/// ```
+/// use grainfall::{Edit, MaterialId, Rect, Shape};
+///
+/// let rain = Edit::paint(Rect::new(0, 0, 200, 1), MaterialId::WATER).only_air().fill(0.02, 0);
+/// let crater = Edit::carve(Shape::circle((120, 80), 28), 100).reported();
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Edit {
+    pub(crate) action: Action,
+    /// The materials that it may overwrite.
+    pub(crate) replaces: MaterialSet,
+    /// The greatest hardness that it may overwrite.
+    pub(crate) power: u8,
+    /// The share of cells that it reaches, 0 to 1.
+    pub(crate) fill: f64,
+    pub(crate) salt: u32,
+    pub(crate) reported: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Paint { shape: Shape, material: MaterialId, mass: Option<Mass> },
+    SetMass { shape: Shape, mass: Mass, if_air: MaterialId },
+    Stamp { origin: CellPos, stamp: Stamp },
+    Wake { shape: Shape },
+}
+
+impl Edit {
+    pub(crate) fn new(action: Action) -> Self {
+        Self {
+            action,
+            replaces: MaterialSet::ALL,
+            power: u8::MAX,
+            fill: 1.0,
+            salt: 0,
+            reported: false,
+        }
+    }
+
+    /// Writes a material, whatever the hardness of what is there. Cells that already hold it stay
+    /// as they are. Painting air is a forced carve.
+    pub fn paint(shape: impl Into<Shape>, material: MaterialId) -> Self {
+        Self::new(Action::Paint { shape: shape.into(), material, mass: None })
+    }
+
+    /// Writes a material with a mass, which also replaces the mass of cells that already hold it.
+    pub fn paint_with_mass(shape: impl Into<Shape>, material: MaterialId, mass: Mass) -> Self {
+        Self::new(Action::Paint { shape: shape.into(), material, mass: Some(mass) })
+    }
+
+    /// Turns to air the cells whose hardness is at most `power`.
+    pub fn carve(shape: impl Into<Shape>, power: u8) -> Self {
+        Self::paint(shape, MaterialId::AIR).with_power(power)
+    }
+
+    /// Writes a mass. Zero makes air; otherwise a cell keeps its material, or takes `if_air`.
+    pub fn set_mass(shape: impl Into<Shape>, mass: Mass, if_air: MaterialId) -> Self {
+        Self::new(Action::SetMass { shape: shape.into(), mass, if_air })
+    }
+
+    /// Writes a stamp's cells, with its top left corner at `origin`. Its air writes nothing.
+    pub fn stamp(origin: impl Into<CellPos>, stamp: Stamp) -> Self {
+        Self::new(Action::Stamp { origin: origin.into(), stamp })
+    }
+
+    /// Wakes the tiles under a shape and changes nothing. Other edits wake what they need to.
+    pub fn wake(shape: impl Into<Shape>) -> Self {
+        Self::new(Action::Wake { shape: shape.into() })
+    }
+
+    /// Overwrites only air.
+    pub fn only_air(self) -> Self {
+        self.replacing(MaterialId::AIR)
+    }
+
+    /// Overwrites only these materials.
+    pub fn replacing(self, materials: impl Into<MaterialSet>) -> Self {
+        Self { replaces: materials.into(), ..self }
+    }
+
+    /// Overwrites only cells whose hardness is at most `power`. The default, 255, is forced.
+    pub fn with_power(self, power: u8) -> Self {
+        Self { power, ..self }
+    }
+
+    /// Reaches only a random `share` of the cells, from 0 to 1. The draw follows from the world's
+    /// seed, the tick and `salt`, so give edits that overlap in one tick different salts.
+    pub fn fill(self, share: f64, salt: u32) -> Self {
+        Self { fill: share, salt, ..self }
+    }
+
+    /// Asks for a [`Removal`](crate::Removal) that says what [`World::edit`](crate::World::edit)
+    /// removed with this edit.
+    pub fn reported(self) -> Self {
+        Self { reported: true, ..self }
+    }
+
+    /// The materials that it can write.
+    pub(crate) fn writes(&self) -> MaterialSet {
+        match &self.action {
+            Action::Paint { material, .. } | Action::SetMass { if_air: material, .. } => {
+                (*material).into()
+            }
+            Action::Stamp { stamp, .. } => stamp.materials(),
+            Action::Wake { .. } => MaterialSet::NONE,
+        }
+    }
+
+    pub(crate) fn check(&self, materials: &Materials) -> Result<()> {
+        check_range("fill", self.fill, 0.0..=1.0)?;
+        self.writes().iter().try_for_each(|id| materials.check_id(id))?;
+        match &self.action {
+            Action::Paint { shape, .. }
+            | Action::SetMass { shape, .. }
+            | Action::Wake { shape } => shape.check(),
+            Action::Stamp { .. } => Ok(()),
+        }
+    }
+}
+
+/// An edit still to come.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScheduledEdit {
+    /// The edit.
+    pub edit: Edit,
+    /// It is applied just before each of these ticks. A world's first tick is 0.
+    pub ticks: std::ops::Range<u64>,
+}
+
+impl ScheduledEdit {
+    /// An edit to apply just before each of `ticks`.
+    pub fn new(edit: Edit, ticks: std::ops::Range<u64>) -> Self {
+        Self { edit, ticks }
+    }
+}

@@ -1,0 +1,111 @@
+//! What can go wrong while building and running a world.
+
+use crate::{CellPos, MaterialId};
+
+/// A result whose error is grainfall's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. Bad input leaves the world unchanged.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number lies outside its range.
+    #[error("{what} is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The name of the number, which is its scene key where it has one.
+        what: &'static str,
+        /// The number given.
+        value: String,
+        /// The range, in words.
+        allowed: String,
+    },
+    /// A cell was written outside the world.
+    #[error("cell ({}, {}) is outside the {width}×{height} world", cell.x, cell.y)]
+    #[non_exhaustive]
+    OutsideWorld {
+        /// The cell.
+        cell: CellPos,
+        /// The world's width.
+        width: u32,
+        /// The world's height.
+        height: u32,
+    },
+    /// An id that the world's registry does not hold.
+    #[error("material id {} is not registered", .0.index())]
+    UnregisteredId(MaterialId),
+    /// A material's definition is wrong.
+    #[error("material \"{name}\": {problem}")]
+    #[non_exhaustive]
+    Material {
+        /// The material's name.
+        name: String,
+        /// The field at fault, which is also its scene key.
+        key: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A reaction's definition is wrong.
+    #[error("reaction between \"{}\" and \"{}\": {problem}", between[0], between[1])]
+    #[non_exhaustive]
+    Reaction {
+        /// How many reactions were added before this one.
+        index: usize,
+        /// The names of its two materials.
+        between: [String; 2],
+        /// The field at fault, which is also its scene key.
+        key: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The world needs a larger buffer than the device allows.
+    #[error(
+        "a {width}×{height} world needs a storage buffer of {needed} bytes, but the device binds \
+         at most {limit}; request higher limits, shrink the world or use the CPU backend"
+    )]
+    #[non_exhaustive]
+    TooLargeForDevice {
+        /// The world's width.
+        width: u32,
+        /// The world's height.
+        height: u32,
+        /// Bytes needed in one binding.
+        needed: u64,
+        /// Bytes that the device allows in one binding.
+        limit: u64,
+    },
+    /// The device cannot do what was asked, or there is none.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The device was lost or ran out of memory. The mirror keeps its last contents.
+    #[error("the GPU failed ({0}); resume from a snapshot on a new device or on the CPU")]
+    DeviceLost(String),
+    /// A step's encoder was dropped or held back, and a later step was submitted.
+    #[error("steps were not submitted in the order recorded; restore the world from a snapshot")]
+    StepsOutOfOrder,
+    /// A call that waits was made while a step's encoder was still open.
+    #[error("a step is recorded but not submitted; submit or drop its encoder before waiting")]
+    StepNotSubmitted,
+}
+
+impl Error {
+    pub(crate) fn out_of_range(
+        what: &'static str,
+        value: impl ToString,
+        allowed: impl ToString,
+    ) -> Self {
+        Self::OutOfRange { what, value: value.to_string(), allowed: allowed.to_string() }
+    }
+}
+
+/// Refuses a `value` outside `range`.
+pub(crate) fn check_range<T: PartialOrd + std::fmt::Display>(
+    what: &'static str,
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::out_of_range(what, value, format!("from {} to {}", range.start(), range.end())))
+}

@@ -1,0 +1,1 @@
+//! Scenes, levels from pictures, and saves.

@@ -1,0 +1,73 @@
+//! Opens a device, for programs that have none of their own.
+
+use crate::{Error, Result};
+
+/// An adapter with its device and queue, for tools, tests and small programs.
+///
+/// A game that already has a device passes that to [`World::on_gpu`](crate::World::on_gpu) instead.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Gpu {
+    /// The adapter that was chosen.
+    pub adapter: wgpu::Adapter,
+    /// A device with the adapter's largest buffer limits, and timestamp queries if it has them.
+    pub device: wgpu::Device,
+    /// The device's queue.
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, a software one included. wgpu's environment variables apply, such
+    /// as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if there is no adapter that runs compute shaders.
+    pub fn wait_open() -> Result<Self> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // That check adds a dispatch to each of ours, whose counts cannot exceed the limit.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        Self::wait_open_for(&wgpu::Instance::new(descriptor.with_env()), None)
+    }
+
+    /// Opens an adapter of `instance` that can draw to `surface`.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if there is none that runs compute shaders.
+    pub fn wait_open_for(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let found = match std::env::var("WGPU_ADAPTER_NAME") {
+            Ok(name) => pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
+                .into_iter()
+                .find(|adapter| {
+                    adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
+                }),
+            Err(_) => pollster::block_on(instance.request_adapter(&options)).ok(),
+        };
+        let adapter = found.ok_or_else(|| Error::Unsupported("no GPU adapter was found".into()))?;
+        let unusable = |why: String| {
+            Error::Unsupported(format!("{} cannot be used: {why}", adapter.get_info().name))
+        };
+        let needed =
+            wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
+        if !adapter.get_downlevel_capabilities().flags.contains(needed) {
+            return Err(unusable("it has no indirect compute shaders".into()));
+        }
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("grainfall"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| unusable(error.to_string()))?;
+        Ok(Self { adapter, device, queue })
+    }
+}

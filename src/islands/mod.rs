@@ -1,0 +1,1 @@
+//! Static pieces that have lost their anchor.

@@ -1,0 +1,125 @@
+//! The private cell layout, shared by the CPU's arrays and the GPU's buffers.
+//!
+//! Cells are bit planes, so one `u32` operation applies a rule to 32 cells of a row. A *strip* is
+//! 16 cells of a row, and any two neighbouring strips make a *block row*. On the GPU a strip is a
+//! `vec4<u32>` with two planes in each word, the even plane in the low half; a registry of more
+//! than 16 materials adds a second `vec4` for the upper id planes. A timer or a partial mass lives
+//! in a per-cell *sidecar* word, which is zero unless the cell's `CARRIES` bit is set.
+
+use crate::{Grid, Mass, Rect};
+
+/// Cells in a strip.
+pub const STRIP: u32 = 16;
+/// Cells along the side of a tile, the unit of sleeping, and across a block.
+pub const TILE: u32 = 32;
+/// Stored rows above the world and stored cells left of it, for blocks that are shifted.
+pub const MARGIN: u32 = 16;
+
+/// Plane numbers, after the four lower id planes.
+pub const FROM_LEFT: usize = 4;
+pub const FROM_RIGHT: usize = 5;
+/// Set on a cell that moved or was made in this tick. Clear between ticks.
+pub const ACTED: usize = 6;
+pub const CARRIES: usize = 7;
+/// The plane of each bit of the id.
+pub const ID_PLANES: [usize; 8] = [0, 1, 2, 3, 8, 9, 10, 11];
+
+/// Steps of mass in a full cell.
+pub const FULL: u32 = Mass::FULL.0 as u32;
+/// A sidecar's low bits are the mass, with 0 standing for full.
+pub const MASS_MASK: u32 = (1 << TIMER_SHIFT) - 1;
+pub const TIMER_SHIFT: u32 = 13;
+pub const TIMER_MASK: u32 = (1 << (PENDING_SHIFT - TIMER_SHIFT)) - 1;
+/// A sidecar's top byte is the material that a lit cell is about to become. Zero between ticks.
+pub const PENDING_SHIFT: u32 = 24;
+
+pub fn sidecar(timer: u32, mass: u32) -> u32 {
+    timer << TIMER_SHIFT | if mass == FULL { 0 } else { mass }
+}
+
+pub fn mass_of(sidecar: u32) -> u32 {
+    if sidecar & MASS_MASK == 0 { FULL } else { sidecar & MASS_MASK }
+}
+
+pub fn timer_of(sidecar: u32) -> u32 {
+    sidecar >> TIMER_SHIFT & TIMER_MASK
+}
+
+/// The sizes of one world's arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub width: u32,
+    pub height: u32,
+    /// One more than covers the world: a tile owns the shifted blocks over its top left corner.
+    pub tiles_across: u32,
+    pub tiles_down: u32,
+    /// Whether ids need the upper four planes.
+    pub wide: bool,
+}
+
+impl Layout {
+    pub fn new(grid: Grid, materials: usize) -> Self {
+        Self {
+            width: grid.width(),
+            height: grid.height(),
+            tiles_across: grid.width().div_ceil(TILE) + 1,
+            tiles_down: grid.height().div_ceil(TILE) + 1,
+            wide: materials > 16,
+        }
+    }
+
+    pub fn planes(self) -> usize {
+        if self.wide { 12 } else { 8 }
+    }
+
+    /// Stored rows. Row `y` is stored at `y + MARGIN`.
+    pub fn rows(self) -> u32 {
+        MARGIN + self.tiles_down * TILE
+    }
+
+    /// Strips in a row of the GPU's buffer, where cell `x` is in strip `(x + MARGIN) / STRIP`.
+    /// Its sidecar there is at `y * width + x`.
+    pub fn strips_across(self) -> u32 {
+        self.tiles_across * 2 + 2
+    }
+
+    /// `vec4`s in a strip on the GPU.
+    pub fn vecs_per_strip(self) -> u32 {
+        1 + u32::from(self.wide)
+    }
+
+    pub fn tiles(self) -> u32 {
+        self.tiles_across * self.tiles_down
+    }
+
+    /// A tile's cells, clipped to the world.
+    pub fn tile_rect(self, x: u32, y: u32) -> Rect {
+        let tile = Rect::new((x * TILE) as i32, (y * TILE) as i32, TILE, TILE);
+        tile.intersection(Rect::new(0, 0, self.width, self.height))
+    }
+
+    /// Which cells of the block row that starts at (`x`, `y`) are in the world.
+    #[inline(always)]
+    pub fn inside(self, x: i32, y: i32) -> u32 {
+        if y as u32 >= self.height {
+            return 0;
+        }
+        bits_below(self.width as i32 - x) & !bits_below(-x)
+    }
+}
+
+/// A word with the lowest `count` bits set, for any `count`.
+#[inline(always)]
+pub fn bits_below(count: i32) -> u32 {
+    ((1u64 << count.clamp(0, 32)) - 1) as u32
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}

@@ -1,0 +1,26 @@
+//! The largest inputs that grainfall accepts. Anything past them is an error.
+//!
+//! Later releases may raise these numbers, and never lower them.
+
+/// Cells along either side of a world.
+pub const MAX_SIDE: u32 = 32_768;
+/// Cells in a world. A device's buffer limits may allow fewer.
+pub const MAX_CELLS: u64 = 1 << 28;
+/// Cells along the side of a chunk.
+pub const MAX_CHUNK_SIZE: u32 = 1024;
+/// Registered materials, air aside.
+pub const MAX_MATERIALS: usize = 255;
+/// Different ranks among the liquids and gases that displace.
+pub const MAX_DISPLACING_RANKS: usize = 14;
+/// Corners of a polygon.
+pub const MAX_POLYGON_CORNERS: usize = 4096;
+/// Cells in the box of a stamp or mask.
+pub const MAX_STAMP_CELLS: u64 = 1 << 22;
+/// Magnitude of a coordinate or radius in a circle, line or polygon.
+pub const MAX_COORDINATE: u32 = 1_000_000_000;
+/// Edits that are scheduled, or waiting for a step, or whose report has not been taken.
+pub const MAX_PENDING_EDITS: usize = 1 << 20;
+/// Ticks recorded into a caller's encoder by one call.
+pub const MAX_TICKS_PER_ENCODER: u64 = 1 << 16;
+/// Regions watched at once.
+pub const MAX_WATCHED_REGIONS: usize = 64;

@@ -1,0 +1,193 @@
+//! The definitions that a game or a scene writes: materials and reactions.
+
+/// A material's number in its registry. 0 is air.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MaterialId(pub(crate) u8);
+
+impl MaterialId {
+    /// Empty space, `.` in maps.
+    pub const AIR: Self = Self(0);
+    /// Static, `#`.
+    pub const STONE: Self = Self(1);
+    /// Static and flammable, `W`.
+    pub const WOOD: Self = Self(2);
+    /// `s`.
+    pub const SAND: Self = Self(3);
+    /// `w`.
+    pub const WATER: Self = Self(4);
+    /// Flammable, `o`.
+    pub const OIL: Self = Self(5);
+    /// `g`.
+    pub const GAS: Self = Self(6);
+    /// Burns for 40 ticks, `f`.
+    pub const FIRE: Self = Self(7);
+
+    /// The id with this number, registered or not.
+    pub const fn new(index: u8) -> Self {
+        Self(index)
+    }
+
+    /// The number, as shaders see it.
+    pub const fn index(self) -> u8 {
+        self.0
+    }
+}
+
+/// The rule that a material follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Empty space. Only material 0 has this kind.
+    Air,
+    /// Stays, and makes colliders.
+    #[default]
+    Static,
+    /// Falls, or else slides diagonally.
+    Sand,
+    /// Falls, slides, or else flows sideways.
+    Water,
+    /// A liquid lighter than water.
+    Oil,
+    /// A liquid upside down.
+    Gas,
+    /// Lights its neighbours, and burns out.
+    Fire,
+}
+
+impl Kind {
+    /// Water, oil or gas.
+    pub const fn is_fluid(self) -> bool {
+        matches!(self, Self::Water | Self::Oil | Self::Gas)
+    }
+
+    /// Whether it moves by itself.
+    pub(crate) const fn is_mobile(self) -> bool {
+        self.is_fluid() || matches!(self, Self::Sand)
+    }
+
+    /// The kind's rank, in tenths.
+    pub(crate) const fn rank(self) -> u32 {
+        match self {
+            Self::Gas | Self::Static => 0,
+            Self::Air => 10,
+            Self::Fire => 20,
+            Self::Oil => 30,
+            Self::Water => 40,
+            Self::Sand => 50,
+        }
+    }
+}
+
+/// A material's definition. Start from [`Material::new`] and set fields; each is also a scene key.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// Unique in its registry. Other definitions and saves refer to a material by it.
+    pub name: String,
+    /// The rule that it follows.
+    pub kind: Kind,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+    /// Its character in maps and text output.
+    pub symbol: Option<char>,
+    /// Whether fire lights it.
+    pub flammable: bool,
+    /// The material that it becomes when lit. By default, the fire that lit it.
+    pub burns_as: Option<String>,
+    /// For fire, where it is required: the tick, 1 to 256, on which it goes out.
+    pub burn_duration: Option<u32>,
+    /// For any other kind: the tick, 1 to 2000, on which it decays.
+    pub lifetime: Option<u32>,
+    /// The chance of going out or decaying on that tick and each later one. Default 1.
+    pub decay_chance: Option<f64>,
+    /// What is left when it goes out or decays. By default, air.
+    pub becomes: Option<String>,
+    /// For sand: what it becomes once it has lain still.
+    pub settles_to: Option<String>,
+    /// For sand: the still tick, 1 to 256, on which it settles.
+    pub settle_after_ticks: Option<u32>,
+    /// For liquids and gases: cells a tick sideways, 0 to 16. Default 4.
+    pub flow_distance: Option<u32>,
+    /// For liquids and gases: cells can be partly full, and connected ones seek one level.
+    pub mass_tracked: bool,
+    /// For sand, liquids and gases: slides and flows into lighter fluids as into air.
+    pub displaces: bool,
+    /// Replaces the kind's rank: 0 to 25.5, in tenths. Air is 1, oil 3, water 4 and sand 5.
+    pub rank: Option<f32>,
+    /// The power that an edit needs to remove it.
+    pub hardness: u8,
+    /// Drawn as giving off light. Fire always does.
+    pub glows: bool,
+}
+
+impl Material {
+    /// A material with no symbol and no options.
+    pub fn new(name: impl Into<String>, kind: Kind, color: [u8; 3]) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            color,
+            symbol: None,
+            flammable: false,
+            burns_as: None,
+            burn_duration: None,
+            lifetime: None,
+            decay_chance: None,
+            becomes: None,
+            settles_to: None,
+            settle_after_ticks: None,
+            flow_distance: None,
+            mass_tracked: false,
+            displaces: false,
+            rank: None,
+            hardness: 0,
+            glows: false,
+        }
+    }
+
+    pub(crate) fn rank_in_tenths(&self) -> u32 {
+        self.rank.map_or(self.kind.rank(), |rank| (rank * 10.0).round() as u32)
+    }
+
+    /// Whether it heads upward. Rank decides, so that sliding never undoes a swap with air.
+    pub(crate) fn rises(&self) -> bool {
+        let (rank, air) = (self.rank_in_tenths(), Kind::Air.rank());
+        self.kind != Kind::Static && (rank < air || (rank == air && self.kind == Kind::Gas))
+    }
+
+    /// The age at which it goes out or decays.
+    pub(crate) fn life(&self) -> Option<u32> {
+        self.burn_duration.or(self.lifetime)
+    }
+}
+
+/// Turns two cells that share a side into two others.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reaction {
+    /// The names of the two materials that meet.
+    pub between: [String; 2],
+    /// What replaces each. A cell that keeps its material keeps its sidecars.
+    pub becomes: [String; 2],
+    /// The chance each tick, from 0 to 1.
+    pub chance: f64,
+}
+
+impl Reaction {
+    /// A reaction that always happens.
+    pub fn new(between: [&str; 2], becomes: [&str; 2]) -> Self {
+        Self { between: between.map(Into::into), becomes: becomes.map(Into::into), chance: 1.0 }
+    }
+
+    /// The same reaction with a chance each tick.
+    #[must_use]
+    pub fn with_chance(self, chance: f64) -> Self {
+        Self { chance, ..self }
+    }
+
+    /// The two names in a fixed order, so that either spelling of a pair is one key.
+    pub(crate) fn pair(&self) -> (&str, &str) {
+        let [a, b] = [0, 1].map(|i| self.between[i].as_str());
+        (a.min(b), a.max(b))
+    }
+}

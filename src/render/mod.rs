@@ -1,0 +1,1 @@
+//! Draws a world in a render pass.

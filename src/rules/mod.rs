@@ -1,0 +1,235 @@
+//! A registry compiled into the tables and formulas that both backends run.
+
+pub mod random;
+mod schedule;
+mod selector;
+mod traits;
+mod word;
+
+pub use schedule::{Pass, Stages, Tick};
+pub use selector::Selector;
+pub use traits::{Traits, alike, empty};
+pub use word::{Wide, Word};
+
+use crate::{Kind, Material, MaterialId, MaterialSet, Materials};
+use bytemuck::{Pod, Zeroable};
+
+/// Raised by every release that changes what a tick does. Saves record it.
+pub const RULES_VERSION: u32 = 1;
+
+// Bits of `Entry::flags`.
+pub const STATIC: u32 = 1;
+pub const FLUID: u32 = 2;
+pub const RISES: u32 = 4;
+pub const TRACKED: u32 = 8;
+pub const DISPLACES: u32 = 16;
+
+/// In `Entry::burns_as`: becomes the fire that lit it.
+pub const SAME_FIRE: u32 = 256;
+
+/// What a pass looks up about one cell's material.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    pub flags: u32,
+    /// The place of its rank among the registry's ranks.
+    pub rank: u32,
+    pub flow_distance: u32,
+    /// The index of its [`Channel`].
+    pub channel: u32,
+    /// The timer value at which it goes out, decays or settles.
+    pub life: u32,
+    /// What it then turns into.
+    pub becomes: u32,
+    /// A [`random::threshold`].
+    pub decay_chance: u32,
+    pub burns_as: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn is(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+/// What happens when one material meets another.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Outcome {
+    /// A [`random::threshold`]; 0 where there is no reaction.
+    pub chance: u32,
+    /// The first cell's product, and the second's in the next byte.
+    pub products: u32,
+}
+
+/// A way of moving sideways. Materials that share one see the same drops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Channel {
+    pub rises: bool,
+    /// Its rank, if it displaces.
+    pub displaces: Option<u32>,
+}
+
+macro_rules! selectors {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {
+        /// The sets of materials that passes test for.
+        #[derive(Debug)]
+        pub struct Selectors {
+            $($(#[$doc])* pub $name: Selector,)*
+        }
+
+        impl Selectors {
+            pub fn named(&self) -> Vec<(&'static str, &Selector)> {
+                vec![$((stringify!($name), &self.$name)),*]
+            }
+        }
+    };
+}
+
+selectors! {
+    /// Everything but static materials.
+    loose,
+    /// Sand, liquids and gases.
+    mobile,
+    fluid,
+    rises,
+    displaces,
+    tracked,
+    fire,
+    flammable,
+    /// Fire, and materials with a lifetime.
+    ages,
+    settles,
+    /// Those named first in a reaction.
+    reacts_first,
+    reacts_second,
+    /// Those that react with their own kind.
+    reacts_alone,
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    /// By id, for all 256.
+    pub entries: Vec<Entry>,
+    /// By `first * count + second`.
+    pub outcomes: Vec<Outcome>,
+    pub count: usize,
+    pub is: Selectors,
+    /// The bits of `Entry::rank`, lowest first.
+    pub rank_bits: Vec<Selector>,
+    /// The first two are those of falling and rising materials that do not displace.
+    pub channels: Vec<Channel>,
+    /// The pairs that react, each once.
+    pairs: Vec<[MaterialId; 2]>,
+    flammable: MaterialSet,
+    fire: MaterialSet,
+    ages: MaterialSet,
+}
+
+impl Rules {
+    pub fn new(materials: &Materials) -> Self {
+        let count = materials.count();
+        let id = |name: &str| materials.id(name).unwrap_or_default();
+        let loose = || materials.iter().map(|(_, m)| m).filter(|m| m.kind != Kind::Static);
+        let ranks = sorted(loose().map(Material::rank_in_tenths));
+        let rank = |m: &Material| ranks.binary_search(&m.rank_in_tenths()).unwrap_or(0) as u32;
+        let channel = |m: &Material| Channel {
+            rises: m.rises(),
+            displaces: (m.displaces && m.kind.is_fluid()).then(|| rank(m)),
+        };
+        let mut channels = [false, true].map(|rises| Channel { rises, displaces: None }).to_vec();
+        channels.extend(sorted(loose().map(channel).filter(|c| c.displaces.is_some())));
+
+        let mut entries = vec![Entry::default(); 256];
+        for (entry, (_, m)) in entries.iter_mut().zip(materials.iter()) {
+            let flags = [
+                (STATIC, m.kind == Kind::Static),
+                (FLUID, m.kind.is_fluid()),
+                (RISES, m.rises()),
+                (TRACKED, m.mass_tracked),
+                (DISPLACES, m.displaces),
+            ];
+            *entry = Entry {
+                flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
+                rank: rank(m),
+                flow_distance: if m.kind.is_fluid() { m.flow_distance.unwrap_or(4) } else { 0 },
+                channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
+                life: m.life().or(m.settle_after_ticks).unwrap_or(0),
+                becomes: m
+                    .becomes
+                    .as_ref()
+                    .or(m.settles_to.as_ref())
+                    .map_or(0, |name| id(name).0.into()),
+                decay_chance: random::threshold(m.decay_chance.unwrap_or(1.0)),
+                burns_as: m.burns_as.as_ref().map_or(SAME_FIRE, |name| id(name).0.into()),
+            };
+        }
+
+        let mut outcomes = vec![Outcome::default(); count * count];
+        let mut pairs = Vec::new();
+        let effective =
+            materials.reactions().iter().filter(|r| r.chance > 0.0 && r.between != r.becomes);
+        for reaction in effective {
+            let between = reaction.between.each_ref().map(|name| id(name));
+            let [a, b] = between.map(|id| usize::from(id.0));
+            let [c, d] = reaction.becomes.each_ref().map(|name| u32::from(id(name).0));
+            let chance = random::threshold(reaction.chance);
+            outcomes[b * count + a] = Outcome { chance, products: d | c << 8 };
+            outcomes[a * count + b] = Outcome { chance, products: c | d << 8 };
+            pairs.push(between);
+        }
+
+        let select = |set| Selector::new(set, count);
+        let those = |test: &dyn Fn(&Material) -> bool| select(materials.matching(test));
+        let flammable = materials.matching(|m| m.flammable);
+        let fire = materials.matching(|m| m.kind == Kind::Fire);
+        let ages = materials.matching(|m| m.life().is_some());
+        let is = Selectors {
+            loose: select(!materials.statics()),
+            mobile: those(&|m| m.kind.is_mobile()),
+            fluid: those(&|m| m.kind.is_fluid()),
+            rises: those(&Material::rises),
+            displaces: those(&|m| m.displaces),
+            tracked: those(&|m| m.mass_tracked),
+            fire: select(fire),
+            flammable: select(flammable),
+            ages: select(ages),
+            settles: those(&|m| m.settles_to.is_some()),
+            reacts_first: select(pairs.iter().map(|pair| pair[0]).collect()),
+            reacts_second: select(pairs.iter().map(|pair| pair[1]).collect()),
+            reacts_alone: select(
+                pairs.iter().filter(|[a, b]| a == b).map(|pair| pair[0]).collect(),
+            ),
+        };
+        let bits = ranks.len().next_power_of_two().trailing_zeros();
+        let rank_bits = (0..bits).map(|bit| those(&|m| rank(m) >> bit & 1 != 0)).collect();
+        Self { entries, outcomes, count, is, rank_bits, channels, pairs, flammable, fire, ages }
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, id: u32) -> &Entry {
+        &self.entries[id as usize]
+    }
+
+    pub fn outcome(&self, first: u32, second: u32) -> Outcome {
+        self.outcomes[first as usize * self.count + second as usize]
+    }
+
+    /// The materials that have one of `flags`.
+    pub fn flagged(&self, flags: u32) -> MaterialSet {
+        (0..=u8::MAX).filter(|&id| self.entry(id.into()).is(flags)).map(MaterialId).collect()
+    }
+
+    /// A tile with none of these, and none nearby, cannot change.
+    pub fn restless(&self) -> MaterialSet {
+        let inert = self.flagged(STATIC) | MaterialId::AIR.into();
+        let inert_pairs =
+            self.pairs.iter().filter(|pair| pair.iter().all(|&id| inert.contains(id)));
+        !inert | self.ages | inert_pairs.map(|&[a, b]| a.max(b)).collect()
+    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}

@@ -1,0 +1,41 @@
+//! Chance as a hash of seed, tick and position. The twin of `shaders/random.wgsl`.
+
+/// A chance of 1. Rolls have 24 bits.
+pub const CERTAIN: u32 = 1 << 24;
+
+// Salts that keep the different uses of chance independent.
+pub const FILL: u32 = 0x1b87_3593;
+pub const REACT: u32 = 0x2c1b_3c6d;
+pub const DECAY: u32 = 0x297a_2d39;
+pub const LEVEL: u32 = 0x632b_e5ab;
+
+/// A bijection in which every input bit affects every output bit.
+#[inline(always)]
+pub fn mix(mut h: u32) -> u32 {
+    h = (h ^ h >> 16).wrapping_mul(0x7feb_352d);
+    h = (h ^ h >> 15).wrapping_mul(0x846c_a68b);
+    h ^ h >> 16
+}
+
+/// The random word of a position.
+#[inline(always)]
+pub fn hash(key: u32, x: i32, y: i32) -> u32 {
+    mix(mix(key ^ y as u32).wrapping_add(x as u32))
+}
+
+/// Whether something with the chance `threshold` happens at a position.
+#[inline(always)]
+pub fn roll(key: u32, x: i32, y: i32, threshold: u32) -> bool {
+    hash(key, x, y) >> 8 < threshold
+}
+
+/// The key of one tick.
+pub fn key(seed: u64, tick: u64) -> u32 {
+    let words = [seed as u32, (seed >> 32) as u32, tick as u32, (tick >> 32) as u32];
+    words.into_iter().fold(0x9e37_79b9, |key, word| mix(key ^ word).wrapping_add(0x9e37_79b9))
+}
+
+/// A chance from 0 to 1 as a threshold for [`roll`]. Only 0 never happens.
+pub fn threshold(chance: f64) -> u32 {
+    (chance * f64::from(CERTAIN)).ceil() as u32
+}

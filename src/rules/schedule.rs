@@ -1,0 +1,180 @@
+//! The passes of a tick, and the numbers that vary from one tick to the next.
+
+use super::{RISES, Rules, SAME_FIRE, TRACKED, random};
+use crate::{MaterialId, MaterialSet};
+use bytemuck::{Pod, Zeroable};
+
+/// A pass. Its name is that of its WGSL entry point and of its Rust twin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Mark,
+    React,
+    Ignite,
+    Burn,
+    Fall,
+    Flow,
+    PoolList,
+    PoolLabel,
+    PoolJoin,
+    PoolSeat,
+    PoolMeasure,
+    PoolBid,
+    PoolShare,
+    PoolLevel,
+    Finish,
+}
+
+impl Pass {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mark => "mark",
+            Self::React => "react",
+            Self::Ignite => "ignite",
+            Self::Burn => "burn",
+            Self::Fall => "fall",
+            Self::Flow => "flow",
+            Self::PoolList => "pool_list",
+            Self::PoolLabel => "pool_label",
+            Self::PoolJoin => "pool_join",
+            Self::PoolSeat => "pool_seat",
+            Self::PoolMeasure => "pool_measure",
+            Self::PoolBid => "pool_bid",
+            Self::PoolShare => "pool_share",
+            Self::PoolLevel => "pool_level",
+            Self::Finish => "finish",
+        }
+    }
+}
+
+/// Which optional passes could change anything, given every material that a world has been handed
+/// and all that those can turn into. Leaving the others out does not affect results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stages {
+    possible: MaterialSet,
+    react: bool,
+    ignite: bool,
+    burn: bool,
+    rise: bool,
+    /// For materials that fall, and for those that rise.
+    pools: [bool; 2],
+}
+
+impl Stages {
+    /// Allows for `materials` being in the world.
+    pub fn admit(&mut self, rules: &Rules, materials: MaterialSet) {
+        let mut possible = self.possible | materials | MaterialId::AIR.into();
+        let meets = |set: MaterialSet, other| set & other != MaterialSet::NONE;
+        while possible != self.possible {
+            self.possible = possible;
+            let mut add = |id: u32| possible.insert(MaterialId(id as u8));
+            for id in self.possible.iter() {
+                let entry = rules.entry(id.0.into());
+                add(entry.becomes);
+                if entry.burns_as != SAME_FIRE && meets(self.possible, rules.fire) {
+                    add(entry.burns_as);
+                }
+            }
+            for [a, b] in
+                rules.pairs.iter().filter(|pair| pair.iter().all(|&id| self.possible.contains(id)))
+            {
+                let products = rules.outcome(a.0.into(), b.0.into()).products;
+                [products & 0xff, products >> 8].into_iter().for_each(&mut add);
+                self.react = true;
+            }
+            let (tracked, rises) = (rules.flagged(TRACKED), rules.flagged(RISES));
+            self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
+            self.burn = meets(possible, rules.ages);
+            self.rise = meets(possible, rises);
+            self.pools = [meets(possible, tracked & !rises), meets(possible, tracked & rises)];
+        }
+    }
+
+    /// Every pass that a world with these rules can ever need.
+    pub fn every_pass(rules: &Rules) -> Vec<Pass> {
+        let mut stages = Self::default();
+        stages.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
+        let mut passes = Vec::new();
+        for (pass, _) in stages.passes(0).chain(stages.passes(1)) {
+            if !passes.contains(&pass) {
+                passes.push(pass);
+            }
+        }
+        passes
+    }
+
+    /// The passes of a tick in order, each with its phase: which of two partitions it uses.
+    pub fn passes(self, tick: u64) -> impl Iterator<Item = (Pass, u32)> {
+        // Pools of liquid level on even ticks and pools of gas on odd ones, so that the two never
+        // claim the same air.
+        let pools = self.pools[(tick & 1) as usize];
+        [
+            (true, Pass::Mark, 0),
+            (self.react, Pass::React, 0),
+            (self.react, Pass::React, 1),
+            (self.ignite, Pass::Ignite, 0),
+            (self.burn, Pass::Burn, 0),
+            (true, Pass::Fall, 0),
+            (true, Pass::Fall, 1),
+            (true, Pass::Flow, 0),
+            (true, Pass::Flow, 1),
+            (pools, Pass::PoolList, 0),
+            (pools, Pass::PoolLabel, 0),
+            (pools, Pass::PoolJoin, 0),
+            (pools, Pass::PoolSeat, 0),
+            (pools, Pass::PoolMeasure, 0),
+            (pools, Pass::PoolBid, 0),
+            (pools, Pass::PoolShare, 0),
+            (pools, Pass::PoolLevel, 0),
+            (true, Pass::Finish, 0),
+        ]
+        .into_iter()
+        .filter_map(|(runs, pass, phase)| runs.then_some((pass, phase)))
+    }
+
+    /// How many tiles away a change can cause another within one tick.
+    ///
+    /// From a tile, the second fall reaches 16 rows beyond it and the flows 6 more, and 16 cells
+    /// sideways. Reactions and fire reach 4 cells, but that is into the next tile's blocks.
+    pub fn reach(self) -> u32 {
+        1 + u32::from(self.react || self.ignite)
+    }
+}
+
+/// What one pass of one tick needs to know. The GPU reads it as a uniform.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tick {
+    /// The tick's low bits, which choose the partitions.
+    pub number: u32,
+    pub phase: u32,
+    /// For chances, from the seed and the tick.
+    pub key: u32,
+    /// For ties in movement, from the tick alone.
+    pub shuffle: u32,
+    /// Counts the ticks that were run rather than slept through, wrapping at a multiple of 6.
+    pub round: u32,
+    pub reach: u32,
+    /// 1 to run every tile.
+    pub sleepless: u32,
+    /// 1 if anything can rise.
+    pub rise: u32,
+}
+
+impl Tick {
+    pub fn new(stages: Stages, seed: u64, tick: u64, round: u32, sleeping: bool) -> Self {
+        Self {
+            number: tick as u32,
+            phase: 0,
+            key: random::key(seed, tick),
+            shuffle: random::key(u64::MAX, tick),
+            round,
+            reach: stages.reach(),
+            sleepless: (!sleeping).into(),
+            rise: stages.rise.into(),
+        }
+    }
+
+    pub fn next_round(round: u32) -> u32 {
+        (round + 1) % (6 << 28)
+    }
+}

@@ -1,0 +1,21 @@
+//! Everything that a world needs to start, or to carry on.
+
+use crate::{Bitmap, ScheduledEdit};
+
+/// A world's whole state: what scenes and saves load as, and what a [`World`](crate::World) starts
+/// from, on either backend. A [`Bitmap`] converts into one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The cells, with the materials, the tick and the seed.
+    pub bitmap: Bitmap,
+    /// The edits still to come. Those due before the same tick are applied in this order, after any
+    /// given to [`World::edit`](crate::World::edit).
+    pub edits: Vec<ScheduledEdit>,
+}
+
+impl From<Bitmap> for Snapshot {
+    fn from(bitmap: Bitmap) -> Self {
+        Self { bitmap, edits: Vec::new() }
+    }
+}

@@ -1,0 +1,5 @@
+//! Not written yet.
+
+use crate::harness::Suite;
+
+pub fn register(_: &mut Suite) {}
