@@ -1,0 +1,184 @@
+//! A scene's `[materials.*]` and `[[reaction]]` tables.
+
+use super::suggest;
+use super::value::{Parsed, Table, Value};
+use crate::limits::MAX_MATERIALS;
+use crate::{Error, Kind, Material, MaterialId, Materials, Reaction};
+
+const MATERIAL_KEYS: [&str; 17] = [
+    "kind",
+    "color",
+    "symbol",
+    "flammable",
+    "burns_as",
+    "burn_duration",
+    "lifetime",
+    "decay_chance",
+    "becomes",
+    "settles_to",
+    "settle_after_ticks",
+    "flow_distance",
+    "mass_tracked",
+    "displaces",
+    "rank",
+    "hardness",
+    "glows",
+];
+
+const KINDS: [(&str, Kind); 7] = [
+    ("static", Kind::Static),
+    ("sand", Kind::Sand),
+    ("water", Kind::Water),
+    ("oil", Kind::Oil),
+    ("gas", Kind::Gas),
+    ("fire", Kind::Fire),
+    ("air", Kind::Air),
+];
+
+/// The standard registry, with the scene's changes and additions.
+pub fn read(scene: Table<'_>) -> Parsed<Materials> {
+    let standard = Materials::default();
+    let entries = scene.read("materials", |value| value.table("[materials.NAME]"))?;
+    let entries = || entries.into_iter().flat_map(Table::values);
+
+    // Definitions may name materials that come later in the file.
+    let mut names = names(&standard);
+    for entry in entries().filter(|entry| standard.id(entry.key).is_none()) {
+        if names.len() > MAX_MATERIALS {
+            let limit = format!("a world holds at most {MAX_MATERIALS} materials besides air");
+            return Err(entry.fault(format!("material \"{}\": {limit}", entry.key)));
+        }
+        names.push(entry.key);
+    }
+
+    let mut builder = Materials::builder();
+    for entry in entries() {
+        let inherited = standard.id(entry.key).and_then(|id| standard.get(id));
+        let material = material(entry, inherited, &names)
+            .map_err(|fault| fault.within(&format!("material \"{}\": ", entry.key)))?;
+        builder = builder.material(material);
+    }
+    let reactions = scene.read("reaction", Value::tables)?.unwrap_or_default();
+    for (number, &table) in (1..).zip(&reactions) {
+        let entry = |fault: super::value::Fault| fault.within(&format!("reaction {number}: "));
+        builder = builder.reaction(reaction(table, &names).map_err(entry)?);
+    }
+
+    builder.build().map_err(|error| match &error {
+        Error::Material { name, key, .. } => match definition(scene, name) {
+            Some(table) => table.refused(key, &error),
+            // A standard material is at fault only if the scene gave its symbol to an earlier one.
+            None => symbol_taker(scene, &standard, name).unwrap_or(scene).refused(key, &error),
+        },
+        Error::Reaction { index, key, .. } => {
+            reactions.get(*index).unwrap_or(&scene).refused(key, &error)
+        }
+        _ => scene.fault(error),
+    })
+}
+
+/// The scene's table for a material.
+pub fn definition<'a>(scene: Table<'a>, name: &str) -> Option<Table<'a>> {
+    scene.get("materials")?.table("").ok()?.get(name)?.table("").ok()
+}
+
+/// The table that uses the symbol of the standard material `name`.
+fn symbol_taker<'a>(scene: Table<'a>, standard: &Materials, name: &str) -> Option<Table<'a>> {
+    let taken = standard.get(standard.id(name)?)?.symbol;
+    let mut tables = standard.iter().filter_map(|(_, material)| definition(scene, &material.name));
+    tables.find(|table| table.read("symbol", symbol).is_ok_and(|symbol| symbol == taken))
+}
+
+/// The material that a value names.
+pub fn id(value: Value<'_>, materials: &Materials) -> Parsed<MaterialId> {
+    match materials.id(value.string()?) {
+        Some(id) => Ok(id),
+        None => Err(unknown(value, &names(materials))),
+    }
+}
+
+fn names(materials: &Materials) -> Vec<&str> {
+    materials.iter().map(|(_, material)| material.name.as_str()).collect()
+}
+
+fn known<'a>(value: Value<'a>, names: &[&str]) -> Parsed<&'a str> {
+    let name = value.string()?;
+    if names.contains(&name) { Ok(name) } else { Err(unknown(value, names)) }
+}
+
+fn unknown(value: Value<'_>, names: &[&str]) -> super::value::Fault {
+    let hint = suggest::hint(value.string().unwrap_or_default(), names);
+    value.fault(format!("unknown material {}; {hint}", value.typed()))
+}
+
+fn material(entry: Value<'_>, inherited: Option<&Material>, names: &[&str]) -> Parsed<Material> {
+    let table = entry.table("[materials.NAME]")?;
+    table.only(&MATERIAL_KEYS)?;
+    let color = table.read("color", color)?.or(inherited.map(|old| old.color));
+    let color = color.ok_or_else(|| {
+        table.fault("color is missing; a new material needs one, such as color = \"#a88848\"")
+    })?;
+    let kind = table.read("kind", kind)?.or(inherited.map(|old| old.kind)).unwrap_or_default();
+    // These are all the options that standard materials have, kept where they fit the new kind.
+    let was_flammable = inherited.is_some_and(|old| old.flammable && kind != Kind::Fire);
+    let burned_for = inherited.filter(|_| kind == Kind::Fire).and_then(|old| old.burn_duration);
+
+    let flag = |key| table.read(key, Value::flag);
+    let count = |key| table.read(key, Value::count);
+    let other = |key| table.read(key, |value| known(value, names).map(String::from));
+    Ok(Material {
+        name: entry.key.into(),
+        kind,
+        color,
+        symbol: table.read("symbol", symbol)?.or(inherited.and_then(|old| old.symbol)),
+        flammable: flag("flammable")?.unwrap_or(was_flammable),
+        burns_as: other("burns_as")?,
+        burn_duration: count("burn_duration")?.or(burned_for),
+        lifetime: count("lifetime")?,
+        decay_chance: table.read("decay_chance", Value::number)?,
+        becomes: other("becomes")?,
+        settles_to: other("settles_to")?,
+        settle_after_ticks: count("settle_after_ticks")?,
+        flow_distance: count("flow_distance")?,
+        mass_tracked: flag("mass_tracked")?.unwrap_or(false),
+        displaces: flag("displaces")?.unwrap_or(false),
+        rank: table.read("rank", Value::number)?.map(|rank| rank as f32),
+        hardness: table.read("hardness", |value| value.within(0..=u8::MAX))?.unwrap_or(0),
+        glows: flag("glows")?.unwrap_or(false),
+    })
+}
+
+fn kind(value: Value<'_>) -> Parsed<Kind> {
+    let typed = value.string()?;
+    let found = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+    found
+        .map(|&(_, kind)| kind)
+        .ok_or_else(|| value.must_be("static, sand, water, oil, gas or fire"))
+}
+
+fn color(value: Value<'_>) -> Parsed<[u8; 3]> {
+    let digits = value.string().ok().and_then(|text| text.strip_prefix('#'));
+    let digits = digits.filter(|d| d.len() == 6 && d.bytes().all(|b| b.is_ascii_hexdigit()));
+    match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+        Some([_, color @ ..]) => Ok(color),
+        None => Err(value.must_be("# and six hex digits in quotes, such as \"#a88848\"")),
+    }
+}
+
+fn symbol(value: Value<'_>) -> Parsed<char> {
+    value.string()?.parse().map_err(|_| value.must_be("one character"))
+}
+
+fn reaction(table: Table<'_>, names: &[&str]) -> Parsed<Reaction> {
+    table.only(&["between", "becomes", "chance"])?;
+    let pair = |key| {
+        let [first, second] = table.require(key)?.items(["a material", "another material"])?;
+        Ok([known(first, names)?, known(second, names)?])
+    };
+    let chance = table.read("chance", Value::number)?.unwrap_or(1.0);
+    let between = pair("between")?;
+    // A rule that only turns another off needs no products.
+    let off = chance == 0.0 && table.get("becomes").is_none();
+    let becomes = if off { between } else { pair("becomes")? };
+    Ok(Reaction::new(between, becomes).with_chance(chance))
+}

@@ -1,0 +1,113 @@
+//! Scene files. docs/scenes.md lists the keys.
+
+mod level;
+mod materials;
+mod paint;
+mod suggest;
+mod value;
+
+use super::rows::Level;
+use super::{FileError, MAX_SCENE_BYTES};
+use crate::{Bitmap, Error, Grid, Snapshot};
+use std::path::Path;
+use value::{Fault, Parsed, Table, Value};
+
+const KEYS: [&str; 11] = [
+    "width",
+    "height",
+    "chunk_size",
+    "seed",
+    "map",
+    "image",
+    "image_nearest",
+    "image_mask",
+    "materials",
+    "reaction",
+    "paint",
+];
+
+pub(super) fn load(path: &Path) -> Result<Snapshot, FileError> {
+    let bytes = super::read(path, MAX_SCENE_BYTES)?;
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        FileError::new(path, "this is not UTF-8 text; save the scene with the encoding UTF-8")
+            .at(&String::from_utf8_lossy(&bytes), error.valid_up_to())
+    })?;
+    parse_scene(text, path)
+}
+
+/// Reads a scene from its text. `name` stands for it in messages, and its `image` is found
+/// relative to `name`.
+///
+/// ```
+/// use grainfall::{MaterialId, files::parse_scene};
+///
+/// let scene = parse_scene("map = '''\n..s..\n#####\n'''", "ledge.toml".as_ref())?;
+/// assert_eq!(scene.bitmap.material((2, 0)), MaterialId::SAND);
+/// # Ok::<(), grainfall::files::FileError>(())
+/// ```
+///
+/// # Errors
+/// At the first mistake, with its line and column.
+pub fn parse_scene(text: &str, name: &Path) -> Result<Snapshot, FileError> {
+    super::check_length(name, text.len() as u64, MAX_SCENE_BYTES)?;
+    let text = text.trim_start_matches('\u{feff}');
+    let parsed = toml::de::DeTable::parse(text).map_err(|error| Fault {
+        offset: error.span().map(|span| span.start),
+        problem: format!("this is not valid TOML: {}", error.message()),
+    });
+    parsed.and_then(|root| build(Table::root(root.get_ref(), text), name)).map_err(|fault| {
+        let error = FileError::new(name, fault.problem);
+        match fault.offset {
+            Some(offset) => error.at(text, offset),
+            None => error,
+        }
+    })
+}
+
+fn build(scene: Table<'_>, name: &Path) -> Parsed<Snapshot> {
+    scene.only(&KEYS)?;
+    let materials = materials::read(scene)?;
+    let paints = paint::read(scene, &materials)?;
+    let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);
+    let level = level::read(scene, name, &materials)?;
+    let grid = grid(scene, level.as_ref())?;
+
+    // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
+    let mut bitmap = Bitmap::new(grid, materials).with_seed(seed);
+    if let Some((level, _)) = level {
+        level.draw(&mut bitmap);
+    }
+    for edit in &paints.at_once {
+        bitmap.apply_checked(edit);
+    }
+    Ok(Snapshot { edits: paints.later, ..bitmap.into() })
+}
+
+fn grid(scene: Table<'_>, level: Option<&(Level, Value<'_>)>) -> Parsed<Grid> {
+    let side = |key, of_level: fn(&Level) -> u32| {
+        let side = scene.read(key, Value::count)?.or(level.map(|(level, _)| of_level(level)));
+        side.ok_or_else(|| {
+            scene.fault(format!("{key} is missing; give width and height, a map or an image"))
+        })
+    };
+    let (width, height) = (side("width", |l| l.width)?, side("height", |l| l.height)?);
+    let chunk_size = scene.read("chunk_size", Value::count)?;
+    let grid = Grid::new(width, height)
+        .and_then(|grid| grid.with_chunk_size(chunk_size.unwrap_or(grid.chunk_size())))
+        .map_err(|error| match error {
+            Error::OutOfRange { what, .. } if KEYS.contains(&what) => scene.refused(what, &error),
+            _ => match scene.get("width").or(scene.get("height")) {
+                Some(side) => side.fault(error),
+                None => scene.fault(error),
+            },
+        })?;
+    match level {
+        Some((level, value)) if level.width > width || level.height > height => {
+            Err(value.fault(format!(
+                "the {} is {}×{}, larger than the world, whose width is {width} and height {height}",
+                value.key, level.width, level.height
+            )))
+        }
+        _ => Ok(grid),
+    }
+}
