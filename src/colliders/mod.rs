@@ -1,1 +1,199 @@
-//! Colliders for the static cells.
+//! Colliders for the static cells, chunk by chunk, for any physics engine.
+//!
+//! [`Colliders`] follows a world's dirty chunks and says which outlines changed. With the `rapier`
+//! feature, `rapier::Terrain` also puts them into a rapier2d world.
+//!
+//! ```
+//! use grainfall::colliders::Colliders;
+//! use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Rect, World};
+//!
+//! let mut world = World::on_cpu(Bitmap::new(Grid::new(256, 128)?, Materials::default()))?;
+//! let mut colliders = Colliders::new();
+//! world.edit(Edit::paint(Rect::new(10, 100, 40, 8), MaterialId::STONE))?;
+//! for chunk in colliders.update(&mut world) {
+//!     // Replace this chunk's shapes in the physics engine.
+//!     assert_eq!(colliders.outline(chunk).triangles().len(), 2);
+//! }
+//! # Ok::<(), grainfall::Error>(())
+//! ```
+
+pub(crate) mod mask;
+mod outline;
+#[cfg(feature = "rapier")]
+pub mod rapier;
+mod simplify;
+mod trace;
+
+pub use outline::{Chain, Outline};
+
+use crate::layout::ones;
+use crate::query::block_rows;
+use crate::rules::Selector;
+use crate::{Bitmap, ChunkPos, Grid, MaterialSet, Rect};
+use mask::Mask;
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::num::NonZeroUsize;
+
+/// Larger chunks are outlined in squares of this side, which keeps each chain local and each
+/// polygon quick to triangulate.
+const PATCH: u32 = 64;
+
+/// The outlines of one world's static cells. Outside the world counts as open space.
+///
+/// Whatever the budget, the outlines always fit together without a gap.
+#[derive(Clone)]
+pub struct Colliders {
+    materials: MaterialSet,
+    budget: usize,
+    /// `None` until the first update.
+    grid: Option<Grid>,
+    /// Each chunk's solid cells as of its last turn. Outlines come from here and not from the
+    /// bitmap, so that a chunk still waiting for its turn agrees with its neighbours.
+    solid: Mask,
+    /// Of the chunks that are not empty.
+    outlines: BTreeMap<ChunkPos, Outline>,
+    /// Dirty chunks, the longest waiting first.
+    queue: VecDeque<ChunkPos>,
+    queued: HashSet<ChunkPos>,
+}
+
+impl Default for Colliders {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Colliders {
+    /// For every static material, with no budget.
+    pub fn new() -> Self {
+        Self {
+            materials: MaterialSet::ALL,
+            budget: usize::MAX,
+            grid: None,
+            solid: Mask::new(0, 0),
+            outlines: BTreeMap::new(),
+            queue: VecDeque::new(),
+            queued: HashSet::new(),
+        }
+    }
+
+    /// Outlines only these materials, of the static ones.
+    #[must_use]
+    pub fn with_materials(self, materials: impl Into<MaterialSet>) -> Self {
+        Self { materials: materials.into(), grid: None, ..self }
+    }
+
+    /// Takes at most this many dirty chunks in one update, those that have waited longest. Chunks
+    /// that touch their changed cells are rebuilt with them, on top of the budget.
+    ///
+    /// The first update has no budget, so that no body starts without its ground.
+    #[must_use]
+    pub fn with_budget(self, chunks: NonZeroUsize) -> Self {
+        Self { budget: chunks.get(), ..self }
+    }
+
+    /// Like [`update`](Self::update), for a caller that takes the dirty chunks itself or has no world.
+    pub fn update_from(
+        &mut self,
+        bitmap: &Bitmap,
+        dirty: impl IntoIterator<Item = ChunkPos>,
+    ) -> Vec<ChunkPos> {
+        let grid = bitmap.grid();
+        let selector = bitmap.selector(self.materials & bitmap.materials().statics());
+        let mut stale = BTreeSet::new();
+        if self.grid == Some(grid) {
+            self.queue.extend(dirty.into_iter().filter(|&chunk| self.queued.insert(chunk)));
+            for chunk in self.queue.drain(..self.budget.min(self.queue.len())) {
+                self.queued.remove(&chunk);
+                stale.extend(copy_chunk(&mut self.solid, bitmap, &selector, chunk));
+            }
+        } else {
+            self.grid = Some(grid);
+            self.solid = Mask::new(grid.width(), grid.height());
+            self.queue.clear();
+            self.queued.clear();
+            stale.extend(self.outlines.keys());
+            for chunk in grid.chunks() {
+                if copy_chunk(&mut self.solid, bitmap, &selector, chunk).next().is_some() {
+                    stale.insert(chunk);
+                }
+            }
+        }
+        stale.into_iter().filter(|&chunk| self.rebuild(grid, chunk)).collect()
+    }
+
+    /// A chunk's outline, in the world's coordinates. It is empty if the chunk holds nothing solid.
+    pub fn outline(&self, chunk: ChunkPos) -> &Outline {
+        self.outlines.get(&chunk).unwrap_or(Outline::EMPTY)
+    }
+
+    /// Every outline that is not empty, in row-major order.
+    pub fn outlines(&self) -> impl Iterator<Item = (ChunkPos, &Outline)> {
+        self.outlines.iter().map(|(&chunk, outline)| (chunk, outline))
+    }
+
+    /// How many dirty chunks the budget has left for later updates.
+    pub fn pending(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Returns whether the outline changed.
+    fn rebuild(&mut self, grid: Grid, chunk: ChunkPos) -> bool {
+        let (rect, mut outline) = (grid.chunk_rect(chunk), Outline::default());
+        for y in rect.rows().step_by(PATCH as usize) {
+            for x in rect.columns().step_by(PATCH as usize) {
+                outline.add_patch(&self.solid, Rect::new(x, y, PATCH, PATCH).intersection(rect));
+            }
+        }
+        let changed = outline != *self.outline(chunk);
+        if outline.is_empty() {
+            self.outlines.remove(&chunk);
+        } else {
+            self.outlines.insert(chunk, outline);
+        }
+        changed
+    }
+}
+
+/// Brings a chunk of `solid` up to date, and returns the chunks that hold or touch a changed cell.
+fn copy_chunk(
+    solid: &mut Mask,
+    bitmap: &Bitmap,
+    selector: &Selector,
+    chunk: ChunkPos,
+) -> impl Iterator<Item = ChunkPos> + use<> {
+    let grid = bitmap.grid();
+    let changes = block_rows(grid.chunk_rect(chunk)).filter_map(|(x, y, cells)| {
+        let changed = solid.write(x, y, cells, bitmap.row_bits(selector, x, y));
+        let (first, last) = (ones(changed).next()?, changed.ilog2());
+        Some(Rect::new(x + first as i32, y, last - first + 1, 1))
+    });
+    let touched = changes.reduce(Rect::hull).map(|changed| changed.grown_within(1, grid.bounds()));
+    let chunks = touched.unwrap_or_default().in_units_of(grid.chunk_size());
+    chunks.cells().map(|at| ChunkPos::new(at.x, at.y))
+}
+
+impl Rect {
+    /// The smallest rectangle that holds two in the world, neither of them empty.
+    pub(crate) fn hull(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let width = self.right().max(other.right()) - i64::from(x);
+        let height = self.bottom().max(other.bottom()) - i64::from(y);
+        Self::new(x, y, width as u32, height as u32)
+    }
+
+    /// The cells of `world` within `margin`, at most a world's side, of a rectangle in or next to it.
+    pub(crate) fn grown_within(self, margin: u32, world: Self) -> Self {
+        let (x, y) = (self.x - margin as i32, self.y - margin as i32);
+        Self::new(x, y, self.width + 2 * margin, self.height + 2 * margin).intersection(world)
+    }
+}
+
+impl std::fmt::Debug for Colliders {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Colliders")
+            .field("outlines", &self.outlines.len())
+            .field("pending", &self.pending())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,217 @@
+//! Keeps a [`rapier2d`] world in step with the terrain.
+
+pub use rapier2d;
+
+use super::{Chain, Colliders};
+use crate::islands::Island;
+use crate::{Bitmap, CellPos, ChunkPos, Edit, Result};
+use rapier2d::parry::shape::{Polyline, PolylineFlags};
+use rapier2d::prelude::{
+    Aabb, Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter,
+    RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
+};
+use std::collections::HashMap;
+
+/// One world's static cells, as one-sided polylines in one rapier world.
+///
+/// The corner of cell (0, 0) lies at rapier's origin. The world's edges get no walls.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    colliders: Colliders,
+    /// Rapier's units to a cell along each axis. They differ at most in sign.
+    scale: Vector,
+    template: ColliderBuilder,
+    /// A collider to a chain, because rapier wakes whatever is near a collider that is removed.
+    inserted: HashMap<ChunkPos, Vec<(Chain, ColliderHandle)>>,
+}
+
+impl Terrain {
+    /// For cells that measure `cell_size` of rapier's units, with y downward as in the world.
+    ///
+    /// # Errors
+    /// Unless the size is from 0.0001 to 10,000.
+    pub fn new(cell_size: f32) -> Result<Self> {
+        crate::error::check_range("cell_size", cell_size, 1e-4..=1e4)?;
+        Ok(Self {
+            colliders: Colliders::new(),
+            scale: Vector::splat(cell_size),
+            template: ColliderBuilder::default(),
+            inserted: HashMap::new(),
+        })
+    }
+
+    /// For a rapier world whose y is upward, as its default gravity has it. The cells then lie at
+    /// negative y. Like the other options, it is for use before the first update.
+    #[must_use]
+    pub fn with_y_up(self) -> Self {
+        Self { scale: Vector::new(self.scale.x, -self.scale.x), ..self }
+    }
+
+    /// Takes its materials and budget from `colliders`.
+    #[must_use]
+    pub fn with_colliders(self, colliders: Colliders) -> Self {
+        let Colliders { materials, budget, .. } = colliders;
+        Self { colliders: Colliders { materials, budget, ..Colliders::new() }, ..self }
+    }
+
+    /// Gives every collider the friction, groups, user data and so on of `template`, whose shape and
+    /// position are not used.
+    #[must_use]
+    pub fn with_template(self, template: ColliderBuilder) -> Self {
+        Self { template: template.position(Pose::IDENTITY), ..self }
+    }
+
+    /// Like [`update`](Self::update), for a caller that takes the dirty chunks itself or has no world.
+    pub fn update_from(
+        &mut self,
+        bitmap: &Bitmap,
+        dirty: impl IntoIterator<Item = ChunkPos>,
+        physics: &mut PhysicsWorld,
+    ) -> Vec<ChunkPos> {
+        let changed = self.colliders.update_from(bitmap, dirty);
+        for &chunk in &changed {
+            self.replace_chains(chunk, physics);
+            self.unbury(bitmap, chunk, physics);
+        }
+        changed
+    }
+
+    /// The outlines that rapier holds, in cells.
+    pub fn colliders(&self) -> &Colliders {
+        &self.colliders
+    }
+
+    /// A point or a vector in cells, in rapier's units.
+    pub fn to_physics(&self, cells: [f32; 2]) -> Vector {
+        Vector::from(cells) * self.scale
+    }
+
+    /// A point or a vector in rapier's units, in cells.
+    pub fn to_cells(&self, physics: Vector) -> [f32; 2] {
+        (physics / self.scale).into()
+    }
+
+    /// A dynamic body where an island was, and a collider of its triangles, ready to insert.
+    pub fn island_body(&self, island: &Island) -> (RigidBodyBuilder, ColliderBuilder) {
+        let triangle = |corners: [[f32; 2]; 3]| {
+            let [a, b, c] = corners.map(|corner| self.to_physics(corner));
+            let [b, c] = if self.is_mirrored() { [c, b] } else { [b, c] };
+            (Pose::IDENTITY, SharedShape::triangle(a, b, c))
+        };
+        let triangles = island.outline().triangles().into_iter().map(triangle).collect();
+        let CellPos { x, y } = island.origin();
+        let body = RigidBodyBuilder::dynamic().translation(self.to_physics([x as f32, y as f32]));
+        (body, ColliderBuilder::compound(triangles))
+    }
+
+    /// The edit that puts an island back where its body has come to be.
+    ///
+    /// # Errors
+    /// As for [`Island::place`].
+    pub fn place_island(&self, island: &Island, body: &Pose) -> Result<Edit> {
+        let angle = body.rotation.angle() * self.scale.y.signum();
+        island.place(self.to_cells(body.translation), angle)
+    }
+
+    fn is_mirrored(&self) -> bool {
+        self.scale.y < 0.0
+    }
+
+    fn replace_chains(&mut self, chunk: ChunkPos, physics: &mut PhysicsWorld) {
+        let mut old = self
+            .inserted
+            .remove(&chunk)
+            .unwrap_or_default()
+            .into_iter()
+            .map(Some)
+            .collect::<Vec<_>>();
+        let start = |chain: &Chain| [0, 1].map(|i| chain.points()[i].map(f32::to_bits));
+        let by_start: HashMap<_, usize> =
+            old.iter().flatten().map(|(chain, _)| start(chain)).zip(0..).collect();
+        let mut new = Vec::new();
+        for chain in self.colliders.outline(chunk).chains() {
+            let unchanged =
+                by_start.get(&start(chain)).and_then(|&i| old[i].take_if(|(old, _)| old == chain));
+            new.push(
+                unchanged.unwrap_or_else(|| (chain.clone(), self.insert_chain(chain, physics))),
+            );
+        }
+        for (_, handle) in old.into_iter().flatten() {
+            physics.remove_collider(handle);
+        }
+        if !new.is_empty() {
+            self.inserted.insert(chunk, new);
+        }
+    }
+
+    fn insert_chain(&self, chain: &Chain, physics: &mut PhysicsWorld) -> ColliderHandle {
+        let segments = chain.points().len() - 1;
+        // A loop shares its first vertex, so that rapier sees a corner there and not two ends.
+        let points = &chain.points()[..segments + usize::from(!chain.is_closed())];
+        let segment = |i: usize| {
+            let ends = if self.is_mirrored() { [i + 1, i] } else { [i, i + 1] };
+            ends.map(|end| (end % points.len()) as u32)
+        };
+        let polyline = Polyline::with_flags(
+            points.iter().map(|&point| self.to_physics(point)).collect(),
+            Some((0..segments).map(segment).collect()),
+            PolylineFlags::ORIENTED,
+        );
+        // Rapier wakes the bodies near a collider that goes, but not those near one that comes.
+        let near: Vec<_> =
+            self.bodies_near(polyline.local_aabb(), physics).map(|(body, _)| body).collect();
+        near.into_iter().for_each(|body| physics.wake_up(body, true));
+        let mut collider = self.template.clone();
+        collider.shape = SharedShape::new(polyline);
+        physics.insert_collider(collider, None)
+    }
+
+    /// Raises to the surface the bodies whose middle is in the solid. A one-sided chain cannot push
+    /// those out, and they would fall through the world.
+    fn unbury(&self, bitmap: &Bitmap, chunk: ChunkPos, physics: &mut PhysicsWorld) {
+        let rect = bitmap.grid().chunk_rect(chunk);
+        let corners = [[rect.x, rect.y], [rect.columns().end, rect.rows().end]];
+        let area = Aabb::from_points(corners.map(|at| self.to_physics(at.map(|v| v as f32))));
+        let statics = bitmap.materials().statics();
+        // A budget can leave the colliders with cells that are gone, such as a lifted island's.
+        let solid =
+            |x, y| self.colliders.solid.get(x, y) && statics.contains(bitmap.material((x, y)));
+        let rise = |(body, collider): (RigidBodyHandle, &Collider)| {
+            let aabb = collider.compute_aabb();
+            let middle = CellPos::containing(self.to_cells(aabb.center())).ok()?;
+            let buried = rect.contains(middle)
+                && solid(middle.x, middle.y)
+                && collider.shape().contains_point(collider.position(), aabb.center());
+            if !buried {
+                return None;
+            }
+            let surface = (0..=middle.y).rev().take_while(|&y| solid(middle.x, y)).last()?;
+            let bottom = self.to_cells(aabb.mins)[1].max(self.to_cells(aabb.maxs)[1]);
+            Some((body, surface as f32 - bottom))
+        };
+        let mut rises: Vec<_> = self.bodies_near(area, physics).filter_map(rise).collect();
+        // A body of several colliders rises once, by the most that one of them needs.
+        rises.sort_by(|a, b| {
+            a.0.into_raw_parts().cmp(&b.0.into_raw_parts()).then(a.1.total_cmp(&b.1))
+        });
+        rises.dedup_by_key(|(body, _)| *body);
+        for (handle, rise) in rises {
+            let body = &mut physics.bodies[handle];
+            body.set_translation(body.translation() + self.to_physics([0.0, rise]), true);
+            // Later chunks of this update must see where its colliders are now.
+            physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
+        }
+    }
+
+    /// The dynamic bodies' colliders near an area that can collide with the terrain.
+    fn bodies_near<'a>(
+        &self,
+        area: Aabb,
+        physics: &'a PhysicsWorld,
+    ) -> impl Iterator<Item = (RigidBodyHandle, &'a Collider)> + use<'a> {
+        let filter =
+            QueryFilter::only_dynamic().exclude_sensors().groups(self.template.collision_groups);
+        let near = physics.intersect_aabb_conservative(area, filter);
+        near.filter_map(|(_, collider)| Some((collider.parent()?, collider)))
+    }
+}
