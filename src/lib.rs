@@ -3,6 +3,7 @@
 mod bitmap;
 mod cell;
 pub mod colliders;
+mod cpu;
 mod edit;
 mod error;
 #[cfg(any(feature = "scene", feature = "save"))]
@@ -17,6 +18,7 @@ pub mod query;
 pub mod render;
 mod rules;
 mod snapshot;
+mod world;
 
 pub use bitmap::{Bitmap, StateHash};
 pub use cell::{Amount, Cell, Mass, Side};
@@ -30,3 +32,4 @@ pub use materials::{
 pub use rules::RULES_VERSION;
 pub use snapshot::Snapshot;
 pub use wgpu;
+pub use world::{EditId, PassTime, Removal, Stats, World};

@@ -20,7 +20,7 @@ pub const MAX_STAMP_CELLS: u64 = 1 << 22;
 pub const MAX_COORDINATE: u32 = 1_000_000_000;
 /// Edits that are scheduled, or waiting for a step, or whose report has not been taken.
 pub const MAX_PENDING_EDITS: usize = 1 << 20;
-/// Ticks recorded into a caller's encoder by one call.
-pub const MAX_TICKS_PER_ENCODER: u64 = 1 << 16;
+/// Ticks that one step records on the GPU. Those of a world known to be at rest do not count.
+pub const MAX_TICKS_PER_STEP: u64 = 1 << 16;
 /// Regions watched at once.
 pub const MAX_WATCHED_REGIONS: usize = 64;

@@ -77,6 +77,10 @@ impl BitGrid {
         self.words.iter().map(|word| word.load(Relaxed))
     }
 
+    pub fn row(&self, y: u32) -> impl Iterator<Item = u32> + '_ {
+        (y * self.pitch()..(y + 1) * self.pitch()).map(|index| self.word(index))
+    }
+
     /// The flags that are set, in row-major order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
         let pitch = self.pitch();

@@ -43,12 +43,24 @@ impl Flags {
         self.flag_chunks(&self.dirty, x, y, cells);
     }
 
+    /// Whether row `y` is the first of its chunk.
+    #[inline]
+    pub fn starts_chunk(&self, y: i32) -> bool {
+        (y as u32).is_multiple_of(self.chunk_size)
+    }
+
     fn flag_chunks(&self, flags: &BitGrid, x: i32, y: i32, mut cells: u32) {
         while cells != 0 {
             let chunk = (x + cells.trailing_zeros() as i32) as u32 / self.chunk_size;
             flags.set(chunk, y as u32 / self.chunk_size);
             cells &= !bits_below(((chunk + 1) * self.chunk_size) as i32 - x);
         }
+    }
+
+    /// Starts a tick: what was stirred in the last one is now a tick older.
+    pub fn age(&mut self) {
+        self.stirred.swap(0, 1);
+        self.stirred[0].clear();
     }
 
     /// The tiles within `reach` of a stirred one.

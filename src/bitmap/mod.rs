@@ -187,6 +187,13 @@ impl Bitmap {
         self.flags.visual.unset(chunk.x as u32, chunk.y as u32);
     }
 
+    /// The same world with other cells.
+    pub(crate) fn with_planes(&self, planes: Planes) -> Self {
+        let (materials, rules, flags) =
+            (self.materials.clone(), self.rules.clone(), self.flags.clone());
+        Self { materials, rules, planes, flags, ..*self }
+    }
+
     pub(crate) fn layout(&self) -> Layout {
         self.planes.index.layout
     }

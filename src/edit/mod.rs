@@ -4,6 +4,8 @@ mod shape;
 mod stamp;
 mod stroke;
 
+#[cfg(feature = "save")]
+pub(crate) use shape::Form;
 pub use shape::Shape;
 pub use stamp::Stamp;
 pub(crate) use stroke::{Brush, Mode, Stroke};

@@ -27,7 +27,7 @@ pub struct MaterialsBuilder {
 }
 
 impl MaterialsBuilder {
-    pub(super) fn new(materials: Vec<Material>, inherited: Vec<Reaction>) -> Self {
+    pub(crate) fn new(materials: Vec<Material>, inherited: Vec<Reaction>) -> Self {
         Self { materials, inherited, reactions: Vec::new(), unknown: None }
     }
 

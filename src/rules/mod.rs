@@ -1,5 +1,6 @@
 //! A registry compiled into the tables and formulas that both backends run.
 
+pub mod pools;
 pub mod random;
 mod schedule;
 mod selector;
@@ -23,6 +24,15 @@ pub const FLUID: u32 = 2;
 pub const RISES: u32 = 4;
 pub const TRACKED: u32 = 8;
 pub const DISPLACES: u32 = 16;
+
+/// The least mass that a tracked fluid spreads into air.
+pub const FILM: u32 = crate::layout::FULL / 16;
+/// How far a load pushes through a run, as a multiple of the flow distance.
+pub const PUSH_REACH: u32 = 8;
+
+/// The left cells of the side-by-side pairs in each phase of `react`. The first also takes the pair
+/// in the middle of its block, which the second phase's edge would split.
+pub const LEFT_CELLS: [u32; 2] = [0x5555_d555, 0x2aaa_aaaa];
 
 /// In `Entry::burns_as`: becomes the fire that lit it.
 pub const SAME_FIRE: u32 = 256;
@@ -92,6 +102,8 @@ selectors! {
     loose,
     /// Sand, liquids and gases.
     mobile,
+    /// Those of them that move into air, and so weigh on what they lie against.
+    presses,
     fluid,
     rises,
     displaces,
@@ -188,6 +200,7 @@ impl Rules {
         let is = Selectors {
             loose: select(!materials.statics()),
             mobile: those(&|m| m.kind.is_mobile()),
+            presses: those(&|m| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank()),
             fluid: those(&|m| m.kind.is_fluid()),
             rises: those(&Material::rises),
             displaces: those(&|m| m.displaces),

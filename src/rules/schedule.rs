@@ -1,6 +1,7 @@
 //! The passes of a tick, and the numbers that vary from one tick to the next.
 
 use super::{RISES, Rules, SAME_FIRE, TRACKED, random};
+use crate::layout::STRIP;
 use crate::{MaterialId, MaterialSet};
 use bytemuck::{Pod, Zeroable};
 
@@ -22,6 +23,10 @@ pub enum Pass {
     PoolShare,
     PoolLevel,
     Finish,
+    // The rest run between ticks, and only on the GPU.
+    Edit,
+    Gather,
+    CopyTiles,
 }
 
 impl Pass {
@@ -42,6 +47,9 @@ impl Pass {
             Self::PoolShare => "pool_share",
             Self::PoolLevel => "pool_level",
             Self::Finish => "finish",
+            Self::Edit => "edit",
+            Self::Gather => "gather",
+            Self::CopyTiles => "copy_tiles",
         }
     }
 }
@@ -93,7 +101,7 @@ impl Stages {
     pub fn every_pass(rules: &Rules) -> Vec<Pass> {
         let mut stages = Self::default();
         stages.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
-        let mut passes = Vec::new();
+        let mut passes = vec![Pass::Edit, Pass::Gather, Pass::CopyTiles];
         for (pass, _) in stages.passes(0).chain(stages.passes(1)) {
             if !passes.contains(&pass) {
                 passes.push(pass);
@@ -102,7 +110,14 @@ impl Stages {
         passes
     }
 
-    /// The passes of a tick in order, each with its phase: which of two partitions it uses.
+    /// Whether any cell can have a timer or a partial mass.
+    pub fn uses_sidecars(self, rules: &Rules) -> bool {
+        let entries = self.possible.iter().map(|id| rules.entry(id.0.into()));
+        entries.into_iter().any(|entry| entry.life != 0 || entry.is(TRACKED))
+    }
+
+    /// The passes of a tick in order, each with its phase: which of two partitions it uses,
+    /// or for `Burn`, whether `Ignite` ran.
     pub fn passes(self, tick: u64) -> impl Iterator<Item = (Pass, u32)> {
         // Pools of liquid level on even ticks and pools of gas on odd ones, so that the two never
         // claim the same air.
@@ -112,7 +127,7 @@ impl Stages {
             (self.react, Pass::React, 0),
             (self.react, Pass::React, 1),
             (self.ignite, Pass::Ignite, 0),
-            (self.burn, Pass::Burn, 0),
+            (self.burn, Pass::Burn, self.ignite.into()),
             (true, Pass::Fall, 0),
             (true, Pass::Fall, 1),
             (true, Pass::Flow, 0),
@@ -147,6 +162,8 @@ pub struct Tick {
     /// The tick's low bits, which choose the partitions.
     pub number: u32,
     pub phase: u32,
+    pub shift_x: u32,
+    pub shift_y: u32,
     /// For chances, from the seed and the tick.
     pub key: u32,
     /// For ties in movement, from the tick alone.
@@ -158,6 +175,10 @@ pub struct Tick {
     pub sleepless: u32,
     /// 1 if anything can rise.
     pub rise: u32,
+    /// 1 if the pool passes run.
+    pub pools: u32,
+    /// Where an edit pass's jobs start.
+    pub first_job: u32,
 }
 
 impl Tick {
@@ -165,13 +186,34 @@ impl Tick {
         Self {
             number: tick as u32,
             phase: 0,
+            shift_x: 0,
+            shift_y: 0,
             key: random::key(seed, tick),
             shuffle: random::key(u64::MAX, tick),
             round,
             reach: stages.reach(),
             sleepless: (!sleeping).into(),
             rise: stages.rise.into(),
+            pools: stages.pools[(tick & 1) as usize].into(),
+            first_job: 0,
         }
+    }
+
+    /// How far left of its tile, and how far above it, a pass's block starts.
+    fn shift(&self, pass: Pass) -> [u32; 2] {
+        match pass {
+            Pass::React => [STRIP * self.phase, self.phase],
+            Pass::Fall => [0, STRIP * self.phase],
+            // Each row moves once a tick; which rows go first rotates, so that none is favoured.
+            Pass::Flow => [STRIP * (self.number & 1), ((self.number >> 1) + 2 * self.phase) & 3],
+            _ => [0, 0],
+        }
+    }
+
+    /// The numbers for one of this tick's passes.
+    pub fn for_pass(self, pass: Pass, phase: u32) -> Self {
+        let [shift_x, shift_y] = Self { phase, ..self }.shift(pass);
+        Self { phase, shift_x, shift_y, ..self }
     }
 
     pub fn next_round(round: u32) -> u32 {

@@ -57,6 +57,11 @@ impl Selector {
         found
     }
 
+    /// Whether no material is in the set.
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
     /// The same formula in WGSL, over a `Cells` named `c`.
     pub fn wgsl(&self) -> String {
         let term = |term: &Term| {

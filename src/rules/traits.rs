@@ -86,3 +86,22 @@ impl Rules {
         row.air | (row.fluid & yields)
     }
 }
+
+impl<W: Word> Traits<W> {
+    /// `yes` for the cells in `mask`, and `no` for the others.
+    #[inline(always)]
+    pub fn pick(mask: W, yes: &Self, no: &Self) -> Self {
+        let mut rank = no.rank;
+        for (plane, &other) in rank.iter_mut().zip(&yes.rank) {
+            *plane = mask.pick(other, *plane);
+        }
+        Self {
+            air: mask.pick(yes.air, no.air),
+            loose: mask.pick(yes.loose, no.loose),
+            mobile: mask.pick(yes.mobile, no.mobile),
+            fluid: mask.pick(yes.fluid, no.fluid),
+            rises: mask.pick(yes.rises, no.rises),
+            rank,
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Registers tests, and reports as ignored those that this machine cannot run.
 
-use grainfall::Gpu;
+use grainfall::{Gpu, Snapshot, World};
 use libtest_mimic::{Arguments, Trial};
 
 /// Registers functions under their paths: `cases!(suite.plain: first, second)`.
@@ -15,6 +15,16 @@ macro_rules! cases {
 pub enum Backend {
     Cpu,
     Gpu(Gpu),
+}
+
+impl Backend {
+    pub fn world(&self, start: impl Into<Snapshot>) -> World {
+        match self {
+            Self::Cpu => World::on_cpu(start),
+            Self::Gpu(gpu) => World::on_gpu(&gpu.device, &gpu.queue, start),
+        }
+        .unwrap()
+    }
 }
 
 pub struct Suite {

@@ -1,0 +1,108 @@
+// Sideways movement, a thread to each block of 32×4. The twin of `src/cpu/flow.rs`.
+//
+// The cells of a block's two middle rows move; its outer rows are what they lie on and slide into.
+
+// A row and the two that it touches.
+struct Rows {
+    up: Cells,
+    here: Cells,
+    down: Cells,
+}
+
+@compute @workgroup_size(TILES_PER_GROUP, TILE / 4u)
+fn flow(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = awake_tile(id.x);
+    if tile == NO_TILE {
+        return;
+    }
+    let x = corner(tile).x;
+    let top = corner(tile).y + 4 * i32(id.y);
+    var rows = Rows(load(x, top), load(x, top + 1), load(x, top + 2));
+    let first = flow_row(&rows, x, top + 1);
+    if first {
+        store(x, top, rows.up);
+    }
+    rows = Rows(rows.here, rows.down, load(x, top + 3));
+    let second = flow_row(&rows, x, top + 2);
+    if first || second {
+        store(x, top + 1, rows.up);
+        store(x, top + 2, rows.here);
+    }
+    if second {
+        store(x, top + 3, rows.down);
+    }
+}
+
+// Returns whether any cell changed.
+fn flow_row(rows: ptr<function, Rows>, x: i32, y: i32) -> bool {
+    let up = traits((*rows).up, x, y - 1);
+    let here = traits((*rows).here, x, y);
+    let down = traits((*rows).down, x, y + 1);
+    let beyond = vec2(lookouts[lookout_index(x, y)], lookouts[lookout_index(x + i32(TILE), y)]);
+    keep_lookout(x, y, up, here, down, beyond);
+    let found = survey(*rows, up, here, down);
+    return slide_row(rows, x, y, found.x, found.y, beyond);
+}
+
+// The cells that lie on something, and those of them that may have somewhere to go.
+fn survey(rows: Rows, up: Traits, here: Traits, down: Traits) -> vec2<u32> {
+    let gives_way = pick(here.rises, up.air | unstable(up, here), down.air | unstable(here, down));
+    let resting = here.mobile & ~acted(rows.here) & ~gives_way;
+    let displaces = is_displaces(rows.here);
+    let room = pick(
+        here.rises,
+        alike(rows.here, rows.up) & carries(rows.up),
+        alike(rows.here, rows.down) & carries(rows.down),
+    );
+    let restless = way_out(up, here, down, displaces, true) | way_out(up, here, down, displaces, false);
+    return vec2(resting, resting & (restless | (is_tracked(rows.here) & room)));
+}
+
+fn way_out(up: Traits, here: Traits, down: Traits, displaces: u32, left: bool) -> u32 {
+    let rank = Rank(beside4(here.rank.low, left), beside4(here.rank.high, left));
+    let yields = pick(here.rises, heavier(rank, here.rank), heavier(here.rank, rank));
+    let open = beside(here.air, left) | (displaces & beside(here.fluid, left) & yields);
+    let diagonal_air = pick(here.rises, beside(up.air, left), beside(down.air, left));
+    let diagonal_fluid = pick(here.rises, beside(up.fluid, left), beside(down.fluid, left));
+    return open & (here.fluid | diagonal_air | (displaces & diagonal_fluid));
+}
+
+// For each cell, the bit of its neighbour on one side.
+fn beside(plane: u32, left: bool) -> u32 {
+    return select(plane >> 1u, plane << 1u, left);
+}
+
+fn beside4(planes: vec4<u32>, left: bool) -> vec4<u32> {
+    return select(planes >> vec4(1u), planes << vec4(1u), left);
+}
+
+// Updates the lookout in the middle of the block from its cells and the lookouts at its ends,
+// which no block writes in this tick.
+fn keep_lookout(x: i32, y: i32, up: Traits, here: Traits, down: Traits, beyond: vec2<u32>) {
+    let seen = look_in_every_channel(up, here, down, beyond);
+    let middle = lookout_index(x + i32(STRIP), y);
+    if lookouts[middle] != seen {
+        lookouts[middle] = seen;
+        stir(x + i32(STRIP), y);
+    }
+}
+
+fn look(channel: u32, kind: u32, rank: u32, here: Traits, ahead: Traits, beyond: vec2<u32>) -> u32 {
+    let open = open_to(kind, rank, here);
+    let drops = open & open_to(kind, rank, ahead);
+    let bit = 2u * channel;
+    let left = sees_drop_left(open, drops, 0xffffu, beyond.x >> bit);
+    return (left | (sees_drop_right(open, drops, 0xffff0000u, beyond.y >> (bit + 1u)) << 1u)) << bit;
+}
+
+// 1 if the first of the cells `among` that is not a shelf, counting up from bit 0, is a drop.
+// If all are shelves, the answer lies `beyond`.
+fn sees_drop_right(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
+    let stops = (drops | ~open) & among;
+    return select(u32((stops & (0u - stops) & drops) != 0u), beyond & 1u, stops == 0u);
+}
+
+// The same, counting down from bit 31.
+fn sees_drop_left(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
+    return select(u32((drops & among) > (~open & among)), beyond & 1u, ((drops | ~open) & among) == 0u);
+}

@@ -1,0 +1,141 @@
+// Finds the pools in the listed tiles. The twin of `src/cpu/pools/find.rs`.
+
+@group(2) @binding(0) var<storage, read_write> surface_groups: array<atomic<u32>>;
+
+// Works out each row's masks, and makes every run and tile a set of its own.
+@compute @workgroup_size(TILES_PER_GROUP)
+fn pool_label(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(POOL_LIST, POOL_COUNT, id.x);
+    if tile == NO_TILE {
+        return;
+    }
+    atomicStore(&parents[tile_node(tile_number(tile))], tile_node(tile_number(tile)));
+    let x = corner(tile).x;
+    let top = corner(tile).y;
+    var up = load(x, top - 1);
+    var here = load(x, top);
+    for (var y = top; y < min(top + i32(TILE), i32(HEIGHT)); y++) {
+        let down = load(x, y + 1);
+        label_row(x, y, up, here, down);
+        up = here;
+        here = down;
+    }
+}
+
+fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
+    let up_is = traits(up, x, y - 1);
+    let here_is = traits(here, x, y);
+    let down_is = traits(down, x, y + 1);
+    let lies = select(
+        ~(here_is.rises | down_is.air | unstable(here_is, down_is)),
+        here_is.rises & ~(up_is.air | unstable(up_is, here_is)),
+        rising(),
+    );
+    let members = is_tracked(here) & ~acted(here) & lies;
+    let back = either(rising(), down, up);
+    let covered = alike(here, back);
+    let starts = members & ~((members << 1u) & alike(here, Cells(here.low << vec4(1u), here.high << vec4(1u), here.state)));
+    let tops = members & ~covered;
+    let free = tops & select(up_is.air, down_is.air, rising());
+    atomicStore(&pools[mask_index(MEMBERS, x, y)], members);
+    if members == 0u {
+        return;
+    }
+    atomicStore(&pools[mask_index(STARTS, x, y)], starts);
+    atomicStore(&pools[mask_index(LINKS, x, y)], members & covered & ~acted(back));
+    atomicStore(&pools[mask_index(TOPS, x, y)], tops);
+    atomicStore(&pools[mask_index(FREE, x, y)], free);
+    atomicStore(&pools[mask_index(ENDS, x, y)], id_at(here, 0u) | (id_at(here, 31u) << 8u));
+    let surface = free | (tops & carries(here));
+    for (var waiting = starts; waiting != 0u; waiting &= waiting - 1u) {
+        let node = cell_index(x + i32(firstTrailingBit(waiting)), y);
+        atomicStore(&parents[node], node | select(NO_SURFACE, 0u, (first_run(waiting) & surface) != 0u));
+    }
+}
+
+// The cells from the first of some starts up to the second.
+fn first_run(starts: u32) -> u32 {
+    let rest = starts & (starts - 1u);
+    return (rest & (0u - rest)) - (starts & (0u - starts));
+}
+
+// Joins each run to those behind it and to the one that it continues from the tile on its left.
+@compute @workgroup_size(TILES_PER_GROUP, 4u)
+fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(POOL_LIST, POOL_COUNT, id.x);
+    if tile == NO_TILE {
+        return;
+    }
+    let x = corner(tile).x;
+    for (var rows = rows_with_members(tile, 8u * id.y, 8u); rows != 0u; rows &= rows - 1u) {
+        let y = corner(tile).y + i32(firstTrailingBit(rows));
+        let starts = row_mask(STARTS, x, y);
+        let links = row_mask(LINKS, x, y);
+        var waiting = links & ~((links << 1u) & ~starts);
+        var continues = x > 0 && has(row_mask(MEMBERS, x, y), 0u) && has(row_mask(MEMBERS, x - 1, y), 31u)
+            && (row_mask(ENDS, x, y) & 0xffu) == row_mask(ENDS, x - 1, y) >> 8u;
+        while continues || waiting != 0u {
+            let bit = select(firstTrailingBit(waiting), 0u, continues);
+            let other = select(vec2(x, behind(y)), vec2(x - i32(TILE), y), continues);
+            let other_bit = select(bit, 31u, continues);
+            let other_tile = (u32(other.y) / TILE) * TILES_ACROSS + u32(other.x) / TILE;
+            var pair = vec2(run_of(starts, x, y, bit), run_of(row_mask(STARTS, other.x, other.y), other.x, other.y, other_bit));
+            for (var joins = 1u + u32(other_tile != tile_number(tile)); joins > 0u; joins--) {
+                join(pair.x, pair.y);
+                pair = vec2(tile_node(tile_number(tile)), tile_node(other_tile));
+            }
+            waiting &= waiting - u32(!continues);
+            continues = false;
+        }
+    }
+}
+
+// Which of `count` rows of a tile, from `first` on, have members.
+fn rows_with_members(tile: u32, first: u32, count: u32) -> u32 {
+    var rows = 0u;
+    for (var row = first; row < first + count; row++) {
+        rows |= u32(row_mask(MEMBERS, corner(tile).x, corner(tile).y + i32(row)) != 0u) << row;
+    }
+    return rows;
+}
+
+// Gives each root with a surface an empty record, points each run with a top straight at its root,
+// and lists the tiles that have tops.
+@compute @workgroup_size(TILES_PER_GROUP)
+fn pool_seat(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(POOL_LIST, POOL_COUNT, id.x);
+    if tile == NO_TILE {
+        return;
+    }
+    let number = tile_number(tile);
+    atomicMin(&parents[tile_node(number)], find(tile_node(number)));
+    let x = corner(tile).x;
+    var seats = 0u;
+    var any_tops = false;
+    for (var rows = rows_with_members(tile, 0u, TILE); rows != 0u; rows &= rows - 1u) {
+        let y = corner(tile).y + i32(firstTrailingBit(rows));
+        let tops = row_mask(TOPS, x, y);
+        for (var waiting = row_mask(STARTS, x, y) & when(tops != 0u); waiting != 0u; waiting &= waiting - 1u) {
+            if (first_run(waiting) & tops) == 0u {
+                continue;
+            }
+            let node = cell_index(x + i32(firstTrailingBit(waiting)), y);
+            let root = find(node);
+            any_tops = any_tops || (root & NO_SURFACE) == 0u;
+            if root != node {
+                atomicMin(&parents[node], root);
+            } else if seats < SEATS {
+                atomicStore(&parents[node], SEATED | (number * SEATS + seats));
+                seats++;
+            }
+        }
+    }
+    for (var word = 0u; word < seats * RECORD_WORDS; word++) {
+        atomicStore(&pools[number * POOL_TILE_WORDS + 6u * TILE + word], 0u);
+    }
+    if any_tops {
+        let slot = atomicAdd(&flags[SURFACE_COUNT], 1u);
+        atomicMax(&surface_groups[0u], slot / TILES_PER_GROUP + 1u);
+        atomicStore(&flags[SURFACE_LIST + slot], tile);
+    }
+}

@@ -1,0 +1,15 @@
+// Chance as a hash of seed, tick and position. The twin of `src/rules/random.rs`.
+
+fn scramble(value: u32) -> u32 {
+    var h = (value ^ (value >> 16u)) * 0x7feb352du;
+    h = (h ^ (h >> 15u)) * 0x846ca68bu;
+    return h ^ (h >> 16u);
+}
+
+fn hash(key: u32, x: i32, y: i32) -> u32 {
+    return scramble(scramble(key ^ u32(y)) + u32(x));
+}
+
+fn roll(key: u32, x: i32, y: i32, threshold: u32) -> bool {
+    return (hash(key, x, y) >> 8u) < threshold;
+}

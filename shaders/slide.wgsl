@@ -1,0 +1,215 @@
+// What one resting cell does: pour, slide, push, spread or flow. The twin of `src/cpu/slide.rs`.
+//
+// "Ahead" is the way that the cell would fall or rise, and "behind" is the other way.
+
+// A cell's turn: where it is, and what it can enter.
+struct Turn {
+    x: i32,
+    y: i32,
+    ahead_y: i32,
+    bit: u32,
+    grain: Grain,
+    entry: Entry,
+    open: u32,
+    drops: u32,
+    coin: u32,
+}
+
+// Gives each `restless` cell of a block row its turn. Returns whether any changed.
+fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: u32, beyond: vec2<u32>) -> bool {
+    // Neither side always goes first.
+    let from_left = (hash(tick.shuffle, x, ~y) & 1u) == 0u;
+    var changed = false;
+    var waiting = restless;
+    while waiting != 0u {
+        let bit = select(firstLeadingBit(waiting), firstTrailingBit(waiting), from_left);
+        var here = (*rows).here;
+        let grain = lift(here, x, y, bit);
+        let entry = entries[grain.id];
+        let rises = is(entry, RISES);
+        let ahead_y = y + select(1, -1, rises);
+        var ahead = either(rises, (*rows).up, (*rows).down);
+        let behind = either(rises, (*rows).down, (*rows).up);
+        let open = open_to(entry.flags, entry.rank, traits(here, x, y));
+        let drops = open & open_to(entry.flags, entry.rank, traits(ahead, x, ahead_y));
+        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, drops, hash(tick.shuffle, x + i32(bit), y));
+        if take(turn, &here, &ahead, behind, resting, beyond) {
+            changed = true;
+        }
+        *rows = Rows(either(rises, ahead, behind), here, either(rises, behind, ahead));
+        waiting &= ~((1u << bit) | acted(here));
+    }
+    return changed;
+}
+
+// Returns whether anything changed.
+fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind: Cells, resting: u32, beyond: vec2<u32>) -> bool {
+    let tracked = ANY_TRACKED && is(t.entry, TRACKED);
+    if tracked && pour(t, here, ahead) {
+        return true;
+    }
+    if sides(t.drops, t.bit) != 0u {
+        slide(t, here, ahead, choose(sides(t.drops, t.bit), t.grain.heading, t.coin));
+        return true;
+    }
+    let ways = sides(t.open, t.bit);
+    if ways == 0u || t.entry.flow_distance == 0u {
+        return false;
+    }
+
+    // Under load: the run that ends in this cell moves out, and the load drops into the holes.
+    let own = alike(*here, filled(t.grain.id)) & resting & ~acted(*here);
+    var side = choose(ways, 0u, t.coin);
+    let length = i32(min(span(own, t.bit, side ^ (LEFT | RIGHT)), PUSH_REACH * t.entry.flow_distance));
+    let first = i32(t.bit) - select(0, length, side == RIGHT);
+    var movers = bits_below(first + length + 1) & ~bits_below(first) & load_behind(t, behind);
+    var open = t.open;
+    let free = movers == 0u;
+    if free {
+        if tracked {
+            // Over its own kind a tracked fluid is levelled as a pool instead.
+            let air = open & empty(*here);
+            if spread(t, here, air & ~alike(*ahead, filled(t.grain.id))) {
+                return true;
+            }
+            open &= ~air;
+        }
+        side = wander(t, open, t.drops & open, beyond);
+        movers = when(side != 0u) & (1u << t.bit);
+    }
+
+    // One loop serves both, since code that is repeated costs even where no thread takes it.
+    let distance = min(path(open, t.drops, t.bit, side), t.entry.flow_distance);
+    let changed = movers != 0u;
+    var coin = t.coin;
+    for (var step = select(1u, distance, free); step <= distance && movers != 0u; step++) {
+        coin = scramble(coin + step);
+        let source = nth_one(movers, ((coin >> 16u) * countOneBits(movers)) >> 16u);
+        movers &= ~(1u << source);
+        shift(t, here, source, toward(t.bit, side, step), side);
+    }
+    return changed;
+}
+
+// The cells behind which something would follow into a hole.
+fn load_behind(t: Turn, behind: Cells) -> u32 {
+    let row = traits(behind, t.x, 2 * t.y - t.ahead_y);
+    return is_presses(behind) & (row.rises ^ when(!is(t.entry, RISES))) & ~open_to(t.entry.flags, t.entry.rank, row);
+}
+
+// Tops up a partial cell of the same material ahead.
+fn pour(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>) -> bool {
+    let other = lift(*ahead, t.x, t.ahead_y, t.bit);
+    let mass = mass_of(t.grain.sidecar);
+    let other_mass = mass_of(other.sidecar);
+    if other.id != t.grain.id || other_mass >= FULL {
+        return false;
+    }
+    let amount = min(mass, FULL - other_mass);
+    set_mass(ahead, t.x, t.ahead_y, t.bit, other, other_mass + amount);
+    set_mass(here, t.x, t.y, t.bit, t.grain, mass - amount);
+    return true;
+}
+
+fn slide(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, side: u32) {
+    let to = toward(t.bit, side, 1u);
+    let displaced = lift(*ahead, t.x, t.ahead_y, to);
+    place(ahead, t.x, t.ahead_y, to, Grain(t.grain.id, select(0u, side, is(t.entry, FLUID)), t.grain.sidecar));
+    place(here, t.x, t.y, t.bit, pushed_back(displaced, side));
+}
+
+// A free cell keeps its heading until it is blocked, and turns back only toward a drop.
+// Returns the side that it takes, or 0.
+fn wander(t: Turn, open: u32, drops: u32, beyond: vec2<u32>) -> u32 {
+    let ways = sides(open, t.bit);
+    let heading = t.grain.heading;
+    // What lies past the block's edge is unknown until the blocks shift.
+    let at_edge = (heading == LEFT && t.bit == 0u) || (heading == RIGHT && t.bit == 31u);
+    let downhill = ways & drops_in_sight(t, open, drops, beyond);
+    let options = select(downhill, ways, downhill == 0u && heading == 0u);
+    let turned = select(choose(options, 0u, t.coin), 0u, at_edge || options == 0u);
+    return select(turned, heading, (ways & heading) != 0u);
+}
+
+// The sides on which nothing lies between this cell and a drop.
+fn drops_in_sight(t: Turn, open: u32, drops: u32, beyond: vec2<u32>) -> u32 {
+    let seen = beyond >> vec2(2u * t.entry.channel);
+    return sees_drop_left(open, drops, bits_below(i32(t.bit)), seen.x) * LEFT
+        + sees_drop_right(open, drops, ~bits_below(i32(t.bit) + 1), seen.y >> 1u) * RIGHT;
+}
+
+// Shares a tracked cell's mass with the `dry` cells on one side, none thinner than a film.
+fn spread(t: Turn, here: ptr<function, Cells>, dry: u32) -> bool {
+    let mass = mass_of(t.grain.sidecar);
+    if sides(dry, t.bit) == 0u || mass < 2u * FILM {
+        return false;
+    }
+    let side = choose(sides(dry, t.bit), 0u, t.coin);
+    let count = min(min(path(dry, t.drops, t.bit, side), t.entry.flow_distance), mass / FILM - 1u);
+    let share = mass / (count + 1u);
+    for (var step = 1u; step <= count; step++) {
+        place(here, t.x, t.y, toward(t.bit, side, step), Grain(t.grain.id, side, sidecar(timer_of(t.grain.sidecar), share)));
+    }
+    set_mass(here, t.x, t.y, t.bit, t.grain, mass - count * share);
+    return true;
+}
+
+// Swaps two cells of the row; the first moves toward `side`.
+fn shift(t: Turn, here: ptr<function, Cells>, source: u32, to: u32, side: u32) {
+    let grain = lift(*here, t.x, t.y, source);
+    let displaced = lift(*here, t.x, t.y, to);
+    place(here, t.x, t.y, to, Grain(grain.id, side, grain.sidecar));
+    place(here, t.x, t.y, source, pushed_back(displaced, side));
+}
+
+// Changes the mass of `grain` where it lies. It has not acted, and so stays part of its pool.
+fn set_mass(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain, mass: u32) {
+    if mass == 0u {
+        place(c, x, y, bit, Grain());
+        return;
+    }
+    set_sidecar(c, x, y, bit, sidecar(timer_of(grain.sidecar), mass));
+    flag_chunk(VISUAL, x + i32(bit), y);
+    stir(x + i32(bit), y);
+}
+
+// Air, or a fluid that made way for a cell moving toward `side`.
+fn pushed_back(grain: Grain, side: u32) -> Grain {
+    if !ANY_DISPLACES || grain.id == 0u {
+        return Grain();
+    }
+    return Grain(grain.id, side ^ (LEFT | RIGHT), grain.sidecar);
+}
+
+// The sides on which a cell's neighbour is in `mask`.
+fn sides(mask: u32, bit: u32) -> u32 {
+    return u32(has(mask << 1u, bit)) * LEFT + u32(has(mask >> 1u, bit)) * RIGHT;
+}
+
+// One of the `options`: the only one, or else the preferred one, or else by the coin.
+fn choose(options: u32, preferred: u32, coin: u32) -> u32 {
+    return select(options, select(preferred, LEFT + (coin & 1u), preferred == 0u), options == (LEFT | RIGHT));
+}
+
+fn toward(bit: u32, side: u32, distance: u32) -> u32 {
+    return select(bit + distance, bit - distance, side == LEFT);
+}
+
+// How many cells in a row, starting beside `bit`, are in `mask`.
+fn span(mask: u32, bit: u32, side: u32) -> u32 {
+    return select(firstTrailingBit(~((mask >> bit) >> 1u)), 31u - firstLeadingBit(~((mask << (31u - bit)) << 1u)), side == LEFT);
+}
+
+// How far a cell can go: through open cells, as far as the first drop.
+fn path(open: u32, drops: u32, bit: u32, side: u32) -> u32 {
+    return min(span(open, bit, side), span(open & ~drops, bit, side) + 1u);
+}
+
+// The position of a word's `n`th set bit, counting from 0.
+fn nth_one(word: u32, n: u32) -> u32 {
+    return narrow(word, n, narrow(word, n, narrow(word, n, narrow(word, n, narrow(word, n, 0u, 16u), 8u), 4u), 2u), 1u);
+}
+
+fn narrow(word: u32, n: u32, at: u32, step: u32) -> u32 {
+    return select(at, at + step, countOneBits(word << (32u - at - step)) <= n);
+}

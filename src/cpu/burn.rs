@@ -1,0 +1,128 @@
+//! Fire and ageing. The twin of `shaders/burn.wgsl`.
+//!
+//! `ignite` only reads cells, so fire sees its neighbours as they were before the pass. It notes
+//! which cells are lit and as what; `burn` then changes them, each tile its own.
+
+use super::cells::{Band, busy_lanes, has, lane_x};
+use crate::bitmap::planes::{Index, id_at};
+use crate::layout::{ACTED, PENDING_SHIFT, STRIP, TILE, mass_of, ones, sidecar, timer_of};
+use crate::rules::{Rules, SAME_FIRE, Word, random};
+
+/// Fire and fuel in a block row, and beside each of its cells.
+#[derive(Clone, Copy)]
+struct Tinder<W> {
+    fire: W,
+    fire_left: W,
+    fire_right: W,
+    fuel: W,
+    fuel_left: W,
+    fuel_two_left: W,
+    fuel_right: W,
+}
+
+/// The whole world's strips, for reading.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub index: Index,
+    pub strips: &'a [u16],
+}
+
+impl Surroundings<'_> {
+    #[inline(always)]
+    fn tinder<W: Word>(self, rules: &Rules, x: i32, y: i32) -> Tinder<W> {
+        let (west_fire, west_fuel) = self.fire_and_fuel::<W>(rules, x - STRIP as i32, y);
+        let (east_fire, east_fuel) = self.fire_and_fuel::<W>(rules, x + STRIP as i32, y);
+        Tinder {
+            fire: west_fire >> 16 | east_fire << 16,
+            fire_left: west_fire >> 15 | east_fire << 17,
+            fire_right: west_fire >> 17 | east_fire << 15,
+            fuel: west_fuel >> 16 | east_fuel << 16,
+            fuel_left: west_fuel >> 15 | east_fuel << 17,
+            fuel_two_left: west_fuel >> 14 | east_fuel << 18,
+            fuel_right: west_fuel >> 17 | east_fuel << 15,
+        }
+    }
+
+    /// Fire that a reaction has just made acts from the next tick.
+    #[inline(always)]
+    fn fire_and_fuel<W: Word>(self, rules: &Rules, x: i32, y: i32) -> (W, W) {
+        let at = self.index.strip(x, y);
+        let ids = self.index.ids::<W>(self.strips, at);
+        (
+            rules.is.fire.of(&ids) & !self.index.read::<W>(self.strips, at, ACTED),
+            rules.is.flammable.of(&ids),
+        )
+    }
+
+    fn id(self, x: i32, y: i32) -> u32 {
+        id_at(&self.index.ids(self.strips, self.index.strip(x, y)), x as u32 % STRIP)
+    }
+}
+
+#[inline(always)]
+pub fn ignite<W: Word>(band: &mut Band, world: Surroundings, x: i32, top: i32) {
+    let rules = band.rules;
+    let mut two_up = world.tinder::<W>(rules, x, top - 2);
+    let (mut up, mut here) =
+        (world.tinder::<W>(rules, x, top - 1), world.tinder::<W>(rules, x, top));
+    for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
+        let down = world.tinder::<W>(rules, x, y + 1);
+        // A fire lights the first fuel in the order top, left, right, bottom.
+        let from_below = down.fire;
+        let from_right = here.fire_right & !up.fuel_right;
+        let from_left = here.fire_left & !up.fuel_left & !here.fuel_two_left;
+        let from_above = up.fire & !two_up.fuel & !up.fuel_left & !up.fuel_right;
+        let lit = here.fuel & (from_below | from_right | from_left | from_above);
+        for lane in 0..W::LANES {
+            *band.note(lane_x(x, lane), y) = lit.lane(lane);
+            for bit in ones(lit.lane(lane)) {
+                let x = lane_x(x, lane) + bit as i32;
+                let sources =
+                    [(from_below, x, y + 1), (from_right, x + 1, y), (from_left, x - 1, y)];
+                let source = sources.into_iter().find(|(from, ..)| has(from.lane(lane), bit));
+                let (fire_x, fire_y) = source.map_or((x, y - 1), |(_, x, y)| (x, y));
+                let becomes = match rules.entry(world.id(x, y)).burns_as {
+                    SAME_FIRE => world.id(fire_x, fire_y),
+                    named => named,
+                };
+                band.sidecars[band.index.sidecar(x, y)] |= becomes << PENDING_SHIFT;
+            }
+        }
+        (two_up, up, here) = (up, here, down);
+    }
+}
+
+#[inline(always)]
+pub fn burn<W: Word>(band: &mut Band, x: i32, top: i32) {
+    for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
+        let cells = band.load::<W>(x, y);
+        let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
+        let at = band.note_index(x, y);
+        let lit = W::from_fn(|lane| band.notes[at + lane] * band.tick.phase);
+        for (block_x, cells) in busy_lanes(lit | ageing, x) {
+            burn_row(band, block_x, y, lit.lane((block_x - x) as usize / TILE as usize), cells);
+        }
+    }
+}
+
+#[inline(never)]
+fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
+    let mut cells = band.load::<u32>(x, y);
+    for bit in ones(lit_or_ageing) {
+        let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.sidecar(x + bit as i32, y));
+        let old = band.sidecars[at];
+        if has(lit, bit) {
+            band.sidecars[at] = sidecar(timer_of(old), mass_of(old));
+            band.transform(&mut cells, x, y, bit, old >> PENDING_SHIFT);
+        } else if timer_of(old) + 1 < entry.life {
+            band.set_sidecar(&mut cells, x, y, bit, sidecar(timer_of(old) + 1, mass_of(old)));
+        } else if entry.decay_chance == 0 {
+            continue;
+        } else if random::roll(band.tick.key ^ random::DECAY, x + bit as i32, y, entry.decay_chance)
+        {
+            band.transform(&mut cells, x, y, bit, entry.becomes);
+        }
+        band.flags.stir(x, y);
+    }
+    band.store(x, y, &cells);
+}

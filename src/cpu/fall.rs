@@ -1,0 +1,71 @@
+//! Vertical movement, in blocks of 32×32. The twin of `shaders/fall.wgsl`.
+//!
+//! A sweep meets a run of cells at its leading end, so the air passes through the whole run in one
+//! tick. The two phases are 16 rows apart, so any run of up to 16 lies within one of their blocks.
+
+use super::cells::{Band, Cells, busy_lanes};
+use crate::layout::{TILE, ones};
+use crate::rules::{Traits, Word};
+
+#[inline(always)]
+pub fn fall<W: Word>(band: &mut Band, x: i32, top: i32) {
+    if sweep::<W>(band, x, top, false) && band.tick.rise != 0 {
+        sweep::<W>(band, x, top, true);
+    }
+}
+
+/// Moves what falls, from the bottom up, or what is `rising`, from the top down.
+/// Returns whether the block holds anything that rises.
+#[inline(always)]
+fn sweep<W: Word>(band: &mut Band, x: i32, top: i32, rising: bool) -> bool {
+    let (mut ahead_y, back) = if rising { (top, 1) } else { (top + TILE as i32 - 1, -1) };
+    let mut ahead = band.load::<W>(x, ahead_y);
+    let mut ahead_is = band.traits(&ahead, x, ahead_y);
+    let mut ahead_changed = false;
+    let mut risers = ahead_is.rises;
+    for step in 1..TILE {
+        let y = ahead_y + back;
+        let mut here = band.load::<W>(x, y);
+        let mut here_is = band.traits(&here, x, y);
+        risers = risers | here_is.rises;
+
+        let (upper, lower) = if rising { (&ahead_is, &here_is) } else { (&here_is, &ahead_is) };
+        let climbs = upper.air | upper.rises;
+        let this_sweep = if rising { climbs } else { !climbs };
+        // Anything but air moves once a tick.
+        let free = (here_is.air | !here.acted) & (ahead_is.air | !ahead.acted);
+        // Two materials trade places only once the sweep has seen that they are not a falling run.
+        let certain = if step >= TILE / 2 { W::splat(u32::MAX) } else { ahead_is.air };
+        let swap = band.rules.unstable(upper, lower) & this_sweep & free & certain;
+
+        let changed = swap.any();
+        if changed {
+            for (x, carried) in busy_lanes(swap & (here.carries | ahead.carries), x) {
+                for x in ones(carried).map(|bit| x + bit as i32) {
+                    band.sidecars.swap(band.index.sidecar(x, y), band.index.sidecar(x, ahead_y));
+                }
+            }
+            exchange(&mut here, &mut ahead, swap);
+            here_is = Traits::pick(swap, &ahead_is, &here_is);
+        }
+        if changed || ahead_changed {
+            band.store(x, ahead_y, &ahead);
+        }
+        (ahead, ahead_is, ahead_y, ahead_changed) = (here, here_is, y, changed);
+    }
+    if ahead_changed {
+        band.store(x, ahead_y, &ahead);
+    }
+    risers.any()
+}
+
+#[inline(always)]
+fn exchange<W: Word>(a: &mut Cells<W>, b: &mut Cells<W>, swap: W) {
+    a.each_plane(
+        b,
+        #[inline(always)]
+        |a, b| (*a, *b) = (swap.pick(*b, *a), swap.pick(*a, *b)),
+    );
+    a.acted = a.acted | swap;
+    b.acted = b.acted | swap;
+}

@@ -1,0 +1,52 @@
+//! Ends a tick: settles still grains, and turns what acted into flags.
+//! The twin of `shaders/finish.wgsl`.
+
+use super::cells::{Band, busy_lanes, has};
+use crate::layout::{ACTED, FULL, TILE, ones, sidecar, timer_of};
+use crate::rules::Word;
+
+#[inline(always)]
+pub fn finish<W: Word>(band: &mut Band, x: i32, top: i32) {
+    let mut changed = W::splat(0);
+    let bottom = (top + TILE as i32).min(band.index.layout.height as i32);
+    for y in top..bottom {
+        let at = band.index.strip(x, y);
+        for (x, grains) in
+            busy_lanes(band.rules.is.settles.of(&band.index.ids::<W>(band.strips, at)), x)
+        {
+            settle(band, x, y, grains);
+        }
+        let acted: W = band.index.read(band.strips, at, ACTED);
+        if acted.any() {
+            band.index.write(band.strips, at, ACTED, W::splat(0));
+        }
+        changed = changed | acted;
+        if y + 1 == bottom || band.flags.starts_chunk(y + 1) {
+            for (x, cells) in busy_lanes(changed, x) {
+                band.flags.repaint(x, y, cells);
+                band.flags.stir(x, y);
+            }
+            changed = W::splat(0);
+        }
+    }
+}
+
+#[inline(never)]
+fn settle(band: &mut Band, x: i32, y: i32, grains: u32) {
+    let mut cells = band.load::<u32>(x, y);
+    for bit in ones(grains) {
+        let entry = band.rules.entry(cells.id(bit));
+        let still = if has(cells.acted, bit) {
+            0
+        } else {
+            timer_of(band.sidecar_of(&cells, x, y, bit)) + 1
+        };
+        if still < entry.life {
+            band.set_sidecar(&mut cells, x, y, bit, sidecar(still, FULL));
+        } else {
+            band.transform(&mut cells, x, y, bit, entry.becomes);
+        }
+    }
+    band.flags.stir(x, y);
+    band.store(x, y, &cells);
+}

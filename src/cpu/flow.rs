@@ -1,0 +1,144 @@
+//! Sideways movement, in blocks of 32×4. The twin of `shaders/flow.wgsl`.
+//!
+//! The cells of a block's two middle rows move; its outer rows are what they lie on and slide into.
+//! This file finds the cells that may move, 32 at a time, and `slide.rs` moves each.
+
+use super::cells::{Band, Cells, busy_lanes, lane_x};
+use super::slide::slide_row;
+use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
+use crate::layout::{STRIP, TILE};
+use crate::rules::{Rules, Traits, Word, alike};
+
+struct Row<W> {
+    cells: Cells<W>,
+    is: Traits<W>,
+}
+
+#[inline(always)]
+fn row<W: Word>(band: &Band, x: i32, y: i32) -> Row<W> {
+    let cells = band.load(x, y);
+    Row { is: band.traits(&cells, x, y), cells }
+}
+
+#[inline(always)]
+pub fn flow<W: Word>(band: &mut Band, x: i32, tile_top: i32) {
+    for top in (tile_top..tile_top + TILE as i32).step_by(4) {
+        let (first, mut second, mut third) =
+            (row::<W>(band, x, top), row(band, x, top + 1), row(band, x, top + 2));
+        if flow_row(band, x, top + 1, &first, &second, &third) {
+            (second, third) = (row(band, x, top + 1), row(band, x, top + 2));
+        }
+        let fourth = row(band, x, top + 3);
+        flow_row(band, x, top + 2, &second, &third, &fourth);
+    }
+}
+
+/// Returns whether any cell changed.
+#[inline(always)]
+fn flow_row<W: Word>(
+    band: &mut Band,
+    x: i32,
+    y: i32,
+    up: &Row<W>,
+    here: &Row<W>,
+    down: &Row<W>,
+) -> bool {
+    if y as u32 >= band.index.layout.height {
+        return false;
+    }
+    keep_lookout(band, x, y, &up.is, &here.is, &down.is);
+    let (resting, restless) = survey(band.rules, up, here, down);
+    let mut changed = false;
+    for (block_x, restless) in busy_lanes(restless, x) {
+        let resting = resting.lane((block_x - x) as usize / TILE as usize);
+        changed |= slide_row(band, block_x, y, resting, restless);
+    }
+    changed
+}
+
+/// The cells that lie on something, and those of them that may have somewhere to go.
+#[inline(always)]
+fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> (W, W) {
+    let (cells, is) = (&here.cells, &here.is);
+    let idle = is.mobile & !cells.acted;
+    if !idle.any() {
+        return (idle, idle);
+    }
+    let gives_way = is
+        .rises
+        .pick(up.is.air | rules.unstable(&up.is, is), down.is.air | rules.unstable(is, &down.is));
+    let resting = idle & !gives_way;
+
+    let displaces = rules.is.displaces.of(&cells.ids);
+    let mut restless = W::splat(0);
+    for left in [true, false] {
+        let mut open = beside(is.air, left);
+        if displaces.any() {
+            let mut rank = is.rank;
+            rank.iter_mut().for_each(|plane| *plane = beside(*plane, left));
+            let yields =
+                is.rises.pick(rules.heavier(&rank, &is.rank), rules.heavier(&is.rank, &rank));
+            open = open | (displaces & beside(is.fluid, left) & yields);
+        }
+        let diagonal_air = is.rises.pick(beside(up.is.air, left), beside(down.is.air, left));
+        let diagonal_fluid = is.rises.pick(beside(up.is.fluid, left), beside(down.is.fluid, left));
+        restless = restless | (open & (is.fluid | diagonal_air | (displaces & diagonal_fluid)));
+    }
+    if (up.cells.carries | down.cells.carries).any() {
+        let room_up = alike(&cells.ids, &up.cells.ids) & up.cells.carries;
+        let room_down = alike(&cells.ids, &down.cells.ids) & down.cells.carries;
+        restless = restless | (rules.is.tracked.of(&cells.ids) & is.rises.pick(room_up, room_down));
+    }
+    (resting, resting & restless)
+}
+
+/// For each cell, the bit of its neighbour on one side.
+#[inline(always)]
+fn beside<W: Word>(plane: W, left: bool) -> W {
+    if left { plane << 1 } else { plane >> 1 }
+}
+
+/// Updates the lookout in the middle of the block from its cells and the lookouts at its ends,
+/// which no block writes in this tick.
+#[inline(always)]
+fn keep_lookout<W: Word>(
+    band: &mut Band,
+    x: i32,
+    y: i32,
+    up: &Traits<W>,
+    here: &Traits<W>,
+    down: &Traits<W>,
+) {
+    let [left, middle, right] =
+        [0, STRIP, TILE].map(|offset| band.index.lookout(x + offset as i32, y));
+    let read = |at: usize| {
+        bytemuck::pod_read_unaligned::<W>(bytemuck::cast_slice(&band.lookouts[at..][..W::LANES]))
+    };
+    let (beyond_left, old, beyond_right) = (read(left), read(middle), read(right));
+    let mut new = W::splat(0);
+    for (number, &channel) in (0..).zip(&band.rules.channels) {
+        let open = band.rules.open(channel, here);
+        let drops = open & band.rules.open(channel, if channel.rises { up } else { down });
+        let bit = left_bit(number);
+        let seen = W::from_fn(
+            #[inline(always)]
+            |lane| {
+                let (open, drops) = (open.lane(lane), drops.lane(lane));
+                sees_drop_left(open, drops, 0xffff, beyond_left.lane(lane) >> bit)
+                    | sees_drop_right(
+                        open,
+                        drops,
+                        0xffff_0000,
+                        beyond_right.lane(lane) >> (bit + 1),
+                    ) << 1
+            },
+        );
+        new = new | seen << bit;
+    }
+    if (new ^ old).any() {
+        for lane in (0..W::LANES).filter(|&lane| new.lane(lane) != old.lane(lane)) {
+            band.lookouts[middle + lane] = new.lane(lane);
+            band.flags.stir(lane_x(x, lane) + STRIP as i32, y);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Finds the pools in the listed tiles. The twin of `shaders/pool_find.wgsl`.
+
+use super::level::Record;
+use super::{Pools, Row};
+use crate::Bitmap;
+use crate::bitmap::planes::id_at;
+use crate::layout::{ACTED, CARRIES, TILE, ones};
+use crate::rules::alike;
+use crate::rules::pools::{NO_SURFACE, SEATED, SEATS};
+
+impl Pools {
+    /// Works out each row's masks, and makes every run and tile a set of its own.
+    pub(super) fn label(&mut self, bitmap: &Bitmap) {
+        let mut listed = std::mem::take(&mut self.listed);
+        // A tile without members has nothing more to do.
+        listed.retain(|&(x, top)| {
+            let node = self.tile_node(self.tile_at(x, top));
+            self.forest.set_parent(node, node);
+            self.rows_from(top).fold(0, |any, y| any | self.label_row(bitmap, x, y)) != 0
+        });
+        self.listed = listed;
+    }
+
+    /// Returns the members.
+    fn label_row(&mut self, bitmap: &Bitmap, x: i32, y: i32) -> u32 {
+        let (rules, planes, at) = (&bitmap.rules, &bitmap.planes, self.row_index(x, y));
+        let here = planes.ids(x, y);
+        let still = rules.is.tracked.of(&here) & !planes.plane(x, y, ACTED);
+        if still == 0 {
+            self.rows[at] = bytemuck::Zeroable::zeroed();
+            return 0;
+        }
+        let (back_y, ahead_y) = (self.behind(y), 2 * y - self.behind(y));
+        let here_is = rules.traits(&here, self.layout.inside(x, y));
+        let ahead_is = rules.traits(&planes.ids(x, ahead_y), self.layout.inside(x, ahead_y));
+        let lies = match self.rising {
+            true => here_is.rises & !rules.unstable(&ahead_is, &here_is),
+            false => !here_is.rises & !rules.unstable(&here_is, &ahead_is),
+        };
+        let members = still & lies & !ahead_is.air;
+        let back = planes.ids(x, back_y);
+        let covered = alike(&here, &back);
+        let starts = members & !(members << 1 & alike(&here, &here.map(|plane| plane << 1)));
+        let tops = members & !covered;
+        let free = tops & crate::rules::empty(&back) & self.layout.inside(x, back_y);
+        let links = members & covered & !planes.plane(x, back_y, ACTED);
+        self.rows[at] =
+            Row { members, starts, links, tops, free, ends: [id_at(&here, 0), id_at(&here, 31)] };
+        let surface = free | (tops & planes.plane(x, y, CARRIES));
+        for (start, cells) in runs(starts) {
+            let node = self.cell_index(x + start, y);
+            self.forest
+                .set_parent(node, if cells & surface != 0 { node } else { node | NO_SURFACE });
+        }
+        members
+    }
+
+    /// Joins each run to those behind it and to the one that it continues from the tile on its left.
+    pub(super) fn join(&mut self) {
+        for (x, top) in self.listed.clone() {
+            for y in self.rows_from(top) {
+                let row = self.row(x, y);
+                if row.members == 0 {
+                    continue;
+                }
+                let left = x - TILE as i32;
+                if x > 0
+                    && row.members & self.row(left, y).members >> 31 != 0
+                    && row.ends[0] == self.row(left, y).ends[1]
+                {
+                    self.link((x, y, 0), (left, y, 31));
+                }
+                for bit in ones(row.links & !(row.links << 1 & !row.starts)) {
+                    self.link((x, y, bit), (x, self.behind(y), bit));
+                }
+            }
+        }
+    }
+
+    fn link(&mut self, a: (i32, i32, u32), b: (i32, i32, u32)) {
+        self.forest.join(self.run_of(a.0, a.1, a.2), self.run_of(b.0, b.1, b.2));
+        let tiles = [a, b].map(|(x, y, _)| self.tile_node(self.tile_at(x, y)));
+        if tiles[0] != tiles[1] {
+            self.forest.join(tiles[0], tiles[1]);
+        }
+    }
+
+    /// Gives each root with a surface an empty record, and points each run with a top at its root.
+    pub(super) fn seat(&mut self) {
+        self.records.clear();
+        for (x, top) in self.listed.clone() {
+            let tile = self.tile_node(self.tile_at(x, top));
+            let lake = self.forest.find(tile);
+            self.forest.set_parent(tile, lake);
+            let last_seat = self.records.len() + SEATS as usize;
+            for y in self.rows_from(top) {
+                let row = self.row(x, y);
+                for (start, _) in runs(row.starts).filter(|(_, cells)| cells & row.tops != 0) {
+                    let node = self.cell_index(x + start, y);
+                    let root = self.forest.find(node);
+                    if root != node {
+                        self.forest.set_parent(node, root);
+                    } else if self.records.len() < last_seat {
+                        self.forest.set_parent(node, SEATED | self.records.len() as u32);
+                        self.records.push(Record::default());
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Each start, with the cells from it up to the next.
+fn runs(starts: u32) -> impl Iterator<Item = (i32, u32)> {
+    ones(starts).map(move |bit| {
+        let rest = starts & (u32::MAX << bit << 1);
+        (bit as i32, (rest & rest.wrapping_neg()).wrapping_sub(1 << bit))
+    })
+}

@@ -1,0 +1,125 @@
+//! Pools: connected bodies of a mass-tracked fluid that is lying still, each seeking one level.
+//!
+//! Every other tick, the lakes (tiles joined by pools) that have an awake tile are searched afresh
+//! for pools, and the end of each column gives or takes up to one cell's worth. Gases do the same
+//! upside down, on the ticks between.
+
+mod find;
+mod forest;
+mod level;
+
+use crate::Bitmap;
+use crate::bitmap::BitGrid;
+use crate::layout::{Layout, TILE};
+use crate::rules::{Pass, Tick};
+use forest::Forest;
+use level::Record;
+
+/// What a tile's row contributes.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Row {
+    /// The cells that belong to a pool.
+    members: u32,
+    /// The first cell of each run of one material.
+    starts: u32,
+    /// Members with a member of the same pool behind them.
+    links: u32,
+    /// Members with another material behind them: the ends of columns.
+    tops: u32,
+    /// Tops with air behind them.
+    free: u32,
+    /// The materials of the first and last cell.
+    ends: [u32; 2],
+}
+
+pub struct Pools {
+    layout: Layout,
+    /// Whether this round is for what rises.
+    rising: bool,
+    forest: Forest,
+    /// By tile, then row.
+    rows: Vec<Row>,
+    records: Vec<Record>,
+    /// The top left cells of this round's tiles.
+    listed: Vec<(i32, i32)>,
+    tops: Vec<level::Top>,
+}
+
+impl Pools {
+    /// Allocates nothing until a pass runs.
+    pub fn new(layout: Layout) -> Self {
+        let (rows, records, listed, tops) = Default::default();
+        Self { layout, rising: false, forest: Forest::default(), rows, records, listed, tops }
+    }
+
+    pub fn run(&mut self, bitmap: &mut Bitmap, awake: &BitGrid, pass: Pass, tick: Tick) {
+        match pass {
+            Pass::PoolList => self.list(awake, tick),
+            Pass::PoolLabel => self.label(bitmap),
+            Pass::PoolJoin => self.join(),
+            Pass::PoolSeat => self.seat(),
+            Pass::PoolMeasure => self.measure(bitmap),
+            Pass::PoolBid => self.bid(),
+            Pass::PoolShare => self.share(bitmap, tick),
+            _ => self.level(bitmap, tick),
+        }
+    }
+
+    /// Lists the tiles of every lake that has an awake one.
+    fn list(&mut self, awake: &BitGrid, tick: Tick) {
+        let Layout { width, height, tiles_across, .. } = self.layout;
+        let tiles = self.layout.tiles();
+        if self.rows.is_empty() {
+            self.rows = bytemuck::zeroed_vec((tiles * TILE) as usize);
+            self.forest = Forest::new(width * height + 2 * tiles);
+        }
+        self.rising = tick.number & 1 != 0;
+        let mut called = vec![false; tiles as usize];
+        awake.iter().for_each(|(x, y)| called[self.lake_of(y * tiles_across + x)] = true);
+        let corner =
+            |tile| ((tile % tiles_across * TILE) as i32, (tile / tiles_across * TILE) as i32);
+        self.listed = (0..tiles).filter(|&tile| called[self.lake_of(tile)]).map(corner).collect();
+    }
+
+    /// The tile that stands for a tile's lake. One that was never labelled is a lake of its own.
+    fn lake_of(&self, tile: u32) -> usize {
+        match self.forest.parent(self.tile_node(tile)) {
+            0 => tile as usize,
+            root => (root - self.tile_node(0)) as usize,
+        }
+    }
+
+    fn tile_node(&self, tile: u32) -> u32 {
+        self.layout.width * self.layout.height + u32::from(self.rising) * self.layout.tiles() + tile
+    }
+
+    fn tile_at(&self, x: i32, y: i32) -> u32 {
+        y as u32 / TILE * self.layout.tiles_across + x as u32 / TILE
+    }
+
+    fn row_index(&self, x: i32, y: i32) -> usize {
+        (self.tile_at(x, y) * TILE + y as u32 % TILE) as usize
+    }
+
+    fn row(&self, x: i32, y: i32) -> Row {
+        self.rows[self.row_index(x, y)]
+    }
+
+    /// The rows of a tile that are in the world.
+    fn rows_from(&self, top: i32) -> std::ops::Range<i32> {
+        top..(top + TILE as i32).min(self.layout.height as i32)
+    }
+
+    fn cell_index(&self, x: i32, y: i32) -> u32 {
+        y as u32 * self.layout.width + x as u32
+    }
+
+    /// The node of the run that holds a member.
+    fn run_of(&self, x: i32, y: i32, bit: u32) -> u32 {
+        self.cell_index(x + (bit - (self.row(x, y).starts << (31 - bit)).leading_zeros()) as i32, y)
+    }
+
+    fn behind(&self, y: i32) -> i32 {
+        if self.rising { y + 1 } else { y - 1 }
+    }
+}

@@ -1,0 +1,260 @@
+//! What one resting cell does: pour, slide, push, spread or flow. The twin of `shaders/slide.wgsl`.
+//!
+//! "Ahead" is the way that the cell would fall or rise, and "behind" is the other way.
+
+use super::cells::{Band, Cells, Grain, LEFT, RIGHT, has};
+use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
+use crate::bitmap::planes::holding;
+use crate::layout::{FULL, TILE, bits_below, mass_of, sidecar, timer_of};
+use crate::rules::{
+    Channel, DISPLACES, Entry, FILM, FLUID, PUSH_REACH, RISES, TRACKED, empty, random,
+};
+
+/// Gives each `restless` cell of a block row its turn. Returns whether any changed.
+#[inline(never)]
+pub fn slide_row(band: &mut Band, x: i32, y: i32, resting: u32, mut restless: u32) -> bool {
+    let [mut up, mut here, mut down] = [y - 1, y, y + 1].map(|y| band.load::<u32>(x, y));
+    // Neither side always goes first.
+    let from_left = random::hash(band.tick.shuffle, x, !y) & 1 == 0;
+    let mut changed = false;
+    while restless != 0 {
+        let bit = if from_left { restless.trailing_zeros() } else { 31 - restless.leading_zeros() };
+        let entry = band.rules.entry(here.id(bit));
+        let (behind, ahead, ahead_y) =
+            if entry.is(RISES) { (&down, &mut up, y - 1) } else { (&up, &mut down, y + 1) };
+        let mut turn = Turn { band, entry, x, y, ahead_y, bit, behind, here: &mut here, ahead };
+        changed |= turn.take(resting);
+        restless &= !(1 << bit | here.acted);
+    }
+    if changed {
+        for (y, cells) in [(y - 1, &up), (y, &here), (y + 1, &down)] {
+            band.store(x, y, cells);
+        }
+    }
+    changed
+}
+
+struct Turn<'a, 'b> {
+    band: &'a mut Band<'b>,
+    entry: &'a Entry,
+    x: i32,
+    y: i32,
+    ahead_y: i32,
+    bit: u32,
+    behind: &'a Cells<u32>,
+    here: &'a mut Cells<u32>,
+    ahead: &'a mut Cells<u32>,
+}
+
+impl Turn<'_, '_> {
+    /// Returns whether anything changed.
+    fn take(&mut self, resting: u32) -> bool {
+        let (entry, bit) = (self.entry, self.bit);
+        let grain = self.band.lift(self.here, self.x, self.y, bit);
+        if entry.is(TRACKED) && self.pour(grain) {
+            return true;
+        }
+        let open = self.open(self.here, self.y);
+        let drops = open & self.open(self.ahead, self.ahead_y);
+        let coin = random::hash(self.band.tick.shuffle, self.x + bit as i32, self.y);
+        if sides(drops, bit) != 0 {
+            self.slide(grain, choose(sides(drops, bit), grain.heading, coin));
+            return true;
+        }
+        let ways = sides(open, bit);
+        if ways == 0 || entry.flow_distance == 0 {
+            return false;
+        }
+
+        // Under load: the run that ends in this cell moves out, and the load drops into the holes.
+        let own = holding(&self.here.ids, grain.id) & resting & !self.here.acted;
+        let side = choose(ways, 0, coin);
+        let length =
+            span(own, bit, side ^ (LEFT | RIGHT)).min(PUSH_REACH * entry.flow_distance) as i32;
+        let first = bit as i32 - if side == RIGHT { length } else { 0 };
+        let loaded = bits_below(first + length + 1) & !bits_below(first) & self.load();
+        if loaded != 0 {
+            self.push(loaded, side, path(open, drops, bit, side).min(entry.flow_distance), coin);
+            return true;
+        }
+
+        if !entry.is(TRACKED) {
+            return self.wander(grain, open, drops, coin);
+        }
+        // Over its own kind a tracked fluid is levelled as a pool instead.
+        let air = open & empty(&self.here.ids);
+        let dry = air & !holding(&self.ahead.ids, grain.id);
+        self.spread(grain, dry, drops, coin) || self.wander(grain, open & !air, drops & !air, coin)
+    }
+
+    /// The cells of a row that this material can enter.
+    fn open(&self, cells: &Cells<u32>, y: i32) -> u32 {
+        if !self.entry.is(DISPLACES) {
+            return empty(&cells.ids) & self.band.inside::<u32>(self.x, y);
+        }
+        let channel = Channel { rises: self.entry.is(RISES), displaces: Some(self.entry.rank) };
+        self.band.rules.open(channel, &self.band.traits(cells, self.x, y))
+    }
+
+    /// The cells behind which something would follow into a hole.
+    fn load(&self) -> u32 {
+        let (is, ids) = (&self.band.rules.is, &self.behind.ids);
+        let same_way = if self.entry.is(RISES) { is.rises.of(ids) } else { !is.rises.of(ids) };
+        is.presses.of(ids) & same_way & !self.open(self.behind, 2 * self.y - self.ahead_y)
+    }
+
+    /// Tops up a partial cell of the same material ahead.
+    fn pour(&mut self, grain: Grain) -> bool {
+        let (x, bit) = (self.x, self.bit);
+        let other = self.band.lift(self.ahead, x, self.ahead_y, bit);
+        let (mass, other_mass) = (mass_of(grain.sidecar), mass_of(other.sidecar));
+        if other.id != grain.id || other_mass >= FULL {
+            return false;
+        }
+        let amount = mass.min(FULL - other_mass);
+        set_mass(self.band, self.ahead, x, self.ahead_y, bit, other, other_mass + amount);
+        set_mass(self.band, self.here, x, self.y, bit, grain, mass - amount);
+        true
+    }
+
+    fn slide(&mut self, grain: Grain, side: u32) {
+        let (x, to) = (self.x, toward(self.bit, side, 1));
+        let displaced = self.band.lift(self.ahead, x, self.ahead_y, to);
+        let heading = if self.entry.is(FLUID) { side } else { 0 };
+        self.band.place(self.ahead, x, self.ahead_y, to, Grain { heading, ..grain });
+        self.band.place(self.here, x, self.y, self.bit, pushed_back(displaced, side));
+    }
+
+    /// Moves up to `count` of the `loaded` cells, picked at random, to beyond the end of the run.
+    fn push(&mut self, mut loaded: u32, side: u32, count: u32, mut coin: u32) {
+        for step in 1..=count.min(loaded.count_ones()) {
+            coin = random::mix(coin.wrapping_add(step));
+            let from = nth_one(loaded, ((coin >> 16) * loaded.count_ones()) >> 16);
+            loaded &= !(1 << from);
+            self.shift(from, toward(self.bit, side, step), side);
+        }
+    }
+
+    /// A free cell keeps its heading until it is blocked, and turns back only toward a drop.
+    fn wander(&mut self, grain: Grain, open: u32, drops: u32, coin: u32) -> bool {
+        let (bit, ways) = (self.bit, sides(open, self.bit));
+        let side = if ways & grain.heading != 0 {
+            grain.heading
+        } else {
+            // What lies past the block's edge is unknown until the blocks shift.
+            let at_edge =
+                (grain.heading == LEFT && bit == 0) || (grain.heading == RIGHT && bit == 31);
+            let downhill = ways & self.drops_in_sight(open, drops);
+            let options = if downhill == 0 && grain.heading == 0 { ways } else { downhill };
+            if at_edge || options == 0 {
+                return false;
+            }
+            choose(options, 0, coin)
+        };
+        let distance = path(open, drops, bit, side).min(self.entry.flow_distance);
+        self.shift(bit, toward(bit, side, distance), side);
+        true
+    }
+
+    /// The sides on which nothing lies between this cell and a drop.
+    fn drops_in_sight(&self, open: u32, drops: u32) -> u32 {
+        let lookout = |x| {
+            self.band.lookouts[self.band.index.lookout(x, self.y)] >> left_bit(self.entry.channel)
+        };
+        let bit = self.bit as i32;
+        sees_drop_left(open, drops, bits_below(bit), lookout(self.x)) * LEFT
+            + sees_drop_right(open, drops, !bits_below(bit + 1), lookout(self.x + TILE as i32) >> 1)
+                * RIGHT
+    }
+
+    /// Shares a tracked cell's mass with the `dry` cells on one side, none thinner than a film.
+    fn spread(&mut self, grain: Grain, dry: u32, drops: u32, coin: u32) -> bool {
+        let (x, y, bit, mass) = (self.x, self.y, self.bit, mass_of(grain.sidecar));
+        if sides(dry, bit) == 0 || mass < 2 * FILM {
+            return false;
+        }
+        let side = choose(sides(dry, bit), 0, coin);
+        let count = path(dry, drops, bit, side).min(self.entry.flow_distance).min(mass / FILM - 1);
+        let share = mass / (count + 1);
+        for step in 1..=count {
+            let part = Grain {
+                id: grain.id,
+                heading: side,
+                sidecar: sidecar(timer_of(grain.sidecar), share),
+            };
+            self.band.place(self.here, x, y, toward(bit, side, step), part);
+        }
+        set_mass(self.band, self.here, x, y, bit, grain, mass - count * share);
+        true
+    }
+
+    /// Swaps two cells of the row; the first moves toward `side`.
+    fn shift(&mut self, from: u32, to: u32, side: u32) {
+        let (x, y) = (self.x, self.y);
+        let [grain, displaced] = [from, to].map(|bit| self.band.lift(self.here, x, y, bit));
+        self.band.place(self.here, x, y, to, Grain { heading: side, ..grain });
+        self.band.place(self.here, x, y, from, pushed_back(displaced, side));
+    }
+}
+
+/// Changes the mass of `grain` where it lies. It has not acted, and so stays part of its pool.
+fn set_mass(
+    band: &mut Band,
+    cells: &mut Cells<u32>,
+    x: i32,
+    y: i32,
+    bit: u32,
+    grain: Grain,
+    mass: u32,
+) {
+    if mass == 0 {
+        return band.place(cells, x, y, bit, Grain::default());
+    }
+    band.set_sidecar(cells, x, y, bit, sidecar(timer_of(grain.sidecar), mass));
+    band.flags.repaint(x, y, 1 << bit);
+    band.flags.stir(x + bit as i32, y);
+}
+
+/// Air, or a fluid that made way for a cell moving toward `side`.
+fn pushed_back(grain: Grain, side: u32) -> Grain {
+    Grain { heading: if grain.id == 0 { 0 } else { side ^ (LEFT | RIGHT) }, ..grain }
+}
+
+/// The sides on which a cell's neighbour is in `mask`.
+fn sides(mask: u32, bit: u32) -> u32 {
+    u32::from(has(mask << 1, bit)) * LEFT + u32::from(has(mask >> 1, bit)) * RIGHT
+}
+
+/// One of the `options`: the only one, or else the preferred one, or else by the coin.
+fn choose(options: u32, preferred: u32, coin: u32) -> u32 {
+    match (options, preferred) {
+        (LEFT | RIGHT, _) => options,
+        (_, 0) => LEFT + (coin & 1),
+        _ => preferred,
+    }
+}
+
+fn toward(bit: u32, side: u32, distance: u32) -> u32 {
+    if side == LEFT { bit - distance } else { bit + distance }
+}
+
+/// How many cells in a row, starting beside `bit`, are in `mask`.
+fn span(mask: u32, bit: u32, side: u32) -> u32 {
+    if side == LEFT {
+        (mask << (31 - bit) << 1).leading_ones()
+    } else {
+        (mask >> bit >> 1).trailing_ones()
+    }
+}
+
+/// How far a cell can go: through open cells, as far as the first drop.
+fn path(open: u32, drops: u32, bit: u32, side: u32) -> u32 {
+    span(open, bit, side).min(span(open & !drops, bit, side) + 1)
+}
+
+/// The position of a word's `n`th set bit, counting from 0.
+fn nth_one(word: u32, n: u32) -> u32 {
+    [16, 8, 4, 2, 1].into_iter().fold(0, |at, step| {
+        if (word & bits_below((at + step) as i32)).count_ones() <= n { at + step } else { at }
+    })
+}

@@ -1,0 +1,116 @@
+//! Packs strokes for `shaders/edit.wgsl`, and unpacks what they removed.
+//!
+//! A job is three words: a tile, and the start and end of its strokes. A stroke is two: where its
+//! [`PackedBrush`] is, and where its 32 rows of mask are.
+
+use super::readback::{Readback, Signal};
+use crate::cell::Tally;
+use crate::edit::Stroke;
+use crate::{EditId, Result};
+use bytemuck::{Pod, Zeroable};
+use std::collections::HashMap;
+
+/// Strokes in one dispatch. It keeps a count of mass within 32 bits, and a thread's loops within
+/// the 65,535 iterations after which llvmpipe ends them.
+pub const STROKES_PER_DISPATCH: usize = 512;
+pub const NO_REPORT: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PackedBrush {
+    pub mode: u32,
+    pub material: u32,
+    pub mass: u32,
+    pub fill: u32,
+    pub key: u32,
+    /// Where its counters start.
+    pub report: u32,
+    pub replaces: [u32; 8],
+}
+
+/// The data of some edit dispatches.
+#[derive(Default)]
+pub struct EditData {
+    pub words: Vec<u32>,
+    /// Where each brush and mask is, since most repeat.
+    known: HashMap<Vec<u32>, u32>,
+    /// The edit behind each set of counters.
+    pub reports: Vec<EditId>,
+}
+
+impl EditData {
+    /// Adds one dispatch, and returns where its jobs start and how many there are.
+    pub fn add(&mut self, strokes: &[(Stroke, Option<EditId>)], materials: usize) -> (u32, u32) {
+        let earlier_reports = self.reports.len();
+        let mut packed = Vec::with_capacity(strokes.len());
+        for (Stroke { tile, brush, rows }, edit) in strokes {
+            let report = edit.map_or(NO_REPORT, |edit| {
+                if self.reports[earlier_reports..].last() != Some(&edit) {
+                    self.reports.push(edit);
+                }
+                ((self.reports.len() - 1) * 2 * materials) as u32
+            });
+            let brush = PackedBrush {
+                mode: brush.mode as u32,
+                material: brush.material.0.into(),
+                mass: brush.mass.0.into(),
+                fill: brush.fill,
+                key: brush.key,
+                report,
+                replaces: brush.replaces.0,
+            };
+            packed.push((
+                tile[0] | tile[1] << 16,
+                [self.intern(bytemuck::cast_slice(&[brush])), self.intern(rows)],
+            ));
+        }
+        // Stable, so that each tile's strokes stay in order.
+        packed.sort_by_key(|&(tile, _)| tile);
+        let mut jobs = Vec::new();
+        for strokes in packed.chunk_by(|a, b| a.0 == b.0) {
+            let start = self.words.len() as u32;
+            self.words.extend(strokes.iter().flat_map(|&(_, stroke)| stroke));
+            jobs.extend([strokes[0].0, start, self.words.len() as u32]);
+        }
+        self.words.extend(&jobs);
+        ((self.words.len() - jobs.len()) as u32, jobs.len() as u32 / 3)
+    }
+
+    fn intern(&mut self, words: &[u32]) -> u32 {
+        if let Some(&at) = self.known.get(words) {
+            return at;
+        }
+        let at = self.words.len() as u32;
+        self.words.extend(words);
+        self.known.insert(words.to_vec(), at);
+        at
+    }
+
+    pub fn counter_words(&self, materials: usize) -> usize {
+        self.reports.len() * 2 * materials
+    }
+}
+
+/// The counters of some reported edits, on their way back.
+pub struct Removed {
+    pub(super) readback: Readback,
+    pub(super) edits: Vec<EditId>,
+}
+
+impl Removed {
+    pub fn signal(&self) -> &Signal {
+        &self.readback.signal
+    }
+
+    /// Adds to each edit's tally. One edit may have several sets of counters.
+    pub fn add_to(&self, tallies: &mut HashMap<EditId, Tally>, materials: usize) -> Result<()> {
+        self.readback.read(|words| {
+            for (&edit, counters) in self.edits.iter().zip(words.chunks(2 * materials)) {
+                let tally = tallies.entry(edit).or_insert_with(|| Tally::new(materials));
+                for (sum, &count) in tally.0.as_flattened_mut().iter_mut().zip(counters) {
+                    *sum += u64::from(count);
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! The packet in which `shaders/gather.wgsl` sends the mirror what changed.
+//!
+//! Four words come first: how many flag words, tiles of static cells and whole tiles were waiting,
+//! and whether any tile is awake. The three parts follow. A flag word comes with its index, counting
+//! through the stirred, dirty and visual dirty grids. A tile is its position, its strips row by row
+//! and, if it is whole, its sidecars.
+
+use super::readback::{Readback, Signal};
+use crate::layout::{Layout, TILE};
+use crate::limits::MAX_WATCHED_REGIONS;
+use crate::{Rect, Result};
+use bytemuck::{Pod, Zeroable};
+
+const HEADER_WORDS: u32 = 4;
+
+/// How many flag words, tiles of static cells and whole tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Room(pub [u32; 3]);
+
+impl Room {
+    const LEAST: [u32; 3] = [128, 4, 0];
+    /// About 5 MB. There is room for every stirred word, since those are sent each time.
+    const MOST: [u32; 3] = [1 << 16, 1024, 512];
+
+    /// The size of a copy is fixed when it is recorded, so it is a guess from the last `demand`.
+    pub fn for_demand(demand: Self) -> Self {
+        Self([0, 1, 2].map(|part| {
+            (demand.0[part] + demand.0[part] / 2).clamp(Self::LEAST[part], Self::MOST[part])
+        }))
+    }
+
+    fn record_words(layout: Layout) -> [u32; 3] {
+        let strips = TILE * 2 * layout.vecs_per_strip() * 4;
+        [2, 1 + strips, 1 + strips + TILE * TILE]
+    }
+
+    /// Where each part starts, and where the packet ends.
+    pub(super) fn offsets(self, layout: Layout) -> [u32; 4] {
+        let mut offsets = [HEADER_WORDS; 4];
+        for (part, words) in Self::record_words(layout).into_iter().enumerate() {
+            offsets[part + 1] = offsets[part] + self.0[part] * words;
+        }
+        offsets
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Request {
+    pub room: [u32; 3],
+    pub watched: u32,
+    pub start: [u32; 3],
+    pub rotation: u32,
+    pub regions: [[u32; 4]; MAX_WATCHED_REGIONS],
+}
+
+impl Request {
+    /// `watched` is in tiles.
+    pub fn new(layout: Layout, room: Room, watched: &[Rect], rotation: u32) -> Self {
+        let mut regions = [[0; 4]; MAX_WATCHED_REGIONS];
+        for (region, rect) in regions.iter_mut().zip(watched) {
+            *region = [rect.x as u32, rect.y as u32, rect.right() as u32, rect.bottom() as u32];
+        }
+        let [start @ .., _] = room.offsets(layout);
+        Self { room: room.0, watched: watched.len() as u32, start, rotation, regions }
+    }
+}
+
+pub struct PendingPacket {
+    pub(super) readback: Readback,
+    pub(super) room: Room,
+    pub(super) layout: Layout,
+}
+
+impl PendingPacket {
+    pub fn signal(&self) -> &Signal {
+        &self.readback.signal
+    }
+
+    pub fn read<T>(&self, with: impl FnOnce(Packet) -> T) -> Result<T> {
+        self.readback.read(|words| with(Packet { words, room: self.room, layout: self.layout }))
+    }
+}
+
+pub struct Packet<'a> {
+    words: &'a [u32],
+    room: Room,
+    layout: Layout,
+}
+
+/// One tile of a packet.
+pub struct TileRecord<'a> {
+    pub tile: [u32; 2],
+    pub strips: &'a [u32],
+    /// Empty unless the tile is whole.
+    pub sidecars: &'a [u32],
+}
+
+impl<'a> Packet<'a> {
+    pub fn demand(&self) -> Room {
+        Room([self.words[0], self.words[1], self.words[2]])
+    }
+
+    /// Whether everything that was waiting fitted.
+    pub fn is_complete(&self) -> bool {
+        self.demand().0.into_iter().zip(self.room.0).all(|(demand, room)| demand <= room)
+    }
+
+    pub fn any_awake(&self) -> bool {
+        self.words[3] != 0
+    }
+
+    fn part(&self, part: usize) -> impl Iterator<Item = &'a [u32]> + use<'a> {
+        let start = self.room.offsets(self.layout)[part] as usize;
+        let records =
+            self.words[start..].chunks_exact(Room::record_words(self.layout)[part] as usize);
+        records.take(self.demand().0[part].min(self.room.0[part]) as usize)
+    }
+
+    /// Each with its index.
+    pub fn flag_words(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
+        self.part(0).map(|pair| (pair[0], pair[1]))
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = TileRecord<'a>> + use<'a> {
+        let strips_end = Room::record_words(self.layout)[1] as usize;
+        self.part(1).chain(self.part(2)).map(move |record| TileRecord {
+            tile: [record[0] & 0xffff, record[0] >> 16],
+            strips: &record[1..strips_end],
+            sidecars: &record[strips_end..],
+        })
+    }
+}

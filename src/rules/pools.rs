@@ -1,0 +1,21 @@
+//! The numbers that both backends' pool passes share.
+
+use crate::layout::FULL;
+
+/// A pool whose columns all end within this of their mean is level, and can sleep.
+pub const DEAD_BAND: u32 = FULL / 32;
+/// Pools that can be rooted in one tile. Any more, which takes a sponge, move by local rules only.
+pub const SEATS: u32 = 88;
+/// A pool with more surface cells, or a greater total of bids, would overflow 32-bit sums, and
+/// moves by local rules only.
+pub const MAX_SURFACE: u32 = (1 << 17) - 1;
+pub const MAX_TOTAL: u32 = 1 << 30;
+/// How far below the lesser total the scaled side aims, so that rounding seldom overshoots.
+pub const SHARE_MARGIN: u32 = 64;
+
+/// The index in a union-find key.
+pub const NODE_MASK: u32 = (1 << 29) - 1;
+/// In a root: the rest of the word is the number of its record.
+pub const SEATED: u32 = 1 << 30;
+/// In a key: the run has no cell that could take more. Runs that do have lesser keys.
+pub const NO_SURFACE: u32 = 1 << 31;

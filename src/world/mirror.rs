@@ -1,0 +1,145 @@
+//! Keeps a GPU world's mirror in step: from packets, and from edits that the GPU has yet to see.
+
+use crate::cell::Tally;
+use crate::edit::{Mode, Stroke};
+use crate::gpu::{Packet, put_tile};
+use crate::layout::TILE;
+use crate::rules::{Selector, alike, empty};
+use crate::{Bitmap, Cell, Edit, MaterialId, MaterialSet, Rect};
+use std::collections::HashSet;
+
+pub struct Mirror {
+    /// The tiles of which the bitmap holds every cell. Of the rest it holds the static cells.
+    pub watched: Vec<Rect>,
+    statics: MaterialSet,
+    is_static: Selector,
+}
+
+impl Mirror {
+    /// Strips a whole world down to a mirror that watches nothing.
+    pub fn new(bitmap: &mut Bitmap) -> Self {
+        let statics = bitmap.materials().statics();
+        let mirror = Self { watched: Vec::new(), statics, is_static: bitmap.selector(statics) };
+        bitmap.planes.lookouts = Vec::new();
+        for (x, y) in bitmap.planes.block_rows() {
+            mirror.strip_row(bitmap, x, y);
+        }
+        mirror
+    }
+
+    /// Leaves the static cells of a block row, and returns the others.
+    fn strip_row(&self, bitmap: &mut Bitmap, x: i32, y: i32) -> u32 {
+        let ids = bitmap.planes.ids(x, y);
+        let loose = !(self.is_static.of(&ids) | empty(&ids));
+        if loose != 0 {
+            bitmap.planes.put(x, y, loose, Cell::default());
+        }
+        loose
+    }
+
+    fn watches(regions: &[Rect], [x, y]: [u32; 2]) -> bool {
+        regions.iter().any(|region| region.contains((x as i32, y as i32)))
+    }
+
+    /// Shows an edit made before `tick`, in the tiles of `clip` that pass `only`. This is a guess
+    /// where the mirror lacks cells or lags, which the GPU's next copy of the tile puts right.
+    pub fn predict(
+        &self,
+        bitmap: &mut Bitmap,
+        edit: &Edit,
+        tick: u64,
+        clip: Rect,
+        only: impl Fn([u32; 2]) -> bool,
+    ) {
+        let mut unused = Tally::new(bitmap.materials().count());
+        let strokes = edit.strokes(bitmap.materials(), clip, bitmap.seed(), tick);
+        for mut stroke in strokes.into_iter().filter(|stroke| only(stroke.tile)) {
+            let Stroke { brush, tile, .. } = &mut stroke;
+            if !Self::watches(&self.watched, *tile) && !self.statics.contains(brush.material) {
+                brush.material = MaterialId::AIR;
+                brush.mode = if brush.mode == Mode::SetMass { Mode::Wake } else { brush.mode };
+            }
+            bitmap.apply_stroke(&stroke, &mut unused);
+            bitmap.flags.stirred[0].set(stroke.tile[0], stroke.tile[1]);
+        }
+    }
+
+    /// Takes in a packet that was gathered for `watched`, and shows the `newer` edits again on top.
+    pub fn absorb<'a>(
+        &mut self,
+        bitmap: &mut Bitmap,
+        packet: &Packet,
+        watched: &[Rect],
+        newer: impl Iterator<Item = (&'a Edit, u64)>,
+    ) {
+        if self.watched != watched {
+            let tiles = std::mem::replace(&mut self.watched, watched.to_vec())
+                .into_iter()
+                .flat_map(Rect::cells);
+            for tile in tiles
+                .map(|at| [at.x as u32, at.y as u32])
+                .filter(|&tile| !Self::watches(watched, tile))
+            {
+                rows_of(tile).for_each(|(x, y)| _ = self.strip_row(bitmap, x, y));
+            }
+        }
+        take_flags(bitmap, packet);
+
+        let mut arrived = HashSet::new();
+        for record in packet.tiles() {
+            let before: Vec<_> =
+                rows_of(record.tile).map(|(x, y)| bitmap.planes.ids(x, y)).collect();
+            put_tile(&mut bitmap.planes, &record);
+            for ((x, y), old) in rows_of(record.tile).zip(before) {
+                if record.sidecars.is_empty() {
+                    self.strip_row(bitmap, x, y);
+                }
+                // A tile can arrive later than its chunk's flag, so it raises the flag again.
+                let new = bitmap.planes.ids(x, y);
+                let changed = !alike(&old, &new);
+                bitmap.flags.repaint(x, y, changed);
+                bitmap.flags.rebuild(
+                    x,
+                    y,
+                    changed & (self.is_static.of(&old) | self.is_static.of(&new)),
+                );
+            }
+            arrived.insert(record.tile);
+        }
+
+        let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
+            let tiles = || arrived.iter().map(|tile| tile[axis] * TILE);
+            (tiles().min().unwrap_or(0), tiles().max().map_or(0, |last| last + TILE))
+        });
+        let clip = Rect::new(left as i32, top as i32, right - left, bottom - top)
+            .intersection(bitmap.grid().bounds());
+        let mut awake = packet.any_awake();
+        for (edit, tick) in newer {
+            self.predict(bitmap, edit, tick, clip, |tile| arrived.contains(&tile));
+            awake = true;
+        }
+        // The awake tiles may not have fitted, or not be known yet, but the world is not at rest.
+        if awake && bitmap.is_at_rest() {
+            bitmap.flags.stir(0, 0);
+        }
+    }
+}
+
+fn take_flags(bitmap: &mut Bitmap, packet: &Packet) {
+    let flags = &mut bitmap.flags;
+    flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
+    for (mut index, bits) in packet.flag_words() {
+        for grid in [&mut flags.stirred[0], &mut flags.dirty, &mut flags.visual] {
+            let words = grid.pitch() * grid.down;
+            if index < words {
+                grid.or_word(index, bits);
+                break;
+            }
+            index -= words;
+        }
+    }
+}
+
+fn rows_of([x, y]: [u32; 2]) -> impl Iterator<Item = (i32, i32)> {
+    (y * TILE..(y + 1) * TILE).map(move |y| ((x * TILE) as i32, y as i32))
+}

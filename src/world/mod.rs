@@ -1,0 +1,402 @@
+//! A running world, on either backend.
+
+mod mirror;
+mod on_gpu;
+mod profile;
+mod results;
+mod schedule;
+mod state;
+
+pub use results::{EditId, PassTime, Removal, Stats};
+
+use crate::cpu::CpuEngine;
+use crate::error::check_range;
+use crate::gpu::{CellBuffers, GpuEngine, Map};
+use crate::limits::{MAX_PENDING_EDITS, MAX_TICKS_PER_STEP, MAX_WATCHED_REGIONS};
+use crate::rules::Pass;
+use crate::{
+    Bitmap, ChunkPos, Edit, Error, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
+};
+use on_gpu::{OnGpu, Target};
+use state::State;
+
+/// A running world. The same calls drive it on the GPU and on the CPU, with the same results.
+///
+/// Each frame: [`collect`](Self::collect), read the [`mirror`](Self::mirror), [`edit`](Self::edit),
+/// [`step`](Self::step) into your encoder, draw, and submit. Only calls with `wait` in their names
+/// wait for the GPU. Worlds can share a device, and one may be dropped at any time.
+///
+/// ```
+/// use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Shape, World};
+///
+/// let mut world = World::on_cpu(Bitmap::new(Grid::new(64, 64)?, Materials::default()))?;
+/// world.edit(Edit::paint(Shape::circle((32, 8), 4), MaterialId::SAND))?;
+/// world.step(None, 200)?;
+/// assert!(world.is_settled());
+/// assert_eq!(world.mirror().material((32, 63)), MaterialId::SAND);
+/// # Ok::<(), grainfall::Error>(())
+/// ```
+pub struct World {
+    state: State,
+    backend: Backend,
+    edits_made: u64,
+}
+
+enum Backend {
+    Cpu(Box<CpuEngine>),
+    Gpu(Box<OnGpu>),
+}
+
+impl World {
+    /// Runs a world on your device, which needs no optional feature and only the default limits.
+    /// This compiles shaders for the world's size and materials, so call it while loading.
+    ///
+    /// # Errors
+    /// If the world is too large for the device's limits, or one of its edits is invalid.
+    pub fn on_gpu(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        start: impl Into<Snapshot>,
+    ) -> Result<Self> {
+        let start = start.into();
+        let engine = GpuEngine::new(device, queue, &start.bitmap)?;
+        let mut state = State::new(start)?;
+        state.stats.gpu_bytes = engine.bytes();
+        let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state)?));
+        Ok(Self { state, backend, edits_made: 0 })
+    }
+
+    /// Runs a world on the CPU, with the vector instructions that it has and, with the `threads`
+    /// feature, on rayon's current thread pool.
+    ///
+    /// # Errors
+    /// If one of its edits is invalid.
+    pub fn on_cpu(start: impl Into<Snapshot>) -> Result<Self> {
+        Self::with_cpu_engine(start.into(), false)
+    }
+
+    /// Runs a world on the plain CPU twin: one thread, one block at a time. It is slower, and is the
+    /// reference that the other backends are tested against.
+    ///
+    /// # Errors
+    /// If one of its edits is invalid.
+    pub fn on_plain_cpu(start: impl Into<Snapshot>) -> Result<Self> {
+        Self::with_cpu_engine(start.into(), true)
+    }
+
+    fn with_cpu_engine(start: Snapshot, plain: bool) -> Result<Self> {
+        let state = State::new(start)?;
+        Ok(Self {
+            backend: Backend::Cpu(Box::new(CpuEngine::new(&state.bitmap, plain))),
+            state,
+            edits_made: 0,
+        })
+    }
+
+    /// Says, without allocating anything, whether a device can hold a world.
+    ///
+    /// # Errors
+    /// [`Error::TooLargeForDevice`] if it cannot.
+    pub fn check_fits(device: &wgpu::Device, grid: Grid, materials: &Materials) -> Result<()> {
+        Map::new(grid, materials).check_fits(&device.limits())
+    }
+
+    /// The size, and the chunks.
+    pub fn grid(&self) -> Grid {
+        self.state.bitmap.grid()
+    }
+
+    /// The material registry.
+    pub fn materials(&self) -> &Materials {
+        self.state.bitmap.materials()
+    }
+
+    /// How many ticks have been stepped. The GPU and the mirror may be behind.
+    pub fn tick(&self) -> u64 {
+        self.state.clock.tick
+    }
+
+    /// Applies an edit before the next tick. The mirror shows it at once; the GPU gets it with the
+    /// next step, which may be of 0 ticks.
+    ///
+    /// # Errors
+    /// If it names an unregistered material or is past the [`limits`](crate::limits).
+    pub fn edit(&mut self, edit: Edit) -> Result<EditId> {
+        self.admit(&edit)?;
+        let (state, id) = (&mut self.state, EditId(self.edits_made));
+        self.edits_made += 1;
+        match &mut self.backend {
+            Backend::Gpu(gpu) => gpu.edit(state, id, edit)?,
+            Backend::Cpu(_) => {
+                let amounts = state.bitmap.apply_checked(&edit);
+                state.removals.extend(edit.reported.then_some(Removal {
+                    edit: id,
+                    tick: state.clock.tick,
+                    amounts,
+                }));
+            }
+        }
+        Ok(id)
+    }
+
+    /// Adds an edit to those still to come. Ticks that have already been stepped are left out.
+    ///
+    /// # Errors
+    /// As for [`edit`](Self::edit).
+    pub fn schedule(&mut self, scheduled: ScheduledEdit) -> Result<()> {
+        self.admit(&scheduled.edit)?;
+        self.state.schedule.add(scheduled, self.state.clock.tick);
+        Ok(())
+    }
+
+    fn admit(&mut self, edit: &Edit) -> Result<()> {
+        edit.check(self.materials())?;
+        let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
+        let pending = unfinished + self.state.schedule.len() + self.state.removals.len();
+        check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)?;
+        self.state.admit(edit.writes());
+        Ok(())
+    }
+
+    /// Runs some ticks.
+    ///
+    /// A GPU world records them into `encoder`, which you submit; or, given `None`, submits them
+    /// itself, in parts short enough for a driver's watchdog. A world known to be at rest records
+    /// nothing. A CPU world runs them now and ignores the encoder.
+    ///
+    /// Submit a world's steps in the order that you recorded them. If you drop the encoder instead,
+    /// the next call undoes the step: its ticks never happened, and its edits are queued again.
+    ///
+    /// # Errors
+    /// If more than [`MAX_TICKS_PER_STEP`] would have to be recorded; if the device is lost; or if
+    /// an encoder was dropped after a later step had been recorded into another.
+    pub fn step<'a>(
+        &mut self,
+        encoder: impl Into<Option<&'a mut wgpu::CommandEncoder>>,
+        ticks: u64,
+    ) -> Result<()> {
+        let Backend::Gpu(gpu) = &mut self.backend else {
+            return self.step_on_cpu(ticks, |_| {});
+        };
+        let state = &mut self.state;
+        gpu.absorb(state)?;
+        let end = end_of_step(state, ticks)?;
+        check_range(
+            "the number of ticks in a step",
+            gpu.ticks_to_record(state, end),
+            0..=MAX_TICKS_PER_STEP,
+        )?;
+        match encoder.into() {
+            Some(encoder) => gpu.record(state, Target::Callers(encoder), end, true),
+            None => gpu.submit(state, end),
+        }
+    }
+
+    /// Calls `done` after each pass.
+    fn step_on_cpu(&mut self, ticks: u64, mut done: impl FnMut(Pass)) -> Result<()> {
+        let (Backend::Cpu(engine), state) = (&mut self.backend, &mut self.state) else {
+            return Ok(());
+        };
+        let end = end_of_step(state, ticks)?;
+        loop {
+            if state.bitmap.is_at_rest() {
+                state.sleep_until(end);
+            }
+            state.bitmap.tick = state.clock.tick;
+            if state.clock.tick == end {
+                break;
+            }
+            for edit in state.schedule.due(state.clock.tick) {
+                state.bitmap.apply_checked(edit);
+                done(Pass::Edit);
+            }
+            let tick = state.advance();
+            engine.tick(&mut state.bitmap, state.stages, tick, &mut done);
+        }
+        state.schedule.forget(end);
+        if std::mem::take(&mut state.snapshot_wanted) {
+            state.snapshot = Some(Snapshot {
+                bitmap: state.bitmap.clone(),
+                edits: state.schedule.remaining(end),
+            });
+        }
+        Ok(())
+    }
+
+    /// Brings the mirror up to date with whatever the GPU has finished. Collecting late or seldom
+    /// loses nothing.
+    ///
+    /// # Errors
+    /// If the device is lost.
+    pub fn collect(&mut self) -> Result<()> {
+        match &mut self.backend {
+            Backend::Cpu(_) => Ok(()),
+            Backend::Gpu(gpu) => gpu.collect(&mut self.state),
+        }
+    }
+
+    /// Waits until every step and edit is done, and the mirror shows the result.
+    ///
+    /// # Errors
+    /// If the device is lost, or a step's encoder has not been submitted.
+    pub fn wait(&mut self) -> Result<()> {
+        match &mut self.backend {
+            Backend::Cpu(_) => self.step(None, 0),
+            Backend::Gpu(gpu) => gpu.wait(&mut self.state),
+        }
+    }
+
+    /// The cells and flags as the CPU knows them, as of the mirror's own [`tick`](Bitmap::tick) and
+    /// with every later [`edit`](Self::edit) on top.
+    ///
+    /// A GPU world's mirror holds the static cells, and every cell of the [watched](Self::watch)
+    /// regions; the rest reads as air. It is a frame or two behind, and a change to thousands of
+    /// tiles takes a few frames more. A CPU world's mirror is the world itself.
+    pub fn mirror(&self) -> &Bitmap {
+        &self.state.bitmap
+    }
+
+    /// Sets the regions in which the mirror holds every cell. They are rounded out to whole tiles,
+    /// and only tiles that change are read back.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_WATCHED_REGIONS`].
+    pub fn watch(&mut self, regions: &[Rect]) -> Result<()> {
+        check_range("the number of watched regions", regions.len(), 0..=MAX_WATCHED_REGIONS)?;
+        if let Backend::Gpu(gpu) = &mut self.backend {
+            gpu.watch(regions);
+        }
+        Ok(())
+    }
+
+    /// [`Bitmap::take_dirty_chunks`] on the mirror.
+    pub fn take_dirty_chunks(&mut self) -> Vec<ChunkPos> {
+        self.state.bitmap.take_dirty_chunks()
+    }
+
+    /// [`Bitmap::take_visual_dirty_chunks`] on the mirror.
+    pub fn take_visual_dirty_chunks(&mut self) -> Vec<ChunkPos> {
+        self.state.bitmap.take_visual_dirty_chunks()
+    }
+
+    /// [`Bitmap::clear_dirty`] on the mirror.
+    pub fn clear_dirty(&mut self, chunk: ChunkPos) {
+        self.state.bitmap.clear_dirty(chunk);
+    }
+
+    /// [`Bitmap::clear_visual_dirty`] on the mirror.
+    pub fn clear_visual_dirty(&mut self, chunk: ChunkPos) {
+        self.state.bitmap.clear_visual_dirty(chunk);
+    }
+
+    /// The reports of [reported](Edit::reported) edits that have come in, in order.
+    pub fn take_removals(&mut self) -> Vec<Removal> {
+        std::mem::take(&mut self.state.removals)
+    }
+
+    /// Whether the world is known to be at rest, with its mirror current and no edit still to come.
+    pub fn is_settled(&self) -> bool {
+        let state = &self.state;
+        let current = self.gpu().is_none_or(|gpu| gpu.is_current(state));
+        current && state.bitmap.is_at_rest() && state.schedule.next_due(state.clock.tick).is_none()
+    }
+
+    /// Whether tiles at rest are passed over, as they are by default. Results are the same either way.
+    pub fn set_sleeping(&mut self, sleeping: bool) {
+        self.state.sleeping = sleeping;
+    }
+
+    /// Has the next step end with a snapshot, for [`take_snapshot`](Self::take_snapshot).
+    ///
+    /// # Errors
+    /// If the device is known to be lost.
+    pub fn request_snapshot(&mut self) -> Result<()> {
+        if let Backend::Gpu(gpu) = &mut self.backend {
+            gpu.absorb(&mut self.state)?;
+        }
+        self.state.snapshot_wanted = true;
+        Ok(())
+    }
+
+    /// The newest requested snapshot, once it has been collected.
+    pub fn take_snapshot(&mut self) -> Option<Snapshot> {
+        self.state.snapshot.take()
+    }
+
+    /// The whole state now, with the chunks' flags.
+    ///
+    /// # Errors
+    /// As for [`wait`](Self::wait).
+    pub fn wait_snapshot(&mut self) -> Result<Snapshot> {
+        self.wait()?;
+        // One that was requested earlier stays for its own taker.
+        let earlier = self.state.snapshot.take();
+        self.state.snapshot_wanted = true;
+        let waited = self.wait();
+        let taken = std::mem::replace(&mut self.state.snapshot, earlier);
+        waited.and(taken.ok_or(Error::StepNotSubmitted))
+    }
+
+    /// Goes back to a snapshot, keeping the buffers, pipelines and watched regions. Chunks that hold
+    /// or held static cells become dirty. Reports and snapshots still on their way are dropped.
+    /// Submit or drop any encoder with a step in it first.
+    ///
+    /// # Errors
+    /// If the snapshot has another grid or other materials, which takes a new world.
+    pub fn restore(&mut self, snapshot: impl Into<Snapshot>) -> Result<()> {
+        let (snapshot, old) = (snapshot.into(), &self.state.bitmap);
+        if snapshot.bitmap.grid() != old.grid() || snapshot.bitmap.materials() != old.materials() {
+            return Err(Error::Unsupported(
+                "a snapshot with another size or other materials needs a new world".into(),
+            ));
+        }
+        let mut state = State {
+            sleeping: self.state.sleeping,
+            stats: self.state.stats,
+            ..State::new(snapshot)?
+        };
+        let statics = old.selector(old.materials().statics());
+        for (x, y) in old.planes.block_rows() {
+            state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, x, y));
+        }
+        old.flags.dirty.iter().for_each(|(x, y)| state.bitmap.flags.dirty.set(x, y));
+        match &mut self.backend {
+            Backend::Cpu(engine) => **engine = CpuEngine::new(&state.bitmap, engine.is_plain()),
+            Backend::Gpu(gpu) => gpu.restore(&mut state)?,
+        }
+        self.state = state;
+        Ok(())
+    }
+
+    /// What the world has cost on the GPU.
+    pub fn stats(&self) -> Stats {
+        self.state.stats
+    }
+
+    pub(crate) fn cell_buffers(&self) -> Option<CellBuffers<'_>> {
+        self.gpu().map(|gpu| gpu.engine.cell_buffers())
+    }
+
+    fn gpu(&self) -> Option<&OnGpu> {
+        match &self.backend {
+            Backend::Cpu(_) => None,
+            Backend::Gpu(gpu) => Some(gpu),
+        }
+    }
+}
+
+fn end_of_step(state: &State, ticks: u64) -> Result<u64> {
+    check_range("the number of ticks", ticks, 0..=u64::MAX - state.clock.tick)?;
+    Ok(state.clock.tick + ticks)
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("World");
+        fields
+            .field("grid", &self.grid())
+            .field("tick", &self.tick())
+            .field("on_gpu", &self.gpu().is_some());
+        fields.finish_non_exhaustive()
+    }
+}

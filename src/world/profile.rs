@@ -1,0 +1,45 @@
+//! Times each pass of a world's ticks.
+
+use super::{Backend, PassTime, World};
+use crate::Result;
+use crate::gpu::Timer;
+use crate::rules::Pass;
+use std::time::{Duration, Instant};
+
+/// Few enough for one [`Timer`].
+const TICKS_PER_TIMER: u64 = 32;
+
+impl World {
+    /// Runs some ticks, and returns the time spent in each pass, in the order that they first ran.
+    /// Timing slows a GPU down, so the sum is more than the same ticks usually take.
+    ///
+    /// # Errors
+    /// If the device lacks [`wgpu::Features::TIMESTAMP_QUERY`], or as for [`World::wait`].
+    pub fn wait_profile(&mut self, ticks: u64) -> Result<Vec<PassTime>> {
+        let mut times: Vec<PassTime> = Vec::new();
+        let mut add = |pass: Pass, time: Duration| match times
+            .iter_mut()
+            .find(|known| known.name == pass.name())
+        {
+            Some(known) => known.time += time,
+            None => times.push(PassTime { name: pass.name(), time }),
+        };
+        self.wait()?;
+        let end = super::end_of_step(&self.state, ticks)?;
+        while let (Backend::Gpu(gpu), left @ 1..) = (&mut self.backend, end - self.state.clock.tick)
+        {
+            gpu.timer = Some(Timer::new(&gpu.engine.device)?);
+            let stop = self.state.clock.tick + left.min(TICKS_PER_TIMER);
+            let ran = gpu.submit(&mut self.state, stop).and_then(|()| gpu.wait(&mut self.state));
+            let timer = gpu.timer.take();
+            ran?;
+            let timed = timer.map_or(Ok(Vec::new()), |timer| timer.wait_times(&gpu.engine))?;
+            timed.into_iter().for_each(|(pass, time)| add(pass, time));
+        }
+        let mut last = Instant::now();
+        self.step_on_cpu(ticks, |pass| {
+            add(pass, std::mem::replace(&mut last, Instant::now()).elapsed())
+        })?;
+        Ok(times)
+    }
+}

@@ -1,0 +1,76 @@
+//! The edits still to come, arranged so that a tick's cost does not grow with how many there are.
+
+use crate::{Edit, ScheduledEdit};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Schedule {
+    /// By the order in which they were added.
+    edits: BTreeMap<u64, ScheduledEdit>,
+    added: u64,
+    /// Those that have not begun, by their first tick.
+    waiting: BTreeSet<(u64, u64)>,
+    running: BTreeSet<u64>,
+    /// All of them, by their end. They are kept until no step that applied them can be undone.
+    ends: BTreeSet<(u64, u64)>,
+}
+
+impl Schedule {
+    pub fn len(&self) -> usize {
+        self.edits.len()
+    }
+
+    /// Leaves out the ticks before `now`.
+    pub fn add(&mut self, mut edit: ScheduledEdit, now: u64) {
+        edit.ticks.start = edit.ticks.start.max(now);
+        if !edit.ticks.is_empty() {
+            self.waiting.insert((edit.ticks.start, self.added));
+            self.ends.insert((edit.ticks.end, self.added));
+            self.edits.insert(self.added, edit);
+            self.added += 1;
+        }
+    }
+
+    /// The first tick from `now` on that has an edit before it.
+    pub fn next_due(&self, now: u64) -> Option<u64> {
+        if self.running.iter().any(|key| self.edits[key].ticks.end > now) {
+            return Some(now);
+        }
+        self.waiting.first().map(|&(start, _)| start.max(now))
+    }
+
+    /// The edits before `tick`, in order. Ticks must not go backward without a rewind.
+    pub fn due(&mut self, tick: u64) -> impl Iterator<Item = &Edit> {
+        while let Some(&(_, key)) = self.waiting.first().filter(|&&(start, _)| start <= tick) {
+            self.waiting.pop_first();
+            self.running.insert(key);
+        }
+        self.running.retain(|key| self.edits[key].ticks.end > tick);
+        self.running.iter().map(|key| &self.edits[key].edit)
+    }
+
+    pub fn rewind(&mut self) {
+        self.running.clear();
+        self.waiting = self.edits.iter().map(|(&key, edit)| (edit.ticks.start, key)).collect();
+    }
+
+    /// Drops the edits that were over by `tick`.
+    pub fn forget(&mut self, tick: u64) {
+        while let Some(&(_, key)) = self.ends.first().filter(|&&(end, _)| end <= tick) {
+            self.ends.pop_first();
+            self.running.remove(&key);
+            if let Some(edit) = self.edits.remove(&key) {
+                self.waiting.remove(&(edit.ticks.start, key));
+            }
+        }
+    }
+
+    /// What is left from `now` on.
+    pub fn remaining(&self, now: u64) -> Vec<ScheduledEdit> {
+        let left = self.edits.values().filter(|edit| edit.ticks.end > now);
+        left.map(|edit| {
+            ScheduledEdit::new(edit.edit.clone(), edit.ticks.start.max(now)..edit.ticks.end)
+        })
+        .collect()
+    }
+}

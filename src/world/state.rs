@@ -1,0 +1,106 @@
+//! What a world keeps on the CPU, whichever backend runs it.
+
+use super::schedule::Schedule;
+use super::{Removal, Stats};
+use crate::bitmap::planes::by_material;
+use crate::error::check_range;
+use crate::limits::MAX_PENDING_EDITS;
+use crate::rules::{Stages, Tick};
+use crate::{Bitmap, MaterialSet, Result, Snapshot};
+
+/// Where a world has got to.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    pub tick: u64,
+    /// See [`Tick::round`].
+    pub round: u32,
+}
+
+pub struct State {
+    /// On the CPU the world itself, and on the GPU its mirror.
+    pub bitmap: Bitmap,
+    pub clock: Clock,
+    pub stages: Stages,
+    pub schedule: Schedule,
+    pub sleeping: bool,
+    pub removals: Vec<Removal>,
+    pub snapshot_wanted: bool,
+    pub snapshot: Option<Snapshot>,
+    pub stats: Stats,
+}
+
+impl State {
+    pub fn new(Snapshot { mut bitmap, edits }: Snapshot) -> Result<Self> {
+        check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
+        let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
+        for scheduled in edits {
+            scheduled.edit.check(bitmap.materials())?;
+            writes = writes | scheduled.edit.writes();
+            schedule.add(scheduled, bitmap.tick);
+        }
+        let present = survey(&mut bitmap);
+        let mut state = Self {
+            clock: Clock { tick: bitmap.tick, round: 0 },
+            bitmap,
+            stages: Stages::default(),
+            schedule,
+            sleeping: true,
+            removals: Vec::new(),
+            snapshot_wanted: false,
+            snapshot: None,
+            stats: Stats::default(),
+        };
+        state.admit(present | writes);
+        Ok(state)
+    }
+
+    /// Turns on the passes that these materials may need.
+    pub fn admit(&mut self, materials: MaterialSet) {
+        self.stages.admit(&self.bitmap.rules, materials);
+        self.bitmap.reach = self.stages.reach();
+    }
+
+    /// Moves the clock over the ticks before `end` in which a world at rest has nothing to do.
+    pub fn sleep_until(&mut self, end: u64) {
+        if self.sleeping {
+            self.clock.tick =
+                self.schedule.next_due(self.clock.tick).map_or(end, |due| due.min(end));
+        }
+    }
+
+    /// Counts a tick as run, and returns its numbers.
+    pub fn advance(&mut self) -> Tick {
+        let Clock { tick, round } = self.clock;
+        self.clock = Clock { tick: tick + 1, round: Tick::next_round(round) };
+        Tick::new(self.stages, self.bitmap.seed(), tick, round, self.sleeping)
+    }
+}
+
+/// Readies a bitmap to run: wakes the tiles that could change and no others, and flags every chunk
+/// that needs a first collider or picture. Returns the materials in it.
+fn survey(bitmap: &mut Bitmap) -> MaterialSet {
+    let (restless, statics) = (bitmap.rules.restless(), bitmap.materials().statics());
+    let (grid, mut present) = (bitmap.grid(), MaterialSet::NONE);
+    bitmap.flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
+    bitmap.flags.dirty.clear();
+    bitmap.flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
+    for (x, y) in bitmap.planes.block_rows() {
+        for (material, cells) in by_material(bitmap.planes.ids(x, y), bitmap.layout().inside(x, y))
+        {
+            present.insert(material);
+            if restless.contains(material) {
+                bitmap.flags.stir(x, y);
+            }
+            if statics.contains(material) {
+                bitmap.flags.rebuild(x, y, cells);
+            }
+        }
+    }
+    for lag in bitmap.lagging_lookouts() {
+        bitmap.flags.stir(lag.x as i32, lag.y as i32);
+    }
+    if bitmap.planes.lookouts.is_empty() {
+        bitmap.planes.lookouts = bitmap.steady_lookouts();
+    }
+    present
+}
