@@ -4,19 +4,26 @@
 //! `.grain` files. Each loads as a [`Snapshot`], which starts a world on either backend.
 
 mod error;
+#[cfg(feature = "save")]
+mod grain;
+mod loader;
 #[cfg(feature = "scene")]
 mod picture;
+mod rematch;
 mod rows;
 #[cfg(feature = "scene")]
 mod scene;
 
 pub use error::FileError;
+#[cfg(feature = "save")]
+pub use grain::{decode, encode, save};
+pub use loader::{Loaded, Loader};
 #[cfg(feature = "scene")]
-pub use picture::{Colors, load_png, parse_png};
+pub use picture::{Colors, parse_png};
 #[cfg(feature = "scene")]
 pub use scene::parse_scene;
 
-use crate::{RULES_VERSION, Snapshot};
+use crate::Snapshot;
 use std::io::Read;
 use std::path::Path;
 
@@ -25,62 +32,14 @@ pub const MAX_SCENE_BYTES: u64 = 1 << 25;
 /// Bytes in a picture or a save.
 pub const MAX_FILE_BYTES: u64 = 1 << 31;
 
-/// A file's world, with what the file says about its origin.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The world.
-    pub snapshot: Snapshot,
-    /// The [`RULES_VERSION`] that wrote a save. Scenes and pictures have the current one.
-    pub rules_version: u32,
-}
-
-impl Loaded {
-    /// A line for the user, if the world was saved under other rules than this release's.
-    pub fn notice(&self) -> Option<String> {
-        (self.rules_version != RULES_VERSION).then(|| {
-            format!(
-                "saved under rules version {}, and this release has version {RULES_VERSION}; \
-                 it opens whole, but what happens next may differ",
-                self.rules_version
-            )
-        })
-    }
-}
-
 /// Reads a scene (`.toml`), a picture (`.png`) or a save (`.grain`), by its extension in any
-/// letter case. A picture is read in the exact colours of the standard materials.
+/// letter case. A picture is read in the exact colours of the standard materials; [`Loader`] has
+/// the other choices.
 ///
 /// # Errors
 /// If the file cannot be read, is wrong or damaged, or is past the limits.
 pub fn load(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
-    load_with_version(path).map(|loaded| loaded.snapshot)
-}
-
-/// [`load`], for programs that tell their user when a replay may play differently.
-///
-/// # Errors
-/// As for [`load`].
-pub fn load_with_version(path: impl AsRef<Path>) -> Result<Loaded, FileError> {
-    let path = path.as_ref();
-    #[cfg(feature = "scene")]
-    let current = |snapshot| Loaded { snapshot, rules_version: RULES_VERSION };
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match extension.as_str() {
-        #[cfg(feature = "scene")]
-        "toml" => scene::load(path).map(current),
-        #[cfg(feature = "scene")]
-        "png" => load_png(path, &crate::Materials::default(), Colors::Exact)
-            .map(|bitmap| current(bitmap.into())),
-        #[cfg(not(feature = "scene"))]
-        "toml" | "png" => Err(FileError::new(path, "reading it needs grainfall's `scene` feature")),
-        #[cfg(not(feature = "save"))]
-        "grain" => Err(FileError::new(path, "reading it needs grainfall's `save` feature")),
-        _ => Err(FileError::new(
-            path,
-            "the name must end in .toml (a scene), .png (a picture) or .grain (a save)",
-        )),
-    }
+    Loader::new().load(path).map(|loaded| loaded.snapshot)
 }
 
 /// Reads a whole file of at most `limit` bytes.

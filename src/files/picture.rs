@@ -1,7 +1,7 @@
 //! Levels from PNG pictures.
 
 use super::rows::Level;
-use super::{FileError, MAX_FILE_BYTES};
+use super::{FileError, Loader};
 use crate::{Bitmap, Grid, Material, MaterialId, Materials};
 use std::collections::HashMap;
 use std::path::Path;
@@ -19,20 +19,7 @@ pub enum Colors {
     Mask(MaterialId),
 }
 
-/// Reads a PNG file as a world with a cell for each pixel.
-///
-/// # Errors
-/// If the file cannot be read, and as for [`parse_png`].
-pub fn load_png(
-    path: impl AsRef<Path>,
-    materials: &Materials,
-    colors: Colors,
-) -> Result<Bitmap, FileError> {
-    let path = path.as_ref();
-    parse_png(&super::read(path, MAX_FILE_BYTES)?, path, materials, colors)
-}
-
-/// Reads a PNG that is already in memory. `name` stands for it in messages.
+/// Reads a PNG as a world with a cell for each pixel. `name` stands for it in messages.
 ///
 /// # Errors
 /// If it is damaged or larger than a world may be, if a colour is unknown, or if two materials
@@ -43,7 +30,17 @@ pub fn parse_png(
     materials: &Materials,
     colors: Colors,
 ) -> Result<Bitmap, FileError> {
-    let level = decode(bytes, name, materials, colors)?;
+    read(bytes, name, materials, colors, &Loader::new())
+}
+
+pub(super) fn read(
+    bytes: &[u8],
+    name: &Path,
+    materials: &Materials,
+    colors: Colors,
+    loader: &Loader,
+) -> Result<Bitmap, FileError> {
+    let level = decode(bytes, name, materials, colors, loader)?;
     let grid = Grid::new(level.width, level.height).map_err(|error| FileError::new(name, error))?;
     let mut bitmap = Bitmap::new(grid, materials.clone());
     level.draw(&mut bitmap);
@@ -84,6 +81,7 @@ pub(super) fn decode(
     name: &Path,
     materials: &Materials,
     colors: Colors,
+    loader: &Loader,
 ) -> Result<Level, FileError> {
     let refuse = |problem: String| FileError::new(name, problem);
     let damaged = |why: &dyn std::fmt::Display| {
@@ -102,6 +100,7 @@ pub(super) fn decode(
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(|error| damaged(&error))?.size();
     Grid::new(width, height)
+        .and_then(|grid| loader.admit(grid, materials))
         .map_err(|error| refuse(format!("the picture is too large: {error}")))?;
     let mut reader = decoder.read_info().map_err(|error| damaged(&error))?;
     let samples = reader.output_color_type().0.samples();

@@ -1,8 +1,49 @@
 //! Whole rows of cells in and out of a bitmap: all that the file formats know of its layout.
 
-use crate::layout::{TILE, bits_below};
-use crate::rules::STATIC;
-use crate::{Bitmap, Cell, MaterialId};
+use crate::bitmap::lookouts::Lag;
+use crate::bitmap::planes::by_material;
+use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, TILE, bits_below, ones};
+use crate::rules::{STATIC, empty};
+use crate::{Bitmap, Cell, CellPos, Material, MaterialId, Materials};
+
+/// Which sidecars the cells of a material can have.
+#[derive(Clone, Copy)]
+pub struct Sidecars {
+    pub flow_source: bool,
+    /// The timer stays below this. 0 if there is nothing to time.
+    pub life: u16,
+    pub mass: bool,
+}
+
+impl Sidecars {
+    /// For each material, by id.
+    pub fn of(materials: &Materials) -> Vec<Self> {
+        let of = |(_, m): (_, &Material)| Self {
+            flow_source: m.kind.is_fluid(),
+            life: m.life().or(m.settle_after_ticks).unwrap_or(0) as u16,
+            mass: m.mass_tracked,
+        };
+        materials.iter().map(of).collect()
+    }
+}
+
+/// Replaces `row` with the cells of row `y`.
+pub fn read(bitmap: &Bitmap, y: u32, row: &mut Vec<Cell>) {
+    let (y, width, planes) = (y as i32, bitmap.grid().width(), &bitmap.planes);
+    row.clear();
+    row.resize(width as usize, Cell::default());
+    for (x, block) in (0..).step_by(TILE as usize).zip(row.chunks_mut(TILE as usize)) {
+        let ids = planes.ids(x, y);
+        for (material, cells) in by_material(ids, !empty(&ids)) {
+            ones(cells).for_each(|bit| block[bit as usize] = Cell::fresh(material));
+        }
+        let [left, right, carries] =
+            [FROM_LEFT, FROM_RIGHT, CARRIES].map(|p| planes.plane(x, y, p));
+        for bit in ones(left | right | carries) {
+            block[bit as usize] = planes.cell(CellPos::new(x + bit as i32, y));
+        }
+    }
+}
 
 /// Writes the start of row `y`, which holds only air so far. The cells suit their materials.
 pub fn write(bitmap: &mut Bitmap, y: u32, row: &[Cell]) {
@@ -23,6 +64,12 @@ pub fn write(bitmap: &mut Bitmap, y: u32, row: &[Cell]) {
             }
         }
     }
+}
+
+/// Sets the lookouts that are out of date, once every row is written. Returns false if one is not a
+/// lookout of this world.
+pub fn write_lags(bitmap: &mut Bitmap, lags: &[Lag]) -> bool {
+    lags.is_empty() || bitmap.set_lagging_lookouts(lags)
 }
 
 /// A level's materials, before they are placed in a world that may be larger.

@@ -4,7 +4,7 @@ use super::materials;
 use super::value::{Fault, Parsed, Table, Value};
 use crate::files::picture::{self, Colors};
 use crate::files::rows::Level;
-use crate::files::{MAX_FILE_BYTES, read as read_file};
+use crate::files::{Loader, MAX_FILE_BYTES, read as read_file};
 use crate::{Grid, Materials};
 use std::collections::HashMap;
 use std::path::Path;
@@ -14,13 +14,14 @@ pub fn read<'a>(
     scene: Table<'a>,
     name: &Path,
     materials: &Materials,
+    loader: &Loader,
 ) -> Parsed<Option<(Level, Value<'a>)>> {
     let option = scene.get("image_mask").or(scene.get("image_nearest"));
     match (scene.get("map"), scene.get("image"), option) {
         (Some(_), Some(value), _) => Err(value.fault("a scene takes a map or an image, not both")),
         (_, None, Some(option)) => Err(option.fault(format!("{} needs an image", option.key))),
         (Some(value), ..) => Ok(map(value, materials)?.map(|level| (level, value))),
-        (_, Some(value), _) => Ok(Some((image(scene, value, name, materials)?, value))),
+        (_, Some(value), _) => Ok(Some((image(scene, value, name, materials, loader)?, value))),
         _ => Ok(None),
     }
 }
@@ -72,7 +73,13 @@ fn map(value: Value<'_>, materials: &Materials) -> Parsed<Option<Level>> {
     Ok(Some(Level { width, height, ids }))
 }
 
-fn image(scene: Table<'_>, value: Value<'_>, name: &Path, materials: &Materials) -> Parsed<Level> {
+fn image(
+    scene: Table<'_>,
+    value: Value<'_>,
+    name: &Path,
+    materials: &Materials,
+    loader: &Loader,
+) -> Parsed<Level> {
     let mask = scene.read("image_mask", |value| materials::id(value, materials))?;
     let colors = match (mask, scene.read("image_nearest", Value::flag)?.unwrap_or(false)) {
         (Some(_), true) => return Err(value.fault("give image_mask or image_nearest, not both")),
@@ -86,6 +93,6 @@ fn image(scene: Table<'_>, value: Value<'_>, name: &Path, materials: &Materials)
     }
     let path = name.parent().unwrap_or(name).join(value.string()?);
     read_file(&path, MAX_FILE_BYTES)
-        .and_then(|bytes| picture::decode(&bytes, &path, materials, colors))
+        .and_then(|bytes| picture::decode(&bytes, &path, materials, colors, loader))
         .map_err(|error| value.fault(format!("image {error}")))
 }

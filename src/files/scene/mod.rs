@@ -7,7 +7,7 @@ mod suggest;
 mod value;
 
 use super::rows::Level;
-use super::{FileError, MAX_SCENE_BYTES};
+use super::{FileError, Loader, MAX_SCENE_BYTES};
 use crate::{Bitmap, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
@@ -26,13 +26,13 @@ const KEYS: [&str; 11] = [
     "paint",
 ];
 
-pub(super) fn load(path: &Path) -> Result<Snapshot, FileError> {
+pub(super) fn load(path: &Path, loader: &Loader) -> Result<Snapshot, FileError> {
     let bytes = super::read(path, MAX_SCENE_BYTES)?;
     let text = str::from_utf8(&bytes).map_err(|error| {
         FileError::new(path, "this is not UTF-8 text; save the scene with the encoding UTF-8")
             .at(&String::from_utf8_lossy(&bytes), error.valid_up_to())
     })?;
-    parse_scene(text, path)
+    parse(text, path, loader)
 }
 
 /// Reads a scene from its text. `name` stands for it in messages, and its `image` is found
@@ -49,28 +49,35 @@ pub(super) fn load(path: &Path) -> Result<Snapshot, FileError> {
 /// # Errors
 /// At the first mistake, with its line and column.
 pub fn parse_scene(text: &str, name: &Path) -> Result<Snapshot, FileError> {
+    parse(text, name, &Loader::new())
+}
+
+fn parse(text: &str, name: &Path, loader: &Loader) -> Result<Snapshot, FileError> {
     super::check_length(name, text.len() as u64, MAX_SCENE_BYTES)?;
     let text = text.trim_start_matches('\u{feff}');
     let parsed = toml::de::DeTable::parse(text).map_err(|error| Fault {
         offset: error.span().map(|span| span.start),
         problem: format!("this is not valid TOML: {}", error.message()),
     });
-    parsed.and_then(|root| build(Table::root(root.get_ref(), text), name)).map_err(|fault| {
-        let error = FileError::new(name, fault.problem);
-        match fault.offset {
-            Some(offset) => error.at(text, offset),
-            None => error,
-        }
-    })
+    parsed.and_then(|root| build(Table::root(root.get_ref(), text), name, loader)).map_err(
+        |fault| {
+            let error = FileError::new(name, fault.problem);
+            match fault.offset {
+                Some(offset) => error.at(text, offset),
+                None => error,
+            }
+        },
+    )
 }
 
-fn build(scene: Table<'_>, name: &Path) -> Parsed<Snapshot> {
+fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
     scene.only(&KEYS)?;
     let materials = materials::read(scene)?;
     let paints = paint::read(scene, &materials)?;
     let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);
-    let level = level::read(scene, name, &materials)?;
+    let level = level::read(scene, name, &materials, loader)?;
     let grid = grid(scene, level.as_ref())?;
+    loader.admit(grid, &materials).map_err(|error| scene.refused("width", &error))?;
 
     // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
     let mut bitmap = Bitmap::new(grid, materials).with_seed(seed);

@@ -1,0 +1,120 @@
+//! Saves. docs/formats.md describes the bytes.
+
+mod bytes;
+mod cells;
+mod edits;
+mod materials;
+mod replace;
+
+use super::{FileError, Loaded, Loader, MAX_FILE_BYTES};
+use crate::error::check_range;
+use crate::limits::MAX_PENDING_EDITS;
+use crate::{Bitmap, Grid, Materials, RULES_VERSION, Snapshot};
+use bytes::{Decoded, MAX_NAME_BYTES, Reader, Writer};
+use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Like PNG's, it does not survive a transfer as text.
+const MAGIC: [u8; 8] = *b"\x89GRAIN\r\n";
+const VERSION: u32 = 1;
+/// Leaves room for any run to add to it.
+const LAST_TICK: u64 = i64::MAX as u64;
+
+/// Writes a `.grain` file. Any old one is replaced in a single step, or not at all.
+///
+/// # Errors
+/// If the file cannot be written, or would not load again because one of the edits is invalid or
+/// the snapshot is past the limits.
+pub fn save(snapshot: &Snapshot, path: impl AsRef<Path>) -> Result<(), FileError> {
+    let path = path.as_ref();
+    check(snapshot).map_err(|error| FileError::new(path, format!("cannot be saved: {error}")))?;
+    let bytes = encode(snapshot);
+    super::check_length(path, bytes.len() as u64, MAX_FILE_BYTES)?;
+    replace::atomically(path, &bytes)
+        .map_err(|error| FileError::io(path, "cannot be written", &error))
+}
+
+/// The contents of a `.grain` file, for a game that stores or sends them itself.
+///
+/// ```
+/// use grainfall::{Bitmap, Grid, MaterialId, Materials, files};
+///
+/// let mut bitmap = Bitmap::new(Grid::new(64, 48)?, Materials::default());
+/// bitmap.set((3, 4), MaterialId::SAND)?;
+/// let bytes = files::encode(&bitmap.clone().into());
+/// assert_eq!(files::decode(&bytes, "slot 1".as_ref())?.snapshot.bitmap.hash(), bitmap.hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn encode(snapshot: &Snapshot) -> Vec<u8> {
+    let (bitmap, grid) = (&snapshot.bitmap, snapshot.bitmap.grid());
+    let mut body = Writer::default();
+    body.put(&RULES_VERSION).put(&[grid.width(), grid.height(), grid.chunk_size()]);
+    body.put(&bitmap.tick()).put(&bitmap.seed()).put(bitmap.materials());
+    cells::put(bitmap, &mut body);
+    body.list(&snapshot.edits);
+
+    let mut file = Writer(MAGIC.into());
+    // Higher levels take several times as long over noisy cells, and gain little.
+    file.put(&VERSION).0.extend(miniz_oxide::deflate::compress_to_vec(&body.0, 3));
+    file.put(&xxh3_64(&file.0));
+    file.0
+}
+
+/// Reads what [`encode`] made. `name` stands for it in messages.
+///
+/// # Errors
+/// If it is cut short, changed, invalid, past the limits, or in a later version of the format.
+pub fn decode(bytes: &[u8], name: &Path) -> Result<Loaded, FileError> {
+    read(bytes, name, &Loader::new())
+}
+
+pub(super) fn read(bytes: &[u8], name: &Path, loader: &Loader) -> Result<Loaded, FileError> {
+    let refuse = |problem: &str| FileError::new(name, problem);
+    let damaged = || refuse("the save is damaged or cut short: its checksum does not match");
+    if bytes.is_empty() {
+        return Err(refuse("the file is empty"));
+    }
+    if bytes.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
+        return Err(refuse("it is not a grainfall save, or its start is damaged"));
+    }
+    let (checked, checksum) = bytes.split_last_chunk().ok_or_else(damaged)?;
+    let after_magic = checked.get(MAGIC.len()..).unwrap_or_default();
+    let (version, body) = after_magic.split_first_chunk().ok_or_else(damaged)?;
+    if xxh3_64(checked) != u64::from_le_bytes(*checksum) {
+        return Err(damaged());
+    }
+    match u32::from_le_bytes(*version) {
+        VERSION => contents(Reader::new(body), loader)
+            .map_err(|why| refuse(&format!("the save cannot be opened: {}", why.0))),
+        other => Err(refuse(&format!(
+            "the save has format version {other}, but this release reads only up to {VERSION}; \
+             open it with a newer grainfall"
+        ))),
+    }
+}
+
+fn contents(mut from: Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
+    let [rules_version, width, height, chunk_size] = from.get()?;
+    let grid = Grid::new(width, height)?.with_chunk_size(chunk_size)?;
+    let [tick, seed] = from.get()?;
+    let materials: Materials = from.get()?;
+    loader.admit(grid, &materials)?;
+    // Its pages are not touched, and so cost nothing, until rows arrive to fill them.
+    let mut bitmap = Bitmap::new(grid, materials).with_seed(seed);
+    bitmap.tick = tick;
+    cells::get(&mut bitmap, &mut from)?;
+    let snapshot = Snapshot { edits: from.list("edits", MAX_PENDING_EDITS)?, bitmap };
+    from.finish()?;
+    check(&snapshot)?;
+    Ok(Loaded { snapshot, rules_version })
+}
+
+/// What a snapshot can get wrong, given that its bitmap is sound.
+fn check(Snapshot { bitmap, edits }: &Snapshot) -> crate::Result<()> {
+    check_range("the tick", bitmap.tick(), 0..=LAST_TICK)?;
+    check_range("the number of edits", edits.len(), 0..=MAX_PENDING_EDITS)?;
+    for (_, material) in bitmap.materials().iter() {
+        check_range("the length of a material's name", material.name.len(), 1..=MAX_NAME_BYTES)?;
+    }
+    edits.iter().try_for_each(|scheduled| scheduled.edit.check(bitmap.materials()))
+}

@@ -1,0 +1,119 @@
+//! Chooses a file's reader, and applies the caller's options.
+
+use super::FileError;
+use crate::{Grid, Materials, RULES_VERSION, Snapshot};
+use std::path::Path;
+
+/// A file's world, with what the file says about its origin.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The world.
+    pub snapshot: Snapshot,
+    /// The [`RULES_VERSION`] that wrote a save. Scenes and pictures have the current one.
+    pub rules_version: u32,
+}
+
+impl Loaded {
+    /// A line for the user, if the world was saved under other rules than this release's.
+    pub fn notice(&self) -> Option<String> {
+        (self.rules_version != RULES_VERSION).then(|| {
+            format!(
+                "saved under rules version {}, and this release has version {RULES_VERSION}; \
+                 it opens whole, but what happens next may differ",
+                self.rules_version
+            )
+        })
+    }
+}
+
+/// [`load`](super::load) with options.
+///
+/// ```no_run
+/// # let materials = grainfall::Materials::default();
+/// let loaded = grainfall::files::Loader::new().materials(&materials).load("slot-1.grain")?;
+/// if let Some(notice) = loaded.notice() {
+///     eprintln!("{notice}");
+/// }
+/// # Ok::<(), grainfall::files::FileError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    materials: Option<Materials>,
+    device: Option<wgpu::Device>,
+    #[cfg(feature = "scene")]
+    colors: super::Colors,
+}
+
+impl Loader {
+    /// Reads files as they are.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives the world a game's own registry. A picture is read in its colours; the materials of a
+    /// scene or a save are matched to it by name, as by [`Snapshot::with_materials`].
+    pub fn materials(self, materials: &Materials) -> Self {
+        Self { materials: Some(materials.clone()), ..self }
+    }
+
+    /// Refuses a world that `device` cannot hold, before its cells are allocated.
+    pub fn for_device(self, device: &wgpu::Device) -> Self {
+        Self { device: Some(device.clone()), ..self }
+    }
+
+    /// Says how the pixels of a `.png` file become materials. A scene has keys for its own image.
+    #[cfg(feature = "scene")]
+    pub fn colors(self, colors: super::Colors) -> Self {
+        Self { colors, ..self }
+    }
+
+    /// Reads a scene, a picture or a save, by its extension in any letter case.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is wrong or damaged, or is past the limits.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, FileError> {
+        let path = path.as_ref();
+        let refuse = |problem| Err(FileError::new(path, problem));
+        let bytes = || super::read(path, super::MAX_FILE_BYTES);
+        #[cfg(feature = "scene")]
+        let current = |snapshot| Loaded { snapshot, rules_version: RULES_VERSION };
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut loaded = match extension.as_str() {
+            #[cfg(feature = "scene")]
+            "toml" => current(super::scene::load(path, self)?),
+            #[cfg(feature = "scene")]
+            "png" => {
+                let materials = self.materials.clone().unwrap_or_default();
+                current(
+                    super::picture::read(&bytes()?, path, &materials, self.colors, self)?.into(),
+                )
+            }
+            #[cfg(feature = "save")]
+            "grain" => super::grain::read(&bytes()?, path, self)?,
+            #[cfg(not(feature = "scene"))]
+            "toml" | "png" => return refuse("reading it needs grainfall's `scene` feature"),
+            #[cfg(not(feature = "save"))]
+            "grain" => return refuse("reading it needs grainfall's `save` feature"),
+            _ => {
+                return refuse(
+                    "the name must end in .toml (a scene), .png (a picture) or .grain (a save)",
+                );
+            }
+        };
+        if let Some(materials) = &self.materials {
+            let matched = loaded.snapshot.with_materials(materials);
+            loaded.snapshot = matched.map_err(|error| FileError::new(path, error))?;
+        }
+        Ok(loaded)
+    }
+
+    /// Every reader asks this before it allocates a world.
+    pub(super) fn admit(&self, grid: Grid, materials: &Materials) -> crate::Result<()> {
+        let materials = self.materials.as_ref().unwrap_or(materials);
+        self.device
+            .as_ref()
+            .map_or(Ok(()), |device| crate::World::check_fits(device, grid, materials))
+    }
+}

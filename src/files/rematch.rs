@@ -1,0 +1,99 @@
+//! Moves a snapshot to another registry, matching materials by name.
+
+use super::rows::{self, Sidecars};
+use crate::edit::Action;
+use crate::{
+    Bitmap, Cell, Edit, Error, Mass, MaterialId, MaterialSet, Materials, Result, Snapshot,
+};
+
+impl Snapshot {
+    /// The same world under another registry, such as that of a newer build of a game, whose ids
+    /// may differ. Cells and edits are matched by material name, and the new registry's definitions
+    /// and reactions apply from then on. A cell loses any sidecar that its material no longer has.
+    ///
+    /// # Errors
+    /// [`Error::Material`] if a cell holds, or an edit writes, a material that `materials` lacks.
+    pub fn with_materials(mut self, materials: &Materials) -> Result<Self> {
+        let old = self.bitmap.materials();
+        if old == materials {
+            return Ok(self);
+        }
+        let ids = old.iter().map(|(_, material)| materials.id(&material.name)).collect();
+        let names = Names { old, new: materials, ids };
+        for scheduled in &mut self.edits {
+            names.edit(&mut scheduled.edit)?;
+        }
+        self.bitmap = names.bitmap(&self.bitmap)?;
+        Ok(self)
+    }
+}
+
+struct Names<'a> {
+    old: &'a Materials,
+    new: &'a Materials,
+    /// The new id for each old one.
+    ids: Vec<Option<MaterialId>>,
+}
+
+impl Names<'_> {
+    fn id(&self, old: MaterialId) -> Result<MaterialId> {
+        let name = &self.old.get(old).ok_or(Error::UnregisteredId(old))?.name;
+        self.ids[usize::from(old.0)].ok_or_else(|| Error::Material {
+            name: name.clone(),
+            key: "name",
+            problem: "the world uses it, but the registry has no material of that name".into(),
+        })
+    }
+
+    /// A set made with `!` holds the unregistered ids, and so also takes in what is new.
+    fn set(&self, old: MaterialSet) -> MaterialSet {
+        let open = old.contains(MaterialId(u8::MAX)) && self.ids.len() < 256;
+        let mut matched = [open || old == MaterialSet::ALL; 256];
+        for ((id, _), new) in self.old.iter().zip(&self.ids) {
+            if let Some(new) = new {
+                matched[usize::from(new.0)] = old.contains(id);
+            }
+        }
+        MaterialSet::ALL.iter().filter(|id| matched[usize::from(id.0)]).collect()
+    }
+
+    fn edit(&self, edit: &mut Edit) -> Result<()> {
+        edit.replaces = self.set(edit.replaces);
+        match &mut edit.action {
+            Action::Paint { material, .. } | Action::SetMass { if_air: material, .. } => {
+                *material = self.id(*material)?;
+            }
+            Action::Stamp { stamp, .. } => {
+                let cells = stamp.cells.iter().map(|&(id, mass)| Ok((self.id(id)?, mass)));
+                stamp.cells = cells.collect::<Result<_>>()?;
+            }
+            Action::Wake { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
+        let mut new = Bitmap::new(old.grid(), self.new.clone()).with_seed(old.seed());
+        new.tick = old.tick();
+        let (sidecars, mut row) = (Sidecars::of(self.new), Vec::new());
+        for y in 0..old.grid().height() {
+            rows::read(old, y, &mut row);
+            for cell in row.iter_mut().filter(|cell| cell.material != MaterialId::AIR) {
+                let material = self.id(cell.material)?;
+                let has = sidecars[usize::from(material.0)];
+                *cell = Cell {
+                    material,
+                    timer: cell.timer.min(has.life.saturating_sub(1)),
+                    flow_source: cell.flow_source.filter(|_| has.flow_source),
+                    mass: if has.mass { cell.mass } else { Mass::FULL },
+                };
+            }
+            rows::write(&mut new, y, &row);
+        }
+        // Otherwise the lookouts mean something else, and start out up to date.
+        if new.rules.channels == old.rules.channels {
+            rows::write_lags(&mut new, &old.lagging_lookouts());
+        }
+        Ok(new)
+    }
+}
