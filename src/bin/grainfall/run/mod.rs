@@ -1,8 +1,192 @@
 //! `grainfall run`.
 
-#[derive(clap::Args, Default)]
-pub struct Args {}
+mod animation;
+mod camera;
+mod interrupt;
+mod outputs;
+mod pace;
+mod palette;
+mod report;
 
-pub fn main(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use grainfall::files::{Colors, Loader};
+use grainfall::{Error, Gpu, Materials, Snapshot, World};
+use indicatif::{ProgressBar, ProgressStyle};
+use interrupt::Interrupt;
+use outputs::{Outputs, Target};
+use pace::Pace;
+use report::Report;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene (.toml), a picture (.png) or a save (.grain)
+    file: PathBuf,
+    /// How many more ticks to run; 0 only converts or inspects the file
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = ticks)]
+    ticks: u64,
+    /// Where to run [default: the GPU if there is one, else the CPU]
+    #[arg(long, ignore_case = true)]
+    backend: Option<Backend>,
+    /// Stop early once nothing is awake and no paint is still to come
+    #[arg(long, conflicts_with = "no_sleep")]
+    until_settled: bool,
+    /// Run every tile every tick
+    #[arg(long)]
+    no_sleep: bool,
+    /// Write the end as .txt, .png or .grain, or the whole run as .gif; may be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    /// Draw each cell as one pixel in its material's exact colour
+    #[arg(long)]
+    flat: bool,
+    /// Pixels along the side of a cell [default: 1 if flat, else to suit the world]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    scale: Option<u32>,
+    /// Ticks between the frames of a .gif [default: enough for about 150 frames]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Read each colour of a .png level as the nearest material's
+    #[arg(long, conflicts_with = "mask")]
+    nearest: bool,
+    /// Read every opaque pixel of a .png level as this material
+    #[arg(long, value_name = "MATERIAL")]
+    mask: Option<String>,
+    /// Print the report as JSON, alone on standard output
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Backend {
+    Gpu,
+    Cpu,
+}
+
+fn ticks(typed: &str) -> Result<u64, String> {
+    let count = typed.parse::<i64>().ok().and_then(|count| count.try_into().ok());
+    count.ok_or_else(|| format!("it must be a whole number from 0 to {}", i64::MAX))
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let interrupt = Interrupt::catch()?;
+    let targets = args.out.iter().map(|path| Target::check(path)).collect::<Result<Vec<_>>>()?;
+    let pictures = targets.iter().any(Target::is_picture);
+    let (start, mut gpu) = open(&args, pictures && !args.flat)?;
+    let name = args.file.display();
+
+    let mut on_gpu = gpu.is_some() && args.backend != Some(Backend::Cpu);
+    let fits =
+        |gpu: &Gpu| World::check_fits(&gpu.device, start.bitmap.grid(), start.bitmap.materials());
+    if let Some(Err(error @ Error::TooLargeForDevice { .. })) = gpu.as_ref().map(fits) {
+        notice(&error, on_gpu, pictures && !args.flat);
+        (gpu, on_gpu) = (None, false);
+    }
+    let pace = Pace::new(&start, &args);
+    let mut world = match &gpu {
+        Some(gpu) if on_gpu => World::on_gpu(&gpu.device, &gpu.queue, start),
+        _ => World::on_cpu(start),
+    }
+    .with_context(|| name.to_string())?;
+    world.set_sleeping(!args.no_sleep);
+    let mut outputs = Outputs::new(targets, &args, &world, gpu.as_ref(), on_gpu)?;
+
+    let stepping = run(&mut world, pace, &mut outputs, &interrupt)
+        .with_context(|| format!("{name}: the run failed before tick {}", world.tick()))?;
+    let end = world.wait_snapshot().with_context(|| name.to_string())?;
+    if interrupt.happened() {
+        eprintln!("interrupted at tick {}", world.tick());
+    }
+    // The report is still worth having when a disk has filled up during the run.
+    let written = outputs.finish(&mut world, &end);
+    let adapter = gpu.filter(|_| on_gpu).map(|gpu| gpu.adapter.get_info().name);
+    Report { end: &end.bitmap, settled: world.is_settled(), adapter, stepping }.print(args.json)?;
+    written?;
+    interrupt.exit_if_happened();
+    Ok(())
+}
+
+/// Reads the file, and opens an adapter if the run or its `shaded` pictures can use one.
+fn open(args: &Args, shaded: bool) -> Result<(Snapshot, Option<Gpu>)> {
+    let mut loader = Loader::new().colors(colors(args)?);
+    let mut gpu = None;
+    if args.backend == Some(Backend::Gpu) {
+        let opened = Gpu::wait_open().context(
+            "--backend gpu cannot run (install a GPU driver or Mesa's lavapipe, or use --backend cpu)",
+        )?;
+        loader = loader.for_device(&gpu.insert(opened).device);
+    }
+    let loaded = loader.load(&args.file)?;
+    if let Some(notice) = loaded.notice() {
+        eprintln!("notice: {}: {notice}", args.file.display());
+    }
+    if gpu.is_none() && (args.backend.is_none() || shaded) {
+        gpu = Gpu::wait_open().inspect_err(|why| notice(why, args.backend.is_none(), shaded)).ok();
+    }
+    Ok((loaded.snapshot, gpu))
+}
+
+/// Says in one line what is done differently for want of a GPU.
+fn notice(why: &Error, meant_to_run: bool, meant_to_shade: bool) {
+    let instead = match (meant_to_run, meant_to_shade) {
+        (true, true) => "running on the CPU, and pictures are flat",
+        (true, false) => "running on the CPU",
+        (false, _) => "pictures are flat",
+    };
+    eprintln!("notice: {instead}: {why}");
+}
+
+fn colors(args: &Args) -> Result<Colors> {
+    let is_png = args.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
+    ensure!(
+        is_png || (args.mask.is_none() && !args.nearest),
+        "{}: --nearest and --mask are for .png levels; a scene has the keys image_nearest and \
+         image_mask",
+        args.file.display()
+    );
+    let Some(name) = &args.mask else {
+        return Ok(if args.nearest { Colors::Nearest } else { Colors::Exact });
+    };
+    let standard = Materials::default();
+    let Some(id) = standard.id(name) else {
+        let known: Vec<_> = standard.iter().map(|(_, material)| material.name.as_str()).collect();
+        bail!("--mask: unknown material \"{name}\"; expected one of {}", known.join(", "));
+    };
+    Ok(Colors::Mask(id))
+}
+
+/// Steps until done or interrupted, and returns the time spent on ticks.
+fn run(
+    world: &mut World,
+    mut pace: Pace,
+    outputs: &mut Outputs,
+    interrupt: &Interrupt,
+) -> Result<Duration> {
+    // The upload is part of loading, and the report lists only chunks flagged from here on.
+    world.step(None, 0)?;
+    world.wait()?;
+    world.take_dirty_chunks();
+    world.take_visual_dirty_chunks();
+
+    // It draws only on a terminal, and not before it is first told a position.
+    let style =
+        ProgressStyle::with_template("{wide_bar} tick {human_pos} of {human_len}, {eta} left")?;
+    let bar = ProgressBar::new(pace.total()).with_style(style);
+    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
+    let (began, mut stepping) = (Instant::now(), Duration::ZERO);
+    while !pace.is_over(world) && !interrupt.happened() {
+        let to_next_frame = outputs.film(world, pace.done())?;
+        let (ticks, before) = (pace.batch(world).min(to_next_frame), Instant::now());
+        world.step(None, ticks)?;
+        world.wait()?;
+        let took = before.elapsed();
+        stepping += took;
+        pace.advance(ticks, took);
+        if began.elapsed() > Duration::from_millis(500) {
+            bar.set_position(pace.done());
+        }
+    }
+    Ok(stepping)
 }
