@@ -1,1 +1,36 @@
-//! Draws a world in a render pass.
+//! Draws a GPU world into a render pass of yours. No cell goes through the CPU.
+//!
+//! ```no_run
+//! use grainfall::render::{Camera, Options, Renderer};
+//! # use grainfall::{World, wgpu};
+//! # fn frame(
+//! #     world: &mut World, queue: &wgpu::Queue, mut encoder: wgpu::CommandEncoder,
+//! #     format: wgpu::TextureFormat, descriptor: &wgpu::RenderPassDescriptor,
+//! # ) -> grainfall::Result<()> {
+//! let mut renderer = Renderer::new(world, Options::new(format).with_transparent_air())?;
+//!
+//! // Each frame:
+//! let camera = Camera::fit(world.grid().bounds(), [1280, 720]);
+//! world.step(&mut encoder, 1)?;
+//! renderer.prepare(queue, &mut encoder, world, &camera)?;
+//! renderer.draw(&mut encoder.begin_render_pass(descriptor));
+//! queue.submit([encoder.finish()]);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`Photographer`] draws into memory instead, and [`CellReader`] lets your own shaders read cells.
+
+mod camera;
+mod canvas;
+mod cell_reader;
+mod frame;
+mod looks;
+mod photographer;
+mod pipelines;
+mod renderer;
+
+pub use camera::Camera;
+pub use cell_reader::CellReader;
+pub use photographer::{Photographer, Picture};
+pub use renderer::{Options, Renderer};

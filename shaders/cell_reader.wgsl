@@ -1,0 +1,80 @@
+// Reads a world's cells. `GrainfallCell`, `grainfall_size`, `grainfall_material` and
+// `grainfall_cell` are public; names that start with `grainfall_own_` may change in any release.
+
+struct GrainfallCell {
+    // The material's id; 0 is air.
+    material: u32,
+    // In ticks.
+    timer: u32,
+    // The side that it came from: -1 left, 1 right, 0 neither.
+    flow_source: i32,
+    // 1.0 is full, and air has 0.0.
+    mass: f32,
+}
+
+struct grainfall_own_Layout {
+    size: vec2<u32>,
+    strips_across: u32,
+    vecs_per_strip: u32,
+}
+
+@group(grainfall_own_GROUP) @binding(0) var<uniform> grainfall_own_layout: grainfall_own_Layout;
+@group(grainfall_own_GROUP) @binding(1) var<storage, read> grainfall_own_strips: array<vec4<u32>>;
+@group(grainfall_own_GROUP) @binding(2) var<storage, read> grainfall_own_sidecars: array<u32>;
+
+// The world's width and height in cells.
+fn grainfall_size() -> vec2<u32> {
+    return grainfall_own_layout.size;
+}
+
+// A cell's material. Outside the world it is air.
+fn grainfall_material(at: vec2<i32>) -> u32 {
+    if any(vec2<u32>(at) >= grainfall_size()) {
+        return 0u;
+    }
+    let index = grainfall_own_index(at);
+    var id = grainfall_own_nibble(grainfall_own_strips[index], at);
+    if grainfall_own_layout.vecs_per_strip > 1u {
+        id |= grainfall_own_nibble(grainfall_own_strips[index + 1u], at) << 4u;
+    }
+    return id;
+}
+
+// A cell with its sidecars. Outside the world it is air.
+fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
+    let material = grainfall_material(at);
+    if material == 0u {
+        return GrainfallCell();
+    }
+    let strip = grainfall_own_strips[grainfall_own_index(at)];
+    var sidecar = 0u;
+    if grainfall_own_bit(strip, grainfall_own_CARRIES, at) != 0u {
+        sidecar = grainfall_own_sidecars[u32(at.y) * grainfall_size().x + u32(at.x)];
+    }
+    let steps = sidecar & grainfall_own_MASS_MASK;
+    let from_left = grainfall_own_bit(strip, grainfall_own_FROM_LEFT, at);
+    let from_right = grainfall_own_bit(strip, grainfall_own_FROM_RIGHT, at);
+    return GrainfallCell(
+        material,
+        (sidecar >> grainfall_own_TIMER_SHIFT) & grainfall_own_TIMER_MASK,
+        i32(from_right) - i32(from_left),
+        select(f32(steps) / f32(grainfall_own_FULL), 1.0, steps == 0u),
+    );
+}
+
+fn grainfall_own_index(at: vec2<i32>) -> u32 {
+    let stored = vec2<u32>(at) + grainfall_own_MARGIN;
+    let strip = stored.y * grainfall_own_layout.strips_across + stored.x / grainfall_own_STRIP;
+    return strip * grainfall_own_layout.vecs_per_strip;
+}
+
+fn grainfall_own_bit(strip: vec4<u32>, plane: u32, at: vec2<i32>) -> u32 {
+    let shift = (plane & 1u) * grainfall_own_STRIP + u32(at.x) % grainfall_own_STRIP;
+    return (strip[plane / 2u] >> shift) & 1u;
+}
+
+// The four id planes that a vec4 starts with.
+fn grainfall_own_nibble(strip: vec4<u32>, at: vec2<i32>) -> u32 {
+    return grainfall_own_bit(strip, 0u, at) | (grainfall_own_bit(strip, 1u, at) << 1u)
+        | (grainfall_own_bit(strip, 2u, at) << 2u) | (grainfall_own_bit(strip, 3u, at) << 3u);
+}

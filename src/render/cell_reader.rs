@@ -1,0 +1,87 @@
+//! The bind group and the WGSL through which shaders read cells.
+
+use super::pipelines::{bind_group, bind_group_layout, buffer_binding};
+use crate::gpu::CellBuffers;
+use crate::{Error, Result, World, layout};
+use wgpu::util::DeviceExt;
+
+/// Lets your own shaders read a GPU world's cells, without knowing how they are stored.
+///
+/// Put [`CellReader::wgsl`] before your shader's source, [`CellReader::layout`] in its pipeline
+/// layout, and [`CellReader::bind_group`] in the pass. The shader can then use:
+///
+/// ```wgsl
+/// struct GrainfallCell {
+///     material: u32,    // the id; 0 is air
+///     timer: u32,       // in ticks
+///     flow_source: i32, // -1 from the left, 1 from the right, 0 neither
+///     mass: f32,        // 1.0 is full
+/// }
+/// fn grainfall_cell(at: vec2<i32>) -> GrainfallCell // air outside the world
+/// fn grainfall_material(at: vec2<i32>) -> u32       // cheaper, when the id is enough
+/// fn grainfall_size() -> vec2<u32>
+/// ```
+///
+/// The source is the same for every world, and readers made for the same stages have compatible
+/// layouts, so one pipeline serves all the worlds on a device.
+#[derive(Clone, Debug)]
+pub struct CellReader {
+    layout: wgpu::BindGroupLayout,
+    bind_group: wgpu::BindGroup,
+}
+
+impl CellReader {
+    /// A reader for shaders of these `stages`. It takes two storage buffers and one uniform buffer
+    /// from their limits, and stays valid when the world is restored.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] for a world on the CPU.
+    pub fn new(world: &World, stages: wgpu::ShaderStages) -> Result<Self> {
+        let CellBuffers { device, strips, sidecars, layout: sizes, .. } = buffers_of(world)?;
+        let numbers = [sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
+        let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("grainfall cell layout"),
+            contents: bytemuck::bytes_of(&numbers),
+            usage: wgpu::BufferUsages::UNIFORM,
+        });
+        let storage = wgpu::BufferBindingType::Storage { read_only: true };
+        let types = [wgpu::BufferBindingType::Uniform, storage, storage].map(buffer_binding);
+        let layout = bind_group_layout(device, stages, &types);
+        let resources = [&uniform, strips, sidecars].map(wgpu::Buffer::as_entire_binding);
+        Ok(Self { bind_group: bind_group(device, &layout, resources), layout })
+    }
+
+    /// The WGSL source, with its bindings in bind group number `group`.
+    pub fn wgsl(group: u32) -> String {
+        let constants = [
+            ("GROUP", group),
+            ("STRIP", layout::STRIP),
+            ("MARGIN", layout::MARGIN),
+            ("FROM_LEFT", layout::FROM_LEFT as u32),
+            ("FROM_RIGHT", layout::FROM_RIGHT as u32),
+            ("CARRIES", layout::CARRIES as u32),
+            ("FULL", layout::FULL),
+            ("MASS_MASK", layout::MASS_MASK),
+            ("TIMER_SHIFT", layout::TIMER_SHIFT),
+            ("TIMER_MASK", layout::TIMER_MASK),
+        ];
+        let prelude = constants.map(|(name, n)| format!("const grainfall_own_{name} = {n}u;\n"));
+        prelude.concat() + include_str!("../../shaders/cell_reader.wgsl")
+    }
+
+    /// The layout of [`CellReader::bind_group`].
+    pub fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.layout
+    }
+
+    /// The world's cells, as the last step recorded before the pass leaves them.
+    pub fn bind_group(&self) -> &wgpu::BindGroup {
+        &self.bind_group
+    }
+}
+
+pub(super) fn buffers_of(world: &World) -> Result<CellBuffers<'_>> {
+    world.cell_buffers().ok_or_else(|| {
+        Error::Unsupported("shaders cannot read a world on the CPU; use World::on_gpu".into())
+    })
+}

@@ -1,0 +1,83 @@
+//! Works out which texels and zones a camera needs. `shaders/draw_common.wgsl` defines both.
+
+use super::Camera;
+use crate::Grid;
+use bytemuck::{Pod, Zeroable};
+
+/// Texels along the side of a zone.
+pub const ZONE: u32 = 4;
+/// How far glow and shadow are spread, in cells.
+pub const LIGHT_REACH: u32 = 48;
+
+// Bits of `Frame::flags`.
+pub const TRANSPARENT_AIR: u32 = 1;
+pub const LINEAR_TARGET: u32 = 2;
+
+/// The shader's `Frame`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Frame {
+    pub first_texel: [i32; 2],
+    pub first_zone: [i32; 2],
+    pub texels: [f32; 2],
+    pub viewport: [f32; 2],
+    pub corner: [f32; 2],
+    pub world_end: [f32; 2],
+    pub texels_per_pixel: f32,
+    pub step: u32,
+    pub tick: u32,
+    pub flags: u32,
+}
+
+impl Frame {
+    /// The frame for a checked camera, in textures of at most `max_side`. `None` if no cell is in
+    /// view.
+    pub fn new(grid: Grid, camera: &Camera, max_side: u32, tick: u64, flags: u32) -> Option<Self> {
+        let world = [grid.width(), grid.height()].map(f64::from);
+        let (zoom, viewport) = (f64::from(camera.pixels_per_cell), camera.viewport.map(f64::from));
+        let corner = [0, 1].map(|i| f64::from(camera.center[i]) - viewport[i] / 2.0 / zoom);
+        let low = corner.map(|v| v.max(0.0));
+        let high = [0, 1].map(|i| (corner[i] + viewport[i] / zoom).min(world[i]));
+        if high[0] <= low[0] || high[1] <= low[1] {
+            return None;
+        }
+        // A texel is never smaller than a pixel, so that a pixel overlaps at most two each way.
+        let longest = (high[0] - low[0]).max(high[1] - low[1]);
+        let least_step = zoom.recip().max(longest / f64::from(max_side - 3));
+        let step = (least_step.ceil() as u32).next_power_of_two();
+        let side = f64::from(step);
+        // One more, because a partly full cell shows the one above it.
+        let first = low.map(|v| ((v / side).floor() - 1.0).max(0.0));
+        Some(Self {
+            first_texel: first.map(|v| v as i32),
+            first_zone: first.map(|v| v as i32 / ZONE as i32 - margin(step) as i32),
+            texels: [0, 1].map(|i| ((high[i] / side).ceil() - first[i]) as f32),
+            viewport: viewport.map(|v| v as f32),
+            corner: [0, 1].map(|i| (corner[i] / side - first[i]) as f32),
+            world_end: [0, 1].map(|i| (world[i] / side - first[i]) as f32),
+            texels_per_pixel: (zoom * side).recip() as f32,
+            step,
+            // Few enough bits for an f32 to animate smoothly.
+            tick: (tick % (1 << 16)) as u32,
+            flags,
+        })
+    }
+
+    pub fn texels(&self) -> [u32; 2] {
+        self.texels.map(|v| v as u32)
+    }
+
+    pub fn zones(&self) -> [u32; 2] {
+        self.texels().map(|texels| zones_around(texels, self.step))
+    }
+}
+
+/// How many zones can affect a row of `texels`.
+pub fn zones_around(texels: u32, step: u32) -> u32 {
+    texels.div_ceil(ZONE) + 1 + 2 * margin(step)
+}
+
+/// The zones beyond the view whose light reaches it: spread, softened, and then interpolated.
+fn margin(step: u32) -> u32 {
+    LIGHT_REACH.div_ceil(ZONE * step) + 2
+}

@@ -1,0 +1,203 @@
+//! The drawing shader and its pipelines.
+
+use super::frame::{LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
+use super::looks::Style;
+use super::{CellReader, Options};
+use wgpu::TextureFormat;
+
+pub const LABEL: Option<&str> = Some("grainfall draw");
+
+pub const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub const HEADROOM_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+
+fn source() -> String {
+    let styles = Style::ALL.map(|style| {
+        format!("const {} = {}u;\n", format!("{style:?}").to_uppercase(), style as u32)
+    });
+    let numbers = format!(
+        "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
+         const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n"
+    );
+    let parts = [
+        &CellReader::wgsl(0),
+        &styles.concat(),
+        &numbers,
+        include_str!("../../shaders/draw_common.wgsl"),
+        include_str!("../../shaders/draw_light.wgsl"),
+        include_str!("../../shaders/draw_styles.wgsl"),
+        include_str!("../../shaders/draw_shade.wgsl"),
+        include_str!("../../shaders/draw_present.wgsl"),
+    ];
+    parts.concat()
+}
+
+/// Bind group 0 holds the cells, 1 the frame, and 2 a pass's input textures.
+#[derive(Debug)]
+pub struct Pipelines {
+    pub frame_layout: wgpu::BindGroupLayout,
+    pub inputs_layout: wgpu::BindGroupLayout,
+    /// The passes that `prepare` records, in order, by entry point.
+    pub offscreen: [(&'static str, wgpu::RenderPipeline); 5],
+    pub present: wgpu::RenderPipeline,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, cells: &CellReader, options: Options) -> Self {
+        let uniform = buffer_binding(wgpu::BufferBindingType::Uniform);
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let [frame_layout, inputs_layout] = [[uniform, uniform, sampler], [texture; 3]]
+            .map(|types| bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, &types));
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: LABEL,
+            bind_group_layouts: &[cells.layout(), &frame_layout, &inputs_layout].map(Some),
+            immediate_size: 0,
+        });
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: LABEL,
+            source: wgpu::ShaderSource::Wgsl(source().into()),
+        });
+        let pipeline = |name, targets: &[Option<wgpu::ColorTargetState>], count, depth_stencil| {
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(name),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some("cover"),
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: Default::default(),
+                depth_stencil,
+                multisample: wgpu::MultisampleState { count, ..Default::default() },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(name),
+                    compilation_options: Default::default(),
+                    targets,
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let offscreen = [
+            ("survey", &[LIGHT_FORMAT; 2][..]),
+            ("soften", &[LIGHT_FORMAT; 2]),
+            ("spread_across", &[LIGHT_FORMAT]),
+            ("spread_down", &[LIGHT_FORMAT]),
+            ("shade", &[COLOR_FORMAT, HEADROOM_FORMAT]),
+        ]
+        .map(|(name, formats)| {
+            let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
+            (name, pipeline(name, &targets, 1, None))
+        });
+
+        let features = options.format.guaranteed_format_features(device.features()).flags;
+        let blend = features
+            .contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
+            .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let target = wgpu::ColorTargetState { blend, ..options.format.into() };
+        let depth = options.depth_format.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: format.has_depth_aspect().then_some(false),
+            depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+        let present = pipeline("present", &[Some(target)], options.samples, depth);
+        Self { frame_layout, inputs_layout, offscreen, present }
+    }
+}
+
+pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+/// A layout whose bindings are numbered in order.
+pub fn bind_group_layout(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    types: &[wgpu::BindingType; 3],
+) -> wgpu::BindGroupLayout {
+    let entries = [0, 1, 2].map(|binding| {
+        let ty = types[binding as usize];
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    });
+    let descriptor = wgpu::BindGroupLayoutDescriptor { label: LABEL, entries: &entries };
+    device.create_bind_group_layout(&descriptor)
+}
+
+pub fn bind_group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource<'_>; 3],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: LABEL, layout, entries: &entries })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::frame::Frame;
+    use naga::back::{glsl, hlsl, msl, spv};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    use std::mem::offset_of;
+
+    fn parse() -> naga::Module {
+        let source = super::source();
+        naga::front::wgsl::parse_str(&source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)))
+    }
+
+    #[test]
+    fn the_shader_is_valid_in_every_language() {
+        let module = parse();
+        let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+        let info = validator.validate(&module).unwrap();
+        spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+        let metal = msl::Options { lang_version: (2, 0), ..Default::default() };
+        msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
+        hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
+            .write(&module, &info, None)
+            .unwrap();
+        assert_eq!(module.entry_points.len(), 7);
+        for entry in &module.entry_points {
+            let pipeline = glsl::PipelineOptions {
+                shader_stage: entry.stage,
+                entry_point: entry.name.clone(),
+                multiview: None,
+            };
+            let (mut text, options) = (String::new(), Default::default());
+            glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())
+                .and_then(|mut writer| writer.write())
+                .unwrap();
+        }
+    }
+
+    #[test]
+    fn frame_has_one_layout_in_rust_and_wgsl() {
+        macro_rules! offsets {
+            ($($field:ident)*) => { [$((stringify!($field), offset_of!(Frame, $field))),*] };
+        }
+        let module = parse();
+        let named = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Frame"));
+        let naga::TypeInner::Struct { members, span } = &named.unwrap().1.inner else {
+            panic!("Frame is not a struct");
+        };
+        let found: Vec<_> =
+            members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
+        let expected = offsets!(
+            first_texel first_zone texels viewport corner world_end texels_per_pixel step tick flags
+        );
+        assert_eq!(found, expected);
+        assert_eq!(*span as usize, size_of::<Frame>());
+    }
+}

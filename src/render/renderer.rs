@@ -1,0 +1,211 @@
+//! Records the drawing passes.
+
+use super::canvas::{Canvas, begin_pass};
+use super::cell_reader::buffers_of;
+use super::frame::{Frame, LINEAR_TARGET, TRANSPARENT_AIR};
+use super::looks::{Looks, looks};
+use super::pipelines::{LABEL, Pipelines, bind_group};
+use super::{Camera, CellReader};
+use crate::{Error, Result, World};
+use wgpu::TextureFormat;
+
+/// Describes the render pass that a [`Renderer`] draws in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    pub(super) format: TextureFormat,
+    pub(super) samples: u32,
+    pub(super) depth_format: Option<TextureFormat>,
+    transparent_air: bool,
+}
+
+impl Options {
+    /// For a pass with one colour target of this format, one sample and no depth.
+    ///
+    /// Every format shows the same colours: sRGB and floating-point targets are given linear
+    /// light, and the others sRGB-encoded values.
+    pub const fn new(format: TextureFormat) -> Self {
+        Self { format, samples: 1, depth_format: None, transparent_air: false }
+    }
+
+    /// For a multisampled pass.
+    pub const fn with_samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// For a pass with a depth or stencil target, which the renderer neither tests nor writes.
+    pub const fn with_depth_format(self, format: TextureFormat) -> Self {
+        Self { depth_format: Some(format), ..self }
+    }
+
+    /// Draws no sky, so that what is already in the target shows through air, gas and liquids.
+    pub const fn with_transparent_air(self) -> Self {
+        Self { transparent_air: true, ..self }
+    }
+
+    fn flags(self) -> u32 {
+        use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+        let linear = self.format.is_srgb()
+            || matches!(self.format, Rgba16Float | Rgba32Float | Rg11b10Ufloat);
+        (u32::from(linear) * LINEAR_TARGET) | (u32::from(self.transparent_air) * TRANSPARENT_AIR)
+    }
+
+    fn check(self, device: &wgpu::Device) -> Result<()> {
+        let Self { format, samples, depth_format, .. } = self;
+        let holds_colors = format.has_color_aspect()
+            && format.target_pixel_byte_cost().is_some()
+            && device.features().contains(format.required_features())
+            && matches!(
+                format.sample_type(None, None),
+                Some(wgpu::TextureSampleType::Float { .. })
+            );
+        if !holds_colors {
+            return Err(Error::Unsupported(format!("colours cannot be drawn in {format:?}")));
+        }
+        if let Some(format) = depth_format.filter(|format| !format.is_depth_stencil_format()) {
+            return Err(Error::Unsupported(format!("{format:?} is not a depth or stencil format")));
+        }
+        if !samples.is_power_of_two() || samples > 16 {
+            return Err(Error::out_of_range("samples", samples, "1, 2, 4, 8 or 16"));
+        }
+        Ok(())
+    }
+}
+
+/// Draws one view of a GPU world. Its cost and memory follow what is in view, not the world's size.
+///
+/// Each frame, call [`prepare`](Self::prepare) after the world's step and then [`draw`](Self::draw)
+/// in your pass. It never submits or waits. For several views in one submit, such as a minimap, use
+/// a renderer for each.
+#[derive(Debug)]
+pub struct Renderer {
+    device: wgpu::Device,
+    flags: u32,
+    pipelines: Pipelines,
+    /// The strips that `cells` reads, by which another world is noticed.
+    strips: wgpu::Buffer,
+    cells: CellReader,
+    frame: wgpu::Buffer,
+    looks: wgpu::Buffer,
+    frame_group: wgpu::BindGroup,
+    canvas: Canvas,
+    /// Whether the last `prepare` left anything to draw.
+    in_view: bool,
+}
+
+impl Renderer {
+    /// Compiles a renderer for `world`, and for any other world on the same device.
+    ///
+    /// # Errors
+    /// For a world on the CPU, or options that describe no possible pass.
+    pub fn new(world: &World, options: Options) -> Result<Self> {
+        let buffers = buffers_of(world)?;
+        let device = buffers.device.clone();
+        options.check(&device)?;
+        let cells = CellReader::new(world, wgpu::ShaderStages::FRAGMENT)?;
+        let pipelines = Pipelines::new(&device, &cells, options);
+        let [frame, looks] = [size_of::<Frame>(), size_of::<Looks>()].map(|size| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: LABEL,
+                size: size as u64,
+                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: LABEL,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        let resources = [
+            frame.as_entire_binding(),
+            looks.as_entire_binding(),
+            wgpu::BindingResource::Sampler(&sampler),
+        ];
+        Ok(Self {
+            flags: options.flags(),
+            strips: buffers.strips.clone(),
+            frame_group: bind_group(&device, &pipelines.frame_layout, resources),
+            canvas: Canvas::new(&device, &pipelines, [1, 1]),
+            in_view: false,
+            device,
+            pipelines,
+            cells,
+            frame,
+            looks,
+        })
+    }
+
+    /// Records the passes that shade and light what `camera` sees.
+    ///
+    /// # Errors
+    /// If the camera is not finite or its zoom is out of range, or if the world is not on this
+    /// renderer's device. Nothing is then drawn.
+    pub fn prepare(
+        &mut self,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        camera: &Camera,
+    ) -> Result<()> {
+        self.in_view = false;
+        camera.check()?;
+        self.follow(world)?;
+        let max_side = self.device.limits().max_texture_dimension_2d;
+        let Some(frame) = Frame::new(world.grid(), camera, max_side, world.tick(), self.flags)
+        else {
+            return Ok(());
+        };
+        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        queue.write_buffer(&self.looks, 0, bytemuck::bytes_of(&looks(world.materials())));
+
+        // Grown in large steps, so that zooming does not allocate on every frame.
+        let (texels, zones) = (frame.texels(), frame.zones());
+        let size =
+            [0, 1].map(|i| texels[i].next_multiple_of(128).min(max_side).max(self.canvas.size[i]));
+        if size != self.canvas.size {
+            self.canvas = Canvas::new(&self.device, &self.pipelines, size);
+        }
+        let passes = self.pipelines.offscreen.iter().zip(&self.canvas.stages);
+        for (((name, pipeline), stage), size) in passes.zip([zones, zones, zones, zones, texels]) {
+            let mut pass = begin_pass(encoder, name, &stage.outputs, size);
+            self.cover(&mut pass, pipeline, &stage.inputs);
+        }
+        self.in_view = true;
+        Ok(())
+    }
+
+    /// Blends what was last prepared over the pass's viewport, leaving what lies outside the world
+    /// as it is. It replaces the pass's pipeline and its bind groups 0 to 2.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if self.in_view {
+            self.cover(pass, &self.pipelines.present, &self.canvas.shaded);
+        }
+    }
+
+    fn follow(&mut self, world: &World) -> Result<()> {
+        let buffers = buffers_of(world)?;
+        if *buffers.device != self.device {
+            return Err(Error::Unsupported("the world is not on the renderer's device".into()));
+        }
+        if *buffers.strips != self.strips {
+            self.cells = CellReader::new(world, wgpu::ShaderStages::FRAGMENT)?;
+            self.strips = buffers.strips.clone();
+        }
+        Ok(())
+    }
+
+    fn cover(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        inputs: &wgpu::BindGroup,
+    ) {
+        pass.set_pipeline(pipeline);
+        for (index, group) in (0..).zip([self.cells.bind_group(), &self.frame_group, inputs]) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        pass.draw(0..3, 0..1);
+    }
+}
