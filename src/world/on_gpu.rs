@@ -187,8 +187,8 @@ impl OnGpu {
         }
     }
 
-    /// Records the queued edits and the ticks before `end`, and readbacks if this is the `last` part
-    /// of a step. Records nothing if none of that is needed.
+    /// Records the queued edits and the ticks before `end`, a packet, and a wanted snapshot if this is
+    /// the `last` part of a step. Records nothing if none of that is needed.
     pub fn record(
         &mut self,
         state: &mut State,
@@ -197,8 +197,8 @@ impl OnGpu {
         last: bool,
     ) -> Result<()> {
         let snapshot = last && state.snapshot_wanted;
-        let may_gather = last
-            && self.steps.iter().filter(|step| step.packet.is_some()).count() < PACKETS_IN_FLIGHT;
+        let may_gather =
+            self.steps.iter().filter(|step| step.packet.is_some()).count() < PACKETS_IN_FLIGHT;
         let nothing_runs = self.ticks_to_record(state, end) == 0 && self.queued.is_empty();
         if nothing_runs && !snapshot && (self.is_current(state) || !may_gather) {
             state.clock.tick = end;

@@ -1,8 +1,164 @@
-//! `grainfall bench`.
+//! `grainfall bench`: times the built-in workloads on both backends.
 
-#[derive(clap::Args, Default)]
-pub struct Args {}
+mod report;
+mod touch;
+mod workloads;
 
-pub fn main(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use grainfall::{Error, Gpu, Grid, Snapshot, StateHash, World, wgpu};
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+use workloads::Workload;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Time only these workloads
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    workload: Vec<Workload>,
+    /// Use worlds of these sides, instead of each workload's usual ones
+    #[arg(long, value_delimiter = ',')]
+    size: Vec<u32>,
+    /// Time only this backend
+    #[arg(long, ignore_case = true)]
+    backend: Option<Backend>,
+    /// Report the best of this many runs
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    repeats: u32,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Backend {
+    Gpu,
+    Cpu,
+}
+
+/// One workload at one size.
+struct Case {
+    workload: Workload,
+    side: u32,
+    gpu: Option<Timing>,
+    cpu: Option<Timing>,
+    touch_ms: Option<f64>,
+}
+
+impl Case {
+    fn hashes_match(&self) -> Option<bool> {
+        Some(self.gpu.as_ref()?.hash == self.cpu.as_ref()?.hash)
+    }
+}
+
+/// Times are milliseconds a tick. The rest is as of the last tick.
+struct Timing {
+    ms: f64,
+    passes: Vec<(&'static str, f64)>,
+    hash: StateHash,
+    awake_tiles: usize,
+    bytes: u64,
+}
+
+pub fn main(args: Args) -> Result<()> {
+    let gpu = match args.backend {
+        Some(Backend::Cpu) => None,
+        Some(Backend::Gpu) => Some(Gpu::wait_open()?),
+        None => {
+            Gpu::wait_open().inspect_err(|error| eprintln!("{error}; timing the CPU alone")).ok()
+        }
+    };
+    let workloads =
+        if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
+    let (mut cases, mut touches) = (Vec::new(), HashMap::new());
+    for &workload in workloads {
+        let sizes = if args.size.is_empty() {
+            workload.sizes(gpu.as_ref().is_some_and(is_hardware))
+        } else {
+            &args.size
+        };
+        for &side in sizes {
+            eprintln!("timing {} at {side}×{side}", workload.name());
+            let (grid, start) = (Grid::new(side, side)?, workload.build(side)?);
+            let mut case = Case { workload, side, gpu: None, cpu: None, touch_ms: None };
+            if let Some(gpu) = &gpu {
+                match World::check_fits(&gpu.device, grid, start.bitmap.materials()) {
+                    Err(error) => eprintln!("{error}"),
+                    Ok(()) => {
+                        let world = World::on_gpu(&gpu.device, &gpu.queue, start.clone())?;
+                        case.gpu = Some(wait_timing(world, &start, workload, args.repeats)?);
+                        let touch = touches
+                            .get(&side)
+                            .copied()
+                            .map_or_else(|| touch::wait_time(gpu, side, args.repeats), Ok)?;
+                        case.touch_ms = Some(milliseconds(*touches.entry(side).or_insert(touch)));
+                    }
+                }
+            }
+            if args.backend != Some(Backend::Gpu) {
+                case.cpu = Some(wait_timing(
+                    World::on_cpu(start.clone())?,
+                    &start,
+                    workload,
+                    args.repeats,
+                )?);
+            }
+            cases.push(case);
+        }
+    }
+    if args.json {
+        println!("{:#}", report::json(gpu.as_ref(), &cases));
+    } else {
+        report::table(gpu.as_ref(), &cases);
+    }
+    ensure!(
+        cases.iter().all(|case| case.hashes_match() != Some(false)),
+        "the GPU's hash differs from the CPU's"
+    );
+    Ok(())
+}
+
+fn is_hardware(gpu: &Gpu) -> bool {
+    gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+/// Wall time, from recording the first tick until the last is done and its flags are read back.
+fn wait_timing(
+    mut world: World,
+    start: &Snapshot,
+    workload: Workload,
+    repeats: u32,
+) -> Result<Timing> {
+    let ticks = workload.ticks();
+    let per_tick = |time| milliseconds(time) / ticks as f64;
+    world.set_sleeping(workload.sleeps());
+    // This run comes first because it also makes a lazy driver compile every pass.
+    let passes = match world.wait_profile(ticks) {
+        Err(Error::Unsupported(_)) => world.step(None, 2).map(|()| Vec::new())?,
+        timed => timed?,
+    };
+    let mut best = Duration::MAX;
+    for _ in 0..repeats {
+        world.restore(start.clone())?;
+        world.wait()?;
+        let began = Instant::now();
+        // A short first step, so that a world at rest is seen to be.
+        for part in [4, ticks - 4] {
+            world.step(None, part)?;
+            world.wait()?;
+        }
+        best = best.min(began.elapsed());
+    }
+    let end = world.wait_snapshot()?.bitmap;
+    Ok(Timing {
+        ms: per_tick(best),
+        passes: passes.iter().map(|pass| (pass.name, per_tick(pass.time))).collect(),
+        hash: end.hash(),
+        awake_tiles: end.awake_tiles().count(),
+        bytes: world.stats().gpu_bytes,
+    })
 }

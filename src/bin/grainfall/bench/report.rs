@@ -1,0 +1,94 @@
+//! Prints the measurements, as a Markdown table or as JSON.
+
+use super::{Case, Timing};
+use grainfall::Gpu;
+use serde_json::{Map, Value, json};
+
+fn adapter(gpu: &Gpu) -> String {
+    let info = gpu.adapter.get_info();
+    let kind = if super::is_hardware(gpu) { "hardware" } else { "software, not a GPU" };
+    format!("{} ({kind}; {}, {} {})", info.name, info.backend, info.driver, info.driver_info)
+}
+
+fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
+    let timing = |timing: &Timing| {
+        let passes: Map<_, _> =
+            timing.passes.iter().map(|&(name, ms)| (name.into(), ms.into())).collect();
+        json!({ "ms_per_tick": timing.ms, "pass_ms": passes, "hash": timing.hash.to_string(), "awake_tiles": timing.awake_tiles })
+    };
+    let case = |case: &Case| {
+        json!({
+            "workload": case.workload.name(),
+            "size": case.side,
+            "ticks": case.workload.ticks(),
+            "gpu": case.gpu.as_ref().map(timing),
+            "cpu": case.cpu.as_ref().map(timing),
+            "touch_ms": case.touch_ms,
+            "gpu_bytes": case.gpu.as_ref().map(|gpu| gpu.bytes),
+            "hashes_match": case.hashes_match(),
+        })
+    };
+    json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "adapter": gpu.map(adapter),
+        "cpu_threads": threads(),
+        "cases": cases.iter().map(case).collect::<Vec<_>>(),
+    })
+}
+
+pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
+    println!("grainfall {}, {} CPU threads", env!("CARGO_PKG_VERSION"), threads());
+    println!("adapter: {}\n", gpu.map_or("none".into(), adapter));
+    let heads = [
+        "workload",
+        "size",
+        "GPU path ms",
+        "touch ms",
+        "in touches",
+        "CPU ms",
+        "awake tiles",
+        "bytes a cell",
+        "hashes",
+    ];
+    let row = |cells: [String; 9]| {
+        let padded =
+            cells.iter().zip(heads).map(|(cell, head)| format!("{cell:>0$}", head.len().max(10)));
+        println!("| {} |", padded.collect::<Vec<_>>().join(" | "));
+    };
+    row(heads.map(String::from));
+    row(heads.map(|_| "---:".into()));
+    let number = |value: Option<f64>, digits: usize| {
+        value.map_or("-".into(), |value| format!("{value:.digits$}"))
+    };
+    for case in cases {
+        let (gpu, cpu) = (case.gpu.as_ref(), case.cpu.as_ref());
+        row([
+            case.workload.name(),
+            case.side.to_string(),
+            number(gpu.map(|gpu| gpu.ms), 4),
+            number(case.touch_ms, 4),
+            number(gpu.zip(case.touch_ms).map(|(gpu, touch)| gpu.ms / touch), 2),
+            number(cpu.map(|cpu| cpu.ms), 4),
+            number(gpu.or(cpu).map(|timing| timing.awake_tiles as f64), 0),
+            number(gpu.map(|gpu| gpu.bytes as f64 / f64::from(case.side).powi(2)), 1),
+            case.hashes_match().map_or("-", |same| if same { "equal" } else { "DIFFER" }).into(),
+        ]);
+    }
+    println!("\nMilliseconds a tick in each pass, timed in a run of its own:\n");
+    for case in cases {
+        for (backend, timing) in [("GPU path", &case.gpu), ("CPU", &case.cpu)] {
+            let passes = timing
+                .iter()
+                .flat_map(|timing| &timing.passes)
+                .map(|(name, ms)| format!("{name} {ms:.4}"));
+            let passes = passes.collect::<Vec<_>>().join(", ");
+            if !passes.is_empty() {
+                println!("- {} {}, {backend}: {passes}", case.workload.name(), case.side);
+            }
+        }
+    }
+}

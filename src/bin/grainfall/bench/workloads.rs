@@ -1,0 +1,110 @@
+//! The worlds that are timed.
+
+use grainfall::{
+    Bitmap, Edit, Grid, MaterialId as Id, Materials, Rect, Result, ScheduledEdit, Snapshot,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Workload {
+    /// Half-dense sand over empty space
+    Avalanche,
+    /// The top half is 20% sand, 20% water and 10% oil
+    Mixed,
+    /// Two thin streams onto a stone floor
+    Pour,
+    /// A lake at rest
+    Settled,
+    /// The mix over the whole world, with sleeping off
+    Awake,
+    /// Mixed, with mass-tracked water
+    Tracked,
+    /// A drip into one tracked lake
+    Drip,
+    /// The same, beside and above many sleeping lakes
+    DripLakes,
+}
+
+impl Workload {
+    pub fn name(self) -> String {
+        clap::ValueEnum::to_possible_value(&self)
+            .map(|value| value.get_name().into())
+            .unwrap_or_default()
+    }
+
+    pub fn ticks(self) -> u64 {
+        match self {
+            Self::Awake => 100,
+            Self::Avalanche | Self::Mixed | Self::Tracked => 200,
+            Self::Pour | Self::Drip | Self::DripLakes => 600,
+            Self::Settled => 2000,
+        }
+    }
+
+    /// The sides of the worlds that are timed by default.
+    pub fn sizes(self, hardware: bool) -> &'static [u32] {
+        match (self, hardware) {
+            (Self::Awake, false) => &[512, 2048],
+            (Self::Awake, true) => &[512, 2048, 8192],
+            (Self::Pour, _)
+            | (Self::Avalanche | Self::Mixed | Self::Settled | Self::Tracked, true) => {
+                &[1024, 4096]
+            }
+            _ => &[1024],
+        }
+    }
+
+    pub fn sleeps(self) -> bool {
+        self != Self::Awake
+    }
+
+    pub fn materials(self) -> Result<Materials> {
+        let tracked = matches!(self, Self::Tracked | Self::Drip | Self::DripLakes);
+        Materials::builder().change("water", |water| water.mass_tracked = tracked).build()
+    }
+
+    pub fn build(self, side: u32) -> Result<Snapshot> {
+        let band = |top: u32, height: u32| Rect::new(0, top as i32, side, height);
+        let solid = |rect, material| (rect, material, 1.0);
+        let mix =
+            |rect| vec![(rect, Id::SAND, 0.286), (rect, Id::WATER, 0.222), (rect, Id::OIL, 0.1)];
+        let lake = |x: u32, y: u32| {
+            let (x, y) = (x as i32, y as i32);
+            [
+                solid(Rect::new(x, y + 32, 192, 96), Id::AIR),
+                solid(Rect::new(x, y + 64, 192, 64), Id::WATER),
+            ]
+        };
+        let paints = match self {
+            Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
+            Self::Mixed | Self::Tracked => mix(band(0, side / 2)),
+            Self::Awake => mix(band(0, side)),
+            Self::Pour => vec![solid(band(512, side), Id::STONE)],
+            Self::Settled => vec![
+                solid(band(side * 3 / 4, side), Id::STONE),
+                solid(band(side / 2, side / 4), Id::WATER),
+            ],
+            Self::Drip | Self::DripLakes => {
+                let across = if self == Self::Drip { 1 } else { side.div_ceil(256) };
+                let lakes =
+                    (0..across * across).flat_map(|i| lake(i % across * 256, i / across * 256));
+                [solid(band(0, side), Id::STONE)].into_iter().chain(lakes).collect()
+            }
+        };
+        let streams = match self {
+            Self::Pour => {
+                vec![(Rect::new(341, 0, 8, 1), Id::SAND), (Rect::new(682, 0, 8, 1), Id::WATER)]
+            }
+            Self::Drip | Self::DripLakes => vec![(Rect::new(96, 32, 1, 1), Id::WATER)],
+            _ => Vec::new(),
+        };
+
+        let mut start = Snapshot::from(Bitmap::new(Grid::new(side, side)?, self.materials()?));
+        for (salt, (rect, material, fill)) in (0..).zip(paints) {
+            start.bitmap.apply(&Edit::paint(rect, material).fill(fill, salt))?;
+        }
+        let stream =
+            |(rect, material)| ScheduledEdit::new(Edit::paint(rect, material), 0..self.ticks());
+        start.edits = streams.into_iter().map(stream).collect();
+        Ok(start)
+    }
+}
