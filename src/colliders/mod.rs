@@ -29,10 +29,14 @@ pub use outline::{Chain, Outline};
 use crate::layout::ones;
 use crate::query::block_rows;
 use crate::rules::Selector;
-use crate::{Bitmap, ChunkPos, Grid, MaterialSet, Rect};
+use crate::{Bitmap, ChunkPos, Grid, MaterialSet, Rect, World};
 use mask::Mask;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::num::NonZeroUsize;
+
+#[cfg(all(doctest, feature = "rapier"))]
+#[doc = include_str!("../../docs/embedding.md")]
+mod guide {}
 
 /// Larger chunks are outlined in squares of this side, which keeps each chain local and each
 /// polygon quick to triangulate.
@@ -90,6 +94,15 @@ impl Colliders {
     #[must_use]
     pub fn with_budget(self, chunks: NonZeroUsize) -> Self {
         Self { budget: chunks.get(), ..self }
+    }
+
+    /// Takes the world's dirty chunks, rebuilds from its mirror, and returns the chunks whose
+    /// outline changed, in row-major order. Those that became empty are among them.
+    ///
+    /// The first update outlines the whole world, whatever is flagged.
+    pub fn update(&mut self, world: &mut World) -> Vec<ChunkPos> {
+        let dirty = world.take_dirty_chunks();
+        self.update_from(world.mirror(), dirty)
     }
 
     /// Like [`update`](Self::update), for a caller that takes the dirty chunks itself or has no world.

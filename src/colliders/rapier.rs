@@ -4,7 +4,7 @@ pub use rapier2d;
 
 use super::{Chain, Colliders};
 use crate::islands::Island;
-use crate::{Bitmap, CellPos, ChunkPos, Edit, Result};
+use crate::{Bitmap, CellPos, ChunkPos, Edit, Result, World};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{
     Aabb, Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter,
@@ -59,6 +59,16 @@ impl Terrain {
     #[must_use]
     pub fn with_template(self, template: ColliderBuilder) -> Self {
         Self { template: template.position(Pose::IDENTITY), ..self }
+    }
+
+    /// Runs [`Colliders::update`], replaces the colliders whose chains changed, and returns the
+    /// changed chunks. Call it before each physics step.
+    ///
+    /// It wakes only the bodies near a chain that came or went, and a chain spans at most 64 cells.
+    /// A body that new cells have buried past its middle is raised to the surface.
+    pub fn update(&mut self, world: &mut World, physics: &mut PhysicsWorld) -> Vec<ChunkPos> {
+        let dirty = world.take_dirty_chunks();
+        self.update_from(world.mirror(), dirty, physics)
     }
 
     /// Like [`update`](Self::update), for a caller that takes the dirty chunks itself or has no world.

@@ -2,7 +2,10 @@
 
 mod islands;
 mod outlines;
+#[cfg(feature = "rapier")]
+mod physics;
 mod queries;
+mod rebuilds;
 
 use crate::harness::{Dice, Suite};
 use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Rect, Shape};
@@ -16,7 +19,10 @@ const WATER: MaterialId = MaterialId::WATER;
 pub fn register(suite: &mut Suite) {
     islands::register(suite);
     outlines::register(suite);
+    #[cfg(feature = "rapier")]
+    physics::register(suite);
     queries::register(suite);
+    rebuilds::register(suite);
 }
 
 /// A bitmap of the standard materials with some rectangles painted in it.
