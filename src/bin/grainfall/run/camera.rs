@@ -1,7 +1,8 @@
-//! Pictures of a running world.
+//! Pictures of a running world, flat or as the viewer draws it.
 
 use anyhow::{Result, ensure};
 use grainfall::limits::{MAX_CELLS, MAX_SIDE};
+use grainfall::render::Photographer;
 use grainfall::{Bitmap, Gpu, Grid, World};
 
 /// Red, green and blue, in sRGB.
@@ -14,15 +15,26 @@ pub struct Image {
     pub pixels: Vec<Color>,
 }
 
-pub struct Camera;
+/// Flat, unless it has a studio.
+pub struct Camera(Option<Studio>);
+
+struct Studio {
+    photographer: Photographer,
+    /// Holds a CPU world's cells on the GPU, to draw them.
+    stand_in: Option<World>,
+}
 
 impl Camera {
-    pub fn new(_: Option<&Gpu>, _: &World, _: bool) -> Result<Self> {
-        Ok(Self)
+    pub fn new(gpu: Option<&Gpu>, world: &World, on_gpu: bool) -> Result<Self> {
+        let Some(Gpu { device, queue, .. }) = gpu else { return Ok(Self(None)) };
+        let stand_in = (!on_gpu).then(|| World::on_gpu(device, queue, world.mirror().clone()));
+        let stand_in = stand_in.transpose()?;
+        let photographer = Photographer::new(device, queue, stand_in.as_ref().unwrap_or(world))?;
+        Ok(Self(Some(Studio { photographer, stand_in })))
     }
 
     pub fn is_flat(&self) -> bool {
-        true
+        self.0.is_none()
     }
 
     /// The scale that was `asked` for, or else one that brings a shaded picture near to `side`.
@@ -39,7 +51,16 @@ impl Camera {
     }
 
     pub fn wait_image(&mut self, world: &mut World, scale: u32) -> Result<Image> {
-        Ok(flat(&world.wait_snapshot()?.bitmap, scale))
+        let Some(Studio { photographer, stand_in }) = &mut self.0 else {
+            return Ok(flat(&world.wait_snapshot()?.bitmap, scale));
+        };
+        if let Some(stand_in) = stand_in {
+            stand_in.restore(world.mirror().clone())?;
+            stand_in.step(None, 0)?;
+        }
+        let picture = photographer.wait_picture(stand_in.as_ref().unwrap_or(world), scale)?;
+        let pixels = picture.rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        Ok(Image { width: picture.width, height: picture.height, pixels })
     }
 }
 

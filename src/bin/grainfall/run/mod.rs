@@ -11,7 +11,7 @@ mod report;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use grainfall::files::{Colors, Loader};
-use grainfall::{Error, Gpu, Materials, Snapshot, World};
+use grainfall::{CellPos, Edit, Error, Gpu, Materials, Snapshot, World};
 use indicatif::{ProgressBar, ProgressStyle};
 use interrupt::Interrupt;
 use outputs::{Outputs, Target};
@@ -86,6 +86,7 @@ pub fn main(args: Args) -> Result<()> {
     }
     let pace = Pace::new(&start, &args);
     let mut world = match &gpu {
+        Some(gpu) if on_gpu && args.ticks > 0 => warmed_up(gpu, start),
         Some(gpu) if on_gpu => World::on_gpu(&gpu.device, &gpu.queue, start),
         _ => World::on_cpu(start),
     }
@@ -94,7 +95,7 @@ pub fn main(args: Args) -> Result<()> {
     let mut outputs = Outputs::new(targets, &args, &world, gpu.as_ref(), on_gpu)?;
 
     let stepping = run(&mut world, pace, &mut outputs, &interrupt)
-        .with_context(|| format!("{name}: the run failed before tick {}", world.tick()))?;
+        .with_context(|| format!("{name}: the run failed at tick {}", world.mirror().tick()))?;
     let end = world.wait_snapshot().with_context(|| name.to_string())?;
     if interrupt.happened() {
         eprintln!("interrupted at tick {}", world.tick());
@@ -155,6 +156,16 @@ fn colors(args: &Args) -> Result<Colors> {
         bail!("--mask: unknown material \"{name}\"; expected one of {}", known.join(", "));
     };
     Ok(Colors::Mask(id))
+}
+
+/// Some drivers compile a shader only when it is first used, which must not count as stepping.
+fn warmed_up(gpu: &Gpu, start: Snapshot) -> grainfall::Result<World> {
+    let mut world = World::on_gpu(&gpu.device, &gpu.queue, start.clone())?;
+    world.edit(Edit::wake(CellPos::new(0, 0)))?;
+    world.step(None, 2)?;
+    world.wait()?;
+    world.restore(start)?;
+    Ok(world)
 }
 
 /// Steps until done or interrupted, and returns the time spent on ticks.
