@@ -54,22 +54,36 @@ fn survey(rows: Rows, up: Traits, here: Traits, down: Traits) -> vec2<u32> {
         alike(rows.here, rows.up) & carries(rows.up),
         alike(rows.here, rows.down) & carries(rows.down),
     );
-    let restless = way_out(up, here, down, displaces, true) | way_out(up, here, down, displaces, false);
+    let moved = acted(rows.here);
+    let restless = way_out(up, here, down, displaces, moved, true) | way_out(up, here, down, displaces, moved, false);
     return vec2(resting, resting & (restless | (is_tracked(rows.here) & room)));
 }
 
-fn way_out(up: Traits, here: Traits, down: Traits, displaces: u32, left: bool) -> u32 {
+fn way_out(up: Traits, here: Traits, down: Traits, displaces: u32, moved: u32, left: bool) -> u32 {
     let rank = Rank(beside4(here.rank.low, left), beside4(here.rank.high, left));
     let yields = pick(here.rises, heavier(rank, here.rank), heavier(here.rank, rank));
     let open = beside(here.air, left) | (displaces & beside(here.fluid, left) & yields);
     let diagonal_air = pick(here.rises, beside(up.air, left), beside(down.air, left));
     let diagonal_fluid = pick(here.rises, beside(up.fluid, left), beside(down.fluid, left));
-    return open & (here.fluid | diagonal_air | (displaces & diagonal_fluid));
+    let passing = beside(moved & here.mobile, left);
+    let slides = (open | passing) & (diagonal_air | (displaces & diagonal_fluid));
+    // A load pushes through up to seven cells that are falling past.
+    let one = beside(moved & here.fluid, left);
+    let two = one & shifted(one, left, 1u);
+    let four = two & shifted(two, left, 2u);
+    var outlet = open | (one & shifted(open, left, 1u));
+    outlet |= two & shifted(outlet, left, 2u);
+    outlet |= four & shifted(outlet, left, 4u);
+    return slides | (here.fluid & outlet);
 }
 
 // For each cell, the bit of its neighbour on one side.
 fn beside(plane: u32, left: bool) -> u32 {
-    return select(plane >> 1u, plane << 1u, left);
+    return shifted(plane, left, 1u);
+}
+
+fn shifted(plane: u32, left: bool, cells: u32) -> u32 {
+    return select(plane >> cells, plane << cells, left);
 }
 
 fn beside4(planes: vec4<u32>, left: bool) -> vec4<u32> {

@@ -11,6 +11,7 @@ struct Turn {
     grain: Grain,
     entry: Entry,
     open: u32,
+    open_ahead: u32,
     drops: u32,
     coin: u32,
 }
@@ -31,8 +32,8 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
         var ahead = either(rises, (*rows).up, (*rows).down);
         let behind = either(rises, (*rows).down, (*rows).up);
         let open = open_to(entry.flags, entry.rank, traits(here, x, y));
-        let drops = open & open_to(entry.flags, entry.rank, traits(ahead, x, ahead_y));
-        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, drops, hash(tick.shuffle, x + i32(bit), y));
+        let open_ahead = open_to(entry.flags, entry.rank, traits(ahead, x, ahead_y));
+        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, open_ahead, open & open_ahead, hash(tick.shuffle, x + i32(bit), y));
         if take(turn, &here, &ahead, behind, resting, beyond) {
             changed = true;
         }
@@ -48,21 +49,29 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     if tracked && pour(t, here, ahead) {
         return true;
     }
-    if sides(t.drops, t.bit) != 0u {
-        slide(t, here, ahead, choose(sides(t.drops, t.bit), t.grain.heading, t.coin));
+    // A cell that has just moved in beside this one is no wall: it was air when the tick began.
+    let passing = acted(*here) & is_mobile(*here);
+    let slopes = sides((t.open | passing) & t.open_ahead, t.bit);
+    let weight = load_behind(t, behind) & when(t.entry.flow_distance != 0u);
+    // A fluid under load pushes instead, which carries far more off a steep face.
+    if slopes != 0u && !has(weight, t.bit) {
+        slide(t, here, ahead, choose(slopes, t.grain.heading, t.coin));
         return true;
     }
-    let ways = sides(t.open, t.bit);
-    if ways == 0u || t.entry.flow_distance == 0u {
+
+    // Under load: the run that this cell is in moves out, and the load drops into the holes.
+    // It pushes through any of its own cells that are falling past.
+    let own = alike(*here, filled(t.grain.id));
+    let left_end = t.bit - span(own & acted(*here), t.bit, LEFT);
+    let right_end = t.bit + span(own & acted(*here), t.bit, RIGHT);
+    let outlets = (sides(t.open, left_end) & LEFT) | (sides(t.open, right_end) & RIGHT);
+    if outlets == 0u || t.entry.flow_distance == 0u {
         return false;
     }
-
-    // Under load: the run that ends in this cell moves out, and the load drops into the holes.
-    let own = alike(*here, filled(t.grain.id)) & resting & ~acted(*here);
-    var side = choose(ways, 0u, t.coin);
+    var side = choose(outlets, 0u, t.coin);
     let length = i32(min(span(own, t.bit, side ^ (LEFT | RIGHT)), PUSH_REACH * t.entry.flow_distance));
     let first = i32(t.bit) - select(0, length, side == RIGHT);
-    var movers = bits_below(first + length + 1) & ~bits_below(first) & load_behind(t, behind);
+    var movers = bits_below(first + length + 1) & ~bits_below(first) & resting & ~acted(*here) & weight;
     var open = t.open;
     let free = movers == 0u;
     if free {
@@ -79,14 +88,15 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     }
 
     // One loop serves both, since code that is repeated costs even where no thread takes it.
-    let distance = min(path(open, t.drops, t.bit, side), t.entry.flow_distance);
+    let end = select(select(right_end, left_end, side == LEFT), t.bit, free);
+    let distance = min(path(open, t.drops, end, side), t.entry.flow_distance);
     let changed = movers != 0u;
     var coin = t.coin;
     for (var step = select(1u, distance, free); step <= distance && movers != 0u; step++) {
         coin = scramble(coin + step);
         let source = nth_one(movers, ((coin >> 16u) * countOneBits(movers)) >> 16u);
         movers &= ~(1u << source);
-        shift(t, here, source, toward(t.bit, side, step), side);
+        shift(t, here, source, toward(end, side, step), side);
     }
     return changed;
 }

@@ -7,7 +7,7 @@
 
 use super::Bitmap;
 use crate::layout::{MARGIN, STRIP};
-use crate::rules::Traits;
+use crate::rules::{Traits, Word};
 
 /// A channel's bit for looking left; the next bit is for looking right.
 pub const fn left_bit(channel: u32) -> u32 {
@@ -17,16 +17,16 @@ pub const fn left_bit(channel: u32) -> u32 {
 /// 1 if the first of the cells `among` that is not a shelf, counting up from bit 0, is a drop.
 /// If all are shelves, the answer lies `beyond`.
 #[inline(always)]
-pub fn sees_drop_right(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
-    let stops = (drops | !open) & among;
-    if stops == 0 { beyond & 1 } else { u32::from(stops & stops.wrapping_neg() & drops != 0) }
+pub fn sees_drop_right<W: Word>(open: W, drops: W, among: u32, beyond: W) -> W {
+    let (stops, none) = ((drops | !open) & open.splat(among), open.none());
+    stops.exceeds(none).pick((stops.lowest_bit() & drops).exceeds(none), beyond) & open.splat(1)
 }
 
 /// The same, counting down from bit 31.
 #[inline(always)]
-pub fn sees_drop_left(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
-    let (drops, walls) = (drops & among, !open & among);
-    if drops | walls == 0 { beyond & 1 } else { u32::from(drops > walls) }
+pub fn sees_drop_left<W: Word>(open: W, drops: W, among: u32, beyond: W) -> W {
+    let (drops, walls) = (drops & open.splat(among), !open & open.splat(among));
+    (drops | walls).exceeds(open.none()).pick(drops.exceeds(walls), beyond) & open.splat(1)
 }
 
 /// A lookout that differs from what the cells imply.

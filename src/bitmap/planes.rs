@@ -1,14 +1,14 @@
 //! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
 
 use crate::layout::{self, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, TILE};
-use crate::rules::{Wide, Word};
+use crate::rules::{MAX_LANES, Word};
 use crate::{Cell, CellPos, Mass, MaterialId, Side};
 
 /// Indexes the arrays, or any part of them that starts at a whole row.
 #[derive(Clone, Copy, Debug)]
 pub struct Index {
     pub layout: Layout,
-    /// Strips in one plane of one row, with room for a [`Wide`] that starts at the last tile.
+    /// Strips in one plane of one row, with room for a vector that starts at the last tile.
     pub pitch: usize,
     /// The world row that comes first.
     pub top: i32,
@@ -18,7 +18,7 @@ impl Index {
     pub fn new(layout: Layout) -> Self {
         Self {
             layout,
-            pitch: layout.strips_across() as usize + 2 * Wide::LANES,
+            pitch: layout.strips_across() as usize + 2 * MAX_LANES,
             top: -(MARGIN as i32),
         }
     }
@@ -47,42 +47,57 @@ impl Index {
         (y - self.top) as usize * self.pitch + strip % 2 * (self.pitch / 2) + strip / 2
     }
 
-    /// One plane of the block rows from strip `at` on. Little-endian, like the GPU's buffers.
+    /// One plane of the block rows from strip `at` on.
     #[inline(always)]
-    pub fn read<W: Word>(self, strips: &[u16], at: usize, plane: usize) -> W {
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(
-            &strips[at + plane * self.pitch..][..2 * W::LANES],
-        ))
+    pub fn read<W: Word>(self, w: W, strips: &[u16], at: usize, plane: usize) -> W {
+        w.load_strips(&strips[at + plane * self.pitch..][..2 * W::LANES])
     }
 
     #[inline(always)]
     pub fn write<W: Word>(self, strips: &mut [u16], at: usize, plane: usize, word: W) {
-        strips[at + plane * self.pitch..][..2 * W::LANES]
-            .copy_from_slice(bytemuck::cast_slice(&[word]));
+        word.store_strips(&mut strips[at + plane * self.pitch..][..2 * W::LANES]);
     }
 
     #[inline(always)]
-    pub fn ids<W: Word>(self, strips: &[u16], at: usize) -> [W; 8] {
-        let mut ids = [W::splat(0); 8];
+    pub fn ids<W: Word>(self, w: W, strips: &[u16], at: usize) -> [W; 8] {
+        let mut ids = [w.none(); 8];
         for bit in 0..4 {
-            ids[bit] = self.read(strips, at, ID_PLANES[bit]);
+            ids[bit] = self.read(w, strips, at, ID_PLANES[bit]);
         }
         if self.layout.wide {
             for bit in 4..8 {
-                ids[bit] = self.read(strips, at, ID_PLANES[bit]);
+                ids[bit] = self.read(w, strips, at, ID_PLANES[bit]);
             }
         }
         ids
     }
 }
 
-#[derive(Clone)]
 pub struct Planes {
     pub index: Index,
     pub strips: Vec<u16>,
     pub sidecars: Vec<u32>,
     /// Empty until the bitmap has run, which stands for every lookout being up to date.
     pub lookouts: Vec<u32>,
+}
+
+impl Clone for Planes {
+    fn clone(&self) -> Self {
+        // Pages that are never written are never allocated, and most sidecars are zero.
+        let mut sidecars = vec![0; self.sidecars.len()];
+        for (x, y) in self.block_rows() {
+            for bit in layout::ones(self.plane(x, y, CARRIES)) {
+                let at = self.index.sidecar(x + bit as i32, y);
+                sidecars[at] = self.sidecars[at];
+            }
+        }
+        Self {
+            index: self.index,
+            strips: self.strips.clone(),
+            sidecars,
+            lookouts: self.lookouts.clone(),
+        }
+    }
 }
 
 impl Planes {
@@ -99,11 +114,11 @@ impl Planes {
 
     /// The id planes of the block row at (`x`, `y`), where `x` is a multiple of 16.
     pub fn ids(&self, x: i32, y: i32) -> [u32; 8] {
-        self.index.ids(&self.strips, self.index.strip(x, y))
+        self.index.ids(0, &self.strips, self.index.strip(x, y))
     }
 
     pub fn plane(&self, x: i32, y: i32, plane: usize) -> u32 {
-        self.index.read(&self.strips, self.index.strip(x, y), plane)
+        self.index.read(0, &self.strips, self.index.strip(x, y), plane)
     }
 
     /// The left edge and row of every unshifted block row in the world, in row-major order.
@@ -166,7 +181,7 @@ impl Planes {
             (CARRIES, sidecar != 0),
         ];
         for (plane, set) in id.chain(rest) {
-            let old: u32 = index.read(&self.strips, at, plane);
+            let old: u32 = index.read(0, &self.strips, at, plane);
             index.write(&mut self.strips, at, plane, if set { old | cells } else { old & !cells });
         }
     }

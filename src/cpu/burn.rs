@@ -29,9 +29,9 @@ pub struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     #[inline(always)]
-    fn tinder<W: Word>(self, rules: &Rules, x: i32, y: i32) -> Tinder<W> {
-        let (west_fire, west_fuel) = self.fire_and_fuel::<W>(rules, x - STRIP as i32, y);
-        let (east_fire, east_fuel) = self.fire_and_fuel::<W>(rules, x + STRIP as i32, y);
+    fn tinder<W: Word>(self, w: W, rules: &Rules, x: i32, y: i32) -> Tinder<W> {
+        let (west_fire, west_fuel) = self.fire_and_fuel(w, rules, x - STRIP as i32, y);
+        let (east_fire, east_fuel) = self.fire_and_fuel(w, rules, x + STRIP as i32, y);
         Tinder {
             fire: west_fire >> 16 | east_fire << 16,
             fire_left: west_fire >> 15 | east_fire << 17,
@@ -45,28 +45,27 @@ impl Surroundings<'_> {
 
     /// Fire that a reaction has just made acts from the next tick.
     #[inline(always)]
-    fn fire_and_fuel<W: Word>(self, rules: &Rules, x: i32, y: i32) -> (W, W) {
+    fn fire_and_fuel<W: Word>(self, w: W, rules: &Rules, x: i32, y: i32) -> (W, W) {
         let at = self.index.strip(x, y);
-        let ids = self.index.ids::<W>(self.strips, at);
+        let ids = self.index.ids(w, self.strips, at);
         (
-            rules.is.fire.of(&ids) & !self.index.read::<W>(self.strips, at, ACTED),
+            rules.is.fire.of(&ids) & !self.index.read(w, self.strips, at, ACTED),
             rules.is.flammable.of(&ids),
         )
     }
 
     fn id(self, x: i32, y: i32) -> u32 {
-        id_at(&self.index.ids(self.strips, self.index.strip(x, y)), x as u32 % STRIP)
+        id_at(&self.index.ids(0, self.strips, self.index.strip(x, y)), x as u32 % STRIP)
     }
 }
 
 #[inline(always)]
-pub fn ignite<W: Word>(band: &mut Band, world: Surroundings, x: i32, top: i32) {
+pub fn ignite<W: Word>(w: W, band: &mut Band, world: Surroundings, x: i32, top: i32) {
     let rules = band.rules;
-    let mut two_up = world.tinder::<W>(rules, x, top - 2);
-    let (mut up, mut here) =
-        (world.tinder::<W>(rules, x, top - 1), world.tinder::<W>(rules, x, top));
+    let mut two_up = world.tinder(w, rules, x, top - 2);
+    let (mut up, mut here) = (world.tinder(w, rules, x, top - 1), world.tinder(w, rules, x, top));
     for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
-        let down = world.tinder::<W>(rules, x, y + 1);
+        let down = world.tinder(w, rules, x, y + 1);
         // A fire lights the first fuel in the order top, left, right, bottom.
         let from_below = down.fire;
         let from_right = here.fire_right & !up.fuel_right;
@@ -93,12 +92,12 @@ pub fn ignite<W: Word>(band: &mut Band, world: Surroundings, x: i32, top: i32) {
 }
 
 #[inline(always)]
-pub fn burn<W: Word>(band: &mut Band, x: i32, top: i32) {
+pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
     for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
-        let cells = band.load::<W>(x, y);
+        let cells = band.load(w, x, y);
         let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
         let at = band.note_index(x, y);
-        let lit = W::from_fn(|lane| band.notes[at + lane] * band.tick.phase);
+        let lit = w.load(&band.notes[at..][..W::LANES]) & w.splat(band.tick.phase.wrapping_neg());
         for (block_x, cells) in busy_lanes(lit | ageing, x) {
             burn_row(band, block_x, y, lit.lane((block_x - x) as usize / TILE as usize), cells);
         }
@@ -107,7 +106,7 @@ pub fn burn<W: Word>(band: &mut Band, x: i32, top: i32) {
 
 #[inline(never)]
 fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
-    let mut cells = band.load::<u32>(x, y);
+    let mut cells = band.load(0, x, y);
     for bit in ones(lit_or_ageing) {
         let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.sidecar(x + bit as i32, y));
         let old = band.sidecars[at];

@@ -74,14 +74,14 @@ pub struct Band<'a> {
 
 impl Band<'_> {
     #[inline(always)]
-    pub fn load<W: Word>(&self, x: i32, y: i32) -> Cells<W> {
+    pub fn load<W: Word>(&self, w: W, x: i32, y: i32) -> Cells<W> {
         let (index, at) = (self.index, self.index.strip(x, y));
         Cells {
-            ids: index.ids(self.strips, at),
-            from_left: index.read(self.strips, at, FROM_LEFT),
-            from_right: index.read(self.strips, at, FROM_RIGHT),
-            acted: index.read(self.strips, at, ACTED),
-            carries: index.read(self.strips, at, CARRIES),
+            ids: index.ids(w, self.strips, at),
+            from_left: index.read(w, self.strips, at, FROM_LEFT),
+            from_right: index.read(w, self.strips, at, FROM_RIGHT),
+            acted: index.read(w, self.strips, at, ACTED),
+            carries: index.read(w, self.strips, at, CARRIES),
         }
     }
 
@@ -98,17 +98,17 @@ impl Band<'_> {
     }
 
     #[inline(always)]
-    pub fn inside<W: Word>(&self, x: i32, y: i32) -> W {
+    pub fn inside<W: Word>(&self, w: W, x: i32, y: i32) -> W {
         let layout = self.index.layout;
         if x >= 0 && x as usize + 32 * W::LANES <= layout.width as usize {
-            return W::splat(if (y as u32) < layout.height { u32::MAX } else { 0 });
+            return w.splat(if (y as u32) < layout.height { u32::MAX } else { 0 });
         }
-        W::from_fn(|lane| layout.inside(lane_x(x, lane), y))
+        w.by_lane(|lane| layout.inside(lane_x(x, lane), y))
     }
 
     #[inline(always)]
     pub fn traits<W: Word>(&self, cells: &Cells<W>, x: i32, y: i32) -> Traits<W> {
-        self.rules.traits(&cells.ids, self.inside(x, y))
+        self.rules.traits(&cells.ids, self.inside(cells.acted, x, y))
     }
 
     /// The note on the unshifted block row that holds (`x`, `y`).

@@ -8,24 +8,24 @@ use crate::layout::{TILE, ones};
 use crate::rules::{Traits, Word};
 
 #[inline(always)]
-pub fn fall<W: Word>(band: &mut Band, x: i32, top: i32) {
-    if sweep::<W>(band, x, top, false) && band.tick.rise != 0 {
-        sweep::<W>(band, x, top, true);
+pub fn fall<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
+    if sweep(w, band, x, top, false) && band.tick.rise != 0 {
+        sweep(w, band, x, top, true);
     }
 }
 
 /// Moves what falls, from the bottom up, or what is `rising`, from the top down.
 /// Returns whether the block holds anything that rises.
 #[inline(always)]
-fn sweep<W: Word>(band: &mut Band, x: i32, top: i32, rising: bool) -> bool {
+fn sweep<W: Word>(w: W, band: &mut Band, x: i32, top: i32, rising: bool) -> bool {
     let (mut ahead_y, back) = if rising { (top, 1) } else { (top + TILE as i32 - 1, -1) };
-    let mut ahead = band.load::<W>(x, ahead_y);
+    let mut ahead = band.load(w, x, ahead_y);
     let mut ahead_is = band.traits(&ahead, x, ahead_y);
     let mut ahead_changed = false;
     let mut risers = ahead_is.rises;
     for step in 1..TILE {
         let y = ahead_y + back;
-        let mut here = band.load::<W>(x, y);
+        let mut here = band.load(w, x, y);
         let mut here_is = band.traits(&here, x, y);
         risers = risers | here_is.rises;
 
@@ -35,7 +35,7 @@ fn sweep<W: Word>(band: &mut Band, x: i32, top: i32, rising: bool) -> bool {
         // Anything but air moves once a tick.
         let free = (here_is.air | !here.acted) & (ahead_is.air | !ahead.acted);
         // Two materials trade places only once the sweep has seen that they are not a falling run.
-        let certain = if step >= TILE / 2 { W::splat(u32::MAX) } else { ahead_is.air };
+        let certain = if step >= TILE / 2 { w.splat(u32::MAX) } else { ahead_is.air };
         let swap = band.rules.unstable(upper, lower) & this_sweep & free & certain;
 
         let changed = swap.any();

@@ -6,19 +6,19 @@ use crate::layout::{ACTED, FULL, TILE, ones, sidecar, timer_of};
 use crate::rules::Word;
 
 #[inline(always)]
-pub fn finish<W: Word>(band: &mut Band, x: i32, top: i32) {
-    let mut changed = W::splat(0);
+pub fn finish<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
+    let mut changed = w.none();
     let bottom = (top + TILE as i32).min(band.index.layout.height as i32);
     for y in top..bottom {
         let at = band.index.strip(x, y);
         for (x, grains) in
-            busy_lanes(band.rules.is.settles.of(&band.index.ids::<W>(band.strips, at)), x)
+            busy_lanes(band.rules.is.settles.of(&band.index.ids(w, band.strips, at)), x)
         {
             settle(band, x, y, grains);
         }
-        let acted: W = band.index.read(band.strips, at, ACTED);
+        let acted: W = band.index.read(w, band.strips, at, ACTED);
         if acted.any() {
-            band.index.write(band.strips, at, ACTED, W::splat(0));
+            band.index.write(band.strips, at, ACTED, w.none());
         }
         changed = changed | acted;
         if y + 1 == bottom || band.flags.starts_chunk(y + 1) {
@@ -26,14 +26,14 @@ pub fn finish<W: Word>(band: &mut Band, x: i32, top: i32) {
                 band.flags.repaint(x, y, cells);
                 band.flags.stir(x, y);
             }
-            changed = W::splat(0);
+            changed = w.none();
         }
     }
 }
 
 #[inline(never)]
 fn settle(band: &mut Band, x: i32, y: i32, grains: u32) {
-    let mut cells = band.load::<u32>(x, y);
+    let mut cells = band.load(0, x, y);
     for bit in ones(grains) {
         let entry = band.rules.entry(cells.id(bit));
         let still = if has(cells.acted, bit) {

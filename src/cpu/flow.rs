@@ -15,20 +15,20 @@ struct Row<W> {
 }
 
 #[inline(always)]
-fn row<W: Word>(band: &Band, x: i32, y: i32) -> Row<W> {
-    let cells = band.load(x, y);
+fn row<W: Word>(w: W, band: &Band, x: i32, y: i32) -> Row<W> {
+    let cells = band.load(w, x, y);
     Row { is: band.traits(&cells, x, y), cells }
 }
 
 #[inline(always)]
-pub fn flow<W: Word>(band: &mut Band, x: i32, tile_top: i32) {
+pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
     for top in (tile_top..tile_top + TILE as i32).step_by(4) {
         let (first, mut second, mut third) =
-            (row::<W>(band, x, top), row(band, x, top + 1), row(band, x, top + 2));
+            (row(w, band, x, top), row(w, band, x, top + 1), row(w, band, x, top + 2));
         if flow_row(band, x, top + 1, &first, &second, &third) {
-            (second, third) = (row(band, x, top + 1), row(band, x, top + 2));
+            (second, third) = (row(w, band, x, top + 1), row(w, band, x, top + 2));
         }
-        let fourth = row(band, x, top + 3);
+        let fourth = row(w, band, x, top + 3);
         flow_row(band, x, top + 2, &second, &third, &fourth);
     }
 }
@@ -70,7 +70,7 @@ fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> 
     let resting = idle & !gives_way;
 
     let displaces = rules.is.displaces.of(&cells.ids);
-    let mut restless = W::splat(0);
+    let mut restless = idle.none();
     for left in [true, false] {
         let mut open = beside(is.air, left);
         if displaces.any() {
@@ -80,9 +80,17 @@ fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> 
                 is.rises.pick(rules.heavier(&rank, &is.rank), rules.heavier(&is.rank, &rank));
             open = open | (displaces & beside(is.fluid, left) & yields);
         }
+        let passing = beside(cells.acted & is.mobile, left);
         let diagonal_air = is.rises.pick(beside(up.is.air, left), beside(down.is.air, left));
         let diagonal_fluid = is.rises.pick(beside(up.is.fluid, left), beside(down.is.fluid, left));
-        restless = restless | (open & (is.fluid | diagonal_air | (displaces & diagonal_fluid)));
+        let slides = (open | passing) & (diagonal_air | (displaces & diagonal_fluid));
+        // A load pushes through up to seven cells that are falling past.
+        let (mut through, mut outlet) = (beside(cells.acted & is.fluid, left), open);
+        for cells in [1, 2, 4] {
+            outlet = outlet | (through & shifted(outlet, left, cells));
+            through = through & shifted(through, left, cells);
+        }
+        restless = restless | slides | (is.fluid & outlet);
     }
     if (up.cells.carries | down.cells.carries).any() {
         let room_up = alike(&cells.ids, &up.cells.ids) & up.cells.carries;
@@ -95,7 +103,12 @@ fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> 
 /// For each cell, the bit of its neighbour on one side.
 #[inline(always)]
 fn beside<W: Word>(plane: W, left: bool) -> W {
-    if left { plane << 1 } else { plane >> 1 }
+    shifted(plane, left, 1)
+}
+
+#[inline(always)]
+fn shifted<W: Word>(plane: W, left: bool, cells: u32) -> W {
+    if left { plane << cells } else { plane >> cells }
 }
 
 /// Updates the lookout in the middle of the block from its cells and the lookouts at its ends,
@@ -111,28 +124,17 @@ fn keep_lookout<W: Word>(
 ) {
     let [left, middle, right] =
         [0, STRIP, TILE].map(|offset| band.index.lookout(x + offset as i32, y));
-    let read = |at: usize| {
-        bytemuck::pod_read_unaligned::<W>(bytemuck::cast_slice(&band.lookouts[at..][..W::LANES]))
-    };
-    let (beyond_left, old, beyond_right) = (read(left), read(middle), read(right));
-    let mut new = W::splat(0);
+    let w = here.air;
+    let beyond_left = w.load(&band.lookouts[left..][..W::LANES]);
+    let beyond_right = w.load(&band.lookouts[right..][..W::LANES]);
+    let old = w.load(&band.lookouts[middle..][..W::LANES]);
+    let mut new = w.none();
     for (number, &channel) in (0..).zip(&band.rules.channels) {
         let open = band.rules.open(channel, here);
         let drops = open & band.rules.open(channel, if channel.rises { up } else { down });
         let bit = left_bit(number);
-        let seen = W::from_fn(
-            #[inline(always)]
-            |lane| {
-                let (open, drops) = (open.lane(lane), drops.lane(lane));
-                sees_drop_left(open, drops, 0xffff, beyond_left.lane(lane) >> bit)
-                    | sees_drop_right(
-                        open,
-                        drops,
-                        0xffff_0000,
-                        beyond_right.lane(lane) >> (bit + 1),
-                    ) << 1
-            },
-        );
+        let seen = sees_drop_left(open, drops, 0xffff, beyond_left >> bit)
+            | sees_drop_right(open, drops, 0xffff_0000, beyond_right >> (bit + 1)) << 1;
         new = new | seen << bit;
     }
     if (new ^ old).any() {

@@ -15,9 +15,10 @@ mod slide;
 use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::layout::{MARGIN, TILE, ones};
-use crate::rules::{Pass, Stages, Tick, Wide, Word};
+use crate::rules::{Pass, Stages, Tick, Word};
 use burn::Surroundings;
 use cells::Band;
+use fearless_simd::{Level, Simd, SimdFrom, u32x8};
 use pools::Pools;
 
 /// With fewer awake tiles, waking other threads costs more than it saves.
@@ -27,7 +28,7 @@ const TILES_WORTH_THREADS: u32 = 96;
 /// What the CPU's ticks need beside the bitmap.
 pub struct CpuEngine {
     /// The vector instructions to use, or none for the plain twin.
-    level: Option<fearless_simd::Level>,
+    level: Option<Level>,
     notes: Vec<u32>,
     pools: Pools,
 }
@@ -35,11 +36,7 @@ pub struct CpuEngine {
 impl CpuEngine {
     pub fn new(bitmap: &Bitmap, plain: bool) -> Self {
         let notes = vec![0; bitmap.planes.lookouts.len()];
-        Self {
-            level: (!plain).then(fearless_simd::Level::new),
-            notes,
-            pools: Pools::new(bitmap.layout()),
-        }
+        Self { level: (!plain).then(Level::new), notes, pools: Pools::new(bitmap.layout()) }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -103,11 +100,12 @@ impl CpuEngine {
         }
 
         let level = self.level;
-        let run = |(row, mut band): (u32, Band)| match level {
-            Some(level) => {
-                fearless_simd::dispatch!(level, _ => run_band::<Wide>(&mut band, world, awake, row, pass))
-            }
-            None => run_band::<u32>(&mut band, world, awake, row, pass),
+        let run = |(row, mut band): (u32, Band)| match level.and_then(vectors) {
+            Some(simd) => simd.vectorize(
+                #[inline(always)]
+                || run_band(u32x8::simd_from(simd, 0), &mut band, world, awake, row, pass),
+            ),
+            None => run_band(0, &mut band, world, awake, row, pass),
         };
         #[cfg(feature = "threads")]
         if level.is_some() && awake.words().map(u32::count_ones).sum::<u32>() >= TILES_WORTH_THREADS
@@ -116,6 +114,15 @@ impl CpuEngine {
             return bands.into_par_iter().for_each(run);
         }
         bands.into_iter().for_each(run);
+    }
+}
+
+/// The vector instructions that are worth a copy of every pass, if this CPU has them.
+fn vectors(level: Level) -> Option<impl Simd> {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => level.as_avx2(),
+        target_arch = "aarch64" => level.as_neon(),
+        _ => Some(level).and(None::<fearless_simd::Fallback>),
     }
 }
 
@@ -139,7 +146,14 @@ fn bands_of<T>(
 
 /// Spare lanes run sleeping tiles, which by definition changes nothing.
 #[inline(always)]
-fn run_band<W: Word>(band: &mut Band, world: Surroundings, awake: &BitGrid, row: u32, pass: Pass) {
+fn run_band<W: Word>(
+    w: W,
+    band: &mut Band,
+    world: Surroundings,
+    awake: &BitGrid,
+    row: u32,
+    pass: Pass,
+) {
     let mut done = 0;
     for (first, word) in (0..).step_by(32).zip(awake.row(row)) {
         for tile in ones(word).map(|bit| first + bit) {
@@ -149,12 +163,12 @@ fn run_band<W: Word>(band: &mut Band, world: Surroundings, awake: &BitGrid, row:
             done = tile + W::LANES as u32;
             let (x, top) = ((tile * TILE) as i32 - band.tick.shift_x as i32, band.index.top);
             match pass {
-                Pass::React => react::react::<W>(band, x, top),
-                Pass::Ignite => burn::ignite::<W>(band, world, x, top),
-                Pass::Burn => burn::burn::<W>(band, x, top),
-                Pass::Fall => fall::fall::<W>(band, x, top),
-                Pass::Flow => flow::flow::<W>(band, x, top),
-                _ => finish::finish::<W>(band, x, top),
+                Pass::React => react::react(w, band, x, top),
+                Pass::Ignite => burn::ignite(w, band, world, x, top),
+                Pass::Burn => burn::burn(w, band, x, top),
+                Pass::Fall => fall::fall(w, band, x, top),
+                Pass::Flow => flow::flow(w, band, x, top),
+                _ => finish::finish(w, band, x, top),
             }
         }
     }

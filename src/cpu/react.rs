@@ -8,11 +8,11 @@ use crate::layout::{STRIP, TILE, ones};
 use crate::rules::{LEFT_CELLS, Rules, Word, alike, random};
 
 #[inline(always)]
-pub fn react<W: Word>(band: &mut Band, x: i32, top: i32) {
-    let left_cells = W::splat(LEFT_CELLS[band.tick.phase as usize]);
+pub fn react<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
+    let left_cells = w.splat(LEFT_CELLS[band.tick.phase as usize]);
     for y in (top..top + TILE as i32).step_by(2) {
-        let (upper, lower) = (band.load::<W>(x, y).ids, band.load::<W>(x, y + 1).ids);
-        let (upper_in, lower_in) = (band.inside::<W>(x, y), band.inside::<W>(x, y + 1));
+        let (upper, lower) = (band.load(w, x, y).ids, band.load(w, x, y + 1).ids);
+        let (upper_in, lower_in) = (band.inside(w, x, y), band.inside(w, x, y + 1));
         let pairs = [
             may_react(band.rules, &upper, &to_the_right(&upper))
                 & left_cells
@@ -54,7 +54,7 @@ fn may_react<W: Word>(rules: &Rules, a: &[W; 8], b: &[W; 8]) -> W {
 /// `pairs` holds the first cells of the pairs in the upper row, in the lower row, and across both.
 #[inline(never)]
 fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
-    let mut rows: [Cells<u32>; 2] = [band.load(x, y), band.load(x, y + 1)];
+    let mut rows: [Cells<u32>; 2] = [band.load(0, x, y), band.load(0, x, y + 1)];
     let mut taken = [y, y + 1].map(|y| match band.tick.phase {
         0 => 0,
         _ => *band.note(x, y) >> STRIP | *band.note(x + STRIP as i32, y) << STRIP,

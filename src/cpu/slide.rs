@@ -13,7 +13,7 @@ use crate::rules::{
 /// Gives each `restless` cell of a block row its turn. Returns whether any changed.
 #[inline(never)]
 pub fn slide_row(band: &mut Band, x: i32, y: i32, resting: u32, mut restless: u32) -> bool {
-    let [mut up, mut here, mut down] = [y - 1, y, y + 1].map(|y| band.load::<u32>(x, y));
+    let [mut up, mut here, mut down] = [y - 1, y, y + 1].map(|y| band.load(0, x, y));
     // Neither side always goes first.
     let from_left = random::hash(band.tick.shuffle, x, !y) & 1 == 0;
     let mut changed = false;
@@ -55,26 +55,45 @@ impl Turn<'_, '_> {
             return true;
         }
         let open = self.open(self.here, self.y);
-        let drops = open & self.open(self.ahead, self.ahead_y);
+        let open_ahead = self.open(self.ahead, self.ahead_y);
+        let drops = open & open_ahead;
         let coin = random::hash(self.band.tick.shuffle, self.x + bit as i32, self.y);
-        if sides(drops, bit) != 0 {
-            self.slide(grain, choose(sides(drops, bit), grain.heading, coin));
+        // A cell that has just moved in beside this one is no wall: it was air when the tick began.
+        let passing = self.here.acted & self.band.rules.is.mobile.of(&self.here.ids);
+        let slopes = sides((open | passing) & open_ahead, bit);
+        let load = if entry.flow_distance == 0 { 0 } else { self.load() };
+        // A fluid under load pushes instead, which carries far more off a steep face.
+        if slopes != 0 && !has(load, bit) {
+            self.slide(grain, choose(slopes, grain.heading, coin));
             return true;
         }
-        let ways = sides(open, bit);
-        if ways == 0 || entry.flow_distance == 0 {
+        if entry.flow_distance == 0 {
             return false;
         }
 
-        // Under load: the run that ends in this cell moves out, and the load drops into the holes.
-        let own = holding(&self.here.ids, grain.id) & resting & !self.here.acted;
-        let side = choose(ways, 0, coin);
+        // Under load: the run that this cell is in moves out, and the load drops into the holes.
+        // It pushes through any of its own cells that are falling past.
+        let own = holding(&self.here.ids, grain.id);
+        let end = |side| toward(bit, side, span(own & self.here.acted, bit, side));
+        let outlets = sides(open, end(LEFT)) & LEFT | sides(open, end(RIGHT)) & RIGHT;
+        if outlets == 0 {
+            return false;
+        }
+        let side = choose(outlets, 0, coin);
         let length =
             span(own, bit, side ^ (LEFT | RIGHT)).min(PUSH_REACH * entry.flow_distance) as i32;
         let first = bit as i32 - if side == RIGHT { length } else { 0 };
-        let loaded = bits_below(first + length + 1) & !bits_below(first) & self.load();
+        let run = bits_below(first + length + 1) & !bits_below(first);
+        let loaded = run & resting & !self.here.acted & load;
         if loaded != 0 {
-            self.push(loaded, side, path(open, drops, bit, side).min(entry.flow_distance), coin);
+            let end = end(side);
+            self.push(
+                loaded,
+                end,
+                side,
+                path(open, drops, end, side).min(entry.flow_distance),
+                coin,
+            );
             return true;
         }
 
@@ -90,7 +109,7 @@ impl Turn<'_, '_> {
     /// The cells of a row that this material can enter.
     fn open(&self, cells: &Cells<u32>, y: i32) -> u32 {
         if !self.entry.is(DISPLACES) {
-            return empty(&cells.ids) & self.band.inside::<u32>(self.x, y);
+            return empty(&cells.ids) & self.band.inside(0, self.x, y);
         }
         let channel = Channel { rises: self.entry.is(RISES), displaces: Some(self.entry.rank) };
         self.band.rules.open(channel, &self.band.traits(cells, self.x, y))
@@ -126,12 +145,12 @@ impl Turn<'_, '_> {
     }
 
     /// Moves up to `count` of the `loaded` cells, picked at random, to beyond the end of the run.
-    fn push(&mut self, mut loaded: u32, side: u32, count: u32, mut coin: u32) {
+    fn push(&mut self, mut loaded: u32, end: u32, side: u32, count: u32, mut coin: u32) {
         for step in 1..=count.min(loaded.count_ones()) {
             coin = random::mix(coin.wrapping_add(step));
             let from = nth_one(loaded, ((coin >> 16) * loaded.count_ones()) >> 16);
             loaded &= !(1 << from);
-            self.shift(from, toward(self.bit, side, step), side);
+            self.shift(from, toward(end, side, step), side);
         }
     }
 

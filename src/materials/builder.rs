@@ -37,14 +37,14 @@ impl MaterialsBuilder {
             Material { symbol: Some(symbol), ..Material::new(name, kind, [red, green, blue]) }
         };
         let materials = vec![
-            plain("air", Kind::Air, '.', 0x10_14_1e),
-            plain("stone", Kind::Static, '#', 0x6e_72_7c),
-            Material { flammable: true, ..plain("wood", Kind::Static, 'W', 0x8a_5a_32) },
-            plain("sand", Kind::Sand, 's', 0xe2_c0_78),
-            plain("water", Kind::Water, 'w', 0x30_84_dc),
-            Material { flammable: true, ..plain("oil", Kind::Oil, 'o', 0x7a_5c_1c) },
-            plain("gas", Kind::Gas, 'g', 0x9c_d0_a8),
-            Material { burn_duration: Some(40), ..plain("fire", Kind::Fire, 'f', 0xff_78_20) },
+            plain("air", Kind::Air, '.', 0x10141e),
+            plain("stone", Kind::Static, '#', 0x6e727c),
+            Material { flammable: true, ..plain("wood", Kind::Static, 'W', 0x8a5a32) },
+            plain("sand", Kind::Sand, 's', 0xe2c078),
+            plain("water", Kind::Water, 'w', 0x3084dc),
+            Material { flammable: true, ..plain("oil", Kind::Oil, 'o', 0x7a5c1c) },
+            plain("gas", Kind::Gas, 'g', 0x9cd0a8),
+            Material { burn_duration: Some(40), ..plain("fire", Kind::Fire, 'f', 0xff7820) },
         ];
         Self::new(materials, vec![Reaction::new(["water", "fire"], ["air", "air"])])
     }

@@ -10,7 +10,7 @@ mod word;
 pub use schedule::{Pass, Stages, Tick};
 pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
-pub use word::{Wide, Word};
+pub use word::{MAX_LANES, Word};
 
 use crate::{Kind, Material, MaterialId, MaterialSet, Materials};
 use bytemuck::{Pod, Zeroable};

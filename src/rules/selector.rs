@@ -45,12 +45,12 @@ impl Selector {
     /// The cells whose material is in the set.
     #[inline(always)]
     pub fn of<W: Word>(&self, ids: &[W; 8]) -> W {
-        let mut found = W::splat(0);
+        let mut found = ids[0].splat(0);
         for term in &self.terms {
-            let mut all = W::splat(u32::MAX);
+            let mut all = ids[0].splat(u32::MAX);
             for bit in crate::layout::ones(term.care.into()) {
                 let flip = u32::from(term.value >> (bit & 7) & 1).wrapping_sub(1);
-                all = all & (ids[bit as usize & 7] ^ W::splat(flip));
+                all = all & (ids[bit as usize & 7] ^ ids[0].splat(flip));
             }
             found = found | all;
         }

@@ -26,7 +26,7 @@ pub fn empty<W: Word>(ids: &[W; 8]) -> W {
 /// The cells that hold the same material in both rows.
 #[inline(always)]
 pub fn alike<W: Word>(a: &[W; 8], b: &[W; 8]) -> W {
-    let mut same = W::splat(u32::MAX);
+    let mut same = a[0].splat(u32::MAX);
     for bit in 0..8 {
         same = same & !(a[bit] ^ b[bit]);
     }
@@ -36,7 +36,7 @@ pub fn alike<W: Word>(a: &[W; 8], b: &[W; 8]) -> W {
 impl Rules {
     #[inline(always)]
     pub fn traits<W: Word>(&self, ids: &[W; 8], inside: W) -> Traits<W> {
-        let mut rank = [W::splat(0); 8];
+        let mut rank = [inside.none(); 8];
         for (plane, selector) in rank.iter_mut().zip(&self.rank_bits) {
             *plane = selector.of(ids);
         }
@@ -53,7 +53,7 @@ impl Rules {
     /// Where rank `a` is greater than rank `b`.
     #[inline(always)]
     pub fn heavier<W: Word>(&self, a: &[W; 8], b: &[W; 8]) -> W {
-        let mut greater = W::splat(0);
+        let mut greater = a[0].none();
         for (&a, &b) in a.iter().zip(b).take(self.rank_bits.len()) {
             greater = (a ^ b).pick(a, greater);
         }
@@ -75,9 +75,9 @@ impl Rules {
     #[inline(always)]
     pub fn open<W: Word>(&self, channel: Channel, row: &Traits<W>) -> W {
         let Some(rank) = channel.displaces else { return row.air };
-        let mut own = [W::splat(0); 8];
+        let mut own = [row.air.splat(0); 8];
         for (bit, plane) in own.iter_mut().enumerate() {
-            *plane = W::splat((rank >> bit & 1).wrapping_neg());
+            *plane = row.air.splat((rank >> bit & 1).wrapping_neg());
         }
         let yields = match channel.rises {
             true => row.rises & self.heavier(&row.rank, &own),

@@ -1,9 +1,17 @@
 //! A bit for each of 32 cells, for one block or for several side by side.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x16, u32x8};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+/// The most blocks that any [`Word`] holds.
+pub const MAX_LANES: usize = 8;
+
 /// One plane of a block row. Rules are written once against this: `u32` is the plain twin of the
-/// shaders, and [`Wide`] runs the same lines on eight blocks with vector instructions.
+/// shaders, and a vector runs the same lines on eight blocks.
+///
+/// A vector is proof that the CPU has its instructions, so new words are made from an existing one,
+/// whose value is ignored.
 pub trait Word:
     Copy
     + BitAnd<Output = Self>
@@ -12,23 +20,33 @@ pub trait Word:
     + Not<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
-    + bytemuck::Pod
 {
     /// How many blocks.
     const LANES: usize;
 
-    fn from_fn(lane: impl Fn(usize) -> u32) -> Self;
+    fn splat(self, bits: u32) -> Self;
+
+    fn by_lane(self, lane: impl FnMut(usize) -> u32) -> Self;
+
+    fn load(self, words: &[u32]) -> Self;
+
+    /// From two strips for each lane.
+    fn load_strips(self, strips: &[u16]) -> Self;
+
+    fn store_strips(self, strips: &mut [u16]);
 
     fn lane(self, lane: usize) -> u32;
 
-    #[inline(always)]
-    fn splat(bits: u32) -> Self {
-        Self::from_fn(|_| bits)
-    }
+    fn any(self) -> bool;
+
+    /// All ones in the lanes where this word is the greater number.
+    fn exceeds(self, other: Self) -> Self;
+
+    fn lowest_bit(self) -> Self;
 
     #[inline(always)]
-    fn any(self) -> bool {
-        (0..Self::LANES).fold(0, |all, lane| all | self.lane(lane)) != 0
+    fn none(self) -> Self {
+        self.splat(0)
     }
 
     /// `yes` where this word has a bit set, and `no` elsewhere.
@@ -42,59 +60,96 @@ impl Word for u32 {
     const LANES: usize = 1;
 
     #[inline(always)]
-    fn from_fn(lane: impl Fn(usize) -> u32) -> Self {
+    fn splat(self, bits: u32) -> Self {
+        bits
+    }
+
+    #[inline(always)]
+    fn by_lane(self, mut lane: impl FnMut(usize) -> u32) -> Self {
         lane(0)
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32]) -> Self {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn load_strips(self, strips: &[u16]) -> Self {
+        u32::from(strips[0]) | u32::from(strips[1]) << 16
+    }
+
+    #[inline(always)]
+    fn store_strips(self, strips: &mut [u16]) {
+        strips.copy_from_slice(&[self as u16, (self >> 16) as u16]);
     }
 
     #[inline(always)]
     fn lane(self, _: usize) -> u32 {
         self
     }
-}
-
-/// Eight blocks. The compiler turns each operator into the vector instructions that are enabled.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(32))]
-pub struct Wide([u32; 8]);
-
-impl Word for Wide {
-    const LANES: usize = 8;
 
     #[inline(always)]
-    fn from_fn(lane: impl Fn(usize) -> u32) -> Self {
-        Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
+    fn any(self) -> bool {
+        self != 0
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> Self {
+        u32::from(self > other).wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn lowest_bit(self) -> Self {
+        self & self.wrapping_neg()
+    }
+}
+
+impl<S: Simd> Word for u32x8<S> {
+    const LANES: usize = MAX_LANES;
+
+    #[inline(always)]
+    fn splat(self, bits: u32) -> Self {
+        SimdBase::splat(self.simd, bits)
+    }
+
+    #[inline(always)]
+    fn by_lane(self, lane: impl FnMut(usize) -> u32) -> Self {
+        Self::from_fn(self.simd, lane)
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32]) -> Self {
+        Self::from_slice(self.simd, words)
+    }
+
+    #[inline(always)]
+    fn load_strips(self, strips: &[u16]) -> Self {
+        u16x16::from_slice(self.simd, strips).bitcast()
+    }
+
+    #[inline(always)]
+    fn store_strips(self, strips: &mut [u16]) {
+        self.bitcast::<u16x16<S>>().store_slice(strips);
     }
 
     #[inline(always)]
     fn lane(self, lane: usize) -> u32 {
-        self.0[lane]
+        self[lane]
     }
-}
 
-macro_rules! lane_by_lane {
-    ($($name:ident<$right:ty>::$method:ident),*) => {$(
-        impl $name<$right> for Wide {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, right: $right) -> Self {
-                Self::from_fn(#[inline(always)] |i| self.0[i].$method(right.lane(i)))
-            }
-        }
-    )*};
-}
-
-lane_by_lane!(
-    BitAnd<Wide>::bitand,
-    BitOr<Wide>::bitor,
-    BitXor<Wide>::bitxor,
-    Shl<u32>::shl,
-    Shr<u32>::shr
-);
-
-impl Not for Wide {
-    type Output = Self;
     #[inline(always)]
-    fn not(self) -> Self {
-        self ^ Self::splat(u32::MAX)
+    fn any(self) -> bool {
+        !self.simd_eq(0).all_true()
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> Self {
+        self.simd_gt(other).select(!self.none(), self.none())
+    }
+
+    #[inline(always)]
+    fn lowest_bit(self) -> Self {
+        self & (self.none() - self)
     }
 }
