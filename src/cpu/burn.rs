@@ -28,19 +28,24 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    #[inline(always)]
+    #[inline(never)]
     fn tinder<W: Word>(self, w: W, rules: &Rules, x: i32, y: i32) -> Tinder<W> {
-        let (west_fire, west_fuel) = self.fire_and_fuel(w, rules, x - STRIP as i32, y);
-        let (east_fire, east_fuel) = self.fire_and_fuel(w, rules, x + STRIP as i32, y);
-        Tinder {
-            fire: west_fire >> 16 | east_fire << 16,
-            fire_left: west_fire >> 15 | east_fire << 17,
-            fire_right: west_fire >> 17 | east_fire << 15,
-            fuel: west_fuel >> 16 | east_fuel << 16,
-            fuel_left: west_fuel >> 15 | east_fuel << 17,
-            fuel_two_left: west_fuel >> 14 | east_fuel << 18,
-            fuel_right: west_fuel >> 17 | east_fuel << 15,
-        }
+        w.vectorized(
+            #[inline(always)]
+            || {
+                let (west_fire, west_fuel) = self.fire_and_fuel(w, rules, x - STRIP as i32, y);
+                let (east_fire, east_fuel) = self.fire_and_fuel(w, rules, x + STRIP as i32, y);
+                Tinder {
+                    fire: west_fire >> 16 | east_fire << 16,
+                    fire_left: west_fire >> 15 | east_fire << 17,
+                    fire_right: west_fire >> 17 | east_fire << 15,
+                    fuel: west_fuel >> 16 | east_fuel << 16,
+                    fuel_left: west_fuel >> 15 | east_fuel << 17,
+                    fuel_two_left: west_fuel >> 14 | east_fuel << 18,
+                    fuel_right: west_fuel >> 17 | east_fuel << 15,
+                }
+            },
+        )
     }
 
     /// Fire that a reaction has just made acts from the next tick.
@@ -59,49 +64,66 @@ impl Surroundings<'_> {
     }
 }
 
-#[inline(always)]
 pub fn ignite<W: Word>(w: W, band: &mut Band, world: Surroundings, x: i32, top: i32) {
-    let rules = band.rules;
-    let mut two_up = world.tinder(w, rules, x, top - 2);
-    let (mut up, mut here) = (world.tinder(w, rules, x, top - 1), world.tinder(w, rules, x, top));
-    for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
-        let down = world.tinder(w, rules, x, y + 1);
-        // A fire lights the first fuel in the order top, left, right, bottom.
-        let from_below = down.fire;
-        let from_right = here.fire_right & !up.fuel_right;
-        let from_left = here.fire_left & !up.fuel_left & !here.fuel_two_left;
-        let from_above = up.fire & !two_up.fuel & !up.fuel_left & !up.fuel_right;
-        let lit = here.fuel & (from_below | from_right | from_left | from_above);
-        for lane in 0..W::LANES {
-            *band.note(lane_x(x, lane), y) = lit.lane(lane);
-            for bit in ones(lit.lane(lane)) {
-                let x = lane_x(x, lane) + bit as i32;
-                let sources =
-                    [(from_below, x, y + 1), (from_right, x + 1, y), (from_left, x - 1, y)];
-                let source = sources.into_iter().find(|(from, ..)| has(from.lane(lane), bit));
-                let (fire_x, fire_y) = source.map_or((x, y - 1), |(_, x, y)| (x, y));
-                let becomes = match rules.entry(world.id(x, y)).burns_as {
-                    SAME_FIRE => world.id(fire_x, fire_y),
-                    named => named,
-                };
-                band.sidecars[band.index.sidecar(x, y)] |= becomes << PENDING_SHIFT;
+    w.vectorized(
+        #[inline(always)]
+        || {
+            let rules = band.rules;
+            let mut two_up = world.tinder(w, rules, x, top - 2);
+            let (mut up, mut here) =
+                (world.tinder(w, rules, x, top - 1), world.tinder(w, rules, x, top));
+            for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
+                let down = world.tinder(w, rules, x, y + 1);
+                // A fire lights the first fuel in the order top, left, right, bottom.
+                let from_below = down.fire;
+                let from_right = here.fire_right & !up.fuel_right;
+                let from_left = here.fire_left & !up.fuel_left & !here.fuel_two_left;
+                let from_above = up.fire & !two_up.fuel & !up.fuel_left & !up.fuel_right;
+                let lit = here.fuel & (from_below | from_right | from_left | from_above);
+                for lane in 0..W::LANES {
+                    *band.note(lane_x(x, lane), y) = lit.lane(lane);
+                    for bit in ones(lit.lane(lane)) {
+                        let x = lane_x(x, lane) + bit as i32;
+                        let sources =
+                            [(from_below, x, y + 1), (from_right, x + 1, y), (from_left, x - 1, y)];
+                        let source =
+                            sources.into_iter().find(|(from, ..)| has(from.lane(lane), bit));
+                        let (fire_x, fire_y) = source.map_or((x, y - 1), |(_, x, y)| (x, y));
+                        let becomes = match rules.entry(world.id(x, y)).burns_as {
+                            SAME_FIRE => world.id(fire_x, fire_y),
+                            named => named,
+                        };
+                        band.sidecars[band.index.sidecar(x, y)] |= becomes << PENDING_SHIFT;
+                    }
+                }
+                (two_up, up, here) = (up, here, down);
             }
-        }
-        (two_up, up, here) = (up, here, down);
-    }
+        },
+    )
 }
 
-#[inline(always)]
 pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
-    for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
-        let cells = band.load(w, x, y);
-        let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
-        let at = band.note_index(x, y);
-        let lit = w.load(&band.notes[at..][..W::LANES]) & w.splat(band.tick.phase.wrapping_neg());
-        for (block_x, cells) in busy_lanes(lit | ageing, x) {
-            burn_row(band, block_x, y, lit.lane((block_x - x) as usize / TILE as usize), cells);
-        }
-    }
+    w.vectorized(
+        #[inline(always)]
+        || {
+            for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
+                let cells = band.load(w, x, y);
+                let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
+                let at = band.note_index(x, y);
+                let lit =
+                    w.load(&band.notes[at..][..W::LANES]) & w.splat(band.tick.phase.wrapping_neg());
+                for (block_x, cells) in busy_lanes(lit | ageing, x) {
+                    burn_row(
+                        band,
+                        block_x,
+                        y,
+                        lit.lane((block_x - x) as usize / TILE as usize),
+                        cells,
+                    );
+                }
+            }
+        },
+    )
 }
 
 #[inline(never)]

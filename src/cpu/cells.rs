@@ -36,6 +36,23 @@ impl Cells<u32> {
     }
 }
 
+/// A block row, and what its cells are.
+pub struct Row<W> {
+    pub cells: Cells<W>,
+    pub is: Traits<W>,
+}
+
+#[inline(never)]
+pub fn row<W: Word>(w: W, band: &Band, x: i32, y: i32) -> Row<W> {
+    w.vectorized(
+        #[inline(always)]
+        || {
+            let cells = band.load(w, x, y);
+            Row { is: band.traits(&cells, x, y), cells }
+        },
+    )
+}
+
 /// One cell, lifted out of its row.
 #[derive(Clone, Copy, Default)]
 pub struct Grain {

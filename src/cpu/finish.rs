@@ -5,30 +5,34 @@ use super::cells::{Band, busy_lanes, has};
 use crate::layout::{ACTED, FULL, TILE, ones, sidecar, timer_of};
 use crate::rules::Word;
 
-#[inline(always)]
 pub fn finish<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
-    let mut changed = w.none();
-    let bottom = (top + TILE as i32).min(band.index.layout.height as i32);
-    for y in top..bottom {
-        let at = band.index.strip(x, y);
-        for (x, grains) in
-            busy_lanes(band.rules.is.settles.of(&band.index.ids(w, band.strips, at)), x)
-        {
-            settle(band, x, y, grains);
-        }
-        let acted: W = band.index.read(w, band.strips, at, ACTED);
-        if acted.any() {
-            band.index.write(band.strips, at, ACTED, w.none());
-        }
-        changed = changed | acted;
-        if y + 1 == bottom || band.flags.starts_chunk(y + 1) {
-            for (x, cells) in busy_lanes(changed, x) {
-                band.flags.repaint(x, y, cells);
-                band.flags.stir(x, y);
+    w.vectorized(
+        #[inline(always)]
+        || {
+            let mut changed = w.none();
+            let bottom = (top + TILE as i32).min(band.index.layout.height as i32);
+            for y in top..bottom {
+                let at = band.index.strip(x, y);
+                for (x, grains) in
+                    busy_lanes(band.rules.is.settles.of(&band.index.ids(w, band.strips, at)), x)
+                {
+                    settle(band, x, y, grains);
+                }
+                let acted: W = band.index.read(w, band.strips, at, ACTED);
+                if acted.any() {
+                    band.index.write(band.strips, at, ACTED, w.none());
+                }
+                changed = changed | acted;
+                if y + 1 == bottom || band.flags.starts_chunk(y + 1) {
+                    for (x, cells) in busy_lanes(changed, x) {
+                        band.flags.repaint(x, y, cells);
+                        band.flags.stir(x, y);
+                    }
+                    changed = w.none();
+                }
             }
-            changed = w.none();
-        }
-    }
+        },
+    )
 }
 
 #[inline(never)]

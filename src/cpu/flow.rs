@@ -3,57 +3,48 @@
 //! The cells of a block's two middle rows move; its outer rows are what they lie on and slide into.
 //! This file finds the cells that may move, 32 at a time, and `slide.rs` moves each.
 
-use super::cells::{Band, Cells, busy_lanes, lane_x};
+use super::cells::{Band, Row, busy_lanes, lane_x, row};
 use super::slide::slide_row;
 use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
 use crate::layout::{STRIP, TILE};
 use crate::rules::{Rules, Traits, Word, alike};
 
-struct Row<W> {
-    cells: Cells<W>,
-    is: Traits<W>,
-}
-
-#[inline(always)]
-fn row<W: Word>(w: W, band: &Band, x: i32, y: i32) -> Row<W> {
-    let cells = band.load(w, x, y);
-    Row { is: band.traits(&cells, x, y), cells }
-}
-
-#[inline(always)]
 pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
     for top in (tile_top..tile_top + TILE as i32).step_by(4) {
-        let (first, mut second, mut third) =
-            (row(w, band, x, top), row(w, band, x, top + 1), row(w, band, x, top + 2));
-        if flow_row(band, x, top + 1, &first, &second, &third) {
+        let (first, mut second) = (row(w, band, x, top), row(w, band, x, top + 1));
+        let mut third = row(w, band, x, top + 2);
+        if flow_row(w, band, x, top + 1, [&first, &second, &third]) {
             (second, third) = (row(w, band, x, top + 1), row(w, band, x, top + 2));
         }
         let fourth = row(w, band, x, top + 3);
-        flow_row(band, x, top + 2, &second, &third, &fourth);
+        flow_row(w, band, x, top + 2, [&second, &third, &fourth]);
     }
 }
 
 /// Returns whether any cell changed.
-#[inline(always)]
 fn flow_row<W: Word>(
+    w: W,
     band: &mut Band,
     x: i32,
     y: i32,
-    up: &Row<W>,
-    here: &Row<W>,
-    down: &Row<W>,
+    [up, here, down]: [&Row<W>; 3],
 ) -> bool {
-    if y as u32 >= band.index.layout.height {
-        return false;
-    }
-    keep_lookout(band, x, y, &up.is, &here.is, &down.is);
-    let (resting, restless) = survey(band.rules, up, here, down);
-    let mut changed = false;
-    for (block_x, restless) in busy_lanes(restless, x) {
-        let resting = resting.lane((block_x - x) as usize / TILE as usize);
-        changed |= slide_row(band, block_x, y, resting, restless);
-    }
-    changed
+    w.vectorized(
+        #[inline(always)]
+        || {
+            if y as u32 >= band.index.layout.height {
+                return false;
+            }
+            keep_lookout(band, x, y, &up.is, &here.is, &down.is);
+            let (resting, restless) = survey(band.rules, up, here, down);
+            let mut changed = false;
+            for (block_x, restless) in busy_lanes(restless, x) {
+                let resting = resting.lane((block_x - x) as usize / TILE as usize);
+                changed |= slide_row(band, block_x, y, resting, restless);
+            }
+            changed
+        },
+    )
 }
 
 /// The cells that lie on something, and those of them that may have somewhere to go.

@@ -101,10 +101,7 @@ impl CpuEngine {
 
         let level = self.level;
         let run = |(row, mut band): (u32, Band)| match level.and_then(vectors) {
-            Some(simd) => simd.vectorize(
-                #[inline(always)]
-                || run_band(u32x8::simd_from(simd, 0), &mut band, world, awake, row, pass),
-            ),
+            Some(simd) => run_band(u32x8::simd_from(simd, 0), &mut band, world, awake, row, pass),
             None => run_band(0, &mut band, world, awake, row, pass),
         };
         #[cfg(feature = "threads")]
@@ -145,7 +142,6 @@ fn bands_of<T>(
 }
 
 /// Spare lanes run sleeping tiles, which by definition changes nothing.
-#[inline(always)]
 fn run_band<W: Word>(
     w: W,
     band: &mut Band,

@@ -7,33 +7,37 @@ use super::cells::{Band, Cells, busy_lanes, has, lane_x};
 use crate::layout::{STRIP, TILE, ones};
 use crate::rules::{LEFT_CELLS, Rules, Word, alike, random};
 
-#[inline(always)]
 pub fn react<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
-    let left_cells = w.splat(LEFT_CELLS[band.tick.phase as usize]);
-    for y in (top..top + TILE as i32).step_by(2) {
-        let (upper, lower) = (band.load(w, x, y).ids, band.load(w, x, y + 1).ids);
-        let (upper_in, lower_in) = (band.inside(w, x, y), band.inside(w, x, y + 1));
-        let pairs = [
-            may_react(band.rules, &upper, &to_the_right(&upper))
-                & left_cells
-                & upper_in
-                & (upper_in >> 1),
-            may_react(band.rules, &lower, &to_the_right(&lower))
-                & left_cells
-                & lower_in
-                & (lower_in >> 1),
-            may_react(band.rules, &upper, &lower) & upper_in & lower_in,
-        ];
-        if band.tick.phase == 0 {
-            for x in (0..W::LANES).map(|lane| lane_x(x, lane)) {
-                (*band.note(x, y), *band.note(x, y + 1)) = (0, 0);
+    w.vectorized(
+        #[inline(always)]
+        || {
+            let left_cells = w.splat(LEFT_CELLS[band.tick.phase as usize]);
+            for y in (top..top + TILE as i32).step_by(2) {
+                let (upper, lower) = (band.load(w, x, y).ids, band.load(w, x, y + 1).ids);
+                let (upper_in, lower_in) = (band.inside(w, x, y), band.inside(w, x, y + 1));
+                let pairs = [
+                    may_react(band.rules, &upper, &to_the_right(&upper))
+                        & left_cells
+                        & upper_in
+                        & (upper_in >> 1),
+                    may_react(band.rules, &lower, &to_the_right(&lower))
+                        & left_cells
+                        & lower_in
+                        & (lower_in >> 1),
+                    may_react(band.rules, &upper, &lower) & upper_in & lower_in,
+                ];
+                if band.tick.phase == 0 {
+                    for x in (0..W::LANES).map(|lane| lane_x(x, lane)) {
+                        (*band.note(x, y), *band.note(x, y + 1)) = (0, 0);
+                    }
+                }
+                for (block_x, _) in busy_lanes(pairs[0] | pairs[1] | pairs[2], x) {
+                    let lane = (block_x - x) as usize / TILE as usize;
+                    react_pairs(band, block_x, y, pairs.map(|word| word.lane(lane)));
+                }
             }
-        }
-        for (block_x, _) in busy_lanes(pairs[0] | pairs[1] | pairs[2], x) {
-            let lane = (block_x - x) as usize / TILE as usize;
-            react_pairs(band, block_x, y, pairs.map(|word| word.lane(lane)));
-        }
-    }
+        },
+    )
 }
 
 #[inline(always)]
@@ -44,11 +48,16 @@ fn to_the_right<W: Word>(ids: &[W; 8]) -> [W; 8] {
 }
 
 /// A quick test that every reacting pair passes.
-#[inline(always)]
+#[inline(never)]
 fn may_react<W: Word>(rules: &Rules, a: &[W; 8], b: &[W; 8]) -> W {
-    let (first, second) = (&rules.is.reacts_first, &rules.is.reacts_second);
-    ((first.of(a) & second.of(b)) | (second.of(a) & first.of(b)))
-        & (!alike(a, b) | rules.is.reacts_alone.of(a))
+    a[0].vectorized(
+        #[inline(always)]
+        || {
+            let (first, second) = (&rules.is.reacts_first, &rules.is.reacts_second);
+            ((first.of(a) & second.of(b)) | (second.of(a) & first.of(b)))
+                & (!alike(a, b) | rules.is.reacts_alone.of(a))
+        },
+    )
 }
 
 /// `pairs` holds the first cells of the pairs in the upper row, in the lower row, and across both.

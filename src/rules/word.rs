@@ -44,6 +44,9 @@ pub trait Word:
 
     fn lowest_bit(self) -> Self;
 
+    /// Compiles `work` with this word's instructions. They reach only code that is inlined into it.
+    fn vectorized<R>(self, work: impl FnOnce() -> R) -> R;
+
     #[inline(always)]
     fn none(self) -> Self {
         self.splat(0)
@@ -103,6 +106,11 @@ impl Word for u32 {
     fn lowest_bit(self) -> Self {
         self & self.wrapping_neg()
     }
+
+    #[inline(always)]
+    fn vectorized<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
 }
 
 impl<S: Simd> Word for u32x8<S> {
@@ -151,5 +159,10 @@ impl<S: Simd> Word for u32x8<S> {
     #[inline(always)]
     fn lowest_bit(self) -> Self {
         self & (self.none() - self)
+    }
+
+    #[inline(always)]
+    fn vectorized<R>(self, work: impl FnOnce() -> R) -> R {
+        self.simd.vectorize(work)
     }
 }
