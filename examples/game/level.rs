@@ -22,7 +22,7 @@ pub const START: [f32; 2] = [96.0, 110.0];
 pub const CRATES: [[f32; 2]; 6] =
     [[200.0, 122.0], [211.0, 122.0], [205.0, 112.0], [395.0, 120.0], [536.0, 70.0], [548.0, 60.0]];
 pub const STARS: [[f32; 2]; 6] =
-    [[135.0, 112.0], [291.0, 58.0], [392.0, 166.0], [82.0, 180.0], [330.0, 206.0], [590.0, 176.0]];
+    [[135.0, 119.0], [291.0, 58.0], [392.0, 166.0], [82.0, 180.0], [330.0, 206.0], [590.0, 176.0]];
 
 /// Points on the ground's surface: a hill, a gorge, a ridge, a lake and a beach.
 #[rustfmt::skip]
@@ -125,9 +125,15 @@ pub fn build() -> Result<Snapshot> {
         ((268, 190), (300, 200), 7),
         ((520, 186), (596, 178), 13),
     ];
-    paints.extend(caves.map(|(from, to, radius)| Edit::carve(Shape::line(from, to, radius), 255)));
+    for ((x0, y0), (x1, y1), radius) in caves {
+        for x in (x0..=x1).step_by(3) {
+            let y = y0 + (y1 - y0) * (x - x0) / (x1 - x0) + (2.0 * waves(x, 0.13)) as i32;
+            let radius = radius as f32 - 1.0 + 1.5 * waves(x, 0.21);
+            paints.push(Edit::carve(Shape::circle((x, y), radius as u32), 255));
+        }
+    }
     paints.extend([
-        Edit::paint(Rect::new(505, 188, 100, 14), MaterialId::OIL).only_air(),
+        Edit::paint(Rect::new(500, 188, 120, 20), MaterialId::OIL).only_air(),
         Edit::paint(Rect::new(326, 133, 150, 50), MaterialId::WATER).only_air(),
     ]);
     paints.extend(bridge().chain(balanced_rock()));
@@ -137,7 +143,7 @@ pub fn build() -> Result<Snapshot> {
     }
     // Two heaps, which pour at the start and settle for crates to land on.
     let mut level = Snapshot::from(bitmap);
-    for heap in [Rect::new(196, 188, 36, 1), Rect::new(524, 112, 36, 1)] {
+    for heap in [Rect::new(192, 180, 44, 1), Rect::new(524, 112, 36, 1)] {
         let pour = Edit::paint(heap, MaterialId::SAND).only_air().fill(0.6, 0);
         level.edits.push(ScheduledEdit::new(pour, 0..16));
     }

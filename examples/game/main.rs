@@ -2,7 +2,7 @@
 //!
 //! ```sh
 //! cargo run --release --example game --features rapier
-//! cargo run --release --example game --features rapier -- --frames 200 --screenshot game.png
+//! cargo run --release --example game --features rapier -- --frames 100 --screenshot game.png
 //! ```
 //!
 //! The second form plays a script, at four ticks a frame. `screen.rs` has the frame, and `play.rs`

@@ -194,7 +194,10 @@ impl Game {
         let centre = CellPos::containing(at.into())?;
         let circle = |radius| Shape::circle(centre, radius);
         if weapon == Weapon::Firebomb {
-            self.world.edit(Edit::paint(circle(7), MaterialId::FIRE).only_air().fill(0.6, 0))?;
+            let fuel = self.world.materials().matching(|material| material.flammable);
+            self.world
+                .edit(Edit::paint(circle(22), MaterialId::FIRE).replacing(fuel).fill(0.1, 0))?;
+            self.world.edit(Edit::paint(circle(12), FLAME).only_air().fill(0.7, 1))?;
             return Ok(());
         }
         let statics = self.world.materials().statics();
