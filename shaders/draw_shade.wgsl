@@ -71,21 +71,22 @@ fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting) -> Shaded {
 
 fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
     let cell = grainfall_cell(at);
-    if cell.material == 0u && near.a == 0.0 {
+    let lit = any(near.rgb > vec3(0.0));
+    if cell.material == 0u && near.a == 0.0 && !lit {
         return Shaded();
     }
     let look = look_of(cell.material);
     let age = age_of(cell, look);
-    if is_thin(look.style) && look.glows {
-        return Shaded(paint_flame(look, at, age) * sqrt(min(cell.mass, 1.0)), 0.0);
+    if look.style == FIRE || (look.style == GAS && look.glows && frame.step > 2) {
+        return Shaded(paint_fire(look, at, age), 0.0);
     }
     let setting = setting_of(at, cell.material, far.a, near.a);
     var shaded = Shaded();
-    if look.style == AIR {
+    if is_thin(look.style) {
         shaded.color = paint_gap(setting);
-    } else if look.style == GAS {
-        let gas = paint_gas(look, at, age) * sqrt(min(cell.mass, 1.0));
-        shaded.color = over(gas, paint_gap(setting));
+        if look.style == GAS && !look.glows {
+            shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
+        }
     } else if look.style == LIQUID {
         shaded = shade_liquid(cell, look, setting);
     } else {
@@ -94,6 +95,9 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
     if !look.glows {
         let lamp = 1.0 - exp(-(1.3 * near.rgb + 4.0 * far.rgb));
         shaded.color = vec4(shaded.color.rgb * (1.0 + 1.1 * lamp), shaded.color.a);
+    }
+    if is_thin(look.style) && lit && setting.detailed {
+        shaded.color = over(paint_flames(at), shaded.color);
     }
     return shaded;
 }
@@ -128,7 +132,10 @@ fn shade(corner: Corner) -> Shaded {
 
     if haze.a > 0.0 {
         let lit = haze.rgb / haze.a * (1.0 + 1.5 * (1.0 - exp(-5.0 * far.rgb)));
-        color = over(color, vec4(lit, 1.0) * 0.6 * (1.0 - exp(-3.0 * haze.a)));
+        let drift = vec2<f32>(texel * frame.step) + vec2(0.0, f32(frame.tick) * 0.45);
+        let billow = 1.0 + 0.55 * noise(drift / 9.0, 13u) + 0.3 * noise(drift / 4.0, 15u);
+        let thickness = 2.4 * pow(haze.a, 0.7) * smoothstep(0.0, 0.03, haze.a) * billow;
+        color = over(color, vec4(lit, 1.0) * 0.62 * (1.0 - exp(-thickness)));
     }
     // Glow shows mostly in the air; on solids, `shade_cell` has counted it already.
     let glow = (1.0 - exp(-(0.75 * near.rgb + 1.1 * far.rgb))) * (0.8 - 0.6 * color.a);

@@ -75,7 +75,7 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
         let s = setting.styles;
         let open = !vec4(is_solid(s.x), is_solid(s.y), is_solid(s.z), is_solid(s.w));
         let rim = dot(vec4<f32>(open), vec4(0.3, -0.2, 0.1, -0.1));
-        relief = pattern(look.style, setting.at) + rim * select(1.0, 0.45, look.style == GRAINS);
+        relief = pattern(look.style, setting.at) + rim * select(1.0, 0.25, look.style == GRAINS);
     }
     if look.glows {
         let pulse = noise((vec2<f32>(setting.at) + f32(frame.tick) * vec2(0.03, 0.08)) / 2.5, 14u);
@@ -85,7 +85,7 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
     let buried = 0.7 * setting.depth + 0.3 * smoothstep(0.55, 1.0, setting.enclosure);
     let shadow = buried * select(0.55, 0.3, look.style == GRAINS || look.style == GLOSS);
     let alpha = select(1.0, 0.86, look.style == GLOSS);
-    return vec4(tone(tone(look.color, relief), 0.06 - shadow), 1.0) * alpha;
+    return vec4(tone(tone(look.color, relief), 0.03 - shadow), 1.0) * alpha;
 }
 
 fn foam(color: vec3<f32>) -> vec3<f32> {
@@ -99,8 +99,8 @@ fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
         let drift = f32(frame.tick) * 0.012;
         let churn = noise(p / vec2(11.0, 6.0) + vec2(drift, 0.0), 8u)
             + 0.5 * noise(p / 3.5 - vec2(0.0, drift), 9u);
-        let veins = 1.0 - smoothstep(0.0, 0.45, abs(churn));
-        let heat = 0.5 + 0.42 * veins + 0.12 * churn + 0.4 * froth;
+        let veins = 1.0 - smoothstep(0.0, 0.8, abs(churn - 0.2));
+        let heat = 0.44 + 0.36 * veins * veins + 0.2 * churn + 0.4 * froth;
         return vec4(incandescent(look.color, heat), 1.0);
     }
     var ripple = 0.0;
@@ -114,19 +114,36 @@ fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
     return vec4(mix(body, foam(look.color), froth), 1.0) * mix(0.86, 0.96, max(setting.depth, froth));
 }
 
-// Fire, and gas that glows.
-fn paint_flame(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {
-    let rising = vec2<f32>(at) + vec2(0.0, f32(frame.tick) * 0.6);
-    let flicker = 0.2 * noise(rising / vec2(2.5, 5.0), 12u);
-    if look.style == FIRE {
-        return vec4(incandescent(look.color, 0.9 - 0.8 * age + flicker), 1.0);
+fn flicker(at: vec2<i32>) -> f32 {
+    return noise((vec2<f32>(at) + vec2(0.0, f32(frame.tick) * 0.6)) / vec2(2.5, 5.0), 12u);
+}
+
+fn paint_fire(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {
+    return vec4(incandescent(look.color, 0.95 - 0.85 * age + 0.2 * flicker(at)), 1.0);
+}
+
+// Glowing gas is drawn as one body that is hottest where its cells are young and close together.
+// Drawn cell by cell it would be sparks. Fire joins in, and so has small tongues of its own.
+fn paint_flames(at: vec2<i32>) -> vec4<f32> {
+    var sum = vec4(0.0);
+    for (var i = 0; i < 21; i++) {
+        let offset = vec2(i % 3 - 1, i / 3 - 2);
+        let look = look_of(grainfall_material(at + offset));
+        if look.glows && is_thin(look.style) {
+            let cell = grainfall_cell(at + offset);
+            let reach = select(0.36, 1.0, offset.x == 0) * (1.0 - abs(f32(offset.y) - 0.5) / 4.5);
+            sum += vec4(look.color, 1.0) * reach * cell.mass * (1.0 - 0.8 * age_of(cell, look));
+        }
     }
-    let color = incandescent(look.color, 1.05 - 0.9 * age + flicker);
-    return vec4(color, 1.0) * (1.0 - 0.65 * age * age);
+    if sum.a <= 0.0 {
+        return vec4(0.0);
+    }
+    let density = sum.a * (1.0 + 0.35 * flicker(at));
+    let color = incandescent(sum.rgb / sum.a, 0.2 + (1.0 - exp(-0.65 * density)));
+    return vec4(color, 1.0) * smoothstep(0.05, 0.9, density);
 }
 
 // A cell of gas is faint by itself; most of a cloud is the haze around its cells.
-fn paint_gas(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {
-    let billow = noise((vec2<f32>(at) + vec2(0.0, f32(frame.tick) * 0.2)) / 7.0, 13u);
-    return vec4(look.color, 1.0) * (0.2 + 0.07 * billow) * (1.0 - 0.85 * age);
+fn paint_gas(look: Look, age: f32) -> vec4<f32> {
+    return vec4(look.color, 1.0) * 0.16 * (1.0 - 0.85 * age);
 }
