@@ -1,5 +1,17 @@
-//! Not written yet.
+//! The renderer, the shipped scenes and the viewer.
+
+mod cell_reader;
+mod desktop;
+mod image;
+mod render;
+mod scenes;
+mod window;
 
 use crate::harness::Suite;
 
-pub fn register(_: &mut Suite) {}
+pub fn register(suite: &mut Suite) {
+    cell_reader::register(suite);
+    render::register(suite);
+    scenes::register(suite);
+    window::register(suite);
+}

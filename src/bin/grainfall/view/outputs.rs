@@ -1,0 +1,108 @@
+//! Writes screenshots, saves and replays on other threads, under names that are not taken.
+
+use super::app::{Message, Post};
+use anyhow::{Context, Result};
+use grainfall::Snapshot;
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+use tempfile::NamedTempFile;
+
+pub struct Screenshot {
+    pub width: u32,
+    pub height: u32,
+    pub rgb: Vec<u8>,
+}
+
+impl Screenshot {
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let encode = || -> Result<()> {
+            let file = std::io::BufWriter::new(std::fs::File::create(path)?);
+            let mut encoder = png::Encoder::new(file, self.width, self.height);
+            encoder.set_color(png::ColorType::Rgb);
+            let mut writer = encoder.write_header()?;
+            writer.write_image_data(&self.rgb)?;
+            Ok(writer.finish()?)
+        };
+        encode().with_context(|| format!("{}: cannot be written", path.display()))
+    }
+}
+
+/// Checks that the folder of `path` takes new files.
+pub fn check_writable(path: &Path) -> Result<()> {
+    NamedTempFile::new_in(path.parent().unwrap_or(path))
+        .map(drop)
+        .map_err(|error| std::io::Error::from(error.kind()))
+        .with_context(|| format!("{}: cannot be written", path.display()))
+}
+
+pub struct Outputs {
+    post: Post,
+    /// The number in the last name handed out. Its file may not exist yet.
+    number: u32,
+    writers: Vec<JoinHandle<()>>,
+}
+
+impl Outputs {
+    pub fn new(post: Post) -> Self {
+        Self { post, number: 0, writers: Vec::new() }
+    }
+
+    pub fn screenshot(&mut self, shot: Screenshot) {
+        let path = self.fresh_name("screenshot", "png");
+        self.write(format!("Saved {}", path.display()), move || shot.write(&path));
+    }
+
+    /// Returns the save's name.
+    pub fn save(&mut self, snapshot: Snapshot) -> PathBuf {
+        let path = self.fresh_name("save", "grain");
+        self.write_snapshot(format!("Saved {}", path.display()), &path, snapshot);
+        path
+    }
+
+    /// Writes a recording that starts from `start` and should lead to `end`, and returns its name.
+    pub fn replay(&mut self, start: Snapshot, end: &Snapshot) -> PathBuf {
+        let path = self.fresh_name("replay", "grain");
+        let (ticks, hash) = (end.bitmap.tick() - start.bitmap.tick(), end.bitmap.hash());
+        let name = path.display();
+        let done =
+            format!("Recorded: `grainfall run {name} --ticks {ticks}` ends with hash {hash}");
+        self.write_snapshot(done, &path, start);
+        path
+    }
+
+    /// Waits for the files that are still being written.
+    pub fn wait(self) {
+        for writer in self.writers {
+            writer.join().ok();
+        }
+    }
+
+    fn fresh_name(&mut self, kind: &str, extension: &str) -> PathBuf {
+        loop {
+            self.number += 1;
+            let path = PathBuf::from(format!("grainfall-{kind}-{}.{extension}", self.number));
+            if !path.exists() {
+                return path;
+            }
+        }
+    }
+
+    fn write_snapshot(&mut self, done: String, path: &Path, snapshot: Snapshot) {
+        let path = path.to_owned();
+        self.write(done, move || Ok(grainfall::files::save(&snapshot, path)?));
+    }
+
+    fn write(&mut self, done: String, job: impl FnOnce() -> Result<()> + Send + 'static) {
+        let post = self.post.clone();
+        self.writers.retain(|writer| !writer.is_finished());
+        self.writers.push(std::thread::spawn(move || {
+            let outcome = job().map(|()| done);
+            // The terminal keeps what the window shows only briefly, or not at all once closed.
+            match &outcome {
+                Ok(done) => eprintln!("{done}"),
+                Err(error) => eprintln!("error: {error:#}"),
+            }
+            post.send_event(Message::Written(outcome)).ok();
+        }));
+    }
+}

@@ -1,0 +1,280 @@
+//! The world being played with, with its undo history and its recording.
+//!
+//! Snapshots arrive from the GPU a frame or so after they are asked for. So that nothing waits for
+//! them, everything that touches the world is a [`Job`], and jobs run in order when they can.
+
+use grainfall::limits::MAX_PENDING_EDITS;
+use grainfall::{Bitmap, CellPos, Edit, Gpu, Rect, Result, ScheduledEdit, Snapshot, World};
+use std::collections::VecDeque;
+
+/// The undo history holds about this many cells, in 1 to `MOST_UNDOS` snapshots.
+const UNDO_CELLS: u64 = 1 << 26;
+const MOST_UNDOS: u64 = 64;
+
+pub enum Job {
+    Edit(Edit),
+    /// Remembers the world for an undo.
+    Checkpoint,
+    Undo,
+    Reset,
+    Clear,
+    Save,
+    StartRecording,
+    /// Does nothing if there is no recording.
+    StopRecording,
+}
+
+/// Something to write to a file.
+pub enum Product {
+    Save(Snapshot),
+    /// `start` holds the recorded edits, and `end` is what they led to.
+    Replay {
+        start: Box<Snapshot>,
+        end: Snapshot,
+    },
+}
+
+/// What the snapshot on its way is for.
+enum Purpose {
+    Checkpoint { recorded: Option<usize> },
+    Save,
+    RecordingStart,
+    RecordingEnd(Box<Snapshot>),
+}
+
+struct Checkpoint {
+    snapshot: Snapshot,
+    /// How many edits the current recording held. `None` if it had not begun.
+    recorded: Option<usize>,
+}
+
+#[derive(Default)]
+struct Recording {
+    /// `None` until it arrives.
+    start: Option<Snapshot>,
+    edits: Vec<ScheduledEdit>,
+}
+
+pub struct Sandbox {
+    pub world: World,
+    start: Snapshot,
+    jobs: VecDeque<Job>,
+    awaited: Option<Purpose>,
+    history: VecDeque<Checkpoint>,
+    recording: Option<Recording>,
+    watched: Option<CellPos>,
+    /// Whether the next step has something to do, even with no ticks.
+    unsent: bool,
+    /// Whether the mirror may be behind the GPU.
+    stale: bool,
+    /// Whether the world has settled and no job has run since. Merely watching another cell
+    /// unsettles the mirror, and should not make time pass.
+    resting: bool,
+    /// Whether ticks ran in the last frame, or will in the next.
+    pub running: bool,
+    pub products: Vec<Product>,
+}
+
+impl Sandbox {
+    pub fn new(gpu: &Gpu, start: Snapshot) -> Result<Self> {
+        Ok(Self {
+            world: World::on_gpu(&gpu.device, &gpu.queue, start.clone())?,
+            start,
+            jobs: VecDeque::new(),
+            awaited: None,
+            history: VecDeque::new(),
+            recording: None,
+            watched: None,
+            unsent: true,
+            stale: false,
+            resting: false,
+            running: false,
+            products: Vec::new(),
+        })
+    }
+
+    /// Makes `start` the world that a reset goes to, if it has the same grid and materials.
+    /// Otherwise hands it back.
+    pub fn adopt(&mut self, start: Snapshot) -> Option<Snapshot> {
+        let bitmap = &start.bitmap;
+        if bitmap.grid() != self.world.grid() || bitmap.materials() != self.world.materials() {
+            return Some(start);
+        }
+        self.start = start;
+        None
+    }
+
+    pub fn push(&mut self, job: Job) {
+        self.jobs.push_back(job);
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.resting
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.history.is_empty()
+    }
+
+    /// Whether another frame is needed even if no tick runs.
+    pub fn is_busy(&self) -> bool {
+        self.stale && !self.running || self.awaited.is_some() || !self.jobs.is_empty()
+    }
+
+    /// Keeps one cell current in the mirror, whatever it holds.
+    pub fn watch(&mut self, cell: Option<CellPos>) -> Result<()> {
+        if cell != self.watched {
+            self.world.watch(cell.map(|at| Rect::new(at.x, at.y, 1, 1)).as_slice())?;
+            (self.watched, self.unsent) = (cell, true);
+        }
+        Ok(())
+    }
+
+    /// Takes in what the GPU has finished. Before the viewer goes to sleep, that must be all of it.
+    pub fn collect(&mut self) -> Result<()> {
+        if self.stale && !self.running {
+            self.world.wait()?;
+            self.stale = false;
+        }
+        self.world.collect()?;
+        self.resting |= self.world.is_settled();
+        if let Some(snapshot) = self.world.take_snapshot() {
+            self.receive(snapshot);
+        }
+        Ok(())
+    }
+
+    /// Runs jobs until one has to wait for a snapshot.
+    pub fn run_jobs(&mut self) -> Result<()> {
+        while let Some(job) = self.jobs.pop_front() {
+            if self.awaited.is_some() && !matches!(job, Job::Edit(_)) {
+                self.jobs.push_front(job);
+                break;
+            }
+            self.run(job)?;
+        }
+        Ok(())
+    }
+
+    /// Runs the jobs that can run, then `ticks`.
+    pub fn step(&mut self, ticks: u64) -> Result<()> {
+        self.run_jobs()?;
+        if std::mem::take(&mut self.unsent) || ticks > 0 {
+            self.stale = true;
+            self.world.step(None, ticks)?;
+        }
+        Ok(())
+    }
+
+    /// Ends any recording and runs every job, so that nothing asked for is lost.
+    pub fn wait_finish(&mut self) -> Result<()> {
+        self.push(Job::StopRecording);
+        self.running = false;
+        while self.is_busy() {
+            self.step(0)?;
+            self.collect()?;
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, job: Job) -> Result<()> {
+        if self.ends_recording(&job) {
+            self.jobs.push_front(job);
+            return self.stop_recording();
+        }
+        (self.unsent, self.resting) = (true, false);
+        match job {
+            Job::Edit(edit) => {
+                self.world.edit(edit.clone())?;
+                if let Some(recording) = &mut self.recording {
+                    let tick = self.world.tick();
+                    recording.edits.push(ScheduledEdit::new(edit, tick..tick + 1));
+                }
+            }
+            Job::Checkpoint => {
+                let recorded = self.recording.as_ref().map(|recording| recording.edits.len());
+                self.request(Purpose::Checkpoint { recorded })?;
+            }
+            Job::Undo => {
+                let Some(Checkpoint { snapshot, recorded }) = self.history.pop_back() else {
+                    return Ok(());
+                };
+                if let Some((recording, length)) = self.recording.as_mut().zip(recorded) {
+                    recording.edits.truncate(length);
+                }
+                self.world.restore(snapshot)?;
+            }
+            Job::Reset => self.world.restore(self.start.clone())?,
+            Job::Clear => {
+                let empty = Bitmap::new(self.world.grid(), self.world.materials().clone());
+                self.world.restore(empty.with_seed(self.start.bitmap.seed()))?;
+            }
+            Job::Save => self.request(Purpose::Save)?,
+            Job::StartRecording => {
+                self.history.iter_mut().for_each(|checkpoint| checkpoint.recorded = None);
+                self.recording = Some(Recording::default());
+                self.request(Purpose::RecordingStart)?;
+            }
+            Job::StopRecording => self.stop_recording()?,
+        }
+        Ok(())
+    }
+
+    /// Whether there is a recording that could not hold `job`.
+    fn ends_recording(&self, job: &Job) -> bool {
+        let Some(Recording { start: Some(start), edits }) = &self.recording else { return false };
+        match job {
+            Job::Reset | Job::Clear | Job::StartRecording => true,
+            Job::Undo => self.history.back().is_some_and(|last| last.recorded.is_none()),
+            Job::Edit(_) => {
+                self.awaited.is_none()
+                    && start.edits.len() + edits.len() >= MAX_PENDING_EDITS - 1024
+            }
+            _ => false,
+        }
+    }
+
+    fn stop_recording(&mut self) -> Result<()> {
+        let Some(Recording { start: Some(mut start), edits }) = self.recording.take() else {
+            return Ok(());
+        };
+        // A replay applies an edit only when the tick after it runs.
+        if edits.last().is_some_and(|last| last.ticks.start == self.world.tick()) {
+            self.world.step(None, 1)?;
+        }
+        // The user's edits came before those that the scene had for the same tick.
+        start.edits.splice(..0, edits);
+        self.request(Purpose::RecordingEnd(start.into()))
+    }
+
+    fn request(&mut self, purpose: Purpose) -> Result<()> {
+        self.world.request_snapshot()?;
+        (self.awaited, self.stale) = (Some(purpose), true);
+        self.world.step(None, 0)
+    }
+
+    fn receive(&mut self, snapshot: Snapshot) {
+        match self.awaited.take() {
+            Some(Purpose::Checkpoint { recorded }) => {
+                let grid = self.world.grid();
+                let fit = UNDO_CELLS / (u64::from(grid.width()) * u64::from(grid.height()));
+                if self.history.len() as u64 >= fit.clamp(1, MOST_UNDOS) {
+                    self.history.pop_front();
+                }
+                self.history.push_back(Checkpoint { snapshot, recorded });
+            }
+            Some(Purpose::Save) => self.products.push(Product::Save(snapshot)),
+            Some(Purpose::RecordingStart) => {
+                self.recording.get_or_insert_default().start = Some(snapshot);
+            }
+            Some(Purpose::RecordingEnd(start)) => {
+                self.products.push(Product::Replay { start, end: snapshot });
+            }
+            None => {}
+        }
+    }
+}

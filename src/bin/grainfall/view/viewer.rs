@@ -1,0 +1,322 @@
+//! The viewer's state, and what each command does to it.
+
+use super::app::{Message, Post};
+use super::brush::Brush;
+use super::clock::Clock;
+use super::commands::{self, Command};
+use super::outputs::Outputs;
+use super::overlays::{Overlays, paint_brush};
+use super::sandbox::{Job, Product, Sandbox};
+use super::source::{Opened, SCENES, Source};
+use super::stage::Stage;
+use anyhow::{Context, Result};
+use grainfall::{Gpu, MaterialId, wgpu};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub const MOST_TICKS_PER_FRAME: u32 = 32;
+/// How long a file must be left alone before it is read again. Editors save in several writes.
+const RELOAD_DELAY: Duration = Duration::from_millis(150);
+/// How often a step is timed. That waits for the GPU, so it is not done on every frame.
+const TIMING_INTERVAL: Duration = Duration::from_millis(500);
+const NOTICE_TIME: Duration = Duration::from_secs(6);
+/// How far an arrow key pans, in pixels.
+const PAN_STEP: f32 = 48.0;
+
+pub struct Viewer {
+    gpu: Gpu,
+    post: Post,
+    pub adapter: String,
+    pub source: Source,
+    watcher: Option<notify::RecommendedWatcher>,
+    reload_at: Option<Instant>,
+    pub sandbox: Sandbox,
+    pub stage: Stage,
+    pub brush: Brush,
+    pub overlays: Overlays,
+    pub outputs: Outputs,
+
+    clock: Clock,
+    /// Whether each frame is one beat of the clock, however long it takes.
+    scripted: bool,
+    pub paused: bool,
+    single_steps: u64,
+    pub ticks_per_frame: u32,
+    pub tick_time: Duration,
+    next_timing: Instant,
+
+    pub show_panels: bool,
+    /// Whether the user is being asked for `path`.
+    pub asks_path: bool,
+    pub path: String,
+    /// Shown until it is dismissed or a file opens.
+    pub error: Option<String>,
+    /// Shown until the given time.
+    pub notice: Option<(String, Instant)>,
+    pub wants_screenshot: bool,
+    pub wants_exit: bool,
+}
+
+impl Viewer {
+    pub fn new(gpu: Gpu, first: Opened, post: Post, scripted: bool) -> Result<Self> {
+        let sandbox = Sandbox::new(&gpu, first.snapshot).with_context(|| first.source.name())?;
+        let mut viewer = Self {
+            adapter: gpu.adapter.get_info().name,
+            source: first.source.clone(),
+            watcher: None,
+            reload_at: None,
+            stage: Stage::new(sandbox.world.grid()),
+            sandbox,
+            brush: Brush::default(),
+            overlays: Overlays::default(),
+            outputs: Outputs::new(post.clone()),
+            clock: Clock::default(),
+            scripted,
+            paused: false,
+            single_steps: 0,
+            ticks_per_frame: 1,
+            tick_time: Duration::ZERO,
+            next_timing: Instant::now() + TIMING_INTERVAL,
+            show_panels: true,
+            asks_path: false,
+            path: String::new(),
+            error: None,
+            notice: None,
+            wants_screenshot: false,
+            wants_exit: false,
+            gpu,
+            post,
+        };
+        viewer.announce(first.source, first.notice);
+        Ok(viewer)
+    }
+
+    pub fn title(&self) -> String {
+        let paused = if self.paused { " (paused)" } else { "" };
+        let recording = if self.sandbox.is_recording() { " (recording)" } else { "" };
+        format!("{}{paused}{recording} - grainfall", self.source.name())
+    }
+
+    /// Takes the frame's input, and lays out everything but the world itself.
+    pub fn interface(&mut self, ui: &mut egui::Ui) {
+        if self.reload_at.take_if(|at| *at <= Instant::now()).is_some() {
+            self.open(self.source.clone());
+        }
+        let (keys_free, menu_open) = (!self.asks_path, egui::Popup::is_any_open(ui.ctx()));
+        // In order, so that a key between two clicks acts between them.
+        let mut events = Vec::new();
+        ui.input_mut(|input| {
+            events.clone_from(&input.events);
+            input
+                .events
+                .retain(|event| !keys_free || menu_open || commands::for_event(event).is_none());
+        });
+        if self.show_panels {
+            self.panels(ui);
+        }
+        let area = ui.available_rect_before_wrap();
+        self.stage.place(area, ui.pixels_per_point());
+        let is_free = |point| {
+            let layer = ui.ctx().layer_id_at(point);
+            let covered = layer.is_some_and(|layer| layer.order != egui::Order::Background);
+            area.contains(point) && !covered && !menu_open && keys_free
+        };
+        for event in &events {
+            match commands::for_event(event).filter(|_| keys_free && !menu_open) {
+                Some(command) => self.obey(command),
+                None => self.stage.follow(event, is_free, &mut self.brush, &mut self.sandbox),
+            }
+        }
+        if events.iter().any(|event| commands::for_event(event).is_some()) {
+            ui.ctx().request_repaint();
+        }
+
+        self.overlays.update(&mut self.sandbox.world);
+        let painter = ui.painter_at(area);
+        self.overlays.paint(&painter, &self.stage, &self.sandbox.world);
+        paint_brush(&painter, &self.stage, &self.brush);
+        self.messages(ui.ctx(), area);
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        let around = |index: usize, by: i8, count: usize| {
+            (index as isize + isize::from(by)).rem_euclid(count as isize) as usize
+        };
+        let materials = self.sandbox.world.materials().iter().len();
+        match command {
+            Command::Pause => self.paused ^= true,
+            Command::Step => (self.paused, self.single_steps) = (true, self.single_steps + 1),
+            Command::Speed(change) => {
+                let now = self.ticks_per_frame;
+                let wanted = if change > 0 { now * 2 } else { now / 2 };
+                self.ticks_per_frame = wanted.clamp(1, MOST_TICKS_PER_FRAME);
+            }
+            Command::Reset => self.replace_cells(Job::Reset),
+            Command::Clear => self.replace_cells(Job::Clear),
+            Command::Undo => self.sandbox.push(Job::Undo),
+            Command::Material(id) if usize::from(id) < materials => {
+                self.brush.material = MaterialId::new(id);
+            }
+            Command::Material(_) => {}
+            Command::NextMaterial(by) => {
+                let id = around(self.brush.material.index().into(), by, materials);
+                self.brush.material = MaterialId::new(id as u8);
+            }
+            Command::BrushSize(direction) => self.brush.resize(direction),
+            Command::Overwrite => self.brush.overwrite ^= true,
+            Command::Zoom(direction) => self.stage.zoom(2.0 * f32::from(direction)),
+            Command::Pan(x, y) => self.stage.pan([x, y].map(|v| f32::from(v) * PAN_STEP)),
+            Command::Fit => self.stage.fit(),
+            Command::AwakeTiles => self.overlays.awake_tiles ^= true,
+            Command::DirtyChunks => self.overlays.dirty_chunks ^= true,
+            Command::Colliders => self.overlays.colliders ^= true,
+            Command::NextScene(by) => self.open(Source::BuiltIn(match self.source {
+                Source::BuiltIn(index) => around(index, by, SCENES.len()),
+                Source::File(_) => 0,
+            })),
+            Command::Scene(index) => self.open(Source::BuiltIn(index)),
+            Command::Open => self.asks_path = true,
+            Command::Save => self.sandbox.push(Job::Save),
+            Command::Record if self.sandbox.is_recording() => self.sandbox.push(Job::StopRecording),
+            Command::Record => self.sandbox.push(Job::StartRecording),
+            Command::Screenshot => self.wants_screenshot = true,
+            Command::HidePanels => self.show_panels ^= true,
+            Command::Dismiss => (self.error, self.notice) = (None, None),
+            Command::Quit => self.wants_exit = true,
+        }
+    }
+
+    pub fn receive(&mut self, message: Message) {
+        match message {
+            Message::FileChanged => self.reload_at = Some(Instant::now() + RELOAD_DELAY),
+            Message::Written(Ok(done)) => self.notify(done),
+            Message::Written(Err(error)) => self.error = Some(format!("{error:#}")),
+        }
+    }
+
+    pub fn open_file(&mut self, path: PathBuf) {
+        self.open(Source::File(path));
+    }
+
+    /// Applies the frame's edits, and runs the ticks that are due.
+    pub fn advance(&mut self) -> Result<()> {
+        let now = Instant::now();
+        let bounds = self.sandbox.world.grid().bounds();
+        self.sandbox.watch(self.stage.pointed_cell().filter(|&cell| bounds.contains(cell)))?;
+        self.sandbox.run_jobs()?;
+
+        let moving = self.brush.is_down() || !self.sandbox.is_resting();
+        self.sandbox.running = moving && !self.paused;
+        let mut ticks = std::mem::take(&mut self.single_steps);
+        if !self.sandbox.running {
+            self.clock.stop();
+        } else if self.scripted {
+            ticks += u64::from(self.ticks_per_frame);
+        } else {
+            ticks += self.clock.take(now, self.ticks_per_frame, self.tick_time);
+        }
+        if ticks > 0
+            && let Some(edit) = self.brush.hold(self.sandbox.world.materials())
+        {
+            self.sandbox.push(Job::Edit(edit));
+        }
+        if ticks > 0 && now >= self.next_timing {
+            self.wait_timed_step(ticks)?;
+        } else {
+            self.sandbox.step(ticks)?;
+        }
+        self.write_products();
+        Ok(())
+    }
+
+    /// When to draw again if nothing is touched. `None` is never.
+    pub fn next_frame(&self) -> Option<Instant> {
+        let busy = (self.scripted || self.sandbox.is_busy()).then(Instant::now);
+        let beat = self.sandbox.running.then(|| self.clock.next());
+        let notice_ends = self.notice.as_ref().map(|(_, until)| *until);
+        [busy, beat, self.reload_at, notice_ends].into_iter().flatten().min()
+    }
+
+    /// Completes any recording or save before the viewer exits.
+    pub fn wait_finish(mut self) -> Result<()> {
+        let outcome = self.sandbox.wait_finish();
+        self.write_products();
+        self.outputs.wait();
+        Ok(outcome?)
+    }
+
+    fn wait_timed_step(&mut self, ticks: u64) -> Result<()> {
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        let start = Instant::now();
+        self.sandbox.step(ticks)?;
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.tick_time = start.elapsed() / ticks as u32;
+        self.next_timing = Instant::now() + TIMING_INTERVAL;
+        Ok(())
+    }
+
+    fn write_products(&mut self) {
+        for product in std::mem::take(&mut self.sandbox.products) {
+            let path = match product {
+                Product::Save(snapshot) => self.outputs.save(snapshot),
+                Product::Replay { start, end } => self.outputs.replay(*start, &end),
+            };
+            self.path = path.display().to_string();
+        }
+    }
+
+    /// Runs a job that replaces every cell, so that it can be undone.
+    fn replace_cells(&mut self, job: Job) {
+        self.sandbox.push(Job::Checkpoint);
+        self.sandbox.push(job);
+    }
+
+    /// Shows another world, or else why it cannot, and keeps the running one.
+    fn open(&mut self, source: Source) {
+        if let Err(error) = source.load().and_then(|opened| self.replace_world(opened)) {
+            self.error = Some(format!("{error:#}"));
+        }
+    }
+
+    fn replace_world(&mut self, Opened { source, snapshot, notice }: Opened) -> Result<()> {
+        if let Some(snapshot) = self.sandbox.adopt(snapshot) {
+            let sandbox = Sandbox::new(&self.gpu, snapshot).with_context(|| source.name())?;
+            self.sandbox.wait_finish()?;
+            self.write_products();
+            let old = std::mem::replace(&mut self.sandbox, sandbox).world;
+            let world = &self.sandbox.world;
+            if world.grid() != old.grid() {
+                self.stage.show(world.grid());
+            }
+            let held = old.materials().get(self.brush.material);
+            let same = held.and_then(|material| world.materials().id(&material.name));
+            self.brush.material = same.unwrap_or(MaterialId::SAND);
+            self.overlays.forget();
+        } else {
+            self.replace_cells(Job::Reset);
+        }
+        if source != self.source {
+            self.stage.fit();
+        }
+        self.brush.lift();
+        self.announce(source, notice);
+        Ok(())
+    }
+
+    /// Notes where the world now shown came from.
+    fn announce(&mut self, source: Source, notice: Option<String>) {
+        (self.error, self.reload_at) = (None, None);
+        self.watcher = source.watch(self.post.clone()).unwrap_or_else(|error| {
+            self.notify(format!("{} will not reload when it changes: {error}", source.name()));
+            None
+        });
+        if let Some(notice) = notice {
+            self.notify(format!("{}: {notice}", source.name()));
+        }
+        self.source = source;
+    }
+
+    fn notify(&mut self, text: String) {
+        self.notice = Some((text, Instant::now() + NOTICE_TIME));
+    }
+}

@@ -1,0 +1,99 @@
+//! A game's own shader reads the cells that the library reports.
+
+use super::image::wait_bytes;
+use crate::harness::{Dice, Suite};
+use grainfall::render::CellReader;
+use grainfall::{
+    Bitmap, Edit, Gpu, Grid, Kind, Mass, Material, MaterialId, Materials, Rect, Shape, Side, World,
+    wgpu,
+};
+
+pub fn register(suite: &mut Suite) {
+    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar);
+}
+
+/// The world and a wide border around it.
+const AREA: Rect = Rect::new(-20, -20, 128, 96);
+
+const SHADER: &str = "
+    @group(0) @binding(0) var<storage, read_write> cells: array<GrainfallCell>;
+    @compute @workgroup_size(8, 8)
+    fn copy(@builtin(global_invocation_id) id: vec3<u32>) {
+        let at = vec2<i32>(id.xy) - 20;
+        cells[id.y * 128u + id.x] = grainfall_cell(at);
+    }";
+
+fn wait_cells(gpu: &Gpu, world: &World) -> Vec<[u32; 4]> {
+    let device = &gpu.device;
+    let reader = CellReader::new(world, wgpu::ShaderStages::COMPUTE).unwrap();
+    let size = u64::from(AREA.width * AREA.height * 16);
+    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+    let cells = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+    let cells = device.create_buffer(&cells);
+    let ty = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Storage { read_only: false },
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    let visibility = wgpu::ShaderStages::COMPUTE;
+    let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
+    let own =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+    let entries = &[wgpu::BindGroupEntry { binding: 0, resource: cells.as_entire_binding() }];
+    let group =
+        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &own, entries });
+    let source = wgpu::ShaderSource::Wgsl((CellReader::wgsl(1) + SHADER).into());
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&own), Some(reader.layout())],
+            ..Default::default()
+        })),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(0, &group, &[]);
+    pass.set_bind_group(1, reader.bind_group(), &[]);
+    pass.dispatch_workgroups(AREA.width / 8, AREA.height / 8, 1);
+    drop(pass);
+    let copy = |encoder: &mut wgpu::CommandEncoder, to: &wgpu::Buffer| {
+        encoder.copy_buffer_to_buffer(&cells, 0, to, 0, size);
+    };
+    bytemuck::pod_collect_to_vec(&wait_bytes(gpu, encoder, size, copy))
+}
+
+fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
+    for count in [16, 256] {
+        let tracked = Materials::builder().change("water", |water| water.mass_tracked = true);
+        let rock = |id| Material::new(format!("rock {id}"), Kind::Static, [0; 3]);
+        let materials = (8..count).map(rock).fold(tracked, |all, rock| all.material(rock));
+        let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), materials.build().unwrap());
+        let mut dice = Dice(count as u64);
+        for round in 0..60 {
+            let spot = Shape::circle((dice.within(0..75), dice.within(0..50)), 3);
+            let material = MaterialId::new(dice.within(1..[8, count][round % 2]) as u8);
+            bitmap.apply(&Edit::paint_with_mass(spot, material, Mass::new(0.6).unwrap())).unwrap();
+        }
+        let mut world = World::on_gpu(&gpu.device, &gpu.queue, bitmap).unwrap();
+        world.step(None, 7).unwrap();
+        let truth = world.wait_snapshot().unwrap().bitmap;
+
+        let read = wait_cells(gpu, &world);
+        for (at, found) in AREA.cells().zip(&read) {
+            let cell = truth.cell(at);
+            let side = cell.flow_source.map_or(0, |side| if side == Side::Left { -1 } else { 1 });
+            let mass = cell.mass.to_f32().to_bits();
+            let expected = [cell.material.index().into(), cell.timer.into(), side as u32, mass];
+            assert_eq!(*found, expected, "{at:?} among {count} materials");
+        }
+        let seen = |test: &dyn Fn(&[u32; 4]) -> bool| read.iter().any(test);
+        assert!(seen(&|cell| cell[0] >= count as u32 / 2) && seen(&|cell| cell[1] > 0));
+        assert!(seen(&|cell| cell[2] == 1) && seen(&|cell| cell[2] == u32::MAX));
+        assert!(seen(&|cell| cell[0] != 0 && f32::from_bits(cell[3]) < 1.0));
+    }
+}

@@ -1,0 +1,91 @@
+//! The shipped scenes do what they are named for.
+
+use crate::harness::Suite;
+use grainfall::{Bitmap, Edit, Grid, Rect, World, files};
+use std::path::Path;
+
+pub fn register(suite: &mut Suite) {
+    cases!(suite.plain:
+        every_scene_moves_from_the_start,
+        the_house_burns_down,
+        the_hourglass_runs_out_and_spills_nothing,
+        the_tubes_come_to_one_level,
+        the_palette_reacts,
+    );
+}
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes");
+
+fn after(scene: &str, ticks: u64) -> Bitmap {
+    let mut world = World::on_cpu(files::load(Path::new(FOLDER).join(scene)).unwrap()).unwrap();
+    world.step(None, ticks).unwrap();
+    world.mirror().clone()
+}
+
+fn count(bitmap: &Bitmap, area: Rect, name: &str) -> usize {
+    let id = bitmap.materials().id(name).unwrap();
+    area.cells().filter(|&at| bitmap.material(at) == id).count()
+}
+
+fn every_scene_moves_from_the_start() {
+    let files: Vec<_> =
+        std::fs::read_dir(FOLDER).unwrap().map(|file| file.unwrap().file_name()).collect();
+    assert!(files.len() >= 8);
+    for name in files.iter().map(|name| name.to_str().unwrap()) {
+        let later = after(name, 30);
+        assert!(later.hash() != after(name, 0).hash() && !later.is_at_rest(), "{name}");
+    }
+}
+
+fn the_house_burns_down() {
+    let house = Rect::new(64, 20, 124, 114);
+    let [before, left] =
+        [0, 2500].map(|ticks| count(&after("burning-house.toml", ticks), house, "wood"));
+    assert!(left * 10 < before, "{left} of {before}");
+}
+
+fn the_hourglass_runs_out_and_spills_nothing() {
+    let [start, end] = [0, 6000].map(|ticks| after("hourglass.toml", ticks));
+    for grains in ["sand", "coral", "rose", "teal"] {
+        let lower_bulb = Rect::new(90, 78, 76, 68);
+        assert_eq!(count(&end, lower_bulb, grains), count(&start, start.grid().bounds(), grains));
+    }
+}
+
+fn the_tubes_come_to_one_level() {
+    let end = after("u-tube.toml", 3000);
+    let surface = |x| (0..160).find(|&y| count(&end, Rect::new(x, y, 1, 1), "water") == 1).unwrap();
+    let levels = [50, 112, 216].map(surface);
+    assert!(end.is_at_rest() && levels.iter().all(|y| y.abs_diff(levels[0]) <= 1), "{levels:?}");
+}
+
+/// Lays one material on another, and expects a third.
+fn the_palette_reacts() {
+    let materials = after("showcase.toml", 0).materials().clone();
+    for (top, bottom, product) in [
+        ("lava", "water", "steam"),
+        ("lava", "water", "stone"),
+        ("lava", "sand", "glass"),
+        ("fire", "ice", "water"),
+        ("fire", "wood", "ash"),
+        ("fire", "gunpowder", "blast"),
+        ("acid", "stone", "smoke"),
+        ("steam", "stone", "water"),
+        ("water", "plant", "plant"),
+    ] {
+        let mut bitmap = Bitmap::new(Grid::new(32, 32).unwrap(), materials.clone());
+        for (name, y) in [(top, 16), (bottom, 24)] {
+            bitmap
+                .apply(&Edit::paint(Rect::new(0, y, 32, 8), materials.id(name).unwrap()))
+                .unwrap();
+        }
+        let all = bitmap.grid().bounds();
+        let before = count(&bitmap, all, product);
+        let mut world = World::on_cpu(bitmap).unwrap();
+        let made = (0..100).any(|_| {
+            world.step(None, 4).unwrap();
+            count(world.mirror(), all, product) > before
+        });
+        assert!(made, "{top} on {bottom} made no {product}");
+    }
+}
