@@ -9,7 +9,7 @@ use anyhow::Result;
 const FRAMES: u64 = 150;
 /// How far, as a squared distance, a shaded pixel may be from its true colour. Exact pixels cost
 /// several times the bytes.
-const TOLERANCE: u32 = 48;
+const TOLERANCE: u32 = 36;
 /// Hundredths of a second for which the end is held.
 const HOLD: u16 = 100;
 
@@ -65,39 +65,36 @@ impl Animation {
 
     fn write(&mut self, image: &Image, delay: u16) -> Result<()> {
         let (pixels, width, first) = (&image.pixels, image.width as usize, self.last.is_empty());
-        let near = |a, b| distance(a, b) <= self.tolerance;
-        let stale =
-            |i: usize| first || !(pixels[i] == self.last[i] || near(pixels[i], self.shown[i]));
-        let mut changed: Vec<bool> = (0..pixels.len()).map(stale).collect();
+        let stale = |i: usize| {
+            first
+                || (pixels[i] != self.last[i]
+                    && distance(pixels[i], self.shown[i]) > self.tolerance)
+        };
+        let changed: Vec<bool> = (0..pixels.len()).map(stale).collect();
         let places = || (0..pixels.len()).filter(|&i| changed[i]);
+        // What is written is held closer than what may stay, or a smooth sky fills with specks. Most
+        // of the first frame stays to the end, so it is as close as a palette allows.
+        let close = if first { 0 } else { self.tolerance / 3 };
         // One index is kept for transparency, unless exact colours need all 256.
         let most = if self.tolerance == 0 { 256 } else { 255 };
-        let mut palette = Palette::new(places().map(|i| pixels[i]), most, self.tolerance);
+        let mut palette = Palette::new(places().map(|i| pixels[i]), most, close);
         let span = |of: &dyn Fn(usize) -> usize| {
             places().map(of).min().unwrap_or(0)..places().map(of).max().unwrap_or(0) + 1
         };
         let (columns, rows) = (span(&|i| i % width), span(&|i| i / width));
         let transparent = u8::try_from(palette.colors.len()).ok();
-        if transparent.is_none() {
-            changed.fill(true);
-        }
 
         self.shown.resize(pixels.len(), Color::default());
         let mut indices = Vec::with_capacity(columns.len() * rows.len());
         for i in rows.clone().flat_map(|y| columns.clone().map(move |x| y * width + x)) {
-            // Repeating the last index packs best, wherever that is near enough.
-            let repeat = indices.last().and_then(|&index: &u8| {
-                palette
-                    .colors
-                    .get(usize::from(index))
-                    .filter(|&&c| near(c, pixels[i]))
-                    .map(|_| index)
+            // Repeating the last index packs best, wherever that does no harm.
+            let slack = if changed[i] { close } else { distance(pixels[i], self.shown[i]) };
+            let repeat = indices.last().copied().filter(|&index| {
+                let color = palette.colors.get(usize::from(index));
+                color.is_some_and(|&color| distance(color, pixels[i]) <= slack)
             });
-            let index = match (transparent, repeat) {
-                (Some(transparent), _) if !changed[i] && repeat.is_none() => transparent,
-                (_, Some(index)) => index,
-                _ => palette.index(pixels[i]),
-            };
+            let index = repeat.or(transparent.filter(|_| !changed[i]));
+            let index = index.unwrap_or_else(|| palette.index(pixels[i]));
             if let Some(&color) = palette.colors.get(usize::from(index)) {
                 self.shown[i] = color;
             }
