@@ -132,6 +132,9 @@ pub struct Rules {
     pub rank_bits: Vec<Selector>,
     /// The first two are those of falling and rising materials that do not displace.
     pub channels: Vec<Channel>,
+    quads: Vec<traits::Quad>,
+    /// The id bits that tell the quads apart.
+    quad_bits: usize,
     /// The pairs that react, each once.
     pairs: Vec<[MaterialId; 2]>,
     flammable: MaterialSet,
@@ -216,8 +219,24 @@ impl Rules {
             ),
         };
         let bits = ranks.len().next_power_of_two().trailing_zeros();
-        let rank_bits = (0..bits).map(|bit| those(&|m| rank(m) >> bit & 1 != 0)).collect();
-        Self { entries, outcomes, count, is, rank_bits, channels, pairs, flammable, fire, ages }
+        let rank_bits: Vec<_> = (0..bits).map(|bit| those(&|m| rank(m) >> bit & 1 != 0)).collect();
+        let quads: Vec<_> =
+            (0..count.div_ceil(4)).map(|group| traits::Quad::new(&is, &rank_bits, group)).collect();
+        let quad_bits = quads.len().next_power_of_two().trailing_zeros() as usize;
+        Self {
+            entries,
+            outcomes,
+            count,
+            is,
+            rank_bits,
+            channels,
+            quads,
+            quad_bits,
+            pairs,
+            flammable,
+            fire,
+            ages,
+        }
     }
 
     #[inline(always)]

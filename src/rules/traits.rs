@@ -1,7 +1,7 @@
 //! The vocabulary of the movement rules: what 32 cells are, and how they compare with 32 others.
 //! The twin of `shaders/traits.wgsl`.
 
-use super::{Channel, Rules, Word};
+use super::{Channel, Rules, Selector, Selectors, Word};
 
 /// Outside the world every mask is clear, so it behaves as a wall.
 #[derive(Clone, Copy)]
@@ -15,6 +15,26 @@ pub struct Traits<W> {
     pub rises: W,
     /// The bits of the rank, lowest first.
     pub rank: [W; 8],
+}
+
+/// The traits of four consecutive ids, as a bit for each. The CPU decodes every row that it loads,
+/// and these tables are several times quicker to walk than the selectors that they come from.
+#[derive(Clone, Copy, Debug)]
+pub struct Quad {
+    /// Loose, mobile, fluid, rises.
+    is: [u8; 4],
+    rank: [u8; 8],
+}
+
+impl Quad {
+    pub fn new(is: &Selectors, rank_bits: &[Selector], group: usize) -> Self {
+        let ids = std::array::from_fn(|bit| {
+            (0..4).fold(0, |plane, i| plane | ((4 * group + i) as u32 >> bit & 1) << i)
+        });
+        let subset = |selector: &Selector| (selector.of(&ids) & 15) as u8;
+        let rank = std::array::from_fn(|bit| rank_bits.get(bit).map_or(0, subset));
+        Self { is: [&is.loose, &is.mobile, &is.fluid, &is.rises].map(subset), rank }
+    }
 }
 
 /// The cells that hold air, or lie outside the world.
@@ -36,18 +56,30 @@ pub fn alike<W: Word>(a: &[W; 8], b: &[W; 8]) -> W {
 impl Rules {
     #[inline(always)]
     pub fn traits<W: Word>(&self, ids: &[W; 8], inside: W) -> Traits<W> {
+        // Every subset of the four ids that differ only in their two low bits.
+        let (odd, upper) = (ids[0], ids[1]);
+        let singles = [!odd & !upper, odd & !upper, !odd & upper, odd & upper];
+        let mut subsets = [inside.none(); 16];
+        for subset in 1..16usize {
+            subsets[subset] =
+                subsets[subset & (subset - 1)] | singles[subset.trailing_zeros() as usize];
+        }
+        let mut is = [inside.none(); 4];
         let mut rank = [inside.none(); 8];
-        for (plane, selector) in rank.iter_mut().zip(&self.rank_bits) {
-            *plane = selector.of(ids);
+        for (group, quad) in self.quads.iter().enumerate() {
+            let mut within = inside;
+            for (bit, &plane) in ids[2..].iter().enumerate().take(self.quad_bits) {
+                within = within & if group >> bit & 1 != 0 { plane } else { !plane };
+            }
+            for (plane, &subset) in is.iter_mut().zip(&quad.is) {
+                *plane = *plane | (within & subsets[usize::from(subset & 15)]);
+            }
+            for (plane, &subset) in rank.iter_mut().zip(&quad.rank).take(self.rank_bits.len()) {
+                *plane = *plane | (within & subsets[usize::from(subset & 15)]);
+            }
         }
-        Traits {
-            air: empty(ids) & inside,
-            loose: self.is.loose.of(ids) & inside,
-            mobile: self.is.mobile.of(ids),
-            fluid: self.is.fluid.of(ids),
-            rises: self.is.rises.of(ids),
-            rank,
-        }
+        let [loose, mobile, fluid, rises] = is;
+        Traits { air: empty(ids) & inside, loose, mobile, fluid, rises, rank }
     }
 
     /// Where rank `a` is greater than rank `b`.

@@ -1,10 +1,25 @@
 //! The simulation, its two backends, and the frame contract.
 
+mod bitmap;
+mod chemistry;
+mod frame;
+mod golden;
+mod movement;
+mod pools;
 mod properties;
 mod random;
+mod soak;
+mod stage;
 
 use crate::harness::Suite;
 
 pub fn register(suite: &mut Suite) {
+    bitmap::register(suite);
+    chemistry::register(suite);
+    frame::register(suite);
+    golden::register(suite);
+    movement::register(suite);
+    pools::register(suite);
     properties::register(suite);
+    soak::register(suite);
 }
