@@ -55,7 +55,8 @@ fn materials() -> Result<Materials> {
         .material(fume("smoke", [0x48, 0x44, 0x50], 10, 0.05))
         .change("flame", |flame| (flame.glows, flame.becomes) = (true, Some("smoke".into())))
         .change("fire", |fire| {
-            (fire.decay_chance, fire.becomes) = (Some(0.06), Some("flame".into()))
+            fire.burn_duration = Some(70);
+            (fire.decay_chance, fire.becomes) = (Some(0.025), Some("flame".into()))
         })
         .change("stone", |stone| (stone.hardness, stone.color) = (60, [0x70, 0x68, 0x74]))
         .change("wood", |wood| wood.color = [0xa8, 0x70, 0x3c])
@@ -121,7 +122,7 @@ pub fn build() -> Result<Snapshot> {
     let caves = [
         ((52, 174), (96, 182), 11),
         ((96, 182), (120, 190), 7),
-        ((300, 200), (345, 206), 10),
+        ((300, 200), (357, 203), 11),
         ((268, 190), (300, 200), 7),
         ((520, 186), (596, 178), 13),
     ];

@@ -18,7 +18,7 @@ pub const CELL: f32 = 0.1;
 /// In metres a second squared.
 pub const GRAVITY: f32 = 25.0;
 const BLAST_RADIUS: u32 = 18;
-/// Smaller pieces crumble to dust instead of falling as bodies.
+/// Smaller pieces vanish instead of falling as bodies.
 const LEAST_SLAB_CELLS: u64 = 24;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -222,10 +222,12 @@ impl Game {
         Ok(())
     }
 
-    /// Rebuilds the colliders, and turns what blasts and fires have cut loose into bodies.
+    /// Turns what blasts and fires have cut loose into bodies, and rebuilds the colliders.
     fn follow_terrain(&mut self) -> Result<()> {
         let search = Search::new().with_anchors(BEDROCK);
-        for chunk in self.terrain.update(&mut self.world, &mut self.physics) {
+        // Every dirty chunk, since a cut through a tree changes no collider.
+        let dirty = self.world.take_dirty_chunks();
+        for &chunk in &dirty {
             for island in search.find(self.world.mirror(), self.world.grid().chunk_rect(chunk))? {
                 self.world.edit(island.lift())?;
                 if island.cell_count() >= LEAST_SLAB_CELLS {
@@ -238,8 +240,10 @@ impl Game {
                 }
             }
         }
-        // Again, so that no slab starts inside its own old colliders.
-        self.terrain.update(&mut self.world, &mut self.physics);
+        // With the chunks that lifting dirtied, so that no slab starts inside its old colliders.
+        let lifted = self.world.take_dirty_chunks();
+        let dirty = dirty.into_iter().chain(lifted);
+        self.terrain.update_from(self.world.mirror(), dirty, &mut self.physics);
         Ok(())
     }
 
