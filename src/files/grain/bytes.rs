@@ -125,7 +125,7 @@ numbers!(u8, u16, u32, u64, i32, f32, f64);
 /// Stores a struct as all of its fields, in the order given. A field added to the struct stops this
 /// from compiling, since it needs a new version of the format.
 macro_rules! record {
-    ($name:ident { $($field:ident),* $(,)? }) => {
+    ($name:ident { $($field:tt),* $(,)? }) => {
         impl Field for $name {
             fn put(&self, out: &mut Writer) {
                 out$(.put(&self.$field))*;
@@ -140,6 +140,7 @@ macro_rules! record {
 pub(super) use record;
 
 record!(CellPos { x, y });
+record!(MaterialId { 0 });
 
 impl Field for bool {
     fn put(&self, out: &mut Writer) {
@@ -202,16 +203,6 @@ impl<T: Field + Default, const N: usize> Field for [T; N] {
             *item = from.get()?;
         }
         Ok(items)
-    }
-}
-
-impl Field for MaterialId {
-    fn put(&self, out: &mut Writer) {
-        out.put(&self.0);
-    }
-
-    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        from.get().map(Self)
     }
 }
 

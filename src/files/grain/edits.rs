@@ -6,6 +6,7 @@ use crate::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
 use crate::{Edit, Mass, MaterialId, MaterialSet, Rect, ScheduledEdit, Shape, Stamp};
 
 record!(Edit { action, replaces, power, fill, salt, reported });
+record!(MaterialSet { 0 });
 record!(Rect { x, y, width, height });
 
 impl Field for ScheduledEdit {
@@ -15,16 +16,6 @@ impl Field for ScheduledEdit {
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
         Ok(Self { ticks: from.get()?..from.get()?, edit: from.get()? })
-    }
-}
-
-impl Field for MaterialSet {
-    fn put(&self, out: &mut Writer) {
-        out.put(&self.0);
-    }
-
-    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        from.get().map(Self)
     }
 }
 

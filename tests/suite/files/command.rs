@@ -137,8 +137,9 @@ fn until_settled_waits_for_paints_and_keeps_within_ticks(backend: &Backend) {
 
 fn without_an_adapter_only_the_default_falls_back() {
     let folder = Folder::with_scene("map = 's.#'");
+    let no_driver = [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "/nonexistent")];
     let run = |arguments| {
-        folder.command(arguments).env("WGPU_ADAPTER_NAME", "no such adapter").output().unwrap()
+        folder.command(arguments).env_remove("VK_DRIVER_FILES").envs(no_driver).output().unwrap()
     };
     let notices = |output: &Output| -> Vec<String> {
         stderr(output).lines().filter(|line| line.starts_with("notice")).map(Into::into).collect()
