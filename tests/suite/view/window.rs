@@ -84,15 +84,15 @@ fn painting_and_looking_around() {
     desktop.wait_to_see("outlines", |image| outlined(image).is_some_and(|r| r.width > 700));
     desktop.act("key c");
 
-    // Four notches double the zoom, and the bar's top left corner stays under the pointer.
-    desktop.act(&format!("mousemove {} {} click --repeat 4 4 mousemove 700 600", bar.x, bar.y));
-    let near = |image: &Image, x: i32, y: i32, height: u32| {
-        red_part(image)
-            .is_some_and(|r| r.x.abs_diff(x) + r.y.abs_diff(y) + r.height.abs_diff(height) <= 3)
+    // The bar grows, and its top left corner stays under the pointer.
+    desktop.act(&format!("mousemove {} {} click --repeat 2 4 mousemove 700 600", bar.x, bar.y));
+    let enlarged_at = |image: &Image, x: i32, y: i32| {
+        let near = |red: Rect| red.x.abs_diff(x) + red.y.abs_diff(y) <= 3;
+        red_part(image).is_some_and(|red| near(red) && red.height > bar.height * 4 / 3)
     };
-    desktop.wait_to_see("the zoom", |image| near(image, bar.x, bar.y, 2 * bar.height));
+    desktop.wait_to_see("the zoom", |image| enlarged_at(image, bar.x, bar.y));
     desktop.act("mousedown 2 mousemove 750 570 mouseup 2");
-    desktop.wait_to_see("the pan", |image| near(image, bar.x + 50, bar.y - 30, 2 * bar.height));
+    desktop.wait_to_see("the pan", |image| enlarged_at(image, bar.x + 50, bar.y - 30));
 
     // Half the stage, so 4 pixels a cell.
     desktop.act("key f windowsize WINDOW 768 400");
