@@ -36,21 +36,14 @@ impl Cells<u32> {
     }
 }
 
-/// A block row, and what its cells are.
-pub struct Row<W> {
-    pub cells: Cells<W>,
-    pub is: Traits<W>,
-}
-
+/// Works out what a block row's cells are. It is most of a pass's cost, so passes first try to rule
+/// the row out.
 #[inline(never)]
-pub fn row<W: Word>(w: W, band: &Band, x: i32, y: i32) -> Row<W> {
-    w.vectorized(
+pub fn decode<W: Word>(band: &Band, cells: &Cells<W>, x: i32, y: i32, is: &mut Traits<W>) {
+    cells.acted.vectorized(
         #[inline(always)]
-        || {
-            let cells = band.load(w, x, y);
-            Row { is: band.traits(&cells, x, y), cells }
-        },
-    )
+        || *is = band.traits(cells, x, y),
+    );
 }
 
 /// One cell, lifted out of its row.

@@ -3,48 +3,90 @@
 //! The cells of a block's two middle rows move; its outer rows are what they lie on and slide into.
 //! This file finds the cells that may move, 32 at a time, and `slide.rs` moves each.
 
-use super::cells::{Band, Row, busy_lanes, lane_x, row};
+use super::cells::{Band, Cells, busy_lanes, decode, lane_x};
 use super::slide::slide_row;
 use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
-use crate::layout::{STRIP, TILE};
-use crate::rules::{Rules, Traits, Word, alike};
+use crate::layout::{ACTED, STRIP, TILE};
+use crate::rules::{Rules, Traits, Word, alike, empty};
 
-pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
-    for top in (tile_top..tile_top + TILE as i32).step_by(4) {
-        let (first, mut second) = (row(w, band, x, top), row(w, band, x, top + 1));
-        let mut third = row(w, band, x, top + 2);
-        if flow_row(w, band, x, top + 1, [&first, &second, &third]) {
-            (second, third) = (row(w, band, x, top + 1), row(w, band, x, top + 2));
-        }
-        let fourth = row(w, band, x, top + 3);
-        flow_row(w, band, x, top + 2, [&second, &third, &fourth]);
-    }
+/// A block row, and what its cells are.
+#[derive(Clone, Copy)]
+struct Row<W> {
+    cells: Cells<W>,
+    is: Traits<W>,
 }
 
-/// Returns whether any cell changed.
-fn flow_row<W: Word>(
-    w: W,
-    band: &mut Band,
-    x: i32,
-    y: i32,
-    [up, here, down]: [&Row<W>; 3],
-) -> bool {
+pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
     w.vectorized(
         #[inline(always)]
         || {
-            if y as u32 >= band.index.layout.height {
-                return false;
+            let mut rows = [Row { cells: band.load(w, x, tile_top), is: Traits::none(w) }; 4];
+            for top in (tile_top..tile_top + TILE as i32).step_by(4) {
+                // How many of the rows are loaded and up to date.
+                let mut known = 0;
+                for middle in [1, 2] {
+                    let y = top + middle as i32;
+                    if y as u32 >= band.index.layout.height {
+                        continue;
+                    }
+                    if is_calm(w, band, x, y) {
+                        for i in middle - 1..=middle + 1 {
+                            let y = top + i as i32;
+                            let ids = band.index.ids(w, band.strips, band.index.strip(x, y));
+                            rows[i].is.air = empty(&ids) & band.inside(w, x, y);
+                        }
+                        keep_lookout(
+                            band,
+                            x,
+                            y,
+                            &rows[middle - 1].is,
+                            &rows[middle].is,
+                            &rows[middle + 1].is,
+                        );
+                        continue;
+                    }
+                    for (i, row) in
+                        rows.iter_mut().enumerate().take(middle + 2).skip(known.max(middle - 1))
+                    {
+                        row.cells = band.load(w, x, top + i as i32);
+                        decode(band, &row.cells, x, top + i as i32, &mut row.is);
+                    }
+                    let changed =
+                        flow_row(band, x, y, &rows[middle - 1], &rows[middle], &rows[middle + 1]);
+                    known = if changed { 0 } else { middle + 2 };
+                }
             }
-            keep_lookout(band, x, y, &up.is, &here.is, &down.is);
-            let (resting, restless) = survey(band.rules, up, here, down);
-            let mut changed = false;
-            for (block_x, restless) in busy_lanes(restless, x) {
-                let resting = resting.lane((block_x - x) as usize / TILE as usize);
-                changed |= slide_row(band, block_x, y, resting, restless);
-            }
-            changed
         },
-    )
+    );
+}
+
+/// Whether nothing in a row has yet to move, and its lookouts depend only on where the air is.
+#[inline(always)]
+fn is_calm<W: Word>(w: W, band: &Band, x: i32, y: i32) -> bool {
+    let at = band.index.strip(x, y);
+    let ids = band.index.ids(w, band.strips, at);
+    let idle = !empty(&ids) & !band.index.read(w, band.strips, at, ACTED);
+    band.rules.channels.len() == 2 && !(idle.any() && (idle & band.rules.is.mobile.of(&ids)).any())
+}
+
+/// Returns whether any cell changed.
+#[inline(always)]
+fn flow_row<W: Word>(
+    band: &mut Band,
+    x: i32,
+    y: i32,
+    up: &Row<W>,
+    here: &Row<W>,
+    down: &Row<W>,
+) -> bool {
+    keep_lookout(band, x, y, &up.is, &here.is, &down.is);
+    let (resting, restless) = survey(band.rules, up, here, down);
+    let mut changed = false;
+    for (block_x, restless) in busy_lanes(restless, x) {
+        let resting = resting.lane((block_x - x) as usize / TILE as usize);
+        changed |= slide_row(band, block_x, y, resting, restless);
+    }
+    changed
 }
 
 /// The cells that lie on something, and those of them that may have somewhere to go.

@@ -120,20 +120,23 @@ impl Rules {
 }
 
 impl<W: Word> Traits<W> {
-    /// `yes` for the cells in `mask`, and `no` for the others.
+    /// A row of walls.
     #[inline(always)]
-    pub fn pick(mask: W, yes: &Self, no: &Self) -> Self {
-        let mut rank = no.rank;
-        for (plane, &other) in rank.iter_mut().zip(&yes.rank) {
+    pub fn none(w: W) -> Self {
+        let none = w.none();
+        Self { air: none, loose: none, mobile: none, fluid: none, rises: none, rank: [none; 8] }
+    }
+
+    /// Takes the traits of the cells in `mask` from `other`.
+    #[inline(always)]
+    pub fn take(&mut self, mask: W, other: &Self, rank_bits: usize) {
+        for (plane, &other) in self.rank.iter_mut().zip(&other.rank).take(rank_bits) {
             *plane = mask.pick(other, *plane);
         }
-        Self {
-            air: mask.pick(yes.air, no.air),
-            loose: mask.pick(yes.loose, no.loose),
-            mobile: mask.pick(yes.mobile, no.mobile),
-            fluid: mask.pick(yes.fluid, no.fluid),
-            rises: mask.pick(yes.rises, no.rises),
-            rank,
-        }
+        self.air = mask.pick(other.air, self.air);
+        self.loose = mask.pick(other.loose, self.loose);
+        self.mobile = mask.pick(other.mobile, self.mobile);
+        self.fluid = mask.pick(other.fluid, self.fluid);
+        self.rises = mask.pick(other.rises, self.rises);
     }
 }
