@@ -127,6 +127,20 @@ impl Rect {
         i64::from(self.y) + i64::from(self.height)
     }
 
+    /// The smallest rectangle that holds two in the world, neither of them empty.
+    pub(crate) fn hull(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let width = self.right().max(other.right()) - i64::from(x);
+        let height = self.bottom().max(other.bottom()) - i64::from(y);
+        Self::new(x, y, width as u32, height as u32)
+    }
+
+    /// The cells of `world` within `margin`, at most a world's side, of a rectangle in or next to it.
+    pub(crate) fn grown_within(self, margin: u32, world: Self) -> Self {
+        let (x, y) = (self.x - margin as i32, self.y - margin as i32);
+        Self::new(x, y, self.width + 2 * margin, self.height + 2 * margin).intersection(world)
+    }
+
     /// The squares of side `side` that this rectangle, which lies in the world, overlaps.
     pub(crate) fn in_units_of(self, side: u32) -> Self {
         if self.is_empty() {

@@ -1,4 +1,35 @@
 //! Deterministic falling-sand worlds in wgpu compute shaders, with a bit-identical CPU twin.
+//!
+//! Build a level in a [`Bitmap`] with [`Edit`]s, and run it as a [`World`], on your own wgpu device
+//! or on the CPU. [`render`] draws it in your render pass; [`query`], [`colliders`] and [`islands`]
+//! work on its [mirror](World::mirror).
+//!
+//! ```
+//! use grainfall::{Bitmap, Edit, Gpu, Grid, MaterialId, Materials, Rect, World};
+//!
+//! let materials = Materials::builder().change("water", |water| water.mass_tracked = true).build()?;
+//! let mut level = Bitmap::new(Grid::new(256, 128)?, materials);
+//! level.apply(&Edit::paint(Rect::new(0, 64, 64, 64), MaterialId::WATER))?;
+//!
+//! let mut world = match Gpu::wait_open() {
+//!     Ok(gpu) => World::on_gpu(&gpu.device, &gpu.queue, level)?,
+//!     Err(_) => World::on_cpu(level)?,
+//! };
+//! world.step(None, 200)?;
+//!
+//! let end = world.wait_snapshot()?.bitmap;
+//! assert!(end.is_at_rest());
+//! assert_eq!(end.material((255, 112)), MaterialId::WATER);
+//! # Ok::<(), grainfall::Error>(())
+//! ```
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `scene` | scene files and levels from PNG, in `files` |
+//! | `save` | `.grain` saves, in `files` |
+//! | `threads` | the CPU backend on every core, through rayon |
+//! | `rapier` | a rapier2d world kept in step with the terrain, in `colliders::rapier` |
+//! | `cli` (default) | the `grainfall` command, with the first three; games should turn it off |
 
 mod bitmap;
 mod cell;

@@ -186,22 +186,6 @@ fn copy_chunk(
     chunks.cells().map(|at| ChunkPos::new(at.x, at.y))
 }
 
-impl Rect {
-    /// The smallest rectangle that holds two in the world, neither of them empty.
-    pub(crate) fn hull(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        let width = self.right().max(other.right()) - i64::from(x);
-        let height = self.bottom().max(other.bottom()) - i64::from(y);
-        Self::new(x, y, width as u32, height as u32)
-    }
-
-    /// The cells of `world` within `margin`, at most a world's side, of a rectangle in or next to it.
-    pub(crate) fn grown_within(self, margin: u32, world: Self) -> Self {
-        let (x, y) = (self.x - margin as i32, self.y - margin as i32);
-        Self::new(x, y, self.width + 2 * margin, self.height + 2 * margin).intersection(world)
-    }
-}
-
 impl std::fmt::Debug for Colliders {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Colliders")

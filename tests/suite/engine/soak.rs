@@ -1,7 +1,7 @@
 //! A long game of random edits, saves and restores. `GRAINFALL_SOAK_TICKS` sets its length.
 
 use super::pools::tracked;
-use super::random::{self, Options, assert_same_cells};
+use super::random::{self, assert_same_cells};
 use super::stage::Stage;
 use crate::harness::{Backend, Dice, Suite};
 use grainfall::{Bitmap, Edit, Gpu, MaterialId, files};
