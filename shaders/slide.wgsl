@@ -49,6 +49,9 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     if tracked && pour(t, here, ahead) {
         return true;
     }
+    if waits_at_edge(t) {
+        return false;
+    }
     // A cell that has just moved in beside this one is no wall: it was air when the tick began.
     let passing = acted(*here) & is_mobile(*here);
     let slopes = sides((t.open | passing) & t.open_ahead, t.bit);
@@ -101,9 +104,19 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     return changed;
 }
 
+// What lies past the block's edge is unknown until the blocks shift, and choosing without it would
+// favour the other side. Only a cell that is already heading inward goes ahead.
+fn waits_at_edge(t: Turn) -> bool {
+    let x = t.x + i32(t.bit);
+    let inward = u32(t.bit == 0u && x > 0) * RIGHT + u32(t.bit == 31u && x + 1 < i32(WIDTH)) * LEFT;
+    return inward != 0u && (t.grain.heading != inward || is(t.entry, TRACKED));
+}
+
 // The cells behind which something would follow into a hole.
 fn load_behind(t: Turn, behind: Cells) -> u32 {
-    let row = traits(behind, t.x, 2 * t.y - t.ahead_y);
+    var row = traits(behind, t.x, 2 * t.y - t.ahead_y);
+    // The hole may hold a displaced fluid, which nothing lighter than this cell is sure to sink in.
+    row.fluid = ALL;
     return is_presses(behind) & (row.rises ^ when(!is(t.entry, RISES))) & ~open_to(t.entry.flags, t.entry.rank, row);
 }
 
@@ -133,11 +146,9 @@ fn slide(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, side:
 fn wander(t: Turn, open: u32, drops: u32, beyond: vec2<u32>) -> u32 {
     let ways = sides(open, t.bit);
     let heading = t.grain.heading;
-    // What lies past the block's edge is unknown until the blocks shift.
-    let at_edge = (heading == LEFT && t.bit == 0u) || (heading == RIGHT && t.bit == 31u);
     let downhill = ways & drops_in_sight(t, open, drops, beyond);
     let options = select(downhill, ways, downhill == 0u && heading == 0u);
-    let turned = select(choose(options, 0u, t.coin), 0u, at_edge || options == 0u);
+    let turned = select(choose(options, 0u, t.coin), 0u, options == 0u);
     return select(turned, heading, (ways & heading) != 0u);
 }
 

@@ -7,7 +7,7 @@ use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
 use crate::bitmap::planes::holding;
 use crate::layout::{FULL, TILE, bits_below, mass_of, sidecar, timer_of};
 use crate::rules::{
-    Channel, DISPLACES, Entry, FILM, FLUID, PUSH_REACH, RISES, TRACKED, empty, random,
+    Channel, DISPLACES, Entry, FILM, FLUID, PUSH_REACH, RISES, TRACKED, Traits, empty, random,
 };
 
 /// Gives each `restless` cell of a block row its turn. Returns whether any changed.
@@ -53,6 +53,9 @@ impl Turn<'_, '_> {
         let grain = self.band.lift(self.here, self.x, self.y, bit);
         if entry.is(TRACKED) && self.pour(grain) {
             return true;
+        }
+        if self.waits_at_edge(grain) {
+            return false;
         }
         let open = self.open(self.here, self.y);
         let open_ahead = self.open(self.ahead, self.ahead_y);
@@ -106,20 +109,41 @@ impl Turn<'_, '_> {
         self.spread(grain, dry, drops, coin) || self.wander(grain, open & !air, drops & !air, coin)
     }
 
+    /// What lies past the block's edge is unknown until the blocks shift, and choosing without it
+    /// would favour the other side. Only a cell that is already heading inward goes ahead.
+    fn waits_at_edge(&self, grain: Grain) -> bool {
+        let x = self.x + self.bit as i32;
+        let inward = match self.bit {
+            0 if x > 0 => RIGHT,
+            31 if x + 1 < self.band.index.layout.width as i32 => LEFT,
+            _ => return false,
+        };
+        grain.heading != inward || self.entry.is(TRACKED)
+    }
+
     /// The cells of a row that this material can enter.
     fn open(&self, cells: &Cells<u32>, y: i32) -> u32 {
         if !self.entry.is(DISPLACES) {
             return empty(&cells.ids) & self.band.inside(0, self.x, y);
         }
-        let channel = Channel { rises: self.entry.is(RISES), displaces: Some(self.entry.rank) };
-        self.band.rules.open(channel, &self.band.traits(cells, self.x, y))
+        self.band.rules.open(self.channel(), &self.band.traits(cells, self.x, y))
+    }
+
+    fn channel(&self) -> Channel {
+        Channel { rises: self.entry.is(RISES), displaces: Some(self.entry.rank) }
     }
 
     /// The cells behind which something would follow into a hole.
     fn load(&self) -> u32 {
-        let (is, ids) = (&self.band.rules.is, &self.behind.ids);
-        let same_way = if self.entry.is(RISES) { is.rises.of(ids) } else { !is.rises.of(ids) };
-        is.presses.of(ids) & same_way & !self.open(self.behind, 2 * self.y - self.ahead_y)
+        let (rules, ids) = (self.band.rules, &self.behind.ids);
+        let rises = rules.is.rises.of(ids);
+        let load = rules.is.presses.of(ids) & if self.entry.is(RISES) { rises } else { !rises };
+        if !self.entry.is(DISPLACES) {
+            return load;
+        }
+        // The hole may hold a displaced fluid, which nothing lighter than this cell is sure to sink in.
+        load & !rules
+            .open(self.channel(), &Traits { fluid: u32::MAX, ..rules.traits(ids, u32::MAX) })
     }
 
     /// Tops up a partial cell of the same material ahead.
@@ -160,12 +184,9 @@ impl Turn<'_, '_> {
         let side = if ways & grain.heading != 0 {
             grain.heading
         } else {
-            // What lies past the block's edge is unknown until the blocks shift.
-            let at_edge =
-                (grain.heading == LEFT && bit == 0) || (grain.heading == RIGHT && bit == 31);
             let downhill = ways & self.drops_in_sight(open, drops);
             let options = if downhill == 0 && grain.heading == 0 { ways } else { downhill };
-            if at_edge || options == 0 {
+            if options == 0 {
                 return false;
             }
             choose(options, 0, coin)

@@ -20,6 +20,8 @@ pub fn register(suite: &mut Suite) {
         a_dam_slumps_then_ends_level_and_asleep,
         gas_ends_level_under_a_lid,
         neither_side_is_favoured,
+        a_post_splits_a_stream_evenly_in_any_column,
+        a_load_too_light_to_sink_pushes_nothing,
         a_sleeping_pile_falls_when_its_floor_goes,
         displacers_pile_up_and_lie_flat_under_lighter_fluids,
         rank_replaces_the_kinds,
@@ -159,6 +161,23 @@ fn neither_side_is_favoured() {
         let (left, right) = (depths[..150].iter().sum::<f32>(), depths[150..].iter().sum::<f32>());
         assert!((left - right).abs() < 0.06 * (left + right), "{symbol}: {left} against {right}");
     }
+}
+
+fn a_post_splits_a_stream_evenly_in_any_column() {
+    for (x, symbol) in [62, 63, 64, 65, 72, 79, 80].into_iter().flat_map(|x| [(x, 's'), (x, 'w')]) {
+        let post = Stage::plain(2 * x as u32 + 1, 64).paint('#', x, 20, 1, 44);
+        let drip =
+            |stage: Stage, i: u64| stage.later(symbol, Rect::new(x, 0, 1, 1), 5 * i..5 * i + 1);
+        let left: f32 =
+            (0..400).fold(post, drip).run(2100).depths(symbol)[..x as usize].iter().sum();
+        assert!((165.0..235.0).contains(&left), "{symbol} at {x}: {left} of 400 went left");
+    }
+}
+
+fn a_load_too_light_to_sink_pushes_nothing() {
+    let materials = Materials::builder().change("water", |water| water.displaces = true);
+    let stage = Stage::drawn("sss owo", materials.change("sand", |sand| sand.rank = Some(2.5)));
+    assert!(stage.settle(20).rows().starts_with("sss"));
 }
 
 fn a_sleeping_pile_falls_when_its_floor_goes() {
