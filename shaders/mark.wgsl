@@ -20,6 +20,9 @@ fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
         atomicStore(&groups[8u], 0u);
         atomicStore(&flags[SURFACE_COUNT], 0u);
         atomicStore(&surface_groups[0u], 0u);
+        if atomicExchange(&flags[NEXT_ROUND], (tick.round + 1u) % ROUNDS) != tick.round {
+            atomicStore(&flags[OUT_OF_ORDER], 1u);
+        }
     }
 
     let column = id.x % TILE_PITCH;
@@ -41,7 +44,8 @@ fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
     atomicMax(&groups[4u * turn], (slot + countOneBits(awake) + TILES_PER_GROUP - 1u) / TILES_PER_GROUP);
     for (; awake != 0u; awake &= awake - 1u) {
         let tile = (32u * column + firstTrailingBit(awake)) | (row << 16u);
-        atomicStore(&flags[AWAKE_LIST + slot], tile);
+        // Only steps out of order can overfill the list.
+        atomicStore(&flags[AWAKE_LIST + min(slot, TILES - 1u)], tile);
         slot++;
         if ANY_TRACKED && tick.pools != 0u {
             atomicStore(&flags[CALLED + lake_of(tile_number(tile))], tick.round + 1u);

@@ -74,7 +74,13 @@ pub enum Error {
         /// Bytes that the device allows in one binding.
         limit: u64,
     },
-    /// The device cannot do what was asked, or there is none.
+    /// A snapshot cannot be restored into this world.
+    #[error("a snapshot with another size or other materials needs a new world")]
+    SnapshotMismatch,
+    /// There is no GPU adapter, not even a software one.
+    #[error("no GPU adapter was found")]
+    NoAdapter,
+    /// The device or the backend cannot do what was asked.
     #[error("{0}")]
     Unsupported(String),
     /// The device was lost or ran out of memory. The mirror keeps its last contents.

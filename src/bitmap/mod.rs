@@ -122,6 +122,8 @@ impl Bitmap {
     }
 
     /// Wakes the tiles around a cell. Ignored outside the world.
+    ///
+    /// A new world finds for itself what can move. For a running one, there is [`Edit::wake`].
     pub fn wake(&mut self, at: impl Into<CellPos>) {
         if let Ok(at) = self.check_inside(at.into()) {
             self.flags.stir(at.x, at.y);

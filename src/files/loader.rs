@@ -31,7 +31,7 @@ impl Loaded {
 ///
 /// ```no_run
 /// # let materials = grainfall::Materials::default();
-/// let loaded = grainfall::files::Loader::new().materials(&materials).load("slot-1.grain")?;
+/// let loaded = grainfall::files::Loader::new().with_materials(&materials).load("slot-1.grain")?;
 /// if let Some(notice) = loaded.notice() {
 ///     eprintln!("{notice}");
 /// }
@@ -54,7 +54,7 @@ impl Loader {
 
     /// Gives the world a game's own registry. A picture is read in its colours; the materials of a
     /// scene or a save are matched to it by name, as by [`Snapshot::with_materials`].
-    pub fn materials(self, materials: &Materials) -> Self {
+    pub fn with_materials(self, materials: &Materials) -> Self {
         Self { materials: Some(materials.clone()), ..self }
     }
 
@@ -65,7 +65,7 @@ impl Loader {
 
     /// Says how the pixels of a `.png` file become materials. A scene has keys for its own image.
     #[cfg(feature = "scene")]
-    pub fn colors(self, colors: super::Colors) -> Self {
+    pub fn with_colors(self, colors: super::Colors) -> Self {
         Self { colors, ..self }
     }
 

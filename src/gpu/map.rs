@@ -13,6 +13,9 @@ pub const POOL_TILE_WORDS: u32 = 6 * TILE + SEATS * RECORD_WORDS;
 pub const AWAKE_COUNT: u32 = 0;
 pub const POOL_COUNT: u32 = 2;
 pub const SURFACE_COUNT: u32 = 3;
+/// The round that should run next, and a word that is set once another has run instead.
+pub const NEXT_ROUND: u32 = 4;
+pub const OUT_OF_ORDER: u32 = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Map {
@@ -49,7 +52,7 @@ impl Map {
         let layout = Layout::new(grid, materials.count());
         let tile_words = layout.tiles_across.div_ceil(32) * layout.tiles_down;
         let chunk_words = grid.chunks_across().div_ceil(32) * grid.chunks_down();
-        let mut next = SURFACE_COUNT + 1;
+        let mut next = OUT_OF_ORDER + 1;
         let mut take = |words: u32| {
             next += words;
             next - words

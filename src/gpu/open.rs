@@ -21,7 +21,7 @@ impl Gpu {
     /// as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] if there is no adapter that runs compute shaders.
+    /// [`Error::NoAdapter`], or [`Error::Unsupported`] if the adapter cannot run compute shaders.
     pub fn wait_open() -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // That check adds a dispatch to each of ours, whose counts cannot exceed the limit.
@@ -32,7 +32,7 @@ impl Gpu {
     /// Opens an adapter of `instance` that can draw to `surface`.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] if there is none that runs compute shaders.
+    /// As for [`Gpu::wait_open`].
     pub fn wait_open_for(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -51,7 +51,7 @@ impl Gpu {
                 }),
             Err(_) => pollster::block_on(instance.request_adapter(&options)).ok(),
         };
-        let adapter = found.ok_or_else(|| Error::Unsupported("no GPU adapter was found".into()))?;
+        let adapter = found.ok_or(Error::NoAdapter)?;
         let unusable = |why: String| {
             Error::Unsupported(format!("{} cannot be used: {why}", adapter.get_info().name))
         };

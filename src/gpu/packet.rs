@@ -1,9 +1,9 @@
 //! The packet in which `shaders/gather.wgsl` sends the mirror what changed.
 //!
-//! Four words come first: how many flag words, tiles of static cells and whole tiles were waiting,
-//! and whether any tile is awake. The three parts follow. A flag word comes with its index, counting
-//! through the stirred, dirty and visual dirty grids. A tile is its position, its strips row by row
-//! and, if it is whole, its sidecars.
+//! Five words come first: how many flag words, tiles of static cells and whole tiles were waiting,
+//! whether any tile is awake, and whether ticks ran out of order. The three parts follow. A flag
+//! word comes with its index, counting through the stirred, dirty and visual dirty grids. A tile is
+//! its position, its strips row by row and, if it is whole, its sidecars.
 
 use super::readback::{Readback, Signal};
 use crate::layout::{Layout, TILE};
@@ -11,7 +11,7 @@ use crate::limits::MAX_WATCHED_REGIONS;
 use crate::{Rect, Result};
 use bytemuck::{Pod, Zeroable};
 
-const HEADER_WORDS: u32 = 4;
+const HEADER_WORDS: u32 = 5;
 
 /// How many flag words, tiles of static cells and whole tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,6 +108,10 @@ impl<'a> Packet<'a> {
 
     pub fn any_awake(&self) -> bool {
         self.words[3] != 0
+    }
+
+    pub fn out_of_order(&self) -> bool {
+        self.words[4] != 0
     }
 
     fn part(&self, part: usize) -> impl Iterator<Item = &'a [u32]> + use<'a> {

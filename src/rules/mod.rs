@@ -7,7 +7,7 @@ mod selector;
 mod traits;
 mod word;
 
-pub use schedule::{Pass, Stages, Tick};
+pub use schedule::{Pass, ROUNDS, Stages, Tick};
 pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
 pub use word::{MAX_LANES, Word};

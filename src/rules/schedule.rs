@@ -5,6 +5,9 @@ use crate::layout::STRIP;
 use crate::{MaterialId, MaterialSet};
 use bytemuck::{Pod, Zeroable};
 
+/// Where [`Tick::round`] wraps: a multiple of both numbers of buffers that take turns.
+pub const ROUNDS: u32 = 6 << 28;
+
 /// A pass. Its name is that of its WGSL entry point and of its Rust twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
@@ -168,7 +171,7 @@ pub struct Tick {
     pub key: u32,
     /// For ties in movement, from the tick alone.
     pub shuffle: u32,
-    /// Counts the ticks that were run rather than slept through, wrapping at a multiple of 6.
+    /// Counts the ticks that were run rather than slept through.
     pub round: u32,
     pub reach: u32,
     /// 1 to run every tile.
@@ -217,6 +220,6 @@ impl Tick {
     }
 
     pub fn next_round(round: u32) -> u32 {
-        (round + 1) % (6 << 28)
+        (round + 1) % ROUNDS
     }
 }

@@ -126,7 +126,7 @@ impl World {
         let (state, id) = (&mut self.state, EditId(self.edits_made));
         self.edits_made += 1;
         match &mut self.backend {
-            Backend::Gpu(gpu) => gpu.edit(state, id, edit)?,
+            Backend::Gpu(gpu) => gpu.edit(state, id, edit),
             Backend::Cpu(_) => {
                 let amounts = state.bitmap.apply_checked(&edit);
                 state.removals.extend(edit.reported.then_some(Removal {
@@ -150,6 +150,7 @@ impl World {
     }
 
     fn admit(&mut self, edit: &Edit) -> Result<()> {
+        self.absorb()?;
         edit.check(self.materials())?;
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
         let pending = unfinished + self.state.schedule.len() + self.state.removals.len();
@@ -169,7 +170,7 @@ impl World {
     ///
     /// # Errors
     /// If more than [`MAX_TICKS_PER_STEP`] would have to be recorded; if the device is lost; or if
-    /// an encoder was dropped after a later step had been recorded into another.
+    /// earlier steps are found to have been submitted out of order.
     pub fn step<'a>(
         &mut self,
         encoder: impl Into<Option<&'a mut wgpu::CommandEncoder>>,
@@ -311,9 +312,7 @@ impl World {
     /// # Errors
     /// If the device is known to be lost.
     pub fn request_snapshot(&mut self) -> Result<()> {
-        if let Backend::Gpu(gpu) = &mut self.backend {
-            gpu.absorb(&mut self.state)?;
-        }
+        self.absorb()?;
         self.state.snapshot_wanted = true;
         Ok(())
     }
@@ -346,9 +345,7 @@ impl World {
     pub fn restore(&mut self, snapshot: impl Into<Snapshot>) -> Result<()> {
         let (snapshot, old) = (snapshot.into(), &self.state.bitmap);
         if snapshot.bitmap.grid() != old.grid() || snapshot.bitmap.materials() != old.materials() {
-            return Err(Error::Unsupported(
-                "a snapshot with another size or other materials needs a new world".into(),
-            ));
+            return Err(Error::SnapshotMismatch);
         }
         let mut state = State {
             sleeping: self.state.sleeping,
@@ -375,6 +372,14 @@ impl World {
 
     pub(crate) fn cell_buffers(&self) -> Option<CellBuffers<'_>> {
         self.gpu().map(|gpu| gpu.engine.cell_buffers())
+    }
+
+    /// Learns of dropped steps and failures, without polling the device.
+    fn absorb(&mut self) -> Result<()> {
+        match &mut self.backend {
+            Backend::Cpu(_) => Ok(()),
+            Backend::Gpu(gpu) => gpu.absorb(&mut self.state),
+        }
     }
 
     fn gpu(&self) -> Option<&OnGpu> {

@@ -18,7 +18,7 @@ const PACKETS_IN_FLIGHT: usize = 8;
 /// How long a wait allows another thread's poll to finish running our callbacks.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// An edit given to `World::edit`, with the tick that it comes before.
+/// An edit given to `World::edit`, with the tick at which it was given, which draws its fill.
 struct Queued {
     id: EditId,
     edit: Edit,
@@ -68,7 +68,7 @@ pub struct OnGpu {
     watched: Vec<Rect>,
     queued: Vec<Queued>,
     steps: VecDeque<Step>,
-    /// Counts the things that can end a rest: edits, and changes to what is watched.
+    /// Counts the edits, which are all that can end a rest.
     version: u64,
     seen: Seen,
     demand: Room,
@@ -125,16 +125,17 @@ impl OnGpu {
     /// Whether the mirror shows the world as it is after every step so far.
     pub fn is_current(&self, state: &State) -> bool {
         let Seen { version, tick, awake, complete } = self.seen;
-        version == self.version && complete && (tick == state.clock.tick || !awake)
+        version == self.version
+            && complete
+            && self.mirror.watched == self.watched
+            && (tick == state.clock.tick || !awake)
     }
 
-    pub fn edit(&mut self, state: &mut State, id: EditId, edit: Edit) -> Result<()> {
-        self.absorb(state)?;
+    pub fn edit(&mut self, state: &mut State, id: EditId, edit: Edit) {
         let (tick, bounds) = (state.clock.tick, state.bitmap.grid().bounds());
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
         self.queued.push(Queued { id, edit, tick });
         self.version += 1;
-        Ok(())
     }
 
     pub fn watch(&mut self, regions: &[Rect]) {
@@ -152,7 +153,6 @@ impl OnGpu {
             let fresh: u32 = tiles.iter().map(|&new| area(new) - known(new)).sum();
             self.demand.0[2] = self.demand.0[2].max(fresh);
             self.watched = tiles;
-            self.version += 1;
         }
     }
 
@@ -316,7 +316,6 @@ impl OnGpu {
         state.schedule.rewind();
         state.snapshot_wanted |= self.steps.range(first..).any(|step| step.snapshot.is_some());
         self.queued.splice(..0, self.steps.drain(first..).flat_map(|step| step.edits));
-        self.queued.iter_mut().for_each(|queued| queued.tick = state.clock.tick);
         self.version += 1;
     }
 
@@ -328,10 +327,13 @@ impl OnGpu {
         state.removals.extend(step.edits.iter().filter(|queued| queued.edit.reported).map(
             |queued| {
                 let amounts = tallies.get(&queued.id).map(Tally::amounts).unwrap_or_default();
-                Removal { edit: queued.id, tick: queued.tick, amounts }
+                Removal { edit: queued.id, tick: step.start.tick, amounts }
             },
         ));
         if let Some((packet, watched)) = &step.packet {
+            if packet.read(|packet| packet.out_of_order())? {
+                return Err(Error::StepsOutOfOrder);
+            }
             packet.read(|packet| {
                 let newer = self.steps.iter().flat_map(|step| &step.edits).chain(&self.queued);
                 self.mirror.absorb(
@@ -340,7 +342,7 @@ impl OnGpu {
                     watched,
                     newer.map(|queued| (&queued.edit, queued.tick)),
                 );
-                state.bitmap.tick = step.end;
+                state.bitmap.tick = state.bitmap.tick.max(step.end);
                 self.demand = Room(
                     [0, 1, 2].map(|part| packet.demand().0[part].max(self.demand.0[part] / 2)),
                 );

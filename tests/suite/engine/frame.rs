@@ -143,7 +143,10 @@ fn a_dropped_encoder_undoes_its_step(gpu: &Gpu) {
         world.edit(edit.clone()).unwrap();
     }
     drop([record(gpu, &mut world, 20), record(gpu, &mut world, 7)]);
-    world.collect().unwrap();
+    for world in [&mut cpu, &mut world] {
+        let drop = Edit::paint(Rect::new(9, 0, 1, 1), Id::GAS);
+        world.schedule(grainfall::ScheduledEdit::new(drop, 5..6)).unwrap();
+    }
     assert_eq!(world.tick(), 3);
     frame(gpu, &mut world, 40);
     cpu.step(None, 40).unwrap();
@@ -162,6 +165,11 @@ fn steps_out_of_order_are_an_error_until_a_restore(gpu: &Gpu) {
         [Err(Error::StepsOutOfOrder), Err(Error::StepsOutOfOrder)]
     );
     world.restore(hill().0).unwrap();
+    let overtaken = record(gpu, &mut world, 5);
+    world.step(None, 1).unwrap();
+    gpu.queue.submit([overtaken.finish()]);
+    assert_eq!(world.wait(), Err(Error::StepsOutOfOrder));
+    world.restore(hill().0).unwrap();
     frame(gpu, &mut world, 30);
     assert_same_cells(&hill().run(30).0, &world.wait_snapshot().unwrap().bitmap, "restored");
 }
@@ -176,11 +184,20 @@ fn a_world_at_rest_records_nothing(gpu: &Gpu) {
     world.watch(&[world.grid().bounds()]).unwrap();
     frame(gpu, &mut world, 2);
     world.wait().unwrap();
+    // Watching elsewhere takes a packet's two dispatches, but no tick.
+    let dispatches = world.stats().dispatches;
+    world.watch(&[Rect::new(0, 100, 20, 30)]).unwrap();
+    frame(gpu, &mut world, 1);
+    world.wait().unwrap();
+    assert_eq!(
+        (world.stats().dispatches - dispatches, world.mirror().material((199, 129))),
+        (2, Id::AIR)
+    );
     let stats = world.stats();
     for _ in 0..100 {
         frame(gpu, &mut world, 1);
     }
-    world.step(None, 1_000_000 - 102).unwrap();
+    world.step(None, 1_000_000 - 103).unwrap();
     assert_eq!(
         (world.stats(), world.mirror().tick(), world.is_settled()),
         (stats, 1_000_000, false)
@@ -279,5 +296,5 @@ fn restoring_dirties_what_was_or_is_static(backend: &Backend) {
     assert_eq!((dirty(&mut world), world.take_visual_dirty_chunks().len()), (vec![(1, 0)], 12));
     world.restore(Stage::plain(200, 130).paint('W', 0, 129, 1, 1).0).unwrap();
     assert_eq!(dirty(&mut world), [(1, 0), (0, 2)]);
-    assert!(matches!(world.restore(Stage::plain(9, 9).0), Err(Error::Unsupported(_))));
+    assert_eq!(world.restore(Stage::plain(9, 9).0), Err(Error::SnapshotMismatch));
 }

@@ -56,7 +56,7 @@ fn every_kind_of_png_reads_alike() {
         assert_eq!(rows(&level(kind)), LEVEL, "{kind}");
     }
     assert_eq!(rows(&level("narrow-interlaced")), ["##", "WW", "##"]);
-    let loader = Loader::new().materials(level("rgba").materials());
+    let loader = Loader::new().with_materials(level("rgba").materials());
     assert_eq!(rows(&loader.load(fixture("level-palette.png")).unwrap().snapshot.bitmap), LEVEL);
 }
 

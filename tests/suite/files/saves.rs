@@ -126,7 +126,7 @@ fn a_registry_with_other_ids_is_matched_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("slot.GRAIN");
     files::save(&saved, &path).unwrap();
-    let moved = Loader::new().materials(&game).load(&path).unwrap().snapshot;
+    let moved = Loader::new().with_materials(&game).load(&path).unwrap().snapshot;
     assert_eq!((moved.bitmap.materials(), rows(&moved.bitmap)), (&game, rows(&saved.bitmap)));
     assert_same(&moved.clone().with_materials(old).unwrap(), &saved);
     assert_eq!(rows(&on_cpu(moved, 60).bitmap), rows(&on_cpu(saved, 60).bitmap));

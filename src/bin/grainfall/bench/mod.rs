@@ -136,9 +136,12 @@ fn wait_timing(
     let ticks = workload.ticks();
     let per_tick = |time| milliseconds(time) / ticks as f64;
     world.set_sleeping(workload.sleeps());
-    // This run comes first because it also makes a lazy driver compile every pass.
+    // Some drivers compile a pass only when it first runs.
+    world.step(None, 2)?;
+    world.wait()?;
+    world.restore(start.clone())?;
     let passes = match world.wait_profile(ticks) {
-        Err(Error::Unsupported(_)) => world.step(None, 2).map(|()| Vec::new())?,
+        Err(Error::Unsupported(_)) => Vec::new(),
         timed => timed?,
     };
     let mut best = Duration::MAX;

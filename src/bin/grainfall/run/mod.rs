@@ -111,7 +111,7 @@ pub fn main(args: Args) -> Result<()> {
 
 /// Reads the file, and opens an adapter if the run or its `shaded` pictures can use one.
 fn open(args: &Args, shaded: bool) -> Result<(Snapshot, Option<Gpu>)> {
-    let mut loader = Loader::new().colors(colors(args)?);
+    let mut loader = Loader::new().with_colors(colors(args)?);
     let mut gpu = None;
     if args.backend == Some(Backend::Gpu) {
         let opened = Gpu::wait_open().context(
