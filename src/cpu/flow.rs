@@ -30,10 +30,9 @@ pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
                         continue;
                     }
                     if is_calm(w, band, x, y) {
-                        for i in middle - 1..=middle + 1 {
-                            let y = top + i as i32;
+                        for (y, row) in (y - 1..).zip(&mut rows[middle - 1..=middle + 1]) {
                             let ids = band.index.ids(w, band.strips, band.index.strip(x, y));
-                            rows[i].is.air = empty(&ids) & band.inside(w, x, y);
+                            row.is.air = empty(&ids) & band.inside(w, x, y);
                         }
                         keep_lookout(
                             band,

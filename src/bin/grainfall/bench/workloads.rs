@@ -18,6 +18,8 @@ pub enum Workload {
     Awake,
     /// Mixed, with mass-tracked water
     Tracked,
+    /// Mixed, with one cell in a hundred on fire
+    Burning,
     /// A drip into one tracked lake
     Drip,
     /// The same, beside and above many sleeping lakes
@@ -34,7 +36,7 @@ impl Workload {
     pub fn ticks(self) -> u64 {
         match self {
             Self::Awake => 100,
-            Self::Avalanche | Self::Mixed | Self::Tracked => 200,
+            Self::Avalanche | Self::Mixed | Self::Tracked | Self::Burning => 200,
             Self::Pour | Self::Drip | Self::DripLakes => 600,
             Self::Settled => 2000,
         }
@@ -77,6 +79,9 @@ impl Workload {
         let paints = match self {
             Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
             Self::Mixed | Self::Tracked => mix(band(0, side / 2)),
+            Self::Burning => {
+                [mix(band(0, side / 2)), vec![(band(0, side / 2), Id::FIRE, 0.01)]].concat()
+            }
             Self::Awake => mix(band(0, side)),
             Self::Pour => vec![solid(band(512, side), Id::STONE)],
             Self::Settled => vec![
