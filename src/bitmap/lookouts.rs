@@ -6,7 +6,7 @@
 //! they lag, so hashes and saves hold only the lag.
 
 use super::Bitmap;
-use crate::layout::{MARGIN, STRIP};
+use crate::layout::STRIP;
 use crate::rules::{Traits, Word};
 
 /// A channel's bit for looking left; the next bit is for looking right.
@@ -97,8 +97,8 @@ impl Bitmap {
 
     /// Sets the lookouts to what the cells imply, but for `lags`. Returns false, and changes
     /// nothing, if one of those is not a lookout of this world.
+    #[cfg(feature = "save")]
     pub(crate) fn set_lagging_lookouts(&mut self, lags: &[Lag]) -> bool {
-        const _: () = assert!(MARGIN.is_multiple_of(STRIP));
         let (layout, channels) = (self.layout(), self.rules.channels.len() as u32);
         let fits = |lag: &Lag| {
             let known = u64::from(lag.bits) >> left_bit(channels) == 0;
