@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 
 /// With this many packets unread, changes wait on the GPU, where they take no extra memory.
 const PACKETS_IN_FLIGHT: usize = 8;
+/// Cells times ticks: about 5 GB of memory traffic with every tile awake, well inside the two
+/// seconds that Windows allows even on an integrated GPU.
+const CELL_TICKS_PER_SUBMIT: u64 = 1 << 29;
 /// How long a wait allows another thread's poll to finish running our callbacks.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -170,8 +173,8 @@ impl OnGpu {
     /// Runs to `end` in submits short enough for any driver's watchdog.
     pub fn submit(&mut self, state: &mut State, end: u64) -> Result<()> {
         let grid = self.engine.map.grid;
-        let batch =
-            ((1 << 27) / (u64::from(grid.width()) * u64::from(grid.height()))).clamp(1, 128);
+        let batch = (CELL_TICKS_PER_SUBMIT / (u64::from(grid.width()) * u64::from(grid.height())))
+            .clamp(1, 128);
         loop {
             let stop = (end - self.ticks_to_record(state, end)).saturating_add(batch).min(end);
             let mut encoder = None;
