@@ -373,7 +373,9 @@ impl OnGpu {
     }
 
     pub fn wait(&mut self, state: &mut State) -> Result<()> {
-        self.engine.check_alive().map_err(|error| self.fail(error))?;
+        // An upload is not a step, and may be under way too.
+        let waited = self.engine.check_alive().and_then(|()| self.engine.poll(true));
+        waited.map_err(|error| self.fail(error))?;
         loop {
             self.wait_for_steps(state)?;
             if self.is_current(state) && !state.snapshot_wanted {
