@@ -26,15 +26,13 @@ impl Bitmap {
         removed.amounts()
     }
 
-    /// Returns whether anything changed.
-    pub(crate) fn apply_stroke(&mut self, stroke: &Stroke, removed: &mut Tally) -> bool {
+    pub(crate) fn apply_stroke(&mut self, stroke: &Stroke, removed: &mut Tally) {
         let [x, top] = stroke.tile.map(|tile| (tile * TILE) as i32);
         let brush = &stroke.brush;
         if brush.mode == Mode::Wake {
             self.flags.stir(x, top);
-            return false;
+            return;
         }
-        let mut changed = false;
         for (y, mut cells) in (top..).zip(stroke.rows).filter(|&(_, cells)| cells != 0) {
             if brush.fill < random::CERTAIN {
                 let drawn = ones(cells)
@@ -53,19 +51,16 @@ impl Bitmap {
                         removed.add(old, 1, self.planes.cell(CellPos::new(x + bit as i32, y)).mass);
                     }
                     self.overwrite(x, y, alike, old, new);
-                    changed = true;
                 } else if brush.mode != Mode::Paint && self.rules.entry(old.0.into()).is(TRACKED) {
                     for bit in ones(alike) {
                         let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
                         if cell.mass != new.mass {
                             self.overwrite(x, y, 1 << bit, old, Cell { mass: new.mass, ..cell });
-                            changed = true;
                         }
                     }
                 }
             }
         }
-        changed
     }
 
     /// What a brush makes of a cell of `old`.

@@ -27,14 +27,13 @@ impl Mirror {
         mirror
     }
 
-    /// Leaves the static cells of a block row, and returns the others.
-    fn strip_row(&self, bitmap: &mut Bitmap, x: i32, y: i32) -> u32 {
+    /// Leaves only the static cells of a block row.
+    fn strip_row(&self, bitmap: &mut Bitmap, x: i32, y: i32) {
         let ids = bitmap.planes.ids(x, y);
         let loose = !(self.is_static.of(&ids) | empty(&ids));
         if loose != 0 {
             bitmap.planes.put(x, y, loose, Cell::default());
         }
-        loose
     }
 
     fn watches(regions: &[Rect], [x, y]: [u32; 2]) -> bool {
@@ -80,7 +79,7 @@ impl Mirror {
                 .map(|at| [at.x as u32, at.y as u32])
                 .filter(|&tile| !Self::watches(watched, tile))
             {
-                rows_of(tile).for_each(|(x, y)| _ = self.strip_row(bitmap, x, y));
+                rows_of(tile).for_each(|(x, y)| self.strip_row(bitmap, x, y));
             }
         }
         take_flags(bitmap, packet);
