@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const SIDES: [u32; 2] = [1024, 4096];
+const BLASTS: i32 = 51;
 /// The most that the large world's CPU time may be, in those of the small one.
 const MOST_RATIO: f64 = 1.5;
 
@@ -96,11 +97,11 @@ impl Game {
 }
 
 /// Returns whether the large world costs what the small one does.
-fn compare(gpu: &Gpu, ground: Ground, count: i32) -> Result<bool> {
+fn compare(gpu: &Gpu, ground: Ground) -> Result<bool> {
     let mut games = [Game::new(gpu, SIDES[0], ground)?, Game::new(gpu, SIDES[1], ground)?];
     let mut blasts = [Vec::new(), Vec::new()];
     // In turns, so that both sizes see the same load. The first two warm up and are not counted.
-    for i in -2..count {
+    for i in -2..BLASTS {
         for (game, blasts) in games.iter_mut().zip(&mut blasts) {
             let cost = game.blast(300 + 6 * i)?;
             blasts.extend((i >= 0).then_some(cost));
@@ -111,7 +112,7 @@ fn compare(gpu: &Gpu, ground: Ground, count: i32) -> Result<bool> {
     for ((side, game), mut blasts) in SIDES.into_iter().zip(&mut games).zip(blasts) {
         blasts.sort();
         let time = blasts[blasts.len() / 2].0;
-        let bytes = blasts.iter().map(|(_, bytes)| bytes).sum::<u64>() / count as u64;
+        let bytes = blasts.iter().map(|(_, bytes)| bytes).sum::<u64>() / BLASTS as u64;
         let at_rest = game.rest()?;
         println!("  {side}²   {time:>15.2?}   {bytes:>20}   {at_rest:>27}");
         results.push((time, bytes, at_rest));
@@ -125,10 +126,10 @@ fn main() -> Result {
     let gpu = Gpu::wait_open()?;
     println!("adapter: {}", gpu.adapter.get_info().name);
     println!("target: the same bytes, at most {MOST_RATIO} times the time, and no bytes at rest");
-    for (name, ground, count) in [("hills", hills as Ground, 51), ("a level floor", level_floor, 5)]
-    {
+    let mut met = true;
+    for (name, ground) in [("hills", hills as Ground), ("a level floor", level_floor)] {
         println!("{name}:");
-        println!("  target {}", if compare(&gpu, ground, count)? { "met" } else { "MISSED" });
+        met &= compare(&gpu, ground)?;
     }
-    Ok(())
+    if met { Ok(()) } else { Err("the target was missed".into()) }
 }

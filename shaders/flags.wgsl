@@ -42,6 +42,18 @@ fn rebuild(x: i32, y: i32, cells: u32) {
     }
 }
 
+// Asks a later pass to visit `place` on a row or column. Two words at `calls` hold the first and
+// last place, and are zero while there is none. Returns whether this call is the line's first.
+fn call(calls: u32, place: i32) -> bool {
+    atomicMax(&flags[calls], ~u32(place));
+    return atomicMax(&flags[calls + 1u], u32(place) + 1u) == 0u;
+}
+
+// Takes a line's first and last call. Both are -1 if it has none.
+fn answer(calls: u32) -> vec2<i32> {
+    return vec2(i32(~atomicExchange(&flags[calls], 0u)), i32(atomicExchange(&flags[calls + 1u], 0u)) - 1);
+}
+
 // A tile in a list is its column, with its row in the upper half.
 const NO_TILE = ALL;
 

@@ -2,6 +2,8 @@
 //
 // The cells of a block's two middle rows move; its outer rows are what they lie on and slide into.
 
+@group(2) @binding(0) var<storage, read_write> late_groups: array<atomic<u32>>;
+
 // A row and the two that it touches.
 struct Rows {
     up: Cells,
@@ -93,30 +95,19 @@ fn beside4(planes: vec4<u32>, left: bool) -> vec4<u32> {
 // Updates the lookout in the middle of the block from its cells and the lookouts at its ends,
 // which no block writes in this tick.
 fn keep_lookout(x: i32, y: i32, up: Traits, here: Traits, down: Traits, beyond: vec2<u32>) {
-    let seen = look_in_every_channel(up, here, down, beyond);
-    let middle = lookout_index(x + i32(STRIP), y);
-    if lookouts[middle] != seen {
-        lookouts[middle] = seen;
-        stir(x + i32(STRIP), y);
+    let view = look_in_every_channel(up, here, down);
+    let seen = view.drops | (view.clear & pick(LEFT_BITS, beyond.x, beyond.y));
+    let middle = x + i32(STRIP);
+    let news = lookouts[lookout_index(middle, y)] ^ seen;
+    if news == 0u {
+        return;
     }
-}
-
-fn look(channel: u32, kind: u32, rank: u32, here: Traits, ahead: Traits, beyond: vec2<u32>) -> u32 {
-    let open = open_to(kind, rank, here);
-    let drops = open & open_to(kind, rank, ahead);
-    let bit = 2u * channel;
-    let left = sees_drop_left(open, drops, 0xffffu, beyond.x >> bit);
-    return (left | (sees_drop_right(open, drops, 0xffff0000u, beyond.y >> (bit + 1u)) << 1u)) << bit;
-}
-
-// 1 if the first of the cells `among` that is not a shelf, counting up from bit 0, is a drop.
-// If all are shelves, the answer lies `beyond`.
-fn sees_drop_right(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
-    let stops = (drops | ~open) & among;
-    return select(u32((stops & (0u - stops) & drops) != 0u), beyond & 1u, stops == 0u);
-}
-
-// The same, counting down from bit 31.
-fn sees_drop_left(open: u32, drops: u32, among: u32, beyond: u32) -> u32 {
-    return select(u32((drops & among) > (~open & among)), beyond & 1u, ((drops | ~open) & among) == 0u);
+    lookouts[lookout_index(middle, y)] = seen;
+    stir(middle, y);
+    // What is seen on one side is news to the other.
+    if (news & pick(LEFT_BITS, view.clear >> 1u, view.clear << 1u)) != 0u && call(ROW_CALLS + 2u * u32(y), middle) {
+        let slot = atomicAdd(&flags[RELAY_COUNT], 1u);
+        atomicMax(&late_groups[4u], slot / TILES_PER_GROUP + 1u);
+        atomicStore(&flags[RELAY_LIST + slot], u32(y));
+    }
 }

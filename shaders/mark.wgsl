@@ -3,7 +3,8 @@
 
 // Workgroup counts for indirect dispatches: two that take turns for awake tiles, then pools'.
 @group(2) @binding(0) var<storage, read_write> groups: array<atomic<u32>>;
-@group(2) @binding(1) var<storage, read_write> surface_groups: array<atomic<u32>>;
+// Those that indirect dispatches write: for tiles with a pool's surface, then for rows to relay.
+@group(2) @binding(1) var<storage, read_write> late_groups: array<atomic<u32>>;
 
 @compute @workgroup_size(64)
 fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -19,7 +20,9 @@ fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
         atomicStore(&flags[POOL_COUNT], 0u);
         atomicStore(&groups[8u], 0u);
         atomicStore(&flags[SURFACE_COUNT], 0u);
-        atomicStore(&surface_groups[0u], 0u);
+        atomicStore(&late_groups[0u], 0u);
+        atomicStore(&flags[RELAY_COUNT], 0u);
+        atomicStore(&late_groups[4u], 0u);
         if atomicExchange(&flags[NEXT_ROUND], (tick.round + 1u) % ROUNDS) != tick.round {
             atomicStore(&flags[OUT_OF_ORDER], 1u);
         }

@@ -1,6 +1,6 @@
 // Finds the pools in the listed tiles. The twin of `src/cpu/pools/find.rs`.
 
-@group(2) @binding(0) var<storage, read_write> surface_groups: array<atomic<u32>>;
+@group(2) @binding(0) var<storage, read_write> late_groups: array<atomic<u32>>;
 
 // Works out each row's masks, and makes every run and tile a set of its own.
 @compute @workgroup_size(TILES_PER_GROUP)
@@ -135,7 +135,7 @@ fn pool_seat(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     if any_tops {
         let slot = atomicAdd(&flags[SURFACE_COUNT], 1u);
-        atomicMax(&surface_groups[0u], slot / TILES_PER_GROUP + 1u);
+        atomicMax(&late_groups[0u], slot / TILES_PER_GROUP + 1u);
         atomicStore(&flags[SURFACE_LIST + slot], tile);
     }
 }

@@ -2,12 +2,15 @@
 //!
 //! Every 16th column edge of every row holds two bits for each channel: whether a cell that set
 //! out from there to the left, or to the right, would come to a drop before anything blocked it.
-//! The flow pass brings them up to date at 16 cells a tick. They follow from the cells except while
-//! they lag, so hashes and saves hold only the lag.
+//! The flow pass updates every other one each tick, and the relay pass those along a long shelf.
+//! They follow from the cells except while they lag, so hashes and saves hold only the lag.
 
 use super::Bitmap;
 use crate::layout::STRIP;
-use crate::rules::{Traits, Word};
+use crate::rules::{Rules, Traits, Word};
+
+/// Every channel's bit for looking left.
+pub const LEFT_BITS: u32 = 0x5555_5555;
 
 /// A channel's bit for looking left; the next bit is for looking right.
 pub const fn left_bit(channel: u32) -> u32 {
@@ -27,6 +30,36 @@ pub fn sees_drop_right<W: Word>(open: W, drops: W, among: u32, beyond: W) -> W {
 pub fn sees_drop_left<W: Word>(open: W, drops: W, among: u32, beyond: W) -> W {
     let (drops, walls) = (drops & open.splat(among), !open & open.splat(among));
     (drops | walls).exceeds(open.none()).pick(drops.exceeds(walls), beyond) & open.splat(1)
+}
+
+/// What a block row shows the lookout in its middle. Both words are laid out like a lookout: a left
+/// bit tells of the left strip, and a right bit of the right.
+#[derive(Clone, Copy)]
+pub struct View<W> {
+    /// The strip has a drop before anything that blocks.
+    pub drops: W,
+    /// The strip is all shelf, so the answer lies beyond it.
+    pub clear: W,
+}
+
+impl<W: Word> View<W> {
+    #[inline(always)]
+    pub fn of(rules: &Rules, up: &Traits<W>, here: &Traits<W>, down: &Traits<W>) -> Self {
+        let (w, none) = (here.air, here.air.none());
+        let mut view = Self { drops: none, clear: none };
+        for (number, &channel) in (0..).zip(&rules.channels) {
+            let open = rules.open(channel, here);
+            let drops = open & rules.open(channel, if channel.rises { up } else { down });
+            let seen = sees_drop_left(open, drops, 0xffff, none)
+                | sees_drop_right(open, drops, 0xffff_0000, none) << 1;
+            let stops = drops | !open;
+            let clear = (!(stops << 16).exceeds(none) & w.splat(1))
+                | (!(stops >> 16).exceeds(none) & w.splat(2));
+            view.drops = view.drops | seen << left_bit(number);
+            view.clear = view.clear | clear << left_bit(number);
+        }
+        view
+    }
 }
 
 /// A lookout that differs from what the cells imply.

@@ -1,5 +1,6 @@
 //! A block row in registers, and the rows that one thread owns. The twin of `shaders/cells.wgsl`.
 
+use super::relay::Calls;
 use crate::bitmap::Flags;
 use crate::bitmap::planes::{Index, id_at};
 use crate::layout::{
@@ -79,6 +80,7 @@ pub struct Band<'a> {
     pub notes: &'a mut [u32],
     pub rules: &'a Rules,
     pub flags: &'a Flags,
+    pub calls: &'a Calls,
     pub tick: Tick,
 }
 

@@ -5,7 +5,7 @@
 
 use super::cells::{Band, Cells, busy_lanes, decode, lane_x};
 use super::slide::slide_row;
-use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
+use crate::bitmap::lookouts::{LEFT_BITS, View};
 use crate::layout::{ACTED, STRIP, TILE};
 use crate::rules::{Rules, Traits, Word, alike, empty};
 
@@ -160,19 +160,17 @@ fn keep_lookout<W: Word>(
     let beyond_left = w.load(&band.lookouts[left..][..W::LANES]);
     let beyond_right = w.load(&band.lookouts[right..][..W::LANES]);
     let old = w.load(&band.lookouts[middle..][..W::LANES]);
-    let mut new = w.none();
-    for (number, &channel) in (0..).zip(&band.rules.channels) {
-        let open = band.rules.open(channel, here);
-        let drops = open & band.rules.open(channel, if channel.rises { up } else { down });
-        let bit = left_bit(number);
-        let seen = sees_drop_left(open, drops, 0xffff, beyond_left >> bit)
-            | sees_drop_right(open, drops, 0xffff_0000, beyond_right >> (bit + 1)) << 1;
-        new = new | seen << bit;
-    }
+    let view = View::of(band.rules, up, here, down);
+    let new = view.drops | (view.clear & w.splat(LEFT_BITS).pick(beyond_left, beyond_right));
     if (new ^ old).any() {
         for lane in (0..W::LANES).filter(|&lane| new.lane(lane) != old.lane(lane)) {
+            let (x, clear) = (lane_x(x, lane) + STRIP as i32, view.clear.lane(lane));
             band.lookouts[middle + lane] = new.lane(lane);
-            band.flags.stir(lane_x(x, lane) + STRIP as i32, y);
+            band.flags.stir(x, y);
+            // What is seen on one side is news to the other.
+            if (new ^ old).lane(lane) & LEFT_BITS.pick(clear >> 1, clear << 1) != 0 {
+                band.calls.call(x, y);
+            }
         }
     }
 }

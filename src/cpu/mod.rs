@@ -10,16 +10,18 @@ mod finish;
 mod flow;
 mod pools;
 mod react;
+mod relay;
 mod slide;
 
 use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::layout::{MARGIN, TILE, ones};
-use crate::rules::{Pass, Stages, Tick, Word};
+use crate::rules::{Pass, Scope, Stages, Tick, Word};
 use burn::Surroundings;
 use cells::Band;
 use fearless_simd::{Level, Simd, SimdFrom, u32x8};
 use pools::Pools;
+use relay::Calls;
 
 /// With fewer awake tiles, waking other threads costs more than it saves.
 #[cfg(feature = "threads")]
@@ -30,13 +32,15 @@ pub struct CpuEngine {
     /// The vector instructions to use, or none for the plain twin.
     level: Option<Level>,
     notes: Vec<u32>,
+    calls: Calls,
     pools: Pools,
 }
 
 impl CpuEngine {
     pub fn new(bitmap: &Bitmap, plain: bool) -> Self {
         let notes = vec![0; bitmap.planes.lookouts.len()];
-        Self { level: (!plain).then(Level::new), notes, pools: Pools::new(bitmap.layout()) }
+        let (calls, pools) = (Calls::default(), Pools::new(bitmap.layout()));
+        Self { level: (!plain).then(Level::new), notes, calls, pools }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -56,13 +60,9 @@ impl CpuEngine {
             let tick = tick.for_pass(pass, phase);
             match pass {
                 Pass::Mark => {}
-                Pass::React
-                | Pass::Ignite
-                | Pass::Burn
-                | Pass::Fall
-                | Pass::Flow
-                | Pass::Finish => {
-                    self.run_blocks(bitmap, &awake, pass, tick);
+                Pass::Relay => relay::relay(bitmap, std::mem::take(&mut self.calls)),
+                _ if pass.scope() == Scope::AwakeTiles => {
+                    self.run_blocks(bitmap, &awake, pass, tick)
                 }
                 _ => self.pools.run(bitmap, &awake, pass, tick),
             }
@@ -73,7 +73,7 @@ impl CpuEngine {
     /// Runs a pass on the block of each awake tile.
     fn run_blocks(&mut self, bitmap: &mut Bitmap, awake: &BitGrid, pass: Pass, tick: Tick) {
         let Bitmap { planes, rules, flags, .. } = bitmap;
-        let index = planes.index;
+        let (index, calls) = (planes.index, &self.calls);
         // `ignite` reads beyond its own rows, and so gets every strip, but none to write.
         let (shared, owned): (&[u16], &mut [u16]) = match pass {
             Pass::Ignite => (&planes.strips, &mut []),
@@ -94,7 +94,7 @@ impl CpuEngine {
                 index.top = (row * TILE) as i32 - tick.shift_y as i32;
                 bands.push((
                     row,
-                    Band { index, strips, sidecars, lookouts, notes, rules, flags, tick },
+                    Band { index, strips, sidecars, lookouts, notes, rules, flags, calls, tick },
                 ));
             }
         }

@@ -13,9 +13,10 @@ pub const POOL_TILE_WORDS: u32 = 6 * TILE + SEATS * RECORD_WORDS;
 pub const AWAKE_COUNT: u32 = 0;
 pub const POOL_COUNT: u32 = 2;
 pub const SURFACE_COUNT: u32 = 3;
+pub const RELAY_COUNT: u32 = 4;
 /// The round that should run next, and a word that is set once another has run instead.
-pub const NEXT_ROUND: u32 = 4;
-pub const OUT_OF_ORDER: u32 = 5;
+pub const NEXT_ROUND: u32 = 5;
+pub const OUT_OF_ORDER: u32 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Map {
@@ -43,6 +44,9 @@ pub struct Map {
     pub surface_list: u32,
     /// For each lake, the last round in which it had an awake tile, plus one.
     pub called: u32,
+    /// A word for each row, and then two.
+    pub relay_list: u32,
+    pub row_calls: u32,
     pub outcomes: u32,
     end: u32,
 }
@@ -73,6 +77,8 @@ impl Map {
             pool_list: take(layout.tiles()),
             surface_list: take(layout.tiles()),
             called: take(layout.tiles()),
+            relay_list: take(layout.height),
+            row_calls: take(2 * layout.height),
             outcomes: take(2 * materials.count().pow(2) as u32),
             end: take(0),
         }

@@ -2,6 +2,7 @@
 
 use super::edits::{self, PackedBrush};
 use super::map::{self, Map};
+use crate::bitmap::lookouts;
 use crate::edit::Mode;
 use crate::rules::{self, Pass, Rules, Selector, pools, random};
 use crate::{layout, limits};
@@ -24,7 +25,8 @@ pub fn files(pass: Pass) -> &'static str {
         Pass::React => shaders!("cells", "react"),
         Pass::Ignite | Pass::Burn => shaders!("cells", "burn"),
         Pass::Fall => shaders!("cells", "traits", "fall"),
-        Pass::Flow => shaders!("cells", "traits", "slide", "flow"),
+        Pass::Flow => shaders!("cells", "traits", "lookouts", "slide", "flow"),
+        Pass::Relay => shaders!("cells", "traits", "lookouts", "relay"),
         Pass::PoolLabel | Pass::PoolJoin | Pass::PoolSeat => {
             shaders!("cells", "traits", "pool_forest", "pool_rows", "pool_find")
         }
@@ -43,7 +45,7 @@ pub fn source(pass: Pass, map: &Map, rules: &Rules) -> String {
     if files.contains("struct Cells") {
         source += &formulas(rules);
     }
-    if pass == Pass::Flow {
+    if files.contains("struct View") {
         source += &channels(rules);
     }
     source
@@ -60,7 +62,8 @@ fn numbers(map: &Map, rules: &Rules) -> String {
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, ROUNDS},
         random::{REACT, DECAY, LEVEL},
         pools::{DEAD_BAND, SEATS, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, SEATED, NO_SURFACE},
-        map::{RECORD_WORDS, POOL_TILE_WORDS, AWAKE_COUNT, POOL_COUNT, SURFACE_COUNT, NEXT_ROUND, OUT_OF_ORDER},
+        map::{RECORD_WORDS, POOL_TILE_WORDS, AWAKE_COUNT, POOL_COUNT, SURFACE_COUNT, RELAY_COUNT, NEXT_ROUND, OUT_OF_ORDER},
+        lookouts::{LEFT_BITS},
         edits::{NO_REPORT},
         limits::{MAX_WATCHED_REGIONS}
     ];
@@ -103,6 +106,8 @@ fn numbers(map: &Map, rules: &Rules) -> String {
         ("POOL_LIST", map.pool_list),
         ("SURFACE_LIST", map.surface_list),
         ("CALLED", map.called),
+        ("RELAY_LIST", map.relay_list),
+        ("ROW_CALLS", map.row_calls),
         ("OUTCOMES", map.outcomes),
     ];
     let switches = [
@@ -148,8 +153,10 @@ fn channels(rules: &Rules) -> String {
         let (way, ahead) = if channel.rises { (rules::RISES, "up") } else { (0, "down") };
         let (kind, rank) =
             channel.displaces.map_or((way, 0), |rank| (way | rules::DISPLACES, rank));
-        let _ = write!(looks, " | look({number}u, {kind}u, {rank}u, here, {ahead}, beyond)");
+        let _ = write!(looks, " | look({number}u, {kind}u, {rank}u, here, {ahead})");
     }
-    let arguments = "up: Traits, here: Traits, down: Traits, beyond: vec2<u32>";
-    format!("fn look_in_every_channel({arguments}) -> u32 {{ return 0u{looks}; }}\n")
+    let body = format!("let all = vec2(0u){looks}; return View(all.x, all.y);");
+    format!(
+        "fn look_in_every_channel(up: Traits, here: Traits, down: Traits) -> View {{ {body} }}\n"
+    )
 }

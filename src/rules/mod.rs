@@ -7,7 +7,7 @@ mod selector;
 mod traits;
 mod word;
 
-pub use schedule::{Pass, ROUNDS, Stages, Tick};
+pub use schedule::{Pass, ROUNDS, Scope, Stages, Tick};
 pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
 pub use word::{MAX_LANES, Word};
@@ -16,7 +16,7 @@ use crate::{Kind, Material, MaterialId, MaterialSet, Materials};
 use bytemuck::{Pod, Zeroable};
 
 /// Raised by every release that changes what a tick does. Saves record it.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;
 
 // Bits of `Entry::flags`.
 pub const STATIC: u32 = 1;

@@ -17,6 +17,7 @@ pub enum Pass {
     Burn,
     Fall,
     Flow,
+    Relay,
     PoolList,
     PoolLabel,
     PoolJoin,
@@ -32,7 +33,37 @@ pub enum Pass {
     CopyTiles,
 }
 
+/// What a pass runs over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Something whose size is known when the pass is recorded.
+    Fixed,
+    AwakeTiles,
+    /// The rows that have news of a drop to carry.
+    CalledRows,
+    /// The tiles of lakes that have an awake one.
+    Lakes,
+    /// Those of them that hold a pool's surface.
+    Surfaces,
+}
+
 impl Pass {
+    pub fn scope(self) -> Scope {
+        match self {
+            Self::Mark | Self::PoolList | Self::Edit | Self::Gather | Self::CopyTiles => {
+                Scope::Fixed
+            }
+            Self::React | Self::Ignite | Self::Burn | Self::Fall | Self::Flow | Self::Finish => {
+                Scope::AwakeTiles
+            }
+            Self::Relay => Scope::CalledRows,
+            Self::PoolLabel | Self::PoolJoin | Self::PoolSeat => Scope::Lakes,
+            Self::PoolMeasure | Self::PoolBid | Self::PoolShare | Self::PoolLevel => {
+                Scope::Surfaces
+            }
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Mark => "mark",
@@ -41,6 +72,7 @@ impl Pass {
             Self::Burn => "burn",
             Self::Fall => "fall",
             Self::Flow => "flow",
+            Self::Relay => "relay",
             Self::PoolList => "pool_list",
             Self::PoolLabel => "pool_label",
             Self::PoolJoin => "pool_join",
@@ -135,6 +167,7 @@ impl Stages {
             (true, Pass::Fall, 1),
             (true, Pass::Flow, 0),
             (true, Pass::Flow, 1),
+            (true, Pass::Relay, 0),
             (pools, Pass::PoolList, 0),
             (pools, Pass::PoolLabel, 0),
             (pools, Pass::PoolJoin, 0),

@@ -27,7 +27,7 @@ fn golden_soup_with_a_fire(backend: &Backend) {
     );
     let end = stage.run_on(backend, 200);
     assert_eq!(end.cells('W').len(), 200 - 111, "the fire has walked a cell a tick");
-    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (1, "034bdfe3ed0c9e93"));
+    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (2, "4662b7a087a4e075"));
 }
 
 fn golden_pools_with_every_material_id(backend: &Backend) {
@@ -50,5 +50,5 @@ fn golden_pools_with_every_material_id(backend: &Backend) {
     };
     assert_eq!(water(&end.totals()), water(&start));
     assert!(end.totals().iter().any(|amount| amount.material == Id::new(254)));
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (1, "9ea95bb22bb021b5"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (2, "9ea95bb22bb021b5"));
 }

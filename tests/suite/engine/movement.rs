@@ -1,7 +1,7 @@
 //! Falling, sliding and flowing in whole cells. The parity tests carry these over to the GPU.
 
 use super::stage::{Stage, spread};
-use crate::harness::Suite;
+use crate::harness::{Backend, Suite};
 use grainfall::{Materials, Rect, Side};
 
 pub fn register(suite: &mut Suite) {
@@ -26,6 +26,7 @@ pub fn register(suite: &mut Suite) {
         displacers_pile_up_and_lie_flat_under_lighter_fluids,
         rank_replaces_the_kinds,
     );
+    cases!(suite.both: news_of_a_drop_crosses_any_floor_at_once_and_wakes_only_liquid);
 }
 
 fn drawn(rows: &str) -> Stage {
@@ -137,6 +138,19 @@ fn a_drop_keeps_its_heading_and_turns_only_toward_a_drop() {
     let shelf = Stage::plain(300, 3).paint('#', 0, 1, 300, 1).paint('w', 0, 0, 1, 1);
     assert_eq!(shelf.settle(100).cells('w'), [(299, 0)]);
     assert_eq!(shelf.later('.', Rect::new(9, 1, 1, 1), 150..151).settle(400).cells('w'), [(0, 2)]);
+}
+
+fn news_of_a_drop_crosses_any_floor_at_once_and_wakes_only_liquid(backend: &Backend) {
+    // A drop lies against each end wall by tick 10, with its back to where the hole opens.
+    let floor = Stage::plain(4000, 8).paint('#', 0, 4, 4000, 4);
+    let wet = floor.clone().paint('w', 1, 3, 1, 1).paint('w', 3998, 3, 1, 1);
+    let wet = wet.paint('#', 2, 3, 1, 1).paint('#', 3997, 3, 1, 1);
+    let wet = wet.later('.', Rect::new(2, 3, 3996, 1), 10..11);
+    assert_eq!(wet.run_on(backend, 20).cells('w'), [(0, 3), (3999, 3)]);
+    let hole = |stage: Stage| stage.later('.', Rect::new(1500, 4, 4, 2), 20..21);
+    let moved = hole(wet).run_on(backend, 26).cells('w');
+    assert!(moved[0].0 > 0 && moved[1].0 < 3999, "{moved:?}");
+    assert!(hole(floor).run_on(backend, 26).0.is_at_rest());
 }
 
 fn a_dam_slumps_then_ends_level_and_asleep() {
