@@ -10,6 +10,8 @@ fn pool_label(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     atomicStore(&parents[tile_node(tile_number(tile))], tile_node(tile_number(tile)));
+    atomicStore(&pools[tile_word(tile_number(tile), STEPPED_ROWS)], 0u);
+    atomicStore(&pools[tile_word(tile_number(tile), FLOODED)], 0u);
     let x = corner(tile).x;
     let top = corner(tile).y;
     var up = load(x, top - 1);
@@ -45,10 +47,13 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
     atomicStore(&pools[mask_index(LINKS, x, y)], members & covered & ~acted(back));
     atomicStore(&pools[mask_index(TOPS, x, y)], tops);
     atomicStore(&pools[mask_index(FREE, x, y)], free);
+    let bed = members & ~alike(here, either(rising(), up, down));
+    atomicStore(&pools[mask_index(STEPS, x, y)], bed);
+    atomicStore(&pools[mask_index(STEPS + 1u, x, y)], bed);
     atomicStore(&pools[mask_index(ENDS, x, y)], id_at(here, 0u) | (id_at(here, 31u) << 8u));
     let surface = free | (tops & carries(here));
     for (var waiting = starts; waiting != 0u; waiting &= waiting - 1u) {
-        let node = cell_index(x + i32(firstTrailingBit(waiting)), y);
+        let node = node_at(x + i32(firstTrailingBit(waiting)), y);
         atomicStore(&parents[node], node | select(NO_SURFACE, 0u, (first_run(waiting) & surface) != 0u));
     }
 }
@@ -67,6 +72,7 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let x = corner(tile).x;
+    var stepped = 0u;
     for (var rows = rows_with_members(tile, 8u * id.y, 8u); rows != 0u; rows &= rows - 1u) {
         let y = corner(tile).y + i32(firstTrailingBit(rows));
         let starts = row_mask(STARTS, x, y);
@@ -75,18 +81,23 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
         var continues = x > 0 && has(row_mask(MEMBERS, x, y), 0u) && has(row_mask(MEMBERS, x - 1, y), 31u)
             && (row_mask(ENDS, x, y) & 0xffu) == row_mask(ENDS, x - 1, y) >> 8u;
         while continues || waiting != 0u {
-            let bit = select(firstTrailingBit(waiting), 0u, continues);
-            let other = select(vec2(x, behind(y)), vec2(x - i32(TILE), y), continues);
-            let other_bit = select(bit, 31u, continues);
-            let other_tile = (u32(other.y) / TILE) * TILES_ACROSS + u32(other.x) / TILE;
-            var pair = vec2(run_of(starts, x, y, bit), run_of(row_mask(STARTS, other.x, other.y), other.x, other.y, other_bit));
-            for (var joins = 1u + u32(other_tile != tile_number(tile)); joins > 0u; joins--) {
-                join(pair.x, pair.y);
-                pair = vec2(tile_node(tile_number(tile)), tile_node(other_tile));
-            }
+            let here = vec2(x + i32(select(firstTrailingBit(waiting), 0u, continues)), y);
+            link(here, select(vec2(here.x, behind(y)), vec2(x - 1, y), continues));
             waiting &= waiting - u32(!continues);
             continues = false;
         }
+        stepped |= u32(any(brinks(x, y) != vec2(0u))) << (u32(y) % TILE);
+    }
+    find_steps(tile, stepped);
+}
+
+// Puts two members in one pool, and their tiles in one lake.
+fn link(a: vec2<i32>, b: vec2<i32>) {
+    let tiles = tiles_of(a, b);
+    var pair = runs_of(a, b);
+    for (var joins = 1u + u32(tiles.x != tiles.y); joins > 0u; joins--) {
+        join(pair.x, pair.y);
+        pair = tiles;
     }
 }
 
@@ -119,7 +130,7 @@ fn pool_seat(@builtin(global_invocation_id) id: vec3<u32>) {
             if (first_run(waiting) & tops) == 0u {
                 continue;
             }
-            let node = cell_index(x + i32(firstTrailingBit(waiting)), y);
+            let node = node_at(x + i32(firstTrailingBit(waiting)), y);
             let root = find(node);
             any_tops = any_tops || (root & NO_SURFACE) == 0u;
             if root != node {
@@ -131,7 +142,7 @@ fn pool_seat(@builtin(global_invocation_id) id: vec3<u32>) {
         }
     }
     for (var word = 0u; word < seats * RECORD_WORDS; word++) {
-        atomicStore(&pools[number * POOL_TILE_WORDS + 6u * TILE + word], 0u);
+        atomicStore(&pools[tile_word(number, TILE_NOTES + word)], 0u);
     }
     if any_tops {
         let slot = atomicAdd(&flags[SURFACE_COUNT], 1u);

@@ -52,7 +52,7 @@ fn visit(id: vec3<u32>, stage: u32) {
         let free = row_mask(FREE, x, y);
         for (var tops = row_mask(TOPS, x, y); tops != 0u; tops &= tops - 1u) {
             let bit = firstTrailingBit(tops);
-            var seat = atomicLoad(&parents[run_of(starts, x, y, bit)]);
+            var seat = atomicLoad(&parents[run_of(starts, x + i32(bit), y)]);
             if (seat & SEATED) == 0u {
                 seat = atomicLoad(&parents[seat & NODE_MASK]);
             }
@@ -60,7 +60,7 @@ fn visit(id: vec3<u32>, stage: u32) {
                 continue;
             }
             seat &= NODE_MASK;
-            let record = (seat / SEATS) * POOL_TILE_WORDS + 6u * TILE + (seat % SEATS) * RECORD_WORDS;
+            let record = tile_word(seat / SEATS, TILE_NOTES + (seat % SEATS) * RECORD_WORDS);
             let word = sidecars[cell_index(x + i32(bit), y)];
             let level = height(y) * FULL + mass_of(word);
             let top = Top(x + i32(bit), y, record, word, level, has(free, bit), has(free, bit) || mass_of(word) < FULL);
@@ -85,6 +85,7 @@ fn measure(top: Top) {
         atomicAdd(&pools[top.record + ROWS], height(top.y));
         atomicAdd(&pools[top.record + MASS], mass_of(top.sidecar));
         atomicMax(&pools[top.record + HIGHEST], top.level);
+        atomicMax(&pools[top.record + LOWEST], ~top.level);
     }
 }
 
@@ -100,9 +101,17 @@ fn bid(top: Top) -> Bid {
         return Bid(GIVE, min(top.level - mean, mass), top.level - mean);
     }
     if top.level <= mean && top.surface {
-        return Bid(TAKE, min(mean + 1u - top.level, select(FULL - mass, FULL, top.free)), mean - top.level);
+        let gap = mean + 1u - top.level;
+        let room = select(FULL - mass, FULL, top.free);
+        return Bid(TAKE, min(min(gap, room), rise(gap, mean + 1u - ~field(top, LOWEST))), gap - 1u);
     }
     return Bid();
+}
+
+// The most that a column `gap` below the mean takes in a round.
+fn rise(gap: u32, deepest: u32) -> u32 {
+    let share = (gap - 1u) / ((deepest + 63u) / 64u) + 1u;
+    return max(share * share, LEAST_RISE);
 }
 
 fn owner_key(top: Top, amount: u32) -> u32 {

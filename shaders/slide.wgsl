@@ -55,9 +55,12 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     // A cell that has just moved in beside this one is no wall: it was air when the tick began.
     let passing = acted(*here) & is_mobile(*here);
     let slopes = sides((t.open | passing) & t.open_ahead, t.bit);
-    let weight = load_behind(t, behind) & when(t.entry.flow_distance != 0u);
+    // A tracked fluid's bed stays put and spreads instead, so that a flood is one pool right to its tip.
+    let wet = alike(*ahead, filled(t.grain.id));
+    let weight = load_behind(t, behind) & when(t.entry.flow_distance != 0u) & (wet | when(!tracked));
+    let spreads = tracked && t.entry.flow_distance != 0u && !has(wet, t.bit) && clings(t, *here, behind);
     // A fluid under load pushes instead, which carries far more off a steep face.
-    if slopes != 0u && !has(weight, t.bit) {
+    if slopes != 0u && !spreads && !has(weight, t.bit) {
         slide(t, here, ahead, choose(slopes, t.grain.heading, t.coin));
         return true;
     }
@@ -79,9 +82,9 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     let free = movers == 0u;
     if free {
         if tracked {
-            // Over its own kind a tracked fluid is levelled as a pool instead.
+            // Over its own kind a tracked fluid is levelled as a pool instead. The bed spills onto it.
             let air = open & empty(*here);
-            if spread(t, here, air & ~alike(*ahead, filled(t.grain.id))) {
+            if spread(t, here, ahead, air & ~(wet & when(has(wet, t.bit)))) {
                 return true;
             }
             open &= ~air;
@@ -110,6 +113,14 @@ fn waits_at_edge(t: Turn) -> bool {
     let x = t.x + i32(t.bit);
     let inward = u32(t.bit == 0u && x > 0) * RIGHT + u32(t.bit == 31u && x + 1 < i32(WIDTH)) * LEFT;
     return inward != 0u && (t.grain.heading != inward || is(t.entry, TRACKED));
+}
+
+// Whether a tracked cell touches more of its kind, and can spread over a drop.
+fn clings(t: Turn, here: Cells, behind: Cells) -> bool {
+    let own = filled(t.grain.id);
+    return (has(alike(behind, own), t.bit) || sides(alike(behind, own) | alike(here, own), t.bit) != 0u)
+        && sides(t.drops & empty(here), t.bit) != 0u
+        && mass_of(t.grain.sidecar) >= 2u * FILM;
 }
 
 // The cells behind which something would follow into a hole.
@@ -159,19 +170,24 @@ fn drops_in_sight(t: Turn, open: u32, drops: u32, beyond: vec2<u32>) -> u32 {
         + sees_drop_right(open, drops, ~bits_below(i32(t.bit) + 1), seen.y >> 1u) * RIGHT;
 }
 
-// Shares a tracked cell's mass with the `dry` cells on one side, none thinner than a film.
-fn spread(t: Turn, here: ptr<function, Cells>, dry: u32) -> bool {
+// Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a film behind.
+fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry: u32) -> bool {
     let mass = mass_of(t.grain.sidecar);
     if sides(dry, t.bit) == 0u || mass < 2u * FILM {
         return false;
     }
     let side = choose(sides(dry, t.bit), 0u, t.coin);
     let count = min(min(path(dry, t.drops, t.bit, side), t.entry.flow_distance), mass / FILM - 1u);
-    let share = mass / (count + 1u);
-    for (var step = 1u; step <= count; step++) {
-        place(here, t.x, t.y, toward(t.bit, side, step), Grain(t.grain.id, side, sidecar(timer_of(t.grain.sidecar), share)));
+    let down = t.drops & empty(*ahead);
+    for (var step = 0u; step <= count; step++) {
+        let to = toward(t.bit, side, step);
+        let lower = has(down, to);
+        var row = either(lower, *ahead, *here);
+        let part = Grain(t.grain.id, select(side, t.grain.heading, step == 0u), t.grain.sidecar);
+        set_mass(&row, t.x, select(t.y, t.ahead_y, lower), to, part, select(FILM, mass - count * FILM, step == count));
+        *ahead = either(lower, row, *ahead);
+        *here = either(lower, *here, row);
     }
-    set_mass(here, t.x, t.y, t.bit, t.grain, mass - count * share);
     return true;
 }
 
@@ -183,13 +199,15 @@ fn shift(t: Turn, here: ptr<function, Cells>, source: u32, to: u32, side: u32) {
     place(here, t.x, t.y, source, pushed_back(displaced, side));
 }
 
-// Changes the mass of `grain` where it lies. It has not acted, and so stays part of its pool.
+// Makes a cell hold `mass` of `grain`. That is no move, so it can be part of a pool in this tick.
 fn set_mass(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain, mass: u32) {
     if mass == 0u {
         place(c, x, y, bit, Grain());
         return;
     }
-    set_sidecar(c, x, y, bit, sidecar(timer_of(grain.sidecar), mass));
+    let moved = acted(*c) & ~(empty(*c) & (1u << bit));
+    place(c, x, y, bit, Grain(grain.id, grain.heading, sidecar(timer_of(grain.sidecar), mass)));
+    (*c).state.z = moved;
     flag_chunk(VISUAL, x + i32(bit), y);
     stir(x + i32(bit), y);
 }

@@ -64,9 +64,16 @@ impl Turn<'_, '_> {
         // A cell that has just moved in beside this one is no wall: it was air when the tick began.
         let passing = self.here.acted & self.band.rules.is.mobile.of(&self.here.ids);
         let slopes = sides((open | passing) & open_ahead, bit);
-        let load = if entry.flow_distance == 0 { 0 } else { self.load() };
+        let mut load = if entry.flow_distance == 0 { 0 } else { self.load() };
+        let mut slides = slopes != 0;
+        if entry.is(TRACKED) && entry.flow_distance != 0 {
+            // The bed stays put and spreads instead, so that a flood is one pool right to its tip.
+            let wet = holding(&self.ahead.ids, grain.id);
+            load &= wet;
+            slides &= has(wet, bit) || !self.clings(grain, drops);
+        }
         // A fluid under load pushes instead, which carries far more off a steep face.
-        if slopes != 0 && !has(load, bit) {
+        if slides && !has(load, bit) {
             self.slide(grain, choose(slopes, grain.heading, coin));
             return true;
         }
@@ -103,9 +110,9 @@ impl Turn<'_, '_> {
         if !entry.is(TRACKED) {
             return self.wander(grain, open, drops, coin);
         }
-        // Over its own kind a tracked fluid is levelled as a pool instead.
-        let air = open & empty(&self.here.ids);
-        let dry = air & !holding(&self.ahead.ids, grain.id);
+        // Over its own kind a tracked fluid is levelled as a pool instead. The bed spills onto it.
+        let (air, wet) = (open & empty(&self.here.ids), holding(&self.ahead.ids, grain.id));
+        let dry = if has(wet, bit) { air & !wet } else { air };
         self.spread(grain, dry, drops, coin) || self.wander(grain, open & !air, drops & !air, coin)
     }
 
@@ -119,6 +126,14 @@ impl Turn<'_, '_> {
             _ => return false,
         };
         grain.heading != inward || self.entry.is(TRACKED)
+    }
+
+    /// Whether a tracked cell touches more of its kind, and can spread over a drop.
+    fn clings(&self, grain: Grain, drops: u32) -> bool {
+        let [behind, beside] = [self.behind, self.here].map(|row| holding(&row.ids, grain.id));
+        (has(behind, self.bit) || sides(behind | beside, self.bit) != 0)
+            && sides(drops & empty(&self.here.ids), self.bit) != 0
+            && mass_of(grain.sidecar) >= 2 * FILM
     }
 
     /// The cells of a row that this material can enter.
@@ -207,7 +222,8 @@ impl Turn<'_, '_> {
                 * RIGHT
     }
 
-    /// Shares a tracked cell's mass with the `dry` cells on one side, none thinner than a film.
+    /// Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a
+    /// film behind.
     fn spread(&mut self, grain: Grain, dry: u32, drops: u32, coin: u32) -> bool {
         let (x, y, bit, mass) = (self.x, self.y, self.bit, mass_of(grain.sidecar));
         if sides(dry, bit) == 0 || mass < 2 * FILM {
@@ -215,16 +231,22 @@ impl Turn<'_, '_> {
         }
         let side = choose(sides(dry, bit), 0, coin);
         let count = path(dry, drops, bit, side).min(self.entry.flow_distance).min(mass / FILM - 1);
-        let share = mass / (count + 1);
-        for step in 1..=count {
-            let part = Grain {
-                id: grain.id,
-                heading: side,
-                sidecar: sidecar(timer_of(grain.sidecar), share),
-            };
-            self.band.place(self.here, x, y, toward(bit, side, step), part);
+        let down = drops & empty(&self.ahead.ids);
+        for step in 0..=count {
+            let to = toward(bit, side, step);
+            let (row, y) =
+                if has(down, to) { (&mut *self.ahead, self.ahead_y) } else { (&mut *self.here, y) };
+            let part = Grain { heading: if step == 0 { grain.heading } else { side }, ..grain };
+            set_mass(
+                self.band,
+                row,
+                x,
+                y,
+                to,
+                part,
+                if step == count { mass - count * FILM } else { FILM },
+            );
         }
-        set_mass(self.band, self.here, x, y, bit, grain, mass - count * share);
         true
     }
 
@@ -237,7 +259,7 @@ impl Turn<'_, '_> {
     }
 }
 
-/// Changes the mass of `grain` where it lies. It has not acted, and so stays part of its pool.
+/// Makes a cell hold `mass` of `grain`. That is no move, so it can be part of a pool in this tick.
 fn set_mass(
     band: &mut Band,
     cells: &mut Cells<u32>,
@@ -250,7 +272,15 @@ fn set_mass(
     if mass == 0 {
         return band.place(cells, x, y, bit, Grain::default());
     }
-    band.set_sidecar(cells, x, y, bit, sidecar(timer_of(grain.sidecar), mass));
+    let acted = cells.acted & !(empty(&cells.ids) & 1 << bit);
+    band.place(
+        cells,
+        x,
+        y,
+        bit,
+        Grain { sidecar: sidecar(timer_of(grain.sidecar), mass), ..grain },
+    );
+    cells.acted = acted;
     band.flags.repaint(x, y, 1 << bit);
     band.flags.stir(x + bit as i32, y);
 }

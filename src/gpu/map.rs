@@ -4,10 +4,11 @@ use crate::layout::{Layout, TILE};
 use crate::rules::pools::SEATS;
 use crate::{Error, Grid, Materials, Result};
 
-/// Words in a pool's record.
-pub const RECORD_WORDS: u32 = 9;
-/// A tile's six masks for each row, and its records.
-pub const POOL_TILE_WORDS: u32 = 6 * TILE + SEATS * RECORD_WORDS;
+/// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
+pub const ROW_MASKS: u32 = 8;
+pub const TILE_NOTES: u32 = 2;
+pub const RECORD_WORDS: u32 = 10;
+pub const POOL_TILE_WORDS: u32 = ROW_MASKS * TILE + TILE_NOTES + SEATS * RECORD_WORDS;
 
 // The lengths of the lists, at the start of the flags. Two words take turns for the awake tiles.
 pub const AWAKE_COUNT: u32 = 0;

@@ -27,8 +27,8 @@ pub fn files(pass: Pass) -> &'static str {
         Pass::Fall => shaders!("cells", "traits", "fall"),
         Pass::Flow => shaders!("cells", "traits", "lookouts", "slide", "flow"),
         Pass::Relay => shaders!("cells", "traits", "lookouts", "relay"),
-        Pass::PoolLabel | Pass::PoolJoin | Pass::PoolSeat => {
-            shaders!("cells", "traits", "pool_forest", "pool_rows", "pool_find")
+        Pass::PoolLabel | Pass::PoolJoin | Pass::PoolGauge | Pass::PoolFlood | Pass::PoolSeat => {
+            shaders!("cells", "traits", "pool_forest", "pool_rows", "pool_flood", "pool_find")
         }
         Pass::PoolMeasure | Pass::PoolBid | Pass::PoolShare | Pass::PoolLevel => {
             shaders!("pool_forest", "pool_rows", "pool_level")
@@ -61,8 +61,8 @@ fn numbers(map: &Map, rules: &Rules) -> String {
         layout::{STRIP, TILE, MARGIN, FULL, MASS_MASK, TIMER_SHIFT, TIMER_MASK, PENDING_SHIFT},
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, ROUNDS},
         random::{REACT, DECAY, LEVEL},
-        pools::{DEAD_BAND, SEATS, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, SEATED, NO_SURFACE},
-        map::{RECORD_WORDS, POOL_TILE_WORDS, AWAKE_COUNT, POOL_COUNT, SURFACE_COUNT, RELAY_COUNT, NEXT_ROUND, OUT_OF_ORDER},
+        pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, SEATS, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, SEATED, NO_SURFACE},
+        map::{ROW_MASKS, TILE_NOTES, RECORD_WORDS, POOL_TILE_WORDS, AWAKE_COUNT, POOL_COUNT, SURFACE_COUNT, RELAY_COUNT, NEXT_ROUND, OUT_OF_ORDER},
         lookouts::{LEFT_BITS},
         edits::{NO_REPORT},
         limits::{MAX_WATCHED_REGIONS}

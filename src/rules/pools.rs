@@ -4,8 +4,13 @@ use crate::layout::FULL;
 
 /// A pool whose columns all end within this of their mean is level, and can sleep.
 pub const DEAD_BAND: u32 = FULL / 32;
+/// What any column may take in a round. The lowest may take a full cell.
+pub const LEAST_RISE: u32 = FULL / 8;
+/// Rows from a pool's highest surface down to a step in its bed, from which on it is a flood.
+/// With fewer, a river now and then counts as one.
+pub const FLOOD_HEAD: u32 = 24;
 /// Pools that can be rooted in one tile. Any more, which takes a sponge, move by local rules only.
-pub const SEATS: u32 = 88;
+pub const SEATS: u32 = 76;
 /// A pool with more surface cells, or a greater total of bids, would overflow 32-bit sums, and
 /// moves by local rules only.
 pub const MAX_SURFACE: u32 = (1 << 17) - 1;

@@ -21,6 +21,8 @@ pub enum Pass {
     PoolList,
     PoolLabel,
     PoolJoin,
+    PoolGauge,
+    PoolFlood,
     PoolSeat,
     PoolMeasure,
     PoolBid,
@@ -57,7 +59,11 @@ impl Pass {
                 Scope::AwakeTiles
             }
             Self::Relay => Scope::CalledRows,
-            Self::PoolLabel | Self::PoolJoin | Self::PoolSeat => Scope::Lakes,
+            Self::PoolLabel
+            | Self::PoolJoin
+            | Self::PoolGauge
+            | Self::PoolFlood
+            | Self::PoolSeat => Scope::Lakes,
             Self::PoolMeasure | Self::PoolBid | Self::PoolShare | Self::PoolLevel => {
                 Scope::Surfaces
             }
@@ -76,6 +82,8 @@ impl Pass {
             Self::PoolList => "pool_list",
             Self::PoolLabel => "pool_label",
             Self::PoolJoin => "pool_join",
+            Self::PoolGauge => "pool_gauge",
+            Self::PoolFlood => "pool_flood",
             Self::PoolSeat => "pool_seat",
             Self::PoolMeasure => "pool_measure",
             Self::PoolBid => "pool_bid",
@@ -171,6 +179,8 @@ impl Stages {
             (pools, Pass::PoolList, 0),
             (pools, Pass::PoolLabel, 0),
             (pools, Pass::PoolJoin, 0),
+            (pools, Pass::PoolGauge, 0),
+            (pools, Pass::PoolFlood, 0),
             (pools, Pass::PoolSeat, 0),
             (pools, Pass::PoolMeasure, 0),
             (pools, Pass::PoolBid, 0),

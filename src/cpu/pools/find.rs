@@ -30,9 +30,10 @@ impl Pools {
             self.rows[at] = bytemuck::Zeroable::zeroed();
             return 0;
         }
-        let (back_y, ahead_y) = (self.behind(y), 2 * y - self.behind(y));
+        let (back_y, ahead_y) = (self.behind(y), self.ahead(y));
+        let ahead = planes.ids(x, ahead_y);
         let here_is = rules.traits(&here, self.layout.inside(x, y));
-        let ahead_is = rules.traits(&planes.ids(x, ahead_y), self.layout.inside(x, ahead_y));
+        let ahead_is = rules.traits(&ahead, self.layout.inside(x, ahead_y));
         let lies = match self.rising {
             true => here_is.rises & !rules.unstable(&ahead_is, &here_is),
             false => !here_is.rises & !rules.unstable(&here_is, &ahead_is),
@@ -44,11 +45,11 @@ impl Pools {
         let tops = members & !covered;
         let free = tops & crate::rules::empty(&back) & self.layout.inside(x, back_y);
         let links = members & covered & !planes.plane(x, back_y, ACTED);
-        self.rows[at] =
-            Row { members, starts, links, tops, free, ends: [id_at(&here, 0), id_at(&here, 31)] };
+        let (bed, ends) = (members & !alike(&here, &ahead), [id_at(&here, 0), id_at(&here, 31)]);
+        self.rows[at] = Row { members, starts, links, tops, free, bed, ends };
         let surface = free | (tops & planes.plane(x, y, CARRIES));
         for (start, cells) in runs(starts) {
-            let node = self.cell_index(x + start, y);
+            let node = self.node(x + start, y);
             self.forest
                 .set_parent(node, if cells & surface != 0 { node } else { node | NO_SURFACE });
         }
@@ -56,7 +57,7 @@ impl Pools {
     }
 
     /// Joins each run to those behind it and to the one that it continues from the tile on its left.
-    pub(super) fn join(&mut self) {
+    pub(super) fn join(&mut self, bitmap: &Bitmap) {
         for (x, top) in self.listed.clone() {
             for y in self.rows_from(top) {
                 let row = self.row(x, y);
@@ -68,21 +69,20 @@ impl Pools {
                     && row.members & self.row(left, y).members >> 31 != 0
                     && row.ends[0] == self.row(left, y).ends[1]
                 {
-                    self.link((x, y, 0), (left, y, 31));
+                    self.link([(x, y), (x - 1, y)]);
                 }
                 for bit in ones(row.links & !(row.links << 1 & !row.starts)) {
-                    self.link((x, y, bit), (x, self.behind(y), bit));
+                    let x = x + bit as i32;
+                    self.link([(x, y), (x, self.behind(y))]);
                 }
+                self.find_steps(bitmap, x, y);
             }
         }
     }
 
-    fn link(&mut self, a: (i32, i32, u32), b: (i32, i32, u32)) {
-        self.forest.join(self.run_of(a.0, a.1, a.2), self.run_of(b.0, b.1, b.2));
-        let tiles = [a, b].map(|(x, y, _)| self.tile_node(self.tile_at(x, y)));
-        if tiles[0] != tiles[1] {
-            self.forest.join(tiles[0], tiles[1]);
-        }
+    fn link(&mut self, members: [(i32, i32); 2]) {
+        self.join_runs(members);
+        self.join_tiles(members);
     }
 
     /// Gives each root with a surface an empty record, and points each run with a top at its root.
@@ -96,7 +96,7 @@ impl Pools {
             for y in self.rows_from(top) {
                 let row = self.row(x, y);
                 for (start, _) in runs(row.starts).filter(|(_, cells)| cells & row.tops != 0) {
-                    let node = self.cell_index(x + start, y);
+                    let node = self.node(x + start, y);
                     let root = self.forest.find(node);
                     if root != node {
                         self.forest.set_parent(node, root);

@@ -9,7 +9,9 @@
 
 use super::Pools;
 use crate::layout::{FULL, mass_of, ones};
-use crate::rules::pools::{DEAD_BAND, MAX_SURFACE, MAX_TOTAL, NODE_MASK, SEATED, SHARE_MARGIN};
+use crate::rules::pools::{
+    DEAD_BAND, LEAST_RISE, MAX_SURFACE, MAX_TOTAL, NODE_MASK, SEATED, SHARE_MARGIN,
+};
 use crate::rules::{Tick, random};
 use crate::{Bitmap, Cell, CellPos, Mass};
 
@@ -19,10 +21,11 @@ const TAKE: usize = 1;
 /// One pool's sums.
 #[derive(Clone, Copy, Default)]
 pub struct Record {
-    /// Of its surface cells: how many, their levels summed, and the highest.
+    /// Of its surface cells: how many, their levels summed, the highest and the lowest.
     count: u32,
     levels: u64,
     highest: u32,
+    lowest: Option<u32>,
     uneven: bool,
     /// For givers and takers: what they bid in all, and the key of a large bidder.
     total: [u64; 2],
@@ -79,6 +82,13 @@ impl Record {
     }
 }
 
+/// The most that a column `gap` below the mean takes in a round: the square of its share of the
+/// `deepest` gap, in 64ths. If all rose alike, a flood would fill in behind its front and stand as a wall.
+fn rise(gap: u32, deepest: u32) -> u32 {
+    const { assert!(64 * 64 == FULL) };
+    gap.div_ceil(deepest.div_ceil(64)).pow(2).max(LEAST_RISE)
+}
+
 impl Pools {
     pub(super) fn measure(&mut self, bitmap: &Bitmap) {
         let mut tops = std::mem::take(&mut self.tops);
@@ -86,7 +96,7 @@ impl Pools {
         for &(x, tile_top) in &self.listed {
             for (y, row) in self.rows_from(tile_top).map(|y| (y, self.row(x, y))) {
                 for bit in ones(row.tops) {
-                    let parent = self.forest.parent(self.run_of(x, y, bit));
+                    let parent = self.forest.parent(self.run_of(x + bit as i32, y));
                     let seat =
                         if parent & SEATED != 0 { parent } else { self.forest.parent(parent) };
                     if seat & SEATED == 0 {
@@ -108,6 +118,7 @@ impl Pools {
             record.count += 1;
             record.levels += u64::from(top.level);
             record.highest = record.highest.max(top.level);
+            record.lowest = Some(top.level.min(record.lowest.unwrap_or(u32::MAX)));
         }
         self.tops = tops;
     }
@@ -121,15 +132,17 @@ impl Pools {
             let mean = (record.levels / u64::from(record.count)) as u32;
             // A full cell under a lid gives only if it is the highest, or holes would open under
             // every sunken rock. Takers aim one step over, so that both sides always have a bidder.
-            (top.side, top.bid) = if top.level > mean
-                && (top.surface() || top.level >= record.highest)
-            {
-                (GIVE, (top.level - mean).min(top.mass))
-            } else if top.level <= mean && top.surface() {
-                (TAKE, (mean + 1 - top.level).min(if top.free { FULL } else { FULL - top.mass }))
-            } else {
-                return false;
-            };
+            (top.side, top.bid) =
+                if top.level > mean && (top.surface() || top.level >= record.highest) {
+                    (GIVE, (top.level - mean).min(top.mass))
+                } else if top.level <= mean && top.surface() {
+                    let [gap, deepest] =
+                        [top.level, record.lowest.unwrap_or(0)].map(|level| mean + 1 - level);
+                    let room = if top.free { FULL } else { FULL - top.mass };
+                    (TAKE, gap.min(room).min(rise(gap, deepest)))
+                } else {
+                    return false;
+                };
             record.total[top.side] += u64::from(top.bid);
             record.owner[top.side] = record.owner[top.side].max(top.owner_key());
             record.uneven |= top.level.abs_diff(mean) > DEAD_BAND;

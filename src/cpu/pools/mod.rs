@@ -5,6 +5,7 @@
 //! upside down, on the ticks between.
 
 mod find;
+mod flood;
 mod forest;
 mod level;
 
@@ -14,6 +15,7 @@ use crate::layout::{Layout, TILE};
 use crate::rules::{Pass, Tick};
 use forest::Forest;
 use level::Record;
+use std::collections::HashSet;
 
 /// What a tile's row contributes.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -28,6 +30,8 @@ struct Row {
     tops: u32,
     /// Tops with air behind them.
     free: u32,
+    /// Members that lie on another material.
+    bed: u32,
     /// The materials of the first and last cell.
     ends: [u32; 2],
 }
@@ -42,21 +46,26 @@ pub struct Pools {
     records: Vec<Record>,
     /// The top left cells of this round's tiles.
     listed: Vec<(i32, i32)>,
+    steps: Vec<flood::Step>,
+    /// The lakes in which steps join pools.
+    flooded: HashSet<u32>,
     tops: Vec<level::Top>,
 }
 
 impl Pools {
     /// Allocates nothing until a pass runs.
     pub fn new(layout: Layout) -> Self {
-        let (rows, records, listed, tops) = Default::default();
-        Self { layout, rising: false, forest: Forest::default(), rows, records, listed, tops }
+        let (forest, rows, records, listed, steps, flooded, tops) = Default::default();
+        Self { layout, rising: false, forest, rows, records, listed, steps, flooded, tops }
     }
 
     pub fn run(&mut self, bitmap: &mut Bitmap, awake: &BitGrid, pass: Pass, tick: Tick) {
         match pass {
             Pass::PoolList => self.list(awake, tick),
             Pass::PoolLabel => self.label(bitmap),
-            Pass::PoolJoin => self.join(),
+            Pass::PoolJoin => self.join(bitmap),
+            Pass::PoolGauge => self.gauge(),
+            Pass::PoolFlood => self.flood(),
             Pass::PoolSeat => self.seat(),
             Pass::PoolMeasure => self.measure(bitmap),
             Pass::PoolBid => self.bid(),
@@ -114,9 +123,35 @@ impl Pools {
         y as u32 * self.layout.width + x as u32
     }
 
+    /// The node of a run that starts here. For gases the world is upside down.
+    fn node(&self, x: i32, y: i32) -> u32 {
+        self.cell_index(x, if self.rising { self.layout.height as i32 - 1 - y } else { y })
+    }
+
+    fn join_runs(&mut self, members: [(i32, i32); 2]) {
+        let [a, b] = members.map(|(x, y)| self.run_of(x, y));
+        self.forest.join(a, b);
+    }
+
+    fn join_tiles(&mut self, cells: [(i32, i32); 2]) {
+        let [a, b] = cells.map(|(x, y)| self.tile_node(self.tile_at(x, y)));
+        if a != b {
+            self.forest.join(a, b);
+        }
+    }
+
     /// The node of the run that holds a member.
-    fn run_of(&self, x: i32, y: i32, bit: u32) -> u32 {
-        self.cell_index(x + (bit - (self.row(x, y).starts << (31 - bit)).leading_zeros()) as i32, y)
+    fn run_of(&self, x: i32, y: i32) -> u32 {
+        let starts = self.row(x, y).starts << (31 - x as u32 % TILE);
+        self.node(x - starts.leading_zeros() as i32, y)
+    }
+
+    fn is_member(&self, x: i32, y: i32) -> bool {
+        self.row(x, y).members >> (x as u32 % TILE) & 1 != 0
+    }
+
+    fn ahead(&self, y: i32) -> i32 {
+        2 * y - self.behind(y)
     }
 
     fn behind(&self, y: i32) -> i32 {
