@@ -38,7 +38,6 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
     let covered = alike(here, back);
     let starts = members & ~((members << 1u) & alike(here, Cells(here.low << vec4(1u), here.high << vec4(1u), here.state)));
     let tops = members & ~covered;
-    let free = tops & select(up_is.air, down_is.air, rising());
     atomicStore(&pools[mask_index(MEMBERS, x, y)], members);
     if members == 0u {
         return;
@@ -46,7 +45,13 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
     atomicStore(&pools[mask_index(STARTS, x, y)], starts);
     atomicStore(&pools[mask_index(LINKS, x, y)], members & covered & ~acted(back));
     atomicStore(&pools[mask_index(TOPS, x, y)], tops);
+    var lidded = 0u;
+    if ANY_FLOATS {
+        lidded = liftable(x, y, tops & floating(back));
+    }
+    let free = lidded | (tops & select(up_is.air, down_is.air, rising()));
     atomicStore(&pools[mask_index(FREE, x, y)], free);
+    atomicStore(&pools[mask_index(LIDDED, x, y)], lidded);
     let bed = members & ~alike(here, either(rising(), up, down));
     atomicStore(&pools[mask_index(STEPS, x, y)], bed);
     atomicStore(&pools[mask_index(STEPS + 1u, x, y)], bed);
@@ -89,6 +94,9 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
         stepped |= u32(any(brinks(x, y) != vec2(0u))) << (u32(y) % TILE);
     }
     find_steps(tile, stepped);
+    if ANY_FLOATS && id.y == 0u {
+        join_lid(x, corner(tile).y);
+    }
 }
 
 // Puts two members in one pool, and their tiles in one lake.

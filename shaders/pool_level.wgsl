@@ -1,9 +1,6 @@
 // Moves the ends of each pool's columns toward its mean level. The twin of `src/cpu/pools/level.rs`,
 // which explains why what is given equals what is taken.
 
-// Atomic here, because a column that grows writes into a row that another thread has.
-@group(0) @binding(1) var<storage, read_write> strips: array<atomic<u32>>;
-
 const GIVE = 0u;
 const TAKE = 1u;
 const UNEVEN = 0x80000000u;
@@ -19,6 +16,7 @@ struct Top {
     // Steps of mass from the world's floor.
     level: u32,
     free: bool,
+    lidded: bool,
     // Whether it could hold more.
     surface: bool,
 }
@@ -50,6 +48,7 @@ fn visit(id: vec3<u32>, stage: u32) {
         let y = corner(tile).y + i32(firstTrailingBit(rows));
         let starts = row_mask(STARTS, x, y);
         let free = row_mask(FREE, x, y);
+        let lidded = row_mask(LIDDED, x, y);
         for (var tops = row_mask(TOPS, x, y); tops != 0u; tops &= tops - 1u) {
             let bit = firstTrailingBit(tops);
             var seat = atomicLoad(&parents[run_of(starts, x + i32(bit), y)]);
@@ -63,7 +62,7 @@ fn visit(id: vec3<u32>, stage: u32) {
             let record = tile_word(seat / SEATS, TILE_NOTES + (seat % SEATS) * RECORD_WORDS);
             let word = sidecars[cell_index(x + i32(bit), y)];
             let level = height(y) * FULL + mass_of(word);
-            let top = Top(x + i32(bit), y, record, word, level, has(free, bit), has(free, bit) || mass_of(word) < FULL);
+            let top = Top(x + i32(bit), y, record, word, level, has(free, bit), has(lidded, bit), has(free, bit) || mass_of(word) < FULL);
             if stage == 0u {
                 measure(top);
             } else if stage == 1u {
@@ -179,34 +178,23 @@ fn scale(amount: u32, numerator: u32, denominator: u32, dither: u32) -> u32 {
 }
 
 fn transfer(top: Top, side: u32, amount: u32) {
+    let old = read(top.x, top.y);
     let mass = mass_of(top.sidecar);
-    let kept = select(mass - amount, max(mass, min(mass + amount, FULL)), side == TAKE);
-    let spilt = select(0u, mass + amount - kept, side == TAKE);
-    for (var cell = u32(kept == mass); cell <= u32(spilt != 0u); cell++) {
-        write(top, select(behind(top.y), top.y, cell == 0u), select(spilt, kept, cell == 0u));
+    let timer = timer_of(top.sidecar);
+    let total = select(mass - amount, mass + amount, side == TAKE);
+    let grows = side == TAKE && total > FULL;
+    var kept = Loose(old.id, old.source, sidecar(timer, select(total, FULL, grows)));
+    if total == 0u {
+        kept = Loose();
     }
-}
-
-// Makes the cell of a top's column in row `y` hold `mass` of the top's material.
-fn write(top: Top, y: i32, mass: u32) {
-    let word = select(sidecar(timer_of(top.sidecar), mass), 0u, mass == 0u);
-    sidecars[cell_index(top.x, y)] = word;
-    let source = 4u * strip_index(top.x, top.y);
-    let at = 4u * strip_index(top.x, y);
-    let both_planes = 0x10001u << (u32(top.x) % STRIP);
-    if mass == 0u || y != top.y {
-        for (var i = 0u; i < 4u * VECS_PER_STRIP; i++) {
-            // Words 2 and 3 are not part of the id. A new cell's are clear already.
-            if (i & 2u) == 0u || (i == 2u && mass == 0u) {
-                atomicXor(&strips[at + i], atomicLoad(&strips[source + i]) & both_planes);
-            }
-        }
+    let spilt = Loose(old.id, 0u, sidecar(timer, total - FULL));
+    if grows && top.lidded {
+        kept.sidecar = spilt.sidecar | LIFTS;
+        call(COLUMN_CALLS + 2u * u32(top.x), top.y);
+    } else if grows {
+        put(top.x, behind(top.y), Loose(), spilt);
     }
-    if (word != 0u) != (y == top.y && top.sidecar != 0u) {
-        atomicXor(&strips[at + 3u], both_planes & 0xffff0000u);
-    }
-    flag_chunk(VISUAL, top.x, y);
-    stir(top.x, y);
+    put(top.x, top.y, old, kept);
 }
 
 @compute @workgroup_size(TILES_PER_GROUP, 4u)

@@ -11,13 +11,15 @@ const STARTS = 1u;
 const LINKS = 2u;
 // Members with another material behind them: the ends of columns.
 const TOPS = 3u;
-// Tops with air behind them.
+// Tops that can rise.
 const FREE = 4u;
 // The materials of the first and last cell, where they are members, a byte each.
 const ENDS = 5u;
 // Two masks, for left and right: the members that lie on another material, until `pool_join` keeps
 // only those with a step down.
 const STEPS = 6u;
+// The free tops that have a lid to lift.
+const LIDDED = 8u;
 
 // The rows whose STEPS have been narrowed and are not empty.
 const STEPPED_ROWS = 0u;

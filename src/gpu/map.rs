@@ -5,7 +5,7 @@ use crate::rules::pools::SEATS;
 use crate::{Error, Grid, Materials, Result};
 
 /// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
-pub const ROW_MASKS: u32 = 8;
+pub const ROW_MASKS: u32 = 9;
 pub const TILE_NOTES: u32 = 2;
 pub const RECORD_WORDS: u32 = 10;
 pub const POOL_TILE_WORDS: u32 = ROW_MASKS * TILE + TILE_NOTES + SEATS * RECORD_WORDS;
@@ -48,6 +48,8 @@ pub struct Map {
     /// A word for each row, and then two.
     pub relay_list: u32,
     pub row_calls: u32,
+    /// Two words for each column.
+    pub column_calls: u32,
     pub outcomes: u32,
     end: u32,
 }
@@ -80,6 +82,7 @@ impl Map {
             called: take(layout.tiles()),
             relay_list: take(layout.height),
             row_calls: take(2 * layout.height),
+            column_calls: take(2 * layout.width),
             outcomes: take(2 * materials.count().pow(2) as u32),
             end: take(0),
         }

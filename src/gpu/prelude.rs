@@ -28,10 +28,18 @@ pub fn files(pass: Pass) -> &'static str {
         Pass::Flow => shaders!("cells", "traits", "lookouts", "slide", "flow"),
         Pass::Relay => shaders!("cells", "traits", "lookouts", "relay"),
         Pass::PoolLabel | Pass::PoolJoin | Pass::PoolGauge | Pass::PoolFlood | Pass::PoolSeat => {
-            shaders!("cells", "traits", "pool_forest", "pool_rows", "pool_flood", "pool_find")
+            shaders!(
+                "cells",
+                "traits",
+                "pool_forest",
+                "pool_rows",
+                "pool_flood",
+                "pool_lids",
+                "pool_find"
+            )
         }
-        Pass::PoolMeasure | Pass::PoolBid | Pass::PoolShare | Pass::PoolLevel => {
-            shaders!("pool_forest", "pool_rows", "pool_level")
+        Pass::PoolMeasure | Pass::PoolBid | Pass::PoolShare | Pass::PoolLevel | Pass::PoolLift => {
+            shaders!("pool_forest", "pool_rows", "pool_cells", "pool_level", "pool_lift")
         }
         Pass::Finish => shaders!("cells", "finish"),
         Pass::Edit => shaders!("cells", "edit"),
@@ -61,7 +69,7 @@ fn numbers(map: &Map, rules: &Rules) -> String {
         layout::{STRIP, TILE, MARGIN, FULL, MASS_MASK, TIMER_SHIFT, TIMER_MASK, PENDING_SHIFT},
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, ROUNDS},
         random::{REACT, DECAY, LEVEL},
-        pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, SEATS, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, SEATED, NO_SURFACE},
+        pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, SEATS, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, SEATED, NO_SURFACE},
         map::{ROW_MASKS, TILE_NOTES, RECORD_WORDS, POOL_TILE_WORDS, AWAKE_COUNT, POOL_COUNT, SURFACE_COUNT, RELAY_COUNT, NEXT_ROUND, OUT_OF_ORDER},
         lookouts::{LEFT_BITS},
         edits::{NO_REPORT},
@@ -108,12 +116,14 @@ fn numbers(map: &Map, rules: &Rules) -> String {
         ("CALLED", map.called),
         ("RELAY_LIST", map.relay_list),
         ("ROW_CALLS", map.row_calls),
+        ("COLUMN_CALLS", map.column_calls),
         ("OUTCOMES", map.outcomes),
     ];
     let switches = [
         ("WIDE", layout.wide),
         ("ANY_TRACKED", map.tracked),
         ("ANY_DISPLACES", !rules.is.displaces.is_empty()),
+        ("ANY_FLOATS", !rules.is.floats.is_empty()),
         ("ANY_SETTLES", !rules.is.settles.is_empty()),
     ];
     let mut text = String::new();

@@ -38,7 +38,7 @@ fn modules(materials: &Materials) -> Vec<(Pass, naga::Module, ModuleInfo)> {
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [11, 21]);
+    assert_eq!(all.each_ref().map(Vec::len), [11, 22]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name());
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };

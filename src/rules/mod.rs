@@ -108,6 +108,8 @@ selectors! {
     rises,
     displaces,
     tracked,
+    /// Those that can lie on some tracked material, and be lifted by it.
+    floats,
     fire,
     flammable,
     /// Fire, and materials with a lifetime.
@@ -140,6 +142,7 @@ pub struct Rules {
     flammable: MaterialSet,
     fire: MaterialSet,
     ages: MaterialSet,
+    floats: MaterialSet,
 }
 
 impl Rules {
@@ -200,14 +203,24 @@ impl Rules {
         let flammable = materials.matching(|m| m.flammable);
         let fire = materials.matching(|m| m.kind == Kind::Fire);
         let ages = materials.matching(|m| m.life().is_some());
+        let presses = |m: &Material| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank();
+        let bears = |pool: &Material, lid: &Material| {
+            let (upper, lower) = if pool.rises() { (pool, lid) } else { (lid, pool) };
+            pool.mass_tracked && pool.rises() == lid.rises() && rank(upper) < rank(lower)
+        };
+        // A grain that settles has to lie still, and soon becomes something else.
+        let floats = materials.matching(|m| {
+            presses(m) && m.settles_to.is_none() && loose().any(|pool| bears(pool, m))
+        });
         let is = Selectors {
             loose: select(!materials.statics()),
             mobile: those(&|m| m.kind.is_mobile()),
-            presses: those(&|m| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank()),
+            presses: those(&presses),
             fluid: those(&|m| m.kind.is_fluid()),
             rises: those(&Material::rises),
             displaces: those(&|m| m.displaces),
             tracked: those(&|m| m.mass_tracked),
+            floats: select(floats),
             fire: select(fire),
             flammable: select(flammable),
             ages: select(ages),
@@ -236,6 +249,7 @@ impl Rules {
             flammable,
             fire,
             ages,
+            floats,
         }
     }
 

@@ -9,6 +9,9 @@ pub const LEAST_RISE: u32 = FULL / 8;
 /// Rows from a pool's highest surface down to a step in its bed, from which on it is a flood.
 /// With fewer, a river now and then counts as one.
 pub const FLOOD_HEAD: u32 = 24;
+/// Rows that a lid and the air beyond it may take up. Each row of a tile may look this far, which
+/// has to fit in the loops that a driver allows.
+pub const MAX_LID: u32 = 1024;
 /// Pools that can be rooted in one tile. Any more, which takes a sponge, move by local rules only.
 pub const SEATS: u32 = 76;
 /// A pool with more surface cells, or a greater total of bids, would overflow 32-bit sums, and

@@ -28,6 +28,7 @@ pub enum Pass {
     PoolBid,
     PoolShare,
     PoolLevel,
+    PoolLift,
     Finish,
     // The rest run between ticks, and only on the GPU.
     Edit,
@@ -52,9 +53,12 @@ pub enum Scope {
 impl Pass {
     pub fn scope(self) -> Scope {
         match self {
-            Self::Mark | Self::PoolList | Self::Edit | Self::Gather | Self::CopyTiles => {
-                Scope::Fixed
-            }
+            Self::Mark
+            | Self::PoolList
+            | Self::PoolLift
+            | Self::Edit
+            | Self::Gather
+            | Self::CopyTiles => Scope::Fixed,
             Self::React | Self::Ignite | Self::Burn | Self::Fall | Self::Flow | Self::Finish => {
                 Scope::AwakeTiles
             }
@@ -89,6 +93,7 @@ impl Pass {
             Self::PoolBid => "pool_bid",
             Self::PoolShare => "pool_share",
             Self::PoolLevel => "pool_level",
+            Self::PoolLift => "pool_lift",
             Self::Finish => "finish",
             Self::Edit => "edit",
             Self::Gather => "gather",
@@ -108,6 +113,7 @@ pub struct Stages {
     rise: bool,
     /// For materials that fall, and for those that rise.
     pools: [bool; 2],
+    lids: bool,
 }
 
 impl Stages {
@@ -136,7 +142,10 @@ impl Stages {
             self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
             self.burn = meets(possible, rules.ages);
             self.rise = meets(possible, rises);
-            self.pools = [meets(possible, tracked & !rises), meets(possible, tracked & rises)];
+            // A lid is part of a lake from the start, since it may sleep before its pool arrives.
+            let pooled = tracked | rules.floats;
+            self.pools = [meets(possible, pooled & !rises), meets(possible, pooled & rises)];
+            self.lids = meets(possible, rules.floats);
         }
     }
 
@@ -186,6 +195,7 @@ impl Stages {
             (pools, Pass::PoolBid, 0),
             (pools, Pass::PoolShare, 0),
             (pools, Pass::PoolLevel, 0),
+            (pools && self.lids, Pass::PoolLift, 0),
             (true, Pass::Finish, 0),
         ]
         .into_iter()

@@ -12,7 +12,7 @@ impl Pools {
     /// Works out each row's masks, and makes every run and tile a set of its own.
     pub(super) fn label(&mut self, bitmap: &Bitmap) {
         let mut listed = std::mem::take(&mut self.listed);
-        // A tile without members has nothing more to do.
+        // A tile without members or lids has nothing more to do.
         listed.retain(|&(x, top)| {
             let node = self.tile_node(self.tile_at(x, top));
             self.forest.set_parent(node, node);
@@ -21,14 +21,15 @@ impl Pools {
         self.listed = listed;
     }
 
-    /// Returns the members.
+    /// Returns the members, and whatever floats.
     fn label_row(&mut self, bitmap: &Bitmap, x: i32, y: i32) -> u32 {
         let (rules, planes, at) = (&bitmap.rules, &bitmap.planes, self.row_index(x, y));
         let here = planes.ids(x, y);
         let still = rules.is.tracked.of(&here) & !planes.plane(x, y, ACTED);
+        let floating = self.floating(rules, &here);
         if still == 0 {
             self.rows[at] = bytemuck::Zeroable::zeroed();
-            return 0;
+            return floating;
         }
         let (back_y, ahead_y) = (self.behind(y), self.ahead(y));
         let ahead = planes.ids(x, ahead_y);
@@ -43,22 +44,24 @@ impl Pools {
         let covered = alike(&here, &back);
         let starts = members & !(members << 1 & alike(&here, &here.map(|plane| plane << 1)));
         let tops = members & !covered;
-        let free = tops & crate::rules::empty(&back) & self.layout.inside(x, back_y);
+        let lidded = self.liftable(bitmap, x, y, tops);
+        let free = lidded | (tops & crate::rules::empty(&back) & self.layout.inside(x, back_y));
         let links = members & covered & !planes.plane(x, back_y, ACTED);
         let (bed, ends) = (members & !alike(&here, &ahead), [id_at(&here, 0), id_at(&here, 31)]);
-        self.rows[at] = Row { members, starts, links, tops, free, bed, ends };
+        self.rows[at] = Row { members, starts, links, tops, free, lidded, bed, ends };
         let surface = free | (tops & planes.plane(x, y, CARRIES));
         for (start, cells) in runs(starts) {
             let node = self.node(x + start, y);
             self.forest
                 .set_parent(node, if cells & surface != 0 { node } else { node | NO_SURFACE });
         }
-        members
+        members | floating
     }
 
     /// Joins each run to those behind it and to the one that it continues from the tile on its left.
     pub(super) fn join(&mut self, bitmap: &Bitmap) {
         for (x, top) in self.listed.clone() {
+            self.join_lid(bitmap, x, top);
             for y in self.rows_from(top) {
                 let row = self.row(x, y);
                 if row.members == 0 {

@@ -44,6 +44,7 @@ pub struct Top {
     /// Steps of mass from the world's floor.
     level: u32,
     free: bool,
+    lidded: bool,
     side: usize,
     bid: u32,
 }
@@ -108,8 +109,19 @@ impl Pools {
                     let height =
                         if self.rising { y as u32 } else { self.layout.height - 1 - y as u32 };
                     let (index, record) = (self.cell_index(at.x, y), (seat & NODE_MASK) as usize);
-                    let (level, free) = (height * FULL + mass, row.free >> bit & 1 != 0);
-                    tops.push(Top { at, index, record, mass, level, free, side: GIVE, bid: 0 });
+                    let level = height * FULL + mass;
+                    let [free, lidded] = [row.free, row.lidded].map(|mask| mask >> bit & 1 != 0);
+                    tops.push(Top {
+                        at,
+                        index,
+                        record,
+                        mass,
+                        level,
+                        free,
+                        lidded,
+                        side: GIVE,
+                        bid: 0,
+                    });
                 }
             }
         }
@@ -130,7 +142,7 @@ impl Pools {
                 return false;
             }
             let mean = (record.levels / u64::from(record.count)) as u32;
-            // A full cell under a lid gives only if it is the highest, or holes would open under
+            // A full cell that cannot rise gives only if it is the highest, or holes would open under
             // every sunken rock. Takers aim one step over, so that both sides always have a bidder.
             (top.side, top.bid) =
                 if top.level > mean && (top.surface() || top.level >= record.highest) {
@@ -165,7 +177,8 @@ impl Pools {
     }
 
     pub(super) fn level(&mut self, bitmap: &mut Bitmap, tick: Tick) {
-        for top in &self.tops {
+        for i in 0..self.tops.len() {
+            let top = &self.tops[i];
             let record = &self.records[top.record];
             let Some(whole_side) = record.whole_side() else { continue };
             let shortfall = (record.total[whole_side] as u32).checked_sub(record.shared);
@@ -181,31 +194,31 @@ impl Pools {
                 top.bid
             };
             if amount != 0 {
-                self.transfer(bitmap, top, amount);
+                self.transfer(bitmap, *top, amount);
             }
         }
     }
 
-    fn transfer(&self, bitmap: &mut Bitmap, top: &Top, amount: u32) {
-        let cell = bitmap.planes.cell(top.at);
-        let mut write = |at: CellPos, cell: Cell, mass: u32| {
-            bitmap.planes.put_cell(
-                at,
-                if mass == 0 { Cell::default() } else { Cell { mass: Mass(mass as u16), ..cell } },
-            );
-            bitmap.flags.repaint(at.x, at.y, 1);
-            bitmap.flags.stir(at.x, at.y);
-        };
-        if top.side == GIVE {
-            return write(top.at, cell, top.mass - amount);
+    fn transfer(&mut self, bitmap: &mut Bitmap, top: Top, amount: u32) {
+        let old = bitmap.planes.cell(top.at);
+        let holding = |mass: u32| Cell { mass: Mass(mass as u16), ..old };
+        let total = if top.side == TAKE { top.mass + amount } else { top.mass - amount };
+        if top.side == GIVE || total <= FULL {
+            return put(bitmap, top.at, if total == 0 { Cell::default() } else { holding(total) });
         }
-        let kept = (top.mass + amount).min(FULL).max(top.mass);
-        if kept != top.mass {
-            write(top.at, cell, kept);
-        }
-        if top.mass + amount > kept {
-            let behind = CellPos::new(top.at.x, self.behind(top.at.y));
-            write(behind, Cell { flow_source: None, ..cell }, top.mass + amount - kept);
+        put(bitmap, top.at, holding(FULL));
+        let spilt = Cell { flow_source: None, ..holding(total - FULL) };
+        if top.lidded {
+            self.lifts.push((top.at, spilt));
+        } else {
+            put(bitmap, CellPos::new(top.at.x, self.behind(top.at.y)), spilt);
         }
     }
+}
+
+/// Replaces a cell, and sets the flags.
+pub(super) fn put(bitmap: &mut Bitmap, at: CellPos, cell: Cell) {
+    bitmap.planes.put_cell(at, cell);
+    bitmap.flags.repaint(at.x, at.y, 1);
+    bitmap.flags.stir(at.x, at.y);
 }

@@ -8,11 +8,12 @@ mod find;
 mod flood;
 mod forest;
 mod level;
+mod lids;
 
-use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::layout::{Layout, TILE};
 use crate::rules::{Pass, Tick};
+use crate::{Bitmap, Cell, CellPos};
 use forest::Forest;
 use level::Record;
 use std::collections::HashSet;
@@ -28,8 +29,9 @@ struct Row {
     links: u32,
     /// Members with another material behind them: the ends of columns.
     tops: u32,
-    /// Tops with air behind them.
+    /// Tops that can rise, and those of them that have a lid to lift.
     free: u32,
+    lidded: u32,
     /// Members that lie on another material.
     bed: u32,
     /// The materials of the first and last cell.
@@ -50,13 +52,15 @@ pub struct Pools {
     /// The lakes in which steps join pools.
     flooded: HashSet<u32>,
     tops: Vec<level::Top>,
+    /// Tops under a lid, each with the cell that is to go behind it.
+    lifts: Vec<(CellPos, Cell)>,
 }
 
 impl Pools {
     /// Allocates nothing until a pass runs.
     pub fn new(layout: Layout) -> Self {
-        let (forest, rows, records, listed, steps, flooded, tops) = Default::default();
-        Self { layout, rising: false, forest, rows, records, listed, steps, flooded, tops }
+        let (forest, rows, records, listed, steps, flooded, tops, lifts) = Default::default();
+        Self { layout, rising: false, forest, rows, records, listed, steps, flooded, tops, lifts }
     }
 
     pub fn run(&mut self, bitmap: &mut Bitmap, awake: &BitGrid, pass: Pass, tick: Tick) {
@@ -70,7 +74,8 @@ impl Pools {
             Pass::PoolMeasure => self.measure(bitmap),
             Pass::PoolBid => self.bid(),
             Pass::PoolShare => self.share(bitmap, tick),
-            _ => self.level(bitmap, tick),
+            Pass::PoolLevel => self.level(bitmap, tick),
+            _ => self.lift(bitmap),
         }
     }
 

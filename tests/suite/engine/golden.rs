@@ -50,5 +50,5 @@ fn golden_pools_with_every_material_id(backend: &Backend) {
     };
     assert_eq!(water(&end.totals()), water(&start));
     assert!(end.totals().iter().any(|amount| amount.material == Id::new(254)));
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (2, "105619c132264dce"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (2, "ae7b4d739abbe3f2"));
 }
