@@ -1,4 +1,4 @@
-// What one resting cell does: pour, slide, push, spread or flow. The twin of `src/cpu/slide.rs`.
+// What one resting cell does: pour, slide, push, spread or flow. The twin of `src/cpu/slide/mod.rs`.
 //
 // "Ahead" is the way that the cell would fall or rise, and "behind" is the other way.
 
@@ -115,34 +115,12 @@ fn waits_at_edge(t: Turn) -> bool {
     return inward != 0u && (t.grain.heading != inward || is(t.entry, TRACKED));
 }
 
-// Whether a tracked cell touches more of its kind, and can spread over a drop.
-fn clings(t: Turn, here: Cells, behind: Cells) -> bool {
-    let own = filled(t.grain.id);
-    return (has(alike(behind, own), t.bit) || sides(alike(behind, own) | alike(here, own), t.bit) != 0u)
-        && sides(t.drops & empty(here), t.bit) != 0u
-        && mass_of(t.grain.sidecar) >= 2u * FILM;
-}
-
 // The cells behind which something would follow into a hole.
 fn load_behind(t: Turn, behind: Cells) -> u32 {
     var row = traits(behind, t.x, 2 * t.y - t.ahead_y);
     // The hole may hold a displaced fluid, which nothing lighter than this cell is sure to sink in.
     row.fluid = ALL;
     return is_presses(behind) & (row.rises ^ when(!is(t.entry, RISES))) & ~open_to(t.entry.flags, t.entry.rank, row);
-}
-
-// Tops up a partial cell of the same material ahead.
-fn pour(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>) -> bool {
-    let other = lift(*ahead, t.x, t.ahead_y, t.bit);
-    let mass = mass_of(t.grain.sidecar);
-    let other_mass = mass_of(other.sidecar);
-    if other.id != t.grain.id || other_mass >= FULL {
-        return false;
-    }
-    let amount = min(mass, FULL - other_mass);
-    set_mass(ahead, t.x, t.ahead_y, t.bit, other, other_mass + amount);
-    set_mass(here, t.x, t.y, t.bit, t.grain, mass - amount);
-    return true;
 }
 
 fn slide(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, side: u32) {
@@ -170,46 +148,12 @@ fn drops_in_sight(t: Turn, open: u32, drops: u32, beyond: vec2<u32>) -> u32 {
         + sees_drop_right(open, drops, ~bits_below(i32(t.bit) + 1), seen.y >> 1u) * RIGHT;
 }
 
-// Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a film behind.
-fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry: u32) -> bool {
-    let mass = mass_of(t.grain.sidecar);
-    if sides(dry, t.bit) == 0u || mass < 2u * FILM {
-        return false;
-    }
-    let side = choose(sides(dry, t.bit), 0u, t.coin);
-    let count = min(min(path(dry, t.drops, t.bit, side), t.entry.flow_distance), mass / FILM - 1u);
-    let down = t.drops & empty(*ahead);
-    for (var step = 0u; step <= count; step++) {
-        let to = toward(t.bit, side, step);
-        let lower = has(down, to);
-        var row = either(lower, *ahead, *here);
-        let part = Grain(t.grain.id, select(side, t.grain.heading, step == 0u), t.grain.sidecar);
-        set_mass(&row, t.x, select(t.y, t.ahead_y, lower), to, part, select(FILM, mass - count * FILM, step == count));
-        *ahead = either(lower, row, *ahead);
-        *here = either(lower, *here, row);
-    }
-    return true;
-}
-
 // Swaps two cells of the row; the first moves toward `side`.
 fn shift(t: Turn, here: ptr<function, Cells>, source: u32, to: u32, side: u32) {
     let grain = lift(*here, t.x, t.y, source);
     let displaced = lift(*here, t.x, t.y, to);
     place(here, t.x, t.y, to, Grain(grain.id, side, grain.sidecar));
     place(here, t.x, t.y, source, pushed_back(displaced, side));
-}
-
-// Makes a cell hold `mass` of `grain`. That is no move, so it can be part of a pool in this tick.
-fn set_mass(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain, mass: u32) {
-    if mass == 0u {
-        place(c, x, y, bit, Grain());
-        return;
-    }
-    let moved = acted(*c) & ~(empty(*c) & (1u << bit));
-    place(c, x, y, bit, Grain(grain.id, grain.heading, sidecar(timer_of(grain.sidecar), mass)));
-    (*c).state.z = moved;
-    flag_chunk(VISUAL, x + i32(bit), y);
-    stir(x + i32(bit), y);
 }
 
 // Air, or a fluid that made way for a cell moving toward `side`.

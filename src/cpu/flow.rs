@@ -1,7 +1,7 @@
 //! Sideways movement, in blocks of 32×4. The twin of `shaders/flow.wgsl`.
 //!
 //! The cells of a block's two middle rows move; its outer rows are what they lie on and slide into.
-//! This file finds the cells that may move, 32 at a time, and `slide.rs` moves each.
+//! This file finds the cells that may move, 32 at a time, and `slide` moves each.
 
 use super::cells::{Band, Cells, busy_lanes, decode, lane_x};
 use super::slide::slide_row;

@@ -25,7 +25,7 @@ pub fn files(pass: Pass) -> &'static str {
         Pass::React => shaders!("cells", "react"),
         Pass::Ignite | Pass::Burn => shaders!("cells", "burn"),
         Pass::Fall => shaders!("cells", "traits", "fall"),
-        Pass::Flow => shaders!("cells", "traits", "lookouts", "slide", "flow"),
+        Pass::Flow => shaders!("cells", "traits", "lookouts", "slide", "slide_mass", "flow"),
         Pass::Relay => shaders!("cells", "traits", "lookouts", "relay"),
         Pass::PoolLabel | Pass::PoolJoin | Pass::PoolGauge | Pass::PoolFlood | Pass::PoolSeat => {
             shaders!(

@@ -4,10 +4,12 @@ mod bitmap;
 mod chemistry;
 mod frame;
 mod golden;
+mod lids;
 mod movement;
 mod pools;
 mod properties;
 mod random;
+mod slopes;
 mod soak;
 mod stage;
 
@@ -20,6 +22,8 @@ pub fn register(suite: &mut Suite) {
     golden::register(suite);
     movement::register(suite);
     pools::register(suite);
+    lids::register(suite);
+    slopes::register(suite);
     properties::register(suite);
     soak::register(suite);
 }

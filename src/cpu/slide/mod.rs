@@ -2,12 +2,14 @@
 //!
 //! "Ahead" is the way that the cell would fall or rise, and "behind" is the other way.
 
+mod mass;
+
 use super::cells::{Band, Cells, Grain, LEFT, RIGHT, has};
 use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
 use crate::bitmap::planes::holding;
-use crate::layout::{FULL, TILE, bits_below, mass_of, sidecar, timer_of};
+use crate::layout::{TILE, bits_below};
 use crate::rules::{
-    Channel, DISPLACES, Entry, FILM, FLUID, PUSH_REACH, RISES, TRACKED, Traits, empty, random,
+    Channel, DISPLACES, Entry, FLUID, PUSH_REACH, RISES, TRACKED, Traits, empty, random,
 };
 
 /// Gives each `restless` cell of a block row its turn. Returns whether any changed.
@@ -128,14 +130,6 @@ impl Turn<'_, '_> {
         grain.heading != inward || self.entry.is(TRACKED)
     }
 
-    /// Whether a tracked cell touches more of its kind, and can spread over a drop.
-    fn clings(&self, grain: Grain, drops: u32) -> bool {
-        let [behind, beside] = [self.behind, self.here].map(|row| holding(&row.ids, grain.id));
-        (has(behind, self.bit) || sides(behind | beside, self.bit) != 0)
-            && sides(drops & empty(&self.here.ids), self.bit) != 0
-            && mass_of(grain.sidecar) >= 2 * FILM
-    }
-
     /// The cells of a row that this material can enter.
     fn open(&self, cells: &Cells<u32>, y: i32) -> u32 {
         if !self.entry.is(DISPLACES) {
@@ -159,20 +153,6 @@ impl Turn<'_, '_> {
         // The hole may hold a displaced fluid, which nothing lighter than this cell is sure to sink in.
         load & !rules
             .open(self.channel(), &Traits { fluid: u32::MAX, ..rules.traits(ids, u32::MAX) })
-    }
-
-    /// Tops up a partial cell of the same material ahead.
-    fn pour(&mut self, grain: Grain) -> bool {
-        let (x, bit) = (self.x, self.bit);
-        let other = self.band.lift(self.ahead, x, self.ahead_y, bit);
-        let (mass, other_mass) = (mass_of(grain.sidecar), mass_of(other.sidecar));
-        if other.id != grain.id || other_mass >= FULL {
-            return false;
-        }
-        let amount = mass.min(FULL - other_mass);
-        set_mass(self.band, self.ahead, x, self.ahead_y, bit, other, other_mass + amount);
-        set_mass(self.band, self.here, x, self.y, bit, grain, mass - amount);
-        true
     }
 
     fn slide(&mut self, grain: Grain, side: u32) {
@@ -222,34 +202,6 @@ impl Turn<'_, '_> {
                 * RIGHT
     }
 
-    /// Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a
-    /// film behind.
-    fn spread(&mut self, grain: Grain, dry: u32, drops: u32, coin: u32) -> bool {
-        let (x, y, bit, mass) = (self.x, self.y, self.bit, mass_of(grain.sidecar));
-        if sides(dry, bit) == 0 || mass < 2 * FILM {
-            return false;
-        }
-        let side = choose(sides(dry, bit), 0, coin);
-        let count = path(dry, drops, bit, side).min(self.entry.flow_distance).min(mass / FILM - 1);
-        let down = drops & empty(&self.ahead.ids);
-        for step in 0..=count {
-            let to = toward(bit, side, step);
-            let (row, y) =
-                if has(down, to) { (&mut *self.ahead, self.ahead_y) } else { (&mut *self.here, y) };
-            let part = Grain { heading: if step == 0 { grain.heading } else { side }, ..grain };
-            set_mass(
-                self.band,
-                row,
-                x,
-                y,
-                to,
-                part,
-                if step == count { mass - count * FILM } else { FILM },
-            );
-        }
-        true
-    }
-
     /// Swaps two cells of the row; the first moves toward `side`.
     fn shift(&mut self, from: u32, to: u32, side: u32) {
         let (x, y) = (self.x, self.y);
@@ -257,32 +209,6 @@ impl Turn<'_, '_> {
         self.band.place(self.here, x, y, to, Grain { heading: side, ..grain });
         self.band.place(self.here, x, y, from, pushed_back(displaced, side));
     }
-}
-
-/// Makes a cell hold `mass` of `grain`. That is no move, so it can be part of a pool in this tick.
-fn set_mass(
-    band: &mut Band,
-    cells: &mut Cells<u32>,
-    x: i32,
-    y: i32,
-    bit: u32,
-    grain: Grain,
-    mass: u32,
-) {
-    if mass == 0 {
-        return band.place(cells, x, y, bit, Grain::default());
-    }
-    let acted = cells.acted & !(empty(&cells.ids) & 1 << bit);
-    band.place(
-        cells,
-        x,
-        y,
-        bit,
-        Grain { sidecar: sidecar(timer_of(grain.sidecar), mass), ..grain },
-    );
-    cells.acted = acted;
-    band.flags.repaint(x, y, 1 << bit);
-    band.flags.stir(x + bit as i32, y);
 }
 
 /// Air, or a fluid that made way for a cell moving toward `side`.
