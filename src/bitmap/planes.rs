@@ -113,10 +113,12 @@ impl Planes {
     }
 
     /// The id planes of the block row at (`x`, `y`), where `x` is a multiple of 16.
+    #[inline(always)]
     pub fn ids(&self, x: i32, y: i32) -> [u32; 8] {
         self.index.ids(0, &self.strips, self.index.strip(x, y))
     }
 
+    #[inline(always)]
     pub fn plane(&self, x: i32, y: i32, plane: usize) -> u32 {
         self.index.read(0, &self.strips, self.index.strip(x, y), plane)
     }

@@ -5,49 +5,52 @@ use super::{Pools, Row};
 use crate::Bitmap;
 use crate::bitmap::planes::id_at;
 use crate::layout::{ACTED, CARRIES, TILE, ones};
-use crate::rules::alike;
 use crate::rules::pools::{NO_SURFACE, SEATED, SEATS};
+use crate::rules::{alike, empty};
 
 impl Pools {
     /// Works out each row's masks, and makes every run and tile a set of its own.
     pub(super) fn label(&mut self, bitmap: &Bitmap) {
         let mut listed = std::mem::take(&mut self.listed);
-        // A tile without members or lids has nothing more to do.
+        // A tile without members, and with no lid across its ends, has nothing more to do.
         listed.retain(|&(x, top)| {
             let node = self.tile_node(self.tile_at(x, top));
             self.forest.set_parent(node, node);
-            self.rows_from(top).fold(0, |any, y| any | self.label_row(bitmap, x, y)) != 0
+            let members = self.rows_from(top).fold(0, |any, y| any | self.label_row(bitmap, x, y));
+            let floats = |y| self.floating(&bitmap.rules, &bitmap.planes.ids(x, y)) != 0;
+            members != 0 || floats(top) || floats(top + TILE as i32 - 1)
         });
         self.listed = listed;
     }
 
-    /// Returns the members, and whatever floats.
+    /// Returns the members.
     fn label_row(&mut self, bitmap: &Bitmap, x: i32, y: i32) -> u32 {
         let (rules, planes, at) = (&bitmap.rules, &bitmap.planes, self.row_index(x, y));
         let here = planes.ids(x, y);
-        let still = rules.is.tracked.of(&here) & !planes.plane(x, y, ACTED);
-        let floating = self.floating(rules, &here);
+        let idle = !empty(&here) & !planes.plane(x, y, ACTED);
+        let still = if idle == 0 { 0 } else { idle & rules.is.tracked.of(&here) };
         if still == 0 {
             self.rows[at] = bytemuck::Zeroable::zeroed();
-            return floating;
+            return 0;
         }
         let (back_y, ahead_y) = (self.behind(y), self.ahead(y));
         let ahead = planes.ids(x, ahead_y);
-        let here_is = rules.traits(&here, self.layout.inside(x, y));
-        let ahead_is = rules.traits(&ahead, self.layout.inside(x, ahead_y));
-        let lies = match self.rising {
-            true => here_is.rises & !rules.unstable(&ahead_is, &here_is),
-            false => !here_is.rises & !rules.unstable(&here_is, &ahead_is),
-        };
-        let members = still & lies & !ahead_is.air;
+        let (mut members, on_own) = (still & self.this_way(rules, &here), alike(&here, &ahead));
+        if members & !on_own != 0 {
+            let here_is = rules.traits(&here, self.layout.inside(x, y));
+            let ahead_is = rules.traits(&ahead, self.layout.inside(x, ahead_y));
+            let (upper, lower) =
+                if self.rising { (&ahead_is, &here_is) } else { (&here_is, &ahead_is) };
+            members &= !(ahead_is.air | rules.unstable(upper, lower));
+        }
         let back = planes.ids(x, back_y);
         let covered = alike(&here, &back);
         let starts = members & !(members << 1 & alike(&here, &here.map(|plane| plane << 1)));
         let tops = members & !covered;
-        let lidded = self.liftable(bitmap, x, y, tops);
-        let free = lidded | (tops & crate::rules::empty(&back) & self.layout.inside(x, back_y));
+        let lidded = if tops == 0 { 0 } else { self.liftable(bitmap, x, y, tops) };
+        let free = lidded | (tops & empty(&back) & self.layout.inside(x, back_y));
         let links = members & covered & !planes.plane(x, back_y, ACTED);
-        let (bed, ends) = (members & !alike(&here, &ahead), [id_at(&here, 0), id_at(&here, 31)]);
+        let (bed, ends) = (members & !on_own, [id_at(&here, 0), id_at(&here, 31)]);
         self.rows[at] = Row { members, starts, links, tops, free, lidded, bed, ends };
         let surface = free | (tops & planes.plane(x, y, CARRIES));
         for (start, cells) in runs(starts) {
@@ -55,7 +58,7 @@ impl Pools {
             self.forest
                 .set_parent(node, if cells & surface != 0 { node } else { node | NO_SURFACE });
         }
-        members | floating
+        members
     }
 
     /// Joins each run to those behind it and to the one that it continues from the tile on its left.

@@ -16,7 +16,8 @@ impl Pools {
         rules.is.floats.of(ids) & self.this_way(rules, ids)
     }
 
-    fn this_way(&self, rules: &Rules, ids: &[u32; 8]) -> u32 {
+    /// The cells of a row whose materials level in this round, if they are tracked.
+    pub(super) fn this_way(&self, rules: &Rules, ids: &[u32; 8]) -> u32 {
         if self.rising { rules.is.rises.of(ids) } else { !rules.is.rises.of(ids) }
     }
 
@@ -32,9 +33,14 @@ impl Pools {
         let own = rules.traits(&last, u32::MAX).rank;
         // `owed[n]` has the columns that need more than `n` further cells of air.
         let (mut gap, mut owed, mut found) = (0, [0; 3], 0);
-        for _ in 0..MAX_LID {
+        for step in 0..MAX_LID {
             y = self.behind(y);
             let ids = planes.ids(x, y);
+            // Most rows only go on with the same layers.
+            if step > 0 && gap == 0 && lid & (planes.plane(x, y, ACTED) | !alike(&ids, &last)) == 0
+            {
+                continue;
+            }
             let is = rules.traits(&ids, self.layout.inside(x, y));
             let air = is.air & (lid | gap);
             found |= air & !owed[0];
