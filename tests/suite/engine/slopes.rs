@@ -65,8 +65,14 @@ fn a_river_runs_steadily_between_its_lakes() {
 }
 
 fn a_lake_drains_down_a_slope_only_to_its_rim() {
-    for (run, rim) in [(60, 1), (60, 10), (200, 1), (200, 10)] {
-        let lake = upper_lake(run).paint('w', 0, 100, 100 - rim, 20).paint('w', 0, 90, 90, 10);
+    for (run, rim, head) in [(60, 1, 10), (60, 10, 60), (100, 1, 60), (200, 10, 10), (200, 1, 40)] {
+        let lake = upper_lake(run).paint('w', 0, 100, 100 - rim, 20).paint(
+            'w',
+            0,
+            100 - head as i32,
+            90,
+            head,
+        );
         let depths = lake.settle(4000).depths('w');
         assert!(
             depths[..90].iter().all(|depth| (19.5..20.25).contains(depth)),
