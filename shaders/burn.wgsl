@@ -27,10 +27,6 @@ fn across(west: vec2<u32>, east: vec2<u32>, start: u32) -> vec2<u32> {
     return (west >> vec2(start)) | (east << vec2(32u - start));
 }
 
-fn id_of(x: i32, y: i32) -> u32 {
-    return id_at(load(x, y), u32(x) % STRIP);
-}
-
 @compute @workgroup_size(TILES_PER_GROUP)
 fn ignite(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = awake_tile(id.x);

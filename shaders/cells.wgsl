@@ -86,6 +86,10 @@ fn id_at(c: Cells, bit: u32) -> u32 {
     return nibble_at(c.low, bit) | (nibble_at(c.high, bit) << 4u);
 }
 
+fn id_of(x: i32, y: i32) -> u32 {
+    return id_at(load(x, y), u32(x) % STRIP);
+}
+
 // One cell, lifted out of its row.
 struct Grain {
     id: u32,

@@ -47,7 +47,7 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
     atomicStore(&pools[mask_index(TOPS, x, y)], tops);
     var lidded = 0u;
     if ANY_FLOATS {
-        lidded = liftable(x, y, tops & floating(back));
+        lidded = liftable(x, y, here, tops & floating(back));
     }
     let free = lidded | (tops & select(up_is.air, down_is.air, rising()));
     atomicStore(&pools[mask_index(FREE, x, y)], free);

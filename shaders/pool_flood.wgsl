@@ -55,14 +55,10 @@ fn is_step(step: Step) -> bool {
     if u32(step.lower.x) >= WIDTH {
         return false;
     }
-    let own = material(step.upper);
+    let own = id_of(step.upper.x, step.upper.y);
     let between = vec2(step.lower.x, step.upper.y);
-    let in_between = material(between);
-    return material(step.lower) == own && is_member(step.lower) && (in_between == 0u || (in_between == own && !is_member(between)));
-}
-
-fn material(at: vec2<i32>) -> u32 {
-    return id_at(load(at.x, at.y), u32(at.x) % STRIP);
+    let in_between = id_of(between.x, between.y);
+    return id_of(step.lower.x, step.lower.y) == own && is_member(step.lower) && (in_between == 0u || (in_between == own && !is_member(between)));
 }
 
 fn is_member(at: vec2<i32>) -> bool {

@@ -11,9 +11,9 @@ fn floating(c: Cells) -> u32 {
 
 // Those of a row's `tops`, all with something floating behind them, whose lid is still and has enough
 // air beyond it: a cell for the column itself, and one for each tracked layer.
-fn liftable(x: i32, start: i32, tops: u32) -> u32 {
+fn liftable(x: i32, start: i32, here: Cells, tops: u32) -> u32 {
     var y = start;
-    var last = load(x, y);
+    var last = here;
     let own = traits(last, x, y).rank;
     var lid = tops;
     var gap = 0u;

@@ -1,5 +1,5 @@
-// What the pool passes keep for each tile: some masks for each row, two notes, then a record for each pool that
-// is rooted there. The twin of the structs in `src/cpu/pools/mod.rs`.
+// What the pool passes keep for each tile: some masks for each row, two notes, then a record
+// for each pool that is rooted there. The twin of the structs in `src/cpu/pools/mod.rs`.
 
 @group(0) @binding(6) var<storage, read_write> pools: array<atomic<u32>>;
 

@@ -1,7 +1,8 @@
 //! The textures that the drawing passes hand to each other.
 
 use super::frame::zones_around;
-use super::pipelines::{COLOR_FORMAT, HEADROOM_FORMAT, LABEL, LIGHT_FORMAT, Pipelines, bind_group};
+use super::pipelines::{COLOR_FORMAT, HEADROOM_FORMAT, LABEL, LIGHT_FORMAT, Pipelines};
+use crate::gpu::bindings::bind_group;
 use wgpu::TextureUsages;
 
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! The bind group and the WGSL through which shaders read cells.
 
-use super::pipelines::{bind_group, bind_group_layout, buffer_binding};
 use crate::gpu::CellBuffers;
+use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
 use crate::{Error, Result, World, layout};
 use wgpu::util::DeviceExt;
 
@@ -45,7 +45,8 @@ impl CellReader {
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let storage = wgpu::BufferBindingType::Storage { read_only: true };
-        let types = [wgpu::BufferBindingType::Uniform, storage, storage].map(buffer_binding);
+        let types = [wgpu::BufferBindingType::Uniform, storage, storage]
+            .map(|ty| buffer_type(ty, false, 0));
         let layout = bind_group_layout(device, stages, &types);
         let resources = [&uniform, strips, sidecars].map(wgpu::Buffer::as_entire_binding);
         Ok(Self { bind_group: bind_group(device, &layout, resources), layout })

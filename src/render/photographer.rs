@@ -4,8 +4,9 @@ use super::canvas::{begin_pass, texture};
 use super::pipelines::{COLOR_FORMAT, LABEL};
 use super::{Camera, Options, Renderer};
 use crate::error::check_range;
+use crate::gpu::lost;
 use crate::limits::MAX_CELLS;
-use crate::{Error, Rect, Result, World};
+use crate::{Rect, Result, World};
 
 /// The side in pixels of the pieces that a picture is drawn in. Every device allows it.
 const PIECE: u32 = 1024;
@@ -42,7 +43,7 @@ impl Photographer {
     /// A photographer for `world`, and for any other world on `device`.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] for a world on the CPU.
+    /// [`Error::Unsupported`](crate::Error::Unsupported) for a world on the CPU.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, world: &World) -> Result<Self> {
         Ok(Self {
             renderer: Renderer::new(world, Options::new(COLOR_FORMAT))?,
@@ -119,8 +120,4 @@ impl Photographer {
         self.readback.unmap();
         Ok(())
     }
-}
-
-fn lost(error: impl std::fmt::Display) -> Error {
-    Error::DeviceLost(error.to_string())
 }

@@ -3,6 +3,7 @@
 use super::frame::{LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
 use super::looks::Style;
 use super::{CellReader, Options};
+use crate::gpu::bindings::{bind_group_layout, buffer_type};
 use wgpu::TextureFormat;
 
 pub const LABEL: Option<&str> = Some("grainfall draw");
@@ -44,7 +45,7 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, cells: &CellReader, options: Options) -> Self {
-        let uniform = buffer_binding(wgpu::BufferBindingType::Uniform);
+        let uniform = buffer_type(wgpu::BufferBindingType::Uniform, false, 0);
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
@@ -112,36 +113,6 @@ impl Pipelines {
         let present = pipeline("present", &[Some(target)], options.samples, depth);
         Self { frame_layout, inputs_layout, offscreen, present }
     }
-}
-
-pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
-    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-}
-
-/// A layout whose bindings are numbered in order.
-pub fn bind_group_layout(
-    device: &wgpu::Device,
-    visibility: wgpu::ShaderStages,
-    types: &[wgpu::BindingType; 3],
-) -> wgpu::BindGroupLayout {
-    let entries = [0, 1, 2].map(|binding| {
-        let ty = types[binding as usize];
-        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
-    });
-    let descriptor = wgpu::BindGroupLayoutDescriptor { label: LABEL, entries: &entries };
-    device.create_bind_group_layout(&descriptor)
-}
-
-pub fn bind_group(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource<'_>; 3],
-) -> wgpu::BindGroup {
-    let entries: Vec<_> = (0..)
-        .zip(resources)
-        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-        .collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: LABEL, layout, entries: &entries })
 }
 
 #[cfg(test)]

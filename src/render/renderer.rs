@@ -4,8 +4,9 @@ use super::canvas::{Canvas, begin_pass};
 use super::cell_reader::buffers_of;
 use super::frame::{Frame, LINEAR_TARGET, TRANSPARENT_AIR};
 use super::looks::{Looks, looks};
-use super::pipelines::{LABEL, Pipelines, bind_group};
+use super::pipelines::{LABEL, Pipelines};
 use super::{Camera, CellReader};
+use crate::gpu::bindings::bind_group;
 use crate::{Error, Result, World};
 use wgpu::TextureFormat;
 

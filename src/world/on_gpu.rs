@@ -161,12 +161,7 @@ impl OnGpu {
 
     /// How many of the ticks before `end` may have to be recorded.
     pub fn ticks_to_record(&self, state: &State, end: u64) -> u64 {
-        let idle = state.sleeping && self.known_at_rest();
-        let first = if idle {
-            state.schedule.next_due(state.clock.tick).unwrap_or(end)
-        } else {
-            state.clock.tick
-        };
+        let first = if self.known_at_rest() { state.wakes_at(end) } else { state.clock.tick };
         end.saturating_sub(first)
     }
 

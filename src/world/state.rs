@@ -60,12 +60,17 @@ impl State {
         self.bitmap.reach = self.stages.reach();
     }
 
+    /// The first tick that a world at rest has to run, or `end` if none comes before that.
+    pub fn wakes_at(&self, end: u64) -> u64 {
+        if !self.sleeping {
+            return self.clock.tick;
+        }
+        self.schedule.next_due(self.clock.tick).map_or(end, |due| due.min(end))
+    }
+
     /// Moves the clock over the ticks before `end` in which a world at rest has nothing to do.
     pub fn sleep_until(&mut self, end: u64) {
-        if self.sleeping {
-            self.clock.tick =
-                self.schedule.next_due(self.clock.tick).map_or(end, |due| due.min(end));
-        }
+        self.clock.tick = self.wakes_at(end);
     }
 
     /// Counts a tick as run, and returns its numbers.

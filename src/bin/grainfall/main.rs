@@ -1,6 +1,7 @@
 //! The `grainfall` command.
 
 mod bench;
+mod picture;
 mod run;
 mod view;
 

@@ -47,7 +47,8 @@ impl Pools {
         let covered = alike(&here, &back);
         let starts = members & !(members << 1 & alike(&here, &here.map(|plane| plane << 1)));
         let tops = members & !covered;
-        let lidded = if tops == 0 { 0 } else { self.liftable(bitmap, x, y, tops) };
+        let laden = if tops == 0 { 0 } else { tops & self.floating(rules, &back) };
+        let lidded = if laden == 0 { 0 } else { self.liftable(bitmap, x, y, here, laden) };
         let free = lidded | (tops & empty(&back) & self.layout.inside(x, back_y));
         let links = members & covered & !planes.plane(x, back_y, ACTED);
         let (bed, ends) = (members & !on_own, [id_at(&here, 0), id_at(&here, 31)]);

@@ -21,15 +21,19 @@ impl Pools {
         if self.rising { rules.is.rises.of(ids) } else { !rules.is.rises.of(ids) }
     }
 
-    /// Those of a row's `tops` that lie under a still lid, with enough air beyond it: a cell for
-    /// the column itself, and one for each tracked layer, which may grow in the same round.
-    pub(super) fn liftable(&self, bitmap: &Bitmap, x: i32, mut y: i32, tops: u32) -> u32 {
+    /// Those of a row's `tops`, all with something floating behind them, whose lid is still and has
+    /// enough air beyond it: a cell for the column itself, and one for each tracked layer, which may
+    /// grow in the same round.
+    pub(super) fn liftable(
+        &self,
+        bitmap: &Bitmap,
+        x: i32,
+        mut y: i32,
+        here: [u32; 8],
+        tops: u32,
+    ) -> u32 {
         let (rules, planes) = (&bitmap.rules, &bitmap.planes);
-        let mut lid = tops & self.floating(rules, &planes.ids(x, self.behind(y)));
-        if lid == 0 {
-            return 0;
-        }
-        let mut last = planes.ids(x, y);
+        let (mut lid, mut last) = (tops, here);
         let own = rules.traits(&last, u32::MAX).rank;
         // `owed[n]` has the columns that need more than `n` further cells of air.
         let (mut gap, mut owed, mut found) = (0, [0; 3], 0);

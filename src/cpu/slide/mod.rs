@@ -68,9 +68,9 @@ impl Turn<'_, '_> {
         let slopes = sides((open | passing) & open_ahead, bit);
         let mut load = if entry.flow_distance == 0 { 0 } else { self.load() };
         let mut slides = slopes != 0;
+        let wet = if entry.is(TRACKED) { holding(&self.ahead.ids, grain.id) } else { 0 };
         if entry.is(TRACKED) && entry.flow_distance != 0 {
             // The bed stays put and spreads instead, so that a flood is one pool right to its tip.
-            let wet = holding(&self.ahead.ids, grain.id);
             load &= wet;
             slides &= has(wet, bit) || !self.clings(grain, drops);
         }
@@ -113,7 +113,7 @@ impl Turn<'_, '_> {
             return self.wander(grain, open, drops, coin);
         }
         // Over its own kind a tracked fluid is levelled as a pool instead. The bed spills onto it.
-        let (air, wet) = (open & empty(&self.here.ids), holding(&self.ahead.ids, grain.id));
+        let air = open & empty(&self.here.ids);
         let dry = if has(wet, bit) { air & !wet } else { air };
         self.spread(grain, dry, drops, coin) || self.wander(grain, open & !air, drops & !air, coin)
     }

@@ -20,7 +20,7 @@ pub fn wait_time(gpu: &Gpu, side: u32, repeats: u32) -> anyhow::Result<Duration>
         mapped_at_creation: false,
     });
     // Enough passes in one submit for its own cost not to count.
-    let passes = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 10 } else { 200 };
+    let passes = if super::is_hardware(gpu) { 200 } else { 10 };
     let mut best = Duration::MAX;
     for (entry, rows) in [("by_cell", side), ("by_column", side.div_ceil(32))] {
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

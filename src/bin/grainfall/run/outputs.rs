@@ -3,6 +3,7 @@
 use super::Args;
 use super::animation::Animation;
 use super::camera::{Camera, Image};
+use crate::picture::png;
 use anyhow::{Context, Result, bail, ensure};
 use grainfall::{Bitmap, Gpu, Snapshot, World};
 use std::fs::{self, File};
@@ -119,7 +120,11 @@ impl Outputs {
                 let bytes = match target.format {
                     Format::Save => return Ok(grainfall::files::save(end, &target.path)?),
                     Format::Text => text(&end.bitmap).into(),
-                    Format::Png => png(&self.camera.wait_image(world, self.still_scale)?)?,
+                    Format::Png => {
+                        let Image { width, height, pixels } =
+                            self.camera.wait_image(world, self.still_scale)?;
+                        png(width, height, pixels.as_flattened())?
+                    }
                     Format::Gif => {
                         if let Some(animation) = self.animation.take() {
                             gif = animation
@@ -151,14 +156,4 @@ fn text(bitmap: &Bitmap) -> String {
         text.push('\n');
     }
     text
-}
-
-fn png(image: &Image) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.pixels.as_flattened())?;
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -1,6 +1,7 @@
 //! Writes screenshots, saves and replays on other threads, under names that are not taken.
 
 use super::app::{Message, Post};
+use crate::picture::png;
 use anyhow::{Context, Result};
 use grainfall::Snapshot;
 use std::path::{Path, PathBuf};
@@ -15,15 +16,9 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub fn write(&self, path: &Path) -> Result<()> {
-        let encode = || -> Result<()> {
-            let file = std::io::BufWriter::new(std::fs::File::create(path)?);
-            let mut encoder = png::Encoder::new(file, self.width, self.height);
-            encoder.set_color(png::ColorType::Rgb);
-            let mut writer = encoder.write_header()?;
-            writer.write_image_data(&self.rgb)?;
-            Ok(writer.finish()?)
-        };
-        encode().with_context(|| format!("{}: cannot be written", path.display()))
+        png(self.width, self.height, &self.rgb)
+            .and_then(|bytes| Ok(std::fs::write(path, bytes)?))
+            .with_context(|| format!("{}: cannot be written", path.display()))
     }
 }
 
