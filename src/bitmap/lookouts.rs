@@ -130,7 +130,6 @@ impl Bitmap {
 
     /// Sets the lookouts to what the cells imply, but for `lags`. Returns false, and changes
     /// nothing, if one of those is not a lookout of this world.
-    #[cfg(feature = "save")]
     pub(crate) fn set_lagging_lookouts(&mut self, lags: &[Lag]) -> bool {
         let (layout, channels) = (self.layout(), self.rules.channels.len() as u32);
         let fits = |lag: &Lag| {

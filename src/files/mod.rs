@@ -6,11 +6,11 @@
 mod error;
 #[cfg(feature = "save")]
 mod grain;
+#[cfg(feature = "scene")]
+mod level;
 mod loader;
 #[cfg(feature = "scene")]
 mod picture;
-mod rematch;
-mod rows;
 #[cfg(feature = "scene")]
 mod scene;
 

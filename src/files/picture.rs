@@ -1,6 +1,6 @@
 //! Levels from PNG pictures.
 
-use super::rows::Level;
+use super::level::Level;
 use super::{FileError, Loader};
 use crate::{Bitmap, Grid, Material, MaterialId, Materials};
 use std::collections::HashMap;

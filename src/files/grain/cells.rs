@@ -2,8 +2,8 @@
 
 use super::bytes::{Decoded, Field, Reader, Writer, invalid, record};
 use crate::bitmap::lookouts::Lag;
-use crate::files::rows::{self, Sidecars};
 use crate::layout::STRIP;
+use crate::snapshot::rows::{self, Sidecars};
 use crate::{Bitmap, Cell, Mass, MaterialId, Side};
 
 record!(Lag { x, y, bits });

@@ -2,8 +2,8 @@
 
 use super::materials;
 use super::value::{Fault, Parsed, Table, Value};
+use crate::files::level::Level;
 use crate::files::picture::{self, Colors};
-use crate::files::rows::Level;
 use crate::files::{Loader, MAX_FILE_BYTES, read as read_file};
 use crate::{Grid, Materials};
 use std::collections::HashMap;

@@ -6,7 +6,7 @@ mod paint;
 mod suggest;
 mod value;
 
-use super::rows::Level;
+use super::level::Level;
 use super::{FileError, Loader, MAX_SCENE_BYTES};
 use crate::{Bitmap, Error, Grid, Snapshot};
 use std::path::Path;

@@ -1,5 +1,8 @@
 //! Everything that a world needs to start, or to carry on.
 
+mod rematch;
+pub(crate) mod rows;
+
 use crate::{Bitmap, ScheduledEdit};
 
 /// A world's whole state: what scenes and saves load as, and what a [`World`](crate::World) starts

@@ -71,25 +71,3 @@ pub fn write(bitmap: &mut Bitmap, y: u32, row: &[Cell]) {
 pub fn write_lags(bitmap: &mut Bitmap, lags: &[Lag]) -> bool {
     lags.is_empty() || bitmap.set_lagging_lookouts(lags)
 }
-
-/// A level's materials, before they are placed in a world that may be larger.
-#[cfg(feature = "scene")]
-pub struct Level {
-    pub width: u32,
-    pub height: u32,
-    /// Registered ids, in row-major order.
-    pub ids: Vec<u8>,
-}
-
-#[cfg(feature = "scene")]
-impl Level {
-    /// Writes it at the top left of an empty bitmap that it fits in.
-    pub fn draw(&self, bitmap: &mut Bitmap) {
-        let mut row = Vec::new();
-        for (y, ids) in (0..).zip(self.ids.chunks(self.width as usize)) {
-            row.clear();
-            row.extend(ids.iter().map(|&id| Cell::fresh(MaterialId(id))));
-            write(bitmap, y, &row);
-        }
-    }
-}
