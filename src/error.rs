@@ -35,7 +35,7 @@ pub enum Error {
     #[error("material id {} is not registered", .0.index())]
     UnregisteredId(MaterialId),
     /// A material's definition is wrong.
-    #[error("material \"{name}\": {problem}")]
+    #[error("material \"{}\": {problem}", brief(name))]
     #[non_exhaustive]
     Material {
         /// The material's name.
@@ -46,7 +46,7 @@ pub enum Error {
         problem: String,
     },
     /// A reaction's definition is wrong.
-    #[error("reaction between \"{}\" and \"{}\": {problem}", between[0], between[1])]
+    #[error("reaction between \"{}\" and \"{}\": {problem}", brief(&between[0]), brief(&between[1]))]
     #[non_exhaustive]
     Reaction {
         /// How many reactions were added before this one.
@@ -58,10 +58,11 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
-    /// The world needs a larger buffer than the device allows.
+    /// The world needs a larger buffer than the device allows. A game that opens its own device
+    /// can ask for the adapter's `max_storage_buffer_binding_size` and `max_buffer_size`.
     #[error(
-        "a {width}×{height} world needs a storage buffer of {needed} bytes, but the device binds \
-         at most {limit}; request higher limits, shrink the world or use the CPU backend"
+        "a {width}×{height} world needs a storage buffer of {needed} bytes, but the device's \
+         limits allow {limit}; shrink the world or use the CPU backend"
     )]
     #[non_exhaustive]
     TooLargeForDevice {
@@ -114,4 +115,12 @@ pub(crate) fn check_range<T: PartialOrd + std::fmt::Display>(
         return Ok(());
     }
     Err(Error::out_of_range(what, value, format!("from {} to {}", range.start(), range.end())))
+}
+
+/// Text from a user, cut short if it would swamp a message.
+pub(crate) fn brief(text: &str) -> String {
+    match text.char_indices().nth(120) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }

@@ -1,5 +1,6 @@
 //! What is wrong with a file, and where.
 
+use super::characters::is_invisible;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -22,7 +23,14 @@ struct Place {
 
 impl FileError {
     pub(super) fn new(path: &Path, problem: impl ToString) -> Self {
-        Self { path: path.into(), place: None, problem: problem.to_string(), io_kind: None }
+        /// Bytes kept at either end of a longer problem. It names the entry first and the cause last.
+        const KEPT: usize = 600;
+        let mut problem = problem.to_string();
+        if problem.len() > 2 * KEPT {
+            let [start, end] = [KEPT, problem.len() - KEPT].map(|i| problem.floor_char_boundary(i));
+            problem.replace_range(start..end, "…");
+        }
+        Self { path: path.into(), place: None, problem, io_kind: None }
     }
 
     pub(super) fn io(path: &Path, what: &str, error: &io::Error) -> Self {
@@ -39,7 +47,7 @@ impl FileError {
         let column = before[start..].chars().count();
         let line = text[start..].lines().next().unwrap_or_default();
         let shown = line.chars().skip(column.saturating_sub(CONTEXT)).take(2 * CONTEXT);
-        let excerpt = shown.collect::<String>().trim().into();
+        let excerpt = shown.collect::<String>().trim_ascii().into();
         let line = before.matches('\n').count() + 1;
         Self { place: Some(Place { line, column: column + 1, excerpt }), ..self }
     }
@@ -78,12 +86,12 @@ impl fmt::Display for FileError {
 
 impl std::error::Error for FileError {}
 
-/// Text from a file, with the characters that a terminal would obey written as escapes.
+/// Text from a file, with the characters that a terminal would obey or hide written as escapes.
 struct Printable<'a>(&'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c.is_control() && c != '\t' {
+        self.0.chars().try_for_each(|c| match is_invisible(c) && !matches!(c, ' ' | '\t') {
             true => write!(f, "{}", c.escape_default()),
             false => write!(f, "{c}"),
         })

@@ -12,9 +12,15 @@ pub struct Loaded {
     pub snapshot: Snapshot,
     /// The [`RULES_VERSION`] that wrote a save. Scenes and pictures have the current one.
     pub rules_version: u32,
+    /// What is allowed but probably not meant, to show to the user.
+    pub warnings: Vec<FileError>,
 }
 
 impl Loaded {
+    pub(super) fn new(snapshot: Snapshot) -> Self {
+        Self { snapshot, rules_version: RULES_VERSION, warnings: Vec::new() }
+    }
+
     /// A line for the user, if the world was saved under other rules than this release's.
     pub fn notice(&self) -> Option<String> {
         (self.rules_version != RULES_VERSION).then(|| {
@@ -77,16 +83,14 @@ impl Loader {
         let path = path.as_ref();
         let refuse = |problem| Err(FileError::new(path, problem));
         let bytes = || super::read(path, super::MAX_FILE_BYTES);
-        #[cfg(feature = "scene")]
-        let current = |snapshot| Loaded { snapshot, rules_version: RULES_VERSION };
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut loaded = match extension.as_str() {
             #[cfg(feature = "scene")]
-            "toml" => current(super::scene::load(path, self)?),
+            "toml" => super::scene::load(path, self)?,
             #[cfg(feature = "scene")]
             "png" => {
                 let materials = self.materials.clone().unwrap_or_default();
-                current(
+                Loaded::new(
                     super::picture::read(&bytes()?, path, &materials, self.colors, self)?.into(),
                 )
             }

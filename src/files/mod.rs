@@ -3,6 +3,7 @@
 //! The `scene` feature reads `.toml` and `.png` files, and the `save` feature reads and writes
 //! `.grain` files. Each loads as a [`Snapshot`], which starts a world on either backend.
 
+mod characters;
 mod error;
 #[cfg(feature = "save")]
 mod grain;

@@ -2,6 +2,7 @@
 
 use super::level::Level;
 use super::{FileError, Loader};
+use crate::error::brief;
 use crate::{Bitmap, Grid, Material, MaterialId, Materials};
 use std::collections::HashMap;
 use std::path::Path;
@@ -56,8 +57,8 @@ pub(super) fn clash(materials: &Materials, colors: Colors) -> Option<([&Material
     let [a, b] = materials.iter().find_map(|(_, m)| Some([seen.insert(m.color, m)?, m]))?;
     let problem = format!(
         "materials \"{}\" and \"{}\" both have the color {}, so a picture cannot tell them apart",
-        a.name,
-        b.name,
+        brief(&a.name),
+        brief(&b.name),
         hex(a.color)
     );
     Some(([a, b], problem))
@@ -132,7 +133,8 @@ pub(super) fn decode(
     reader.finish().map_err(|error| damaged(&error))?;
     let Some((y, x, color)) = unknown else { return Ok(Level { width, height, ids }) };
     let near = materials.get(nearest(color, materials));
-    let near = near.map(|m| format!("\"{}\", {}", m.name, hex(m.color))).unwrap_or_default();
+    let near =
+        near.map(|m| format!("\"{}\", {}", brief(&m.name), hex(m.color))).unwrap_or_default();
     Err(refuse(format!(
         "no material has the color {}, first seen at pixel ({x}, {y}); the nearest is {near}. \
          To take the nearest, use --nearest, or image_nearest = true in a scene",

@@ -1,7 +1,7 @@
 //! Refuses definitions that the rules cannot run, naming the entry and the key.
 
 use super::{Kind, Material, Reaction};
-use crate::error::check_range;
+use crate::error::{brief, check_range};
 use crate::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS};
 use crate::{Error, Result};
 use std::collections::HashSet;
@@ -62,7 +62,7 @@ fn identity(m: &Material, earlier: &[Material]) -> Result<(), Fault> {
     require(visible, "symbol", format!("symbol {symbol:?} is not a visible character"))?;
     match earlier.iter().find(|other| other.symbol == m.symbol) {
         Some(other) => {
-            Err(("symbol", format!("symbol \"{symbol}\" is taken by \"{}\"", other.name)))
+            Err(("symbol", format!("symbol \"{symbol}\" is taken by \"{}\"", brief(&other.name))))
         }
         None => Ok(()),
     }
@@ -119,7 +119,7 @@ fn references(m: &Material, all: &[Material]) -> Result<(), Fault> {
     {
         let Some(name) = name else { continue };
         known(key, name, all)?;
-        require(*name != m.name, key, format!("{key} must name another material than \"{name}\""))?;
+        require(*name != m.name, key, format!("{key} must name another material than itself"))?;
     }
     Ok(())
 }
@@ -128,7 +128,7 @@ fn known(key: &'static str, name: &str, all: &[Material]) -> Result<(), Fault> {
     if all.iter().any(|material| material.name == name) {
         return Ok(());
     }
-    Err((key, format!("{key} names an unknown material \"{name}\"")))
+    Err((key, format!("{key} names an unknown material \"{}\"", brief(name))))
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(

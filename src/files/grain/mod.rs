@@ -106,7 +106,7 @@ fn contents(mut from: Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
     let snapshot = Snapshot { edits: from.list("edits", MAX_PENDING_EDITS)?, bitmap };
     from.finish()?;
     check(&snapshot)?;
-    Ok(Loaded { snapshot, rules_version })
+    Ok(Loaded { rules_version, ..Loaded::new(snapshot) })
 }
 
 /// What a snapshot can get wrong, given that its bitmap is sound.

@@ -2,6 +2,7 @@
 
 use super::materials;
 use super::value::{Fault, Parsed, Table, Value};
+use crate::files::characters::describe;
 use crate::files::level::Level;
 use crate::files::picture::{self, Colors};
 use crate::files::{Loader, MAX_FILE_BYTES, read as read_file};
@@ -56,7 +57,10 @@ fn map(value: Value<'_>, materials: &Materials) -> Parsed<Option<Level>> {
                 fault(
                     y,
                     byte,
-                    format!("unknown symbol \"{symbol}\" in {place}; expected one of {known}"),
+                    format!(
+                        "unknown symbol in {place}: {}; expected one of {known}",
+                        describe(symbol)
+                    ),
                 )
             };
             ids.push(*by_symbol.get(&symbol).ok_or_else(unknown)?);

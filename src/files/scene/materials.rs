@@ -1,7 +1,9 @@
 //! A scene's `[materials.*]` and `[[reaction]]` tables.
 
 use super::suggest;
-use super::value::{Parsed, Table, Value};
+use super::value::{Fault, Parsed, Table, Value};
+use crate::error::brief;
+use crate::files::characters::is_invisible;
 use crate::limits::MAX_MATERIALS;
 use crate::{Error, Kind, Material, MaterialId, Materials, Reaction};
 
@@ -38,38 +40,40 @@ const KINDS: [(&str, Kind); 7] = [
 /// The standard registry, with the scene's changes and additions.
 pub fn read(scene: Table<'_>) -> Parsed<Materials> {
     let standard = Materials::default();
-    let entries = scene.read("materials", |value| value.table("[materials.NAME]"))?;
-    let entries = || entries.into_iter().flat_map(Table::values);
+    scene.read("materials", |value| value.table("[materials.NAME]"))?;
 
     // Definitions may name materials that come later in the file.
     let mut names = names(&standard);
-    for entry in entries().filter(|entry| standard.id(entry.key).is_none()) {
+    for entry in entries(scene).filter(|entry| standard.id(entry.key).is_none()) {
         if names.len() > MAX_MATERIALS {
             let limit = format!("a world holds at most {MAX_MATERIALS} materials besides air");
-            return Err(entry.fault(format!("material \"{}\": {limit}", entry.key)));
+            return Err(entry.fault(format!("material \"{}\": {limit}", brief(entry.key))));
         }
         names.push(entry.key);
     }
 
     let mut builder = Materials::builder();
-    for entry in entries() {
+    for entry in entries(scene) {
         let inherited = standard.id(entry.key).and_then(|id| standard.get(id));
         let material = material(entry, inherited, &names)
-            .map_err(|fault| fault.within(&format!("material \"{}\": ", entry.key)))?;
+            .map_err(|fault| fault.within(&format!("material \"{}\": ", brief(entry.key))))
+            .map_err(|fault| with_doubt(fault, entry))?;
         builder = builder.material(material);
     }
     let reactions = scene.read("reaction", Value::tables)?.unwrap_or_default();
     for (number, &table) in (1..).zip(&reactions) {
-        let entry = |fault: super::value::Fault| fault.within(&format!("reaction {number}: "));
+        let entry = |fault: Fault| fault.within(&format!("reaction {number}: "));
         builder = builder.reaction(reaction(table, &names).map_err(entry)?);
     }
 
     builder.build().map_err(|error| match &error {
-        Error::Material { name, key, .. } => match definition(scene, name) {
-            Some(table) => table.refused(key, &error),
-            // A standard material is at fault only if the scene gave its symbol to an earlier one.
-            None => symbol_taker(scene, &standard, name).unwrap_or(scene).refused(key, &error),
-        },
+        Error::Material { name, key, .. } => {
+            match entry(scene, name).zip(definition(scene, name)) {
+                Some((entry, table)) => with_doubt(table.refused(key, &error), entry),
+                // A standard material is at fault only if the scene gave its symbol to an earlier one.
+                None => symbol_taker(scene, &standard, name).unwrap_or(scene).refused(key, &error),
+            }
+        }
         Error::Reaction { index, key, .. } => {
             reactions.get(*index).unwrap_or(&scene).refused(key, &error)
         }
@@ -77,9 +81,43 @@ pub fn read(scene: Table<'_>) -> Parsed<Materials> {
     })
 }
 
+/// The new materials that look like changes to standard ones.
+pub fn warnings(scene: Table<'_>) -> Vec<Fault> {
+    let warning = |entry: Value<'_>| Some(entry.fault(doubt(entry)?));
+    entries(scene).filter_map(warning).collect()
+}
+
+/// A misspelt standard name makes a new material, which is then faulted for what it lacks.
+fn with_doubt(fault: Fault, entry: Value<'_>) -> Fault {
+    match doubt(entry) {
+        Some(doubt) => Fault { problem: format!("{}. But {doubt}", fault.problem), ..fault },
+        None => fault,
+    }
+}
+
+/// Says so if an entry adds a material, and was probably meant to change a standard one.
+fn doubt(entry: Value<'_>) -> Option<String> {
+    let (standard, typed) = (Materials::default(), entry.key);
+    let meant = suggest::nearest(typed, &names(&standard)).filter(|&name| name != typed)?;
+    // With a colour of its own, "soil" is no slip for "oil".
+    let has_color = entry.table("").is_ok_and(|table| table.get("color").is_some());
+    (suggest::passes_for(typed, meant) || !has_color).then(|| {
+        let question = suggest::question(typed, meant);
+        format!("\"{}\" adds a material, and changes no standard one; {question}", brief(typed))
+    })
+}
+
+fn entries(scene: Table<'_>) -> impl Iterator<Item = Value<'_>> {
+    scene.get("materials").and_then(|all| all.table("").ok()).into_iter().flat_map(Table::values)
+}
+
+fn entry<'a>(scene: Table<'a>, name: &str) -> Option<Value<'a>> {
+    entries(scene).find(|entry| entry.key == name)
+}
+
 /// The scene's table for a material.
 pub fn definition<'a>(scene: Table<'a>, name: &str) -> Option<Table<'a>> {
-    scene.get("materials")?.table("").ok()?.get(name)?.table("").ok()
+    entry(scene, name)?.table("").ok()
 }
 
 /// The table that uses the symbol of the standard material `name`.
@@ -106,7 +144,7 @@ fn known<'a>(value: Value<'a>, names: &[&str]) -> Parsed<&'a str> {
     if names.contains(&name) { Ok(name) } else { Err(unknown(value, names)) }
 }
 
-fn unknown(value: Value<'_>, names: &[&str]) -> super::value::Fault {
+fn unknown(value: Value<'_>, names: &[&str]) -> Fault {
     let hint = suggest::hint(value.string().unwrap_or_default(), names);
     value.fault(format!("unknown material {}; {hint}", value.typed()))
 }
@@ -165,8 +203,13 @@ fn color(value: Value<'_>) -> Parsed<[u8; 3]> {
     }
 }
 
+/// Stricter than the registry, which has to take the symbols in old saves.
 fn symbol(value: Value<'_>) -> Parsed<char> {
-    value.string()?.parse().map_err(|_| value.must_be("one character"))
+    match value.string()?.parse().map_err(|_| value.must_be("one character"))? {
+        '?' => Err(value.must_be("another character: in text, ? is a material with no symbol")),
+        symbol if is_invisible(symbol) => Err(value.must_be("a visible character")),
+        symbol => Ok(symbol),
+    }
 }
 
 fn reaction(table: Table<'_>, names: &[&str]) -> Parsed<Reaction> {

@@ -4,10 +4,11 @@ mod level;
 mod materials;
 mod paint;
 mod suggest;
+mod syntax;
 mod value;
 
 use super::level::Level;
-use super::{FileError, Loader, MAX_SCENE_BYTES};
+use super::{FileError, Loaded, Loader, MAX_SCENE_BYTES};
 use crate::{Bitmap, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
@@ -26,7 +27,7 @@ const KEYS: [&str; 11] = [
     "paint",
 ];
 
-pub(super) fn load(path: &Path, loader: &Loader) -> Result<Snapshot, FileError> {
+pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
     let bytes = super::read(path, MAX_SCENE_BYTES)?;
     let text = str::from_utf8(&bytes).map_err(|error| {
         FileError::new(path, "this is not UTF-8 text; save the scene with the encoding UTF-8")
@@ -49,25 +50,25 @@ pub(super) fn load(path: &Path, loader: &Loader) -> Result<Snapshot, FileError> 
 /// # Errors
 /// At the first mistake, with its line and column.
 pub fn parse_scene(text: &str, name: &Path) -> Result<Snapshot, FileError> {
-    parse(text, name, &Loader::new())
+    parse(text, name, &Loader::new()).map(|loaded| loaded.snapshot)
 }
 
-fn parse(text: &str, name: &Path, loader: &Loader) -> Result<Snapshot, FileError> {
+fn parse(text: &str, name: &Path, loader: &Loader) -> Result<Loaded, FileError> {
     super::check_length(name, text.len() as u64, MAX_SCENE_BYTES)?;
     let text = text.trim_start_matches('\u{feff}');
-    let parsed = toml::de::DeTable::parse(text).map_err(|error| Fault {
-        offset: error.span().map(|span| span.start),
-        problem: format!("this is not valid TOML: {}", error.message()),
-    });
-    parsed.and_then(|root| build(Table::root(root.get_ref(), text), name, loader)).map_err(
-        |fault| {
-            let error = FileError::new(name, fault.problem);
-            match fault.offset {
-                Some(offset) => error.at(text, offset),
-                None => error,
-            }
-        },
-    )
+    let placed = |fault: Fault| {
+        let error = FileError::new(name, fault.problem);
+        match fault.offset {
+            Some(offset) => error.at(text, offset),
+            None => error,
+        }
+    };
+    let root =
+        toml::de::DeTable::parse(text).map_err(|error| placed(syntax::fault(text, &error)))?;
+    let scene = Table::root(root.get_ref(), text);
+    let snapshot = build(scene, name, loader).map_err(placed)?;
+    let warnings = materials::warnings(scene).into_iter().map(placed).collect();
+    Ok(Loaded { warnings, ..Loaded::new(snapshot) })
 }
 
 fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {

@@ -1,35 +1,51 @@
 //! Guesses what a mistyped name was meant to be.
 
+use crate::error::brief;
+use crate::files::characters::{describe, is_invisible, is_unusual};
+
+/// The characters of a name that are compared. Comparing long ones whole would take too long.
+const LONGEST: usize = 64;
+
 /// The likely name among `known`, or else a list of them.
 pub fn hint(typed: &str, known: &[&str]) -> String {
-    const LONGEST: usize = 64;
     const LISTED: usize = 24;
-    let letters = |name: &str| name.to_lowercase().chars().take(LONGEST).collect::<Vec<_>>();
-    let typed = letters(typed);
-    let scored = known.iter().map(|name| (distance(&typed, &letters(name)), name));
-    match scored.min_by_key(|&(distance, _)| distance) {
-        Some((distance, name)) if distance <= typed.len().div_ceil(4) => {
-            format!("did you mean \"{name}\"?")
-        }
-        _ if known.len() > LISTED => format!("expected one of {}, …", known[..LISTED].join(", ")),
-        _ => format!("expected one of {}", known.join(", ")),
+    if let Some(name) = nearest(typed, known) {
+        return question(typed, name);
     }
+    let listed: Vec<_> = known.iter().take(LISTED).map(|name| brief(name)).collect();
+    let more = if known.len() > LISTED { ", …" } else { "" };
+    format!("expected one of {}{more}{}", listed.join(", "), oddity(typed, ""))
 }
 
-/// The fewest letters to add, drop, change or swap with a neighbour to make `a` into `b`.
-fn distance(a: &[char], b: &[char]) -> usize {
-    let mut cost = vec![vec![0; b.len() + 1]; a.len() + 1];
-    for i in 0..=a.len() {
-        for j in 0..=b.len() {
-            cost[i][j] = if i == 0 || j == 0 {
-                i + j
-            } else {
-                let changed = cost[i - 1][j - 1] + usize::from(a[i - 1] != b[j - 1]);
-                let plain = changed.min(cost[i - 1][j] + 1).min(cost[i][j - 1] + 1);
-                let swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-                if swapped { plain.min(cost[i - 2][j - 2] + 1) } else { plain }
-            };
-        }
-    }
-    cost[a.len()][b.len()]
+/// The name that a slip or two would turn into `typed`.
+pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = plain(typed);
+    let scored = known.iter().map(|&name| (strsim::osa_distance(&typed, &plain(name)), name));
+    let (distance, name) = scored.min_by_key(|&(distance, _)| distance)?;
+    (distance <= typed.chars().count().div_ceil(4)).then_some(name)
+}
+
+/// Whether a reader would take `typed` for the ASCII `name`: they differ only in letter case, in
+/// what cannot be seen, or in letters from another alphabet.
+pub fn passes_for(typed: &str, name: &str) -> bool {
+    let typed = plain(typed);
+    let alike = |(a, b): (char, char)| a == b || !a.is_ascii();
+    typed.chars().count() == name.len() && typed.chars().zip(name.chars()).all(alike)
+}
+
+/// Asks whether `name` was meant, and points out a difference that is easy to miss.
+pub fn question(typed: &str, name: &str) -> String {
+    let case = if typed.eq_ignore_ascii_case(name) { " [letter case matters]" } else { "" };
+    format!("did you mean \"{}\"?{case}{}", brief(name), oddity(typed, name))
+}
+
+/// An aside on the first unusual character of `typed` that `meant` lacks, if there is one.
+pub fn oddity(typed: &str, meant: &str) -> String {
+    let odd = typed.chars().take(LONGEST).find(|&c| is_unusual(c) && !meant.contains(c));
+    odd.map(|c| format!(" [what was typed has {}]", describe(c))).unwrap_or_default()
+}
+
+/// The start of a name, as a reader sees it.
+fn plain(name: &str) -> String {
+    name.chars().take(LONGEST).filter(|&c| !is_invisible(c)).flat_map(char::to_lowercase).collect()
 }

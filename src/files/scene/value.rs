@@ -2,6 +2,7 @@
 
 use super::suggest;
 use crate::Error;
+use crate::error::brief;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use toml::Spanned;
@@ -37,7 +38,7 @@ impl<'a> Value<'a> {
     /// Its text in the file, on one line and cut short if it is long.
     pub fn typed(self) -> String {
         let words: Vec<_> = self.raw().lines().take(40).map(str::trim).collect();
-        shorten(&words.join(" "))
+        brief(&words.join(" "))
     }
 
     pub fn fault(self, problem: impl ToString) -> Fault {
@@ -45,7 +46,12 @@ impl<'a> Value<'a> {
     }
 
     pub fn must_be(self, allowed: impl Display) -> Fault {
-        self.fault(format!("{} is {}, but must be {allowed}", self.key, self.typed()))
+        let oddity = suggest::oddity(self.node.get_ref().as_str().unwrap_or_default(), "");
+        self.fault(format!(
+            "{} is {}, but must be {allowed}{oddity}",
+            brief(self.key),
+            self.typed()
+        ))
     }
 
     /// The library's objection to this value, quoting the value as typed and not as parsed.
@@ -188,7 +194,7 @@ impl<'a> Table<'a> {
             true => format!("the scene's {name} belongs above the first [header]"),
             false => suggest::hint(name, keys),
         };
-        let problem = format!("unknown key \"{}\"; {hint}", shorten(name));
+        let problem = format!("unknown key \"{}\"; {hint}", brief(name));
         Err(Fault { offset: Some(key.span().start), problem })
     }
 }
@@ -197,12 +203,5 @@ impl Fault {
     /// The same fault, with the entry that it was found in written before it.
     pub fn within(self, entry: &str) -> Self {
         Self { problem: format!("{entry}{}", self.problem), ..self }
-    }
-}
-
-fn shorten(text: &str) -> String {
-    match text.char_indices().nth(120) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
     }
 }

@@ -13,6 +13,7 @@ pub fn register(suite: &mut Suite) {
         a_small_save_cannot_claim_a_huge_world,
         impossible_cells_are_refused,
         other_versions_are_told_apart,
+        symbols_that_scenes_refuse_still_open,
         fuzzed_saves,
         fuzzed_scenes,
         fuzzed_pictures,
@@ -92,6 +93,20 @@ fn other_versions_are_told_apart() {
     let mut newer = save[..save.len() - 8].to_vec();
     newer[8] = 2;
     assert_mentions(decode(&sealed(newer)).unwrap_err(), &["format version 2", "newer"]);
+}
+
+fn symbols_that_scenes_refuse_still_open() {
+    let save = std::fs::read(fixture("version-1.grain")).unwrap();
+    for symbol in ['?', '\u{200b}'] {
+        let odd = forged(&save, |body| {
+            let at = body.windows(5).position(|bytes| bytes == b"\x01~\0\0\0").unwrap();
+            body[at + 1..at + 5].copy_from_slice(&u32::from(symbol).to_le_bytes());
+        });
+        let opened = decode(&odd).unwrap().snapshot;
+        let materials = opened.bitmap.materials();
+        assert_eq!(materials.get(materials.id("smoke").unwrap()).unwrap().symbol, Some(symbol));
+        assert_same(&decode(&files::encode(&opened)).unwrap().snapshot, &opened);
+    }
 }
 
 fn mangle(bytes: &mut Vec<u8>, dice: &mut Dice) {

@@ -12,9 +12,13 @@ pub fn register(suite: &mut Suite) {
         in_a_material,
         in_a_reaction,
         in_a_paint,
+        in_pasted_text,
+        in_characters_that_pass_for_others,
+        in_a_name_that_passes_for_a_standard_one,
         past_the_limits,
         in_the_file_itself,
         a_message_is_short_and_safe_to_print,
+        a_long_name_makes_no_long_message,
     );
 }
 
@@ -118,6 +122,74 @@ fn in_a_paint() {
     refused("circle = [0, 0, 1]\nat = ^-1", &["at is -1"]);
 }
 
+fn in_pasted_text() {
+    for typed in [
+        "width^\u{a0}= 8",
+        "width =^\u{a0}8",
+        "^\u{a0}\u{a0}width = 8",
+        "width = 8\n^\u{a0}\nheight = 8",
+        "map = '.'^\u{a0}",
+        "[[paint]]\nrect = [\n1,^\u{a0}2]",
+        "# caf\u{e9}\u{a0}\nmap = '\u{a0}.'\n[materials.^\u{a0}sand]",
+    ] {
+        refused(typed, &["no-break space", "U+00A0", "ordinary space"]);
+    }
+    refused("width = 8^\u{200b}", &["zero-width space"]);
+    refused("width = 8\n^\u{feff}height = 8", &["byte order mark"]);
+    refused("width^\u{3000}= 8", &["space", "U+3000"]);
+    refused("width ^＝ 8", &["U+FF1D"]);
+    refused("seed = ^−1", &["dash", "U+2212"]);
+    refused("[materials.sand]\ncolor = ^“#a88848”", &["curly quote", "straight"]);
+    refused("map = \"s^”\nseed = 1", &["curly quote"]);
+    refused("[materials.gl^ühen]", &["\"ü\"", "in quotes"]);
+    refused("w^\0i\0d\0", &["UTF-8"]);
+    refused("^```toml\nmap = '.'\n```", &["Markdown", "fence"]);
+    refused("Here is your scene:\n\n  ^~~~\nmap = '.'\n~~~", &["Markdown"]);
+    refused("map = '.'\n^```", &["Markdown"]);
+    // Neither is to blame inside quotes, nor a later character for an earlier mistake.
+    refused("map = '''\n```\u{a0}\n'''\nwidth ^8\nseed\u{a0}= 1", &["key with no value"]);
+}
+
+fn in_characters_that_pass_for_others() {
+    refused("map = '.^\u{200b}.'", &["column 2", "zero-width space"]);
+    refused("map = '.^\u{a0}.'", &["no-break space"]);
+    refused("map = '.^\u{43e}'", &["U+043E"]);
+    refused("^'w\u{456}dth' = 8", &["\"width\"?", "U+0456"]);
+    refused("[[paint]]\nmaterial = ^'s\u{430}nd'", &["\"sand\"?", "U+0430"]);
+    refused("[[paint]]\nmaterial = ^'sand\u{ad}'", &["'sand\\u{ad}'", "\"sand\"?", "invisible"]);
+    refused("[materials.sand]\nkind = ^'g\u{430}s'", &["U+0430"]);
+    refused("[materials.sand]\nsymbol = ^'e\u{301}'", &["one character", "U+0301"]);
+    refused("[materials.sand]\nsymbol = ^'?'", &["'?'", "no symbol"]);
+    for unseen in " \u{a0}\u{ad}\u{301}\u{115f}\u{200b}\u{202e}\u{2800}\u{3164}\u{fe0f}".chars() {
+        refused(&format!("[materials.sand]\nsymbol = ^'{unseen}'"), &["a visible character"]);
+    }
+    for seen in "é░水🔥\u{43e}\u{e0b0}".chars() {
+        let text = format!("map = '{seen}'\nmaterials.sand.symbol = '{seen}'");
+        assert_eq!(super::rows(&super::scene(&text).bitmap), [seen.to_string()]);
+    }
+}
+
+fn in_a_name_that_passes_for_a_standard_one() {
+    refused("^[materials.Water]\nmass_tracked = true", &["\"water\"?", "letter case"]);
+    refused("[materials.OIL]\ncolor = '#000000'\nrank = ^2", &["\"oil\"?", "letter case"]);
+    refused("[materials.Sand]\ncolor = '#000000'\nsymbol = ^'s'", &["\"sand\"?"]);
+    refused("^[materials.'fire ']\nburn_duration = 2", &["\"fire\"?"]);
+    refused("^[materials.'w\u{43e}od']\nhardness = 2", &["\"wood\"?", "U+043E"]);
+    refused("^[materials.watr]\nmass_tracked = true", &["color is missing", "\"water\"?"]);
+    refused("[[^Paint]]", &["\"paint\"?", "letter case"]);
+
+    // A whole definition is a material of its own, whatever its name.
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let text =
+        "map = '.'\n[materials.soil]\ncolor = '#000001'\n[materials.Water]\ncolor = '#000002'";
+    std::fs::write(&path, text).unwrap();
+    let loaded = files::Loader::new().load(path).unwrap();
+    assert_eq!(loaded.snapshot.bitmap.materials().id("Water").unwrap().index(), 9);
+    let [warning] = &loaded.warnings[..] else { panic!("{:?}", loaded.warnings) };
+    assert_mentions(warning, &["a.toml:4:1", "adds a material", "\"water\"?"]);
+}
+
 fn past_the_limits() {
     refused("width = ^1_000_000\nheight = 1_000_000", &["1_000_000", "32768"]);
     refused("width = ^32768\nheight = 32768", &["32768×32768", "268435456"]);
@@ -149,4 +221,29 @@ fn a_message_is_short_and_safe_to_print() {
     assert!(message(&format!("seed = '{}'", "x".repeat(100_000))).len() < 500);
     assert!(!message("\"\\u001b[2J\" = 1").contains('\u{1b}'));
     assert!(!message("\u{1b}[2J").contains('\u{1b}'));
+}
+
+fn a_long_name_makes_no_long_message() {
+    let long = "long name ".repeat(10_000);
+    let defined = "[materials.'@']\ncolor = '#6e727c'\nsymbol = 'x'";
+    let rule = "[[reaction]]\nbetween = ['@', '@']\nbecomes = ['@', '@']";
+    for (text, cause) in [
+        ("[materials.'@']".into(), "color is missing"),
+        ("materials.'@' = 1".into(), "must be a table"),
+        ("image = '@'".into(), "cannot be read"),
+        (format!("{defined}\nrank = 1"), "rank is only for"),
+        (format!("{defined}\nlifetime = 1\nbecomes = '@'"), "another material"),
+        (format!("{defined}\n[materials.mud]\ncolor = '#000000'\nsymbol = 'x'"), "is taken"),
+        (format!("{defined}\n[[paint]]\nmaterial = 'mud'"), "expected one of"),
+        (format!("image = 'a.png'\n{defined}"), "cannot tell them apart"),
+        (format!("{defined}\n{rule}\n{rule}"), "already has a reaction"),
+    ] {
+        let error = files::parse_scene(&text.replace('@', &long), "a".as_ref()).unwrap_err();
+        assert!(error.to_string().len() < 1500, "{text}");
+        assert_mentions(error, &[cause]);
+    }
+    let mut material = grainfall::Material::new(&long, grainfall::Kind::Sand, [0; 3]);
+    (material.lifetime, material.becomes) = (Some(1), Some(long + "!"));
+    let error = grainfall::Materials::builder().material(material).build().unwrap_err();
+    assert!(error.to_string().len() < 500);
 }
