@@ -12,15 +12,19 @@ mod level;
 mod loader;
 #[cfg(feature = "scene")]
 mod picture;
+#[cfg(feature = "save")]
+mod replace;
 #[cfg(feature = "scene")]
 mod scene;
 
 pub use error::FileError;
 #[cfg(feature = "save")]
-pub use grain::{decode, encode, save};
+pub use grain::{check_savable, decode, encode, save};
 pub use loader::{Loaded, Loader};
 #[cfg(feature = "scene")]
 pub use picture::{Colors, parse_png};
+#[cfg(feature = "save")]
+pub use replace::{check_writable, replace};
 #[cfg(feature = "scene")]
 pub use scene::parse_scene;
 

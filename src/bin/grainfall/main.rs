@@ -1,9 +1,13 @@
 //! The `grainfall` command.
 
+#[macro_use]
+mod console;
+
 mod bench;
 mod picture;
 mod run;
 mod view;
+mod words;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -34,9 +38,10 @@ fn main() -> ExitCode {
         Some(Command::Bench(args)) => bench::main(args),
     };
     match outcome {
+        Ok(()) if console::has_failed() => ExitCode::FAILURE,
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note!("error: {error:#}");
             ExitCode::FAILURE
         }
     }

@@ -1,12 +1,15 @@
-//! Encodes the pictures that the commands write.
+//! Writes the pictures that the commands take.
 
-/// A PNG file of row-major sRGB pixels, three bytes each.
-pub fn png(width: u32, height: u32, rgb: &[u8]) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb)?;
-    writer.finish()?;
-    Ok(bytes)
+use grainfall::files::{self, FileError};
+use std::path::Path;
+
+/// Writes row-major sRGB pixels, three bytes each.
+pub fn write_png(path: &Path, width: u32, height: u32, rgb: &[u8]) -> Result<(), FileError> {
+    files::replace(path, |out| {
+        let mut encoder = png::Encoder::new(out, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(rgb)?;
+        Ok(writer.finish()?)
+    })
 }

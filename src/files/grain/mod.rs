@@ -4,7 +4,6 @@ mod bytes;
 mod cells;
 mod edits;
 mod materials;
-mod replace;
 
 use super::{FileError, Loaded, Loader, MAX_FILE_BYTES};
 use crate::error::check_range;
@@ -27,14 +26,23 @@ const LAST_TICK: u64 = i64::MAX as u64;
 /// the snapshot is past the limits.
 pub fn save(snapshot: &Snapshot, path: impl AsRef<Path>) -> Result<(), FileError> {
     let path = path.as_ref();
-    check(snapshot).map_err(|error| FileError::new(path, format!("cannot be saved: {error}")))?;
+    check_savable(snapshot, path)?;
     let bytes = encode(snapshot);
     super::check_length(path, bytes.len() as u64, MAX_FILE_BYTES)?;
-    replace::atomically(path, &bytes)
-        .map_err(|error| FileError::io(path, "cannot be written", &error))
+    super::replace(path, |out| out.write_all(&bytes))
 }
 
-/// The contents of a `.grain` file, for a game that stores or sends them itself.
+/// Says whether a save of `snapshot` would load again, so that a long run need not find out at its
+/// end. `name` stands for the save in messages.
+///
+/// # Errors
+/// If one of the edits is invalid, or the snapshot is past the limits of a save.
+pub fn check_savable(snapshot: &Snapshot, name: &Path) -> Result<(), FileError> {
+    check(snapshot).map_err(|error| FileError::new(name, format!("cannot be saved: {error}")))
+}
+
+/// The contents of a `.grain` file, for a game that stores or sends them itself. Unlike [`save`],
+/// it does not call [`check_savable`].
 ///
 /// ```
 /// use grainfall::{Bitmap, Grid, MaterialId, Materials, files};
@@ -114,7 +122,11 @@ fn check(Snapshot { bitmap, edits }: &Snapshot) -> crate::Result<()> {
     check_range("the tick", bitmap.tick(), 0..=LAST_TICK)?;
     check_range("the number of edits", edits.len(), 0..=MAX_PENDING_EDITS)?;
     for (_, material) in bitmap.materials().iter() {
-        check_range("the length of a material's name", material.name.len(), 1..=MAX_NAME_BYTES)?;
+        let (name, length) = (material.name.clone(), material.name.len());
+        if length > MAX_NAME_BYTES {
+            let problem = format!("its name has {length} bytes, but the limit is {MAX_NAME_BYTES}");
+            return Err(crate::Error::Material { name, key: "name", problem });
+        }
     }
     edits.iter().try_for_each(|scheduled| scheduled.edit.check(bitmap.materials()))
 }

@@ -13,6 +13,7 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
         without_an_adapter_only_the_default_falls_back,
         bad_input_exits_with_a_message,
+        a_doubtful_scene_runs_with_a_warning,
         a_save_from_other_rules_plays_with_a_notice,
     );
     #[cfg(unix)]
@@ -62,12 +63,12 @@ fn report(output: &Output) -> Value {
 }
 
 #[track_caller]
-fn assert_refused(output: &Output, words: &[&str]) {
+pub fn assert_refused(output: &Output, words: &[&str]) {
     assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{output:?}");
     assert_mentions(stderr(output), words);
 }
 
-fn stderr(output: &Output) -> String {
+pub fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
@@ -117,7 +118,8 @@ fn a_world_too_large_for_the_device(gpu: &Gpu) {
     let (modest, _) = pollster::block_on(gpu.adapter.request_device(&descriptor)).unwrap();
     let folder = Folder::with_scene("width = 16384\nheight = 16384");
     let error = files::Loader::new().for_device(&modest).load(folder.path("a.toml")).unwrap_err();
-    assert_mentions(error, &["a.toml:1:9", "16384×16384", "134217728"]);
+    assert!(!error.to_string().contains("request"), "the command's user cannot: {error}");
+    assert_mentions(error, &["a.toml:1:9", "16384×16384", "134217728", "CPU"]);
 }
 
 fn until_settled_waits_for_paints_and_keeps_within_ticks(backend: &Backend) {
@@ -165,6 +167,13 @@ fn bad_input_exits_with_a_message() {
         .refuses("a.toml --ticks 1 --until-settled --no-sleep", &["--until-settled", "--no-sleep"]);
     folder.refuses("a.toml --ticks 1 --nearest", &["image_nearest"]);
     folder.refuses("a.png --ticks 1 --mask rock", &["rock", "stone"]);
+}
+
+fn a_doubtful_scene_runs_with_a_warning() {
+    let folder = Folder::with_scene("map = '.'\nmaterials.Water.color = '#0000ff'");
+    let output = folder.command("a.toml --ticks 1 --backend cpu --json").output().unwrap();
+    assert_eq!(report(&output)["tick"], 1);
+    assert_mentions(stderr(&output), &["warning: a.toml:2:", "\"water\"?"]);
 }
 
 fn a_save_from_other_rules_plays_with_a_notice() {

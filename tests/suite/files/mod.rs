@@ -2,6 +2,8 @@
 
 mod command;
 mod damage;
+#[cfg(target_os = "linux")]
+mod mishaps;
 mod mistakes;
 mod outputs;
 mod pictures;
@@ -20,6 +22,8 @@ pub fn register(suite: &mut Suite) {
     damage::register(suite);
     command::register(suite);
     outputs::register(suite);
+    #[cfg(target_os = "linux")]
+    mishaps::register(suite);
 }
 
 fn fixture(name: &str) -> PathBuf {

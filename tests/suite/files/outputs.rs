@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
         a_gif_holds_all_256_colors,
         a_gif_is_spaced_to_suit_the_run,
         an_unwritable_output_is_refused_before_the_run,
+        a_run_that_could_not_be_saved_is_refused_before_it_begins,
     );
     cases!(suite.gpu: shaded_pictures_are_the_same_from_either_backend);
 }
@@ -78,7 +79,7 @@ fn a_level_is_read_by_nearest_color_or_as_a_mask() {
     folder.refuses("a.PNG --ticks 0", &["a.PNG", "#555555", "(0, 0)", "--nearest"]);
     let cells =
         |flag| folder.report(&format!("a.PNG --ticks 0 --backend cpu {flag}"))["cells"].take();
-    assert_eq!(cells("--mask sand"), serde_json::json!({ "sand": 6 }));
+    assert_eq!(cells("--mask Sand"), serde_json::json!({ "sand": 6 }));
     assert_eq!(cells("--nearest"), serde_json::json!({ "stone": 4, "gas": 2 }));
 }
 
@@ -126,11 +127,27 @@ fn an_unwritable_output_is_refused_before_the_run() {
         "a.toml --ticks 9000000000000 --no-sleep --backend cpu --out old.txt --out new.gif --out";
     folder.refuses(&format!("{run} missing/a.grain"), &["missing/a.grain", "cannot be written"]);
     folder.refuses(&format!("{run} folder.png"), &["folder.png", "cannot be written"]);
+    folder.refuses(&format!("{run} absent.png/"), &["absent.png/", "cannot be written"]);
     folder.refuses(&format!("{run} a.jpg"), &["a.jpg", ".png"]);
     std::fs::write(folder.path("a.toml"), "width = 600\nheight = 1").unwrap();
     folder.refuses(&format!("{run} a.png --flat --scale 64"), &["a.png", "38400×64", "32768"]);
     assert_eq!(folder.read("old.txt"), b"kept");
     assert_eq!(folder.path("").read_dir().unwrap().count(), 3);
+}
+
+fn a_run_that_could_not_be_saved_is_refused_before_it_begins() {
+    let named = |bytes| format!("map = 's'\nmaterials.{}.color = '#000000'", "x".repeat(bytes));
+    let (folder, endless) = (Folder::with_scene(&named(1025)), "--no-sleep --backend cpu --ticks");
+    folder.refuses(&format!("a.toml {endless} 9000000000000 --out a.grain"), &["a.grain", "1024"]);
+    folder.report("a.toml --ticks 1 --backend cpu --out a.txt");
+
+    // The longest names that there can be, of a material and of a file.
+    let (folder, name) = (Folder::with_scene(&named(1024)), "x".repeat(249) + ".grain");
+    folder.report(&format!("a.toml --ticks 1 --backend cpu --out {name}"));
+    folder
+        .refuses(&format!("a.toml {endless} 9000000000000 --out x{name}"), &["cannot be written"]);
+    let too_late = format!("{name} {endless} {} --out a.grain", i64::MAX);
+    folder.refuses(&too_late, &["a.grain", &format!("at most {}", i64::MAX - 1)]);
 }
 
 fn shaded_pictures_are_the_same_from_either_backend(_: &Gpu) {

@@ -163,6 +163,15 @@ fn saves_and_replays() {
     desktop.act("key Return");
     desktop.wait_to_see("the save", has_ruby);
 
+    // Typing replaces the name on offer.
+    desktop.wait_for_title(&format!("{} (paused) - grainfall", word("grainfall-save")));
+    desktop.wait_for_sleep();
+    desktop.act("key ctrl+o");
+    desktop.wait_to_see("the box again", |image| image.at((4, 4)) != [0x1a, 0x1d, 0x26]);
+    desktop.act("type scene.toml");
+    desktop.act("key Return");
+    desktop.wait_for_title("scene.toml (paused) - grainfall");
+
     desktop.act("key ctrl+r key ctrl+q");
     assert!(desktop.wait_for("the exit", Desktop::viewer_status).success());
     assert_eq!(desktop.log().matches("grainfall-replay").count(), 2, "quitting keeps a recording");

@@ -8,6 +8,7 @@ mod pace;
 mod palette;
 mod report;
 
+use crate::words::{brief, why_no_gpu};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use grainfall::files::{Colors, Loader};
@@ -75,6 +76,7 @@ pub fn main(args: Args) -> Result<()> {
     let targets = args.out.iter().map(|path| Target::check(path)).collect::<Result<Vec<_>>>()?;
     let pictures = targets.iter().any(Target::is_picture);
     let (start, mut gpu) = open(&args, pictures && !args.flat)?;
+    targets.iter().try_for_each(|target| target.check_run(&start, &args))?;
     let name = args.file.display();
 
     let mut on_gpu = gpu.is_some() && args.backend != Some(Backend::Cpu);
@@ -98,12 +100,12 @@ pub fn main(args: Args) -> Result<()> {
         .with_context(|| format!("{name}: the run failed at tick {}", world.mirror().tick()))?;
     let end = world.wait_snapshot().with_context(|| name.to_string())?;
     if interrupt.happened() {
-        eprintln!("interrupted at tick {}", world.tick());
+        note!("interrupted at tick {}", world.tick());
     }
     // The report is still worth having when a disk has filled up during the run.
     let written = outputs.finish(&mut world, &end);
     let adapter = gpu.filter(|_| on_gpu).map(|gpu| gpu.adapter.get_info().name);
-    Report { end: &end.bitmap, settled: world.is_settled(), adapter, stepping }.print(args.json)?;
+    Report { end: &end.bitmap, settled: world.is_settled(), adapter, stepping }.print(args.json);
     written?;
     interrupt.exit_if_happened();
     Ok(())
@@ -121,8 +123,9 @@ fn open(args: &Args, shaded: bool) -> Result<(Snapshot, Option<Gpu>)> {
     }
     let loaded = loader.load(&args.file)?;
     if let Some(notice) = loaded.notice() {
-        eprintln!("notice: {}: {notice}", args.file.display());
+        note!("notice: {}: {notice}", args.file.display());
     }
+    loaded.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     if gpu.is_none() && (args.backend.is_none() || shaded) {
         gpu = Gpu::wait_open().inspect_err(|why| notice(why, args.backend.is_none(), shaded)).ok();
     }
@@ -136,7 +139,7 @@ fn notice(why: &Error, meant_to_run: bool, meant_to_shade: bool) {
         (true, false) => "running on the CPU",
         (false, _) => "pictures are flat",
     };
-    eprintln!("notice: {instead}: {why}");
+    note!("notice: {instead}: {}", why_no_gpu(why));
 }
 
 fn colors(args: &Args) -> Result<Colors> {
@@ -151,8 +154,9 @@ fn colors(args: &Args) -> Result<Colors> {
         return Ok(if args.nearest { Colors::Nearest } else { Colors::Exact });
     };
     let standard = Materials::default();
-    let Some(id) = standard.id(name) else {
+    let Some(id) = standard.id(&name.to_lowercase()) else {
         let known: Vec<_> = standard.iter().map(|(_, material)| material.name.as_str()).collect();
+        let name = brief(name).escape_default().to_string();
         bail!("--mask: unknown material \"{name}\"; expected one of {}", known.join(", "));
     };
     Ok(Colors::Mask(id))
@@ -178,8 +182,11 @@ fn run(
     // The upload is part of loading, and the report lists only chunks flagged from here on.
     world.step(None, 0)?;
     world.wait()?;
-    world.take_dirty_chunks();
-    world.take_visual_dirty_chunks();
+    // Taking them would make a list, of up to a chunk for each cell.
+    for chunk in world.grid().chunks() {
+        world.clear_dirty(chunk);
+        world.clear_visual_dirty(chunk);
+    }
 
     // It draws only on a terminal, and not before it is first told a position.
     let style =

@@ -3,10 +3,10 @@
 use super::Args;
 use super::animation::Animation;
 use super::camera::{Camera, Image};
-use crate::picture::png;
+use crate::picture::write_png;
 use anyhow::{Context, Result, bail, ensure};
-use grainfall::{Bitmap, Gpu, Snapshot, World};
-use std::fs::{self, File};
+use grainfall::{Bitmap, Gpu, Snapshot, World, files};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// The longer side, in pixels, up to which small worlds are enlarged when shaded.
@@ -39,9 +39,24 @@ impl Target {
                 bail!("{}: an output's name must end in .txt, .png, .gif or .grain", path.display())
             }
         };
-        let target = Self { path: path.into(), format };
-        target.try_out().with_context(|| target.unwritable())?;
-        Ok(target)
+        files::check_writable(path)?;
+        Ok(Self { path: path.into(), format })
+    }
+
+    /// Refuses a run from `start` whose end this file could not hold.
+    pub fn check_run(&self, start: &Snapshot, args: &Args) -> Result<()> {
+        if self.format != Format::Save {
+            return Ok(());
+        }
+        files::check_savable(start, &self.path)?;
+        let most = i64::MAX as u64 - start.bitmap.tick();
+        ensure!(
+            args.ticks <= most || args.until_settled,
+            "{}: cannot be saved: a save's last tick is {}, so --ticks must be at most {most}",
+            self.path.display(),
+            i64::MAX
+        );
+        Ok(())
     }
 
     pub fn is_picture(&self) -> bool {
@@ -50,21 +65,6 @@ impl Target {
 
     fn unwritable(&self) -> String {
         format!("{}: cannot be written", self.path.display())
-    }
-
-    /// Asks the system what writing will ask of it, and leaves everything as it was.
-    fn try_out(&self) -> Result<()> {
-        let old = self.path.metadata().ok();
-        ensure!(old.as_ref().is_none_or(fs::Metadata::is_file), "it is not an ordinary file");
-        File::options().append(true).create(true).open(&self.path)?;
-        let real = self.path.canonicalize()?;
-        if old.is_none() {
-            fs::remove_file(&real)?;
-        } else if self.format == Format::Save {
-            // A save is written beside the old one, and then takes its place.
-            tempfile::tempfile_in(real.parent().unwrap_or(&real))?;
-        }
-        Ok(())
     }
 }
 
@@ -116,44 +116,41 @@ impl Outputs {
         self.targets.sort_by_key(|target| target.format != Format::Save);
         let (mut gif, mut failures) = (Vec::new(), Vec::new());
         for target in &self.targets {
+            let path = &target.path;
             let mut write = || -> Result<()> {
-                let bytes = match target.format {
-                    Format::Save => return Ok(grainfall::files::save(end, &target.path)?),
-                    Format::Text => text(&end.bitmap).into(),
+                let mut image = |scale| {
+                    self.camera.wait_image(world, scale).with_context(|| target.unwritable())
+                };
+                match target.format {
+                    Format::Save => files::save(end, path)?,
+                    Format::Text => files::replace(path, |out| text(&end.bitmap, out))?,
                     Format::Png => {
-                        let Image { width, height, pixels } =
-                            self.camera.wait_image(world, self.still_scale)?;
-                        png(width, height, pixels.as_flattened())?
+                        let Image { width, height, pixels } = image(self.still_scale)?;
+                        write_png(path, width, height, pixels.as_flattened())?;
                     }
                     Format::Gif => {
                         if let Some(animation) = self.animation.take() {
-                            gif = animation
-                                .finish(&self.camera.wait_image(world, self.film_scale)?)?;
+                            let finished = animation.finish(&image(self.film_scale)?);
+                            gif = finished.with_context(|| target.unwritable())?;
                         }
-                        ensure!(!gif.is_empty(), "its last frame is missing");
-                        gif.clone()
+                        ensure!(!gif.is_empty(), "{}: it has no last frame", target.unwritable());
+                        files::replace(path, |out| out.write_all(&gif))?;
                     }
-                };
-                Ok(fs::write(&target.path, bytes)?)
+                }
+                Ok(())
             };
-            match write() {
-                Ok(()) => {}
-                Err(error) if target.format == Format::Save => failures.push(error.to_string()),
-                Err(error) => failures.push(format!("{}: {error:#}", target.unwritable())),
-            }
+            failures.extend(write().err().map(|error| format!("{error:#}")));
         }
         ensure!(failures.is_empty(), failures.join("\nerror: "));
         Ok(())
     }
 }
 
-fn text(bitmap: &Bitmap) -> String {
+fn text(bitmap: &Bitmap, out: &mut dyn Write) -> io::Result<()> {
     let symbols: Vec<_> = bitmap.materials().iter().map(|(_, m)| m.symbol.unwrap_or('?')).collect();
     let (width, height) = (bitmap.grid().width() as i32, bitmap.grid().height() as i32);
-    let mut text = String::new();
-    for y in 0..height {
-        text.extend((0..width).map(|x| symbols[usize::from(bitmap.material((x, y)).index())]));
-        text.push('\n');
-    }
-    text
+    (0..height).try_for_each(|y| {
+        let row = (0..width).map(|x| symbols[usize::from(bitmap.material((x, y)).index())]);
+        writeln!(out, "{}", row.collect::<String>())
+    })
 }

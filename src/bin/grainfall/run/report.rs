@@ -1,9 +1,9 @@
 //! What a run prints when it ends.
 
-use anyhow::{Context, Result};
+use crate::words::brief;
 use grainfall::{Amount, Bitmap, ChunkPos};
-use serde_json::{Map, Value, json};
-use std::io::Write;
+use serde_json::{Value, json};
+use std::fmt;
 use std::time::Duration;
 
 pub struct Report<'a> {
@@ -15,13 +15,8 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn print(&self, json: bool) -> Result<()> {
-        let text = if json { self.json().to_string() } else { self.prose() };
-        match writeln!(std::io::stdout(), "{text}") {
-            // The reader, such as `head`, has seen all that it wants.
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-            written => written.context("cannot print the report"),
-        }
+    pub fn print(&self, json: bool) {
+        if json { say!("{}", fmt::from_fn(|out| self.json(out))) } else { say!("{}", self.prose()) }
     }
 
     fn totals(&self) -> Vec<(&str, Amount)> {
@@ -30,25 +25,28 @@ impl Report<'_> {
         self.end.totals().into_iter().filter_map(named).collect()
     }
 
-    fn json(&self) -> Value {
+    fn json(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let totals = self.totals();
-        let by_name = |number: fn(&Amount) -> Value| -> Map<_, _> {
-            totals.iter().map(|(name, amount)| (name.to_string(), number(amount))).collect()
+        let by_name = |number: fn(&Amount) -> Value| -> Value {
+            totals.iter().map(|(name, amount)| (*name, number(amount))).collect()
         };
-        let pair = |chunk: ChunkPos| [chunk.x, chunk.y];
-        json!({
-            "tick": self.end.tick(),
-            "settled": self.settled,
-            "awake_tiles": self.end.awake_tiles().count(),
-            "hash": self.end.hash().to_string(),
-            "cells": by_name(|amount| amount.cells.into()),
-            "mass": by_name(|amount| amount.mass.into()),
-            "dirty_chunks": self.end.dirty_chunks().map(pair).collect::<Vec<_>>(),
-            "visual_dirty_chunks": self.end.visual_dirty_chunks().map(pair).collect::<Vec<_>>(),
-            "backend": if self.adapter.is_some() { "gpu" } else { "cpu" },
-            "adapter": self.adapter,
-            "step_seconds": self.stepping.as_secs_f64(),
-        })
+        let entries: &[(&str, &dyn fmt::Display)] = &[
+            ("tick", &json!(self.end.tick())),
+            ("settled", &json!(self.settled)),
+            ("awake_tiles", &json!(self.end.awake_tiles().count())),
+            ("hash", &json!(self.end.hash().to_string())),
+            ("cells", &by_name(|amount| amount.cells.into())),
+            ("mass", &by_name(|amount| amount.mass.into())),
+            ("dirty_chunks", &fmt::from_fn(|out| list(out, self.end.dirty_chunks()))),
+            ("visual_dirty_chunks", &fmt::from_fn(|out| list(out, self.end.visual_dirty_chunks()))),
+            ("backend", &json!(if self.adapter.is_some() { "gpu" } else { "cpu" })),
+            ("adapter", &json!(self.adapter)),
+            ("step_seconds", &json!(self.stepping.as_secs_f64())),
+        ];
+        for (index, (key, value)) in entries.iter().enumerate() {
+            write!(out, "{}\"{key}\":{value}", if index == 0 { '{' } else { ',' })?;
+        }
+        out.write_str("}")
     }
 
     fn prose(&self) -> String {
@@ -58,8 +56,9 @@ impl Report<'_> {
             awake => format!("awake tiles {awake}"),
         };
         let totals = self.totals();
-        let cells =
-            totals.iter().map(|(name, sum)| format!("{} {}", name.escape_debug(), sum.cells));
+        let cells = totals
+            .iter()
+            .map(|(name, sum)| format!("{} {}", brief(name).escape_debug(), sum.cells));
         let cells = cells.reduce(|list, next| list + ", " + &next).unwrap_or("only air".into());
         format!(
             "tick {}, {state}, hash {}\ncells: {cells}\nstepped for {:.3} s on {}",
@@ -69,4 +68,13 @@ impl Report<'_> {
             self.adapter.as_deref().unwrap_or("the CPU"),
         )
     }
+}
+
+/// A world can have a chunk for each cell, so these are written out as they are found.
+fn list(out: &mut fmt::Formatter<'_>, chunks: impl Iterator<Item = ChunkPos>) -> fmt::Result {
+    out.write_str("[")?;
+    for (index, ChunkPos { x, y }) in chunks.enumerate() {
+        write!(out, "{}[{x},{y}]", if index == 0 { "" } else { "," })?;
+    }
+    out.write_str("]")
 }

@@ -50,7 +50,7 @@ pub fn main(args: Args) -> Result<()> {
 fn check_screenshot(path: &Path) -> Result<()> {
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     ensure!(is_png, "{}: a screenshot's name must end in .png", path.display());
-    outputs::check_writable(path)
+    Ok(grainfall::files::check_writable(path)?)
 }
 
 impl Args {

@@ -1,12 +1,11 @@
 //! Writes screenshots, saves and replays on other threads, under names that are not taken.
 
 use super::app::{Message, Post};
-use crate::picture::png;
-use anyhow::{Context, Result};
+use crate::picture::write_png;
+use anyhow::Result;
 use grainfall::Snapshot;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
-use tempfile::NamedTempFile;
 
 pub struct Screenshot {
     pub width: u32,
@@ -16,18 +15,8 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub fn write(&self, path: &Path) -> Result<()> {
-        png(self.width, self.height, &self.rgb)
-            .and_then(|bytes| Ok(std::fs::write(path, bytes)?))
-            .with_context(|| format!("{}: cannot be written", path.display()))
+        Ok(write_png(path, self.width, self.height, &self.rgb)?)
     }
-}
-
-/// Checks that the folder of `path` takes new files.
-pub fn check_writable(path: &Path) -> Result<()> {
-    NamedTempFile::new_in(path.parent().unwrap_or(path))
-        .map(drop)
-        .map_err(|error| std::io::Error::from(error.kind()))
-        .with_context(|| format!("{}: cannot be written", path.display()))
 }
 
 pub struct Outputs {
@@ -94,8 +83,8 @@ impl Outputs {
             let outcome = job().map(|()| done);
             // The terminal keeps what the window shows only briefly, or not at all once closed.
             match &outcome {
-                Ok(done) => eprintln!("{done}"),
-                Err(error) => eprintln!("error: {error:#}"),
+                Ok(done) => note!("{done}"),
+                Err(error) => note!("error: {error:#}"),
             }
             post.send_event(Message::Written(outcome)).ok();
         }));

@@ -1,6 +1,7 @@
 //! The scene's materials, as buttons.
 
 use super::panels::ACCENT;
+use crate::words::brief;
 use egui::{Color32, FontId, Sense, Stroke, StrokeKind, Ui, vec2};
 use grainfall::{Material, MaterialId, Materials};
 
@@ -37,7 +38,7 @@ fn swatch(ui: &mut Ui, width: f32, material: &Material, chosen: bool) -> egui::R
     }
     let ink = if color.intensity() > 0.52 { Color32::BLACK } else { Color32::WHITE };
     let mut text = egui::text::LayoutJob::simple_singleline(
-        material.name.clone(),
+        brief(&material.name),
         FontId::proportional(13.0),
         ink,
     );
@@ -51,14 +52,12 @@ fn swatch(ui: &mut Ui, width: f32, material: &Material, chosen: bool) -> egui::R
 fn describe(id: MaterialId, material: &Material, materials: &Materials) -> String {
     let (name, index) = (&material.name, id.index());
     let key = if index < 10 { format!(" (key {index})") } else { String::new() };
-    let mut lines = vec![format!("{name}{key}")];
+    let mut lines = vec![format!("{}{key}", brief(name))];
     lines.extend(material.flammable.then(|| "burns".into()));
     let later = material.becomes.as_ref().or(material.settles_to.as_ref());
-    lines.extend(later.map(|later| format!("in time becomes {later}")));
+    lines.extend(later.map(|later| format!("in time becomes {}", brief(later))));
     let own = materials.reactions().iter().filter(|r| r.chance > 0.0 && r.between.contains(name));
-    lines.extend(
-        own.map(|r| format!("{} make {}", r.between.join(" and "), r.becomes.join(" and ")))
-            .take(12),
-    );
+    let both = |[a, b]: &[String; 2]| format!("{} and {}", brief(a), brief(b));
+    lines.extend(own.map(|r| format!("{} make {}", both(&r.between), both(&r.becomes))).take(12));
     lines.join("\n")
 }

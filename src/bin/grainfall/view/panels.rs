@@ -6,7 +6,11 @@ use super::overlays::Overlays;
 use super::palette;
 use super::source::{SCENES, Source};
 use super::viewer::{MOST_TICKS_PER_FRAME, Viewer};
-use egui::{Align, Align2, Button, Color32, Frame, Layout, Margin, Panel, RichText, Ui, vec2};
+use crate::words::brief;
+use egui::text::CCursorRange;
+use egui::{
+    Align, Align2, Button, Color32, Frame, Layout, Margin, Panel, RichText, TextEdit, Ui, vec2,
+};
 use grainfall::Side;
 use std::time::Instant;
 
@@ -172,7 +176,7 @@ impl Viewer {
         let world = &self.sandbox.world;
         let at = self.stage.pointed_cell().filter(|&at| world.grid().bounds().contains(at))?;
         let cell = world.mirror().cell(at);
-        let name = &world.materials().get(cell.material)?.name;
+        let name = brief(&world.materials().get(cell.material)?.name);
         let source = match cell.flow_source {
             Some(Side::Left) => "left",
             Some(Side::Right) => "right",
@@ -206,8 +210,16 @@ impl Viewer {
                 ui.label(
                     "The path of a scene, picture or save. You can also drop a file on the window.",
                 );
-                ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(440.0))
-                    .request_focus();
+                let mut field = TextEdit::singleline(&mut self.path).desired_width(440.0).show(ui);
+                // The name on offer starts out selected, so that typing replaces it.
+                if !field.response.has_focus() {
+                    field.response.request_focus();
+                    field
+                        .state
+                        .cursor
+                        .set_char_range(Some(CCursorRange::select_all(&field.galley)));
+                    field.state.store(ui.ctx(), field.response.id);
+                }
                 ui.button("Open").clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter))
             });
             self.asks_path = !(modal.inner || modal.should_close());

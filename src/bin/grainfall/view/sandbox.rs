@@ -104,6 +104,11 @@ impl Sandbox {
         None
     }
 
+    /// The world that a reset goes to.
+    pub fn start(&self) -> &Snapshot {
+        &self.start
+    }
+
     pub fn push(&mut self, job: Job) {
         self.jobs.push_back(job);
     }

@@ -54,7 +54,10 @@ impl Source {
             }
             Self::File(path) => {
                 let loaded = files::Loader::new().load(path)?;
-                (loaded.notice(), loaded.snapshot)
+                let notice = loaded.notice().map(|notice| format!("{}: {notice}", self.name()));
+                let lines =
+                    notice.into_iter().chain(loaded.warnings.iter().map(ToString::to_string));
+                (lines.reduce(|all, line| all + "\n" + &line), loaded.snapshot)
             }
         };
         Ok(Opened { source: self.clone(), snapshot, notice })

@@ -9,8 +9,9 @@ use super::overlays::{Overlays, paint_brush};
 use super::sandbox::{Job, Product, Sandbox};
 use super::source::{Opened, SCENES, Source};
 use super::stage::Stage;
-use anyhow::{Context, Result};
-use grainfall::{Gpu, MaterialId, wgpu};
+use crate::words::why_no_gpu;
+use anyhow::{Result, anyhow};
+use grainfall::{Gpu, MaterialId, Snapshot, files, wgpu};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -59,7 +60,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(gpu: Gpu, first: Opened, post: Post, scripted: bool) -> Result<Self> {
-        let sandbox = Sandbox::new(&gpu, first.snapshot).with_context(|| first.source.name())?;
+        let sandbox = sandbox(&gpu, first.snapshot, &first.source)?;
         let mut viewer = Self {
             adapter: gpu.adapter.get_info().name,
             source: first.source.clone(),
@@ -178,7 +179,13 @@ impl Viewer {
             Command::Open => self.asks_path = true,
             Command::Save => self.sandbox.push(Job::Save),
             Command::Record if self.sandbox.is_recording() => self.sandbox.push(Job::StopRecording),
-            Command::Record => self.sandbox.push(Job::StartRecording),
+            // Better refused now than when the recording is over.
+            Command::Record => {
+                match files::check_savable(self.sandbox.start(), "replay".as_ref()) {
+                    Ok(()) => self.sandbox.push(Job::StartRecording),
+                    Err(error) => self.error = Some(error.to_string()),
+                }
+            }
             Command::Screenshot => self.wants_screenshot = true,
             Command::HidePanels => self.show_panels ^= true,
             Command::Dismiss => (self.error, self.notice) = (None, None),
@@ -280,7 +287,7 @@ impl Viewer {
 
     fn replace_world(&mut self, Opened { source, snapshot, notice }: Opened) -> Result<()> {
         if let Some(snapshot) = self.sandbox.adopt(snapshot) {
-            let sandbox = Sandbox::new(&self.gpu, snapshot).with_context(|| source.name())?;
+            let sandbox = sandbox(&self.gpu, snapshot, &source)?;
             self.sandbox.wait_finish()?;
             self.write_products();
             let old = std::mem::replace(&mut self.sandbox, sandbox).world;
@@ -311,7 +318,7 @@ impl Viewer {
             None
         });
         if let Some(notice) = notice {
-            self.notify(format!("{}: {notice}", source.name()));
+            self.notify(notice);
         }
         self.source = source;
     }
@@ -319,4 +326,11 @@ impl Viewer {
     fn notify(&mut self, text: String) {
         self.notice = Some((text, Instant::now() + NOTICE_TIME));
     }
+}
+
+fn sandbox(gpu: &Gpu, start: Snapshot, source: &Source) -> Result<Sandbox> {
+    Sandbox::new(gpu, start).map_err(|error| {
+        let (name, why) = (source.name(), why_no_gpu(&error));
+        anyhow!("{name}: {why}\n`grainfall run --backend cpu` can run it without a window")
+    })
 }
