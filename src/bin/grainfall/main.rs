@@ -1,5 +1,8 @@
 //! The `grainfall` command.
 
+// They panic on a closed or full stream. `console` has `say!` and `note!` in their place.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 #[macro_use]
 mod console;
 

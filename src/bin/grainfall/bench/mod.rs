@@ -64,9 +64,7 @@ pub fn main(args: Args) -> Result<()> {
     let gpu = match args.backend {
         Some(Backend::Cpu) => None,
         Some(Backend::Gpu) => Some(Gpu::wait_open()?),
-        None => {
-            Gpu::wait_open().inspect_err(|error| eprintln!("{error}; timing the CPU alone")).ok()
-        }
+        None => Gpu::wait_open().inspect_err(|error| note!("{error}; timing the CPU alone")).ok(),
     };
     let workloads =
         if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
@@ -78,12 +76,12 @@ pub fn main(args: Args) -> Result<()> {
             &args.size
         };
         for &side in sizes {
-            eprintln!("timing {} at {side}×{side}", workload.name());
+            note!("timing {} at {side}×{side}", workload.name());
             let (grid, start) = (Grid::new(side, side)?, workload.build(side)?);
             let mut case = Case { workload, side, gpu: None, cpu: None, touch_ms: None };
             if let Some(gpu) = &gpu {
                 match World::check_fits(&gpu.device, grid, start.bitmap.materials()) {
-                    Err(error) => eprintln!("{error}"),
+                    Err(error) => note!("{error}"),
                     Ok(()) => {
                         let world = World::on_gpu(&gpu.device, &gpu.queue, start.clone())?;
                         case.gpu = Some(wait_timing(world, &start, workload, args.repeats)?);
@@ -107,7 +105,7 @@ pub fn main(args: Args) -> Result<()> {
         }
     }
     if args.json {
-        println!("{:#}", report::json(gpu.as_ref(), &cases));
+        say!("{:#}", report::json(gpu.as_ref(), &cases));
     } else {
         report::table(gpu.as_ref(), &cases);
     }

@@ -41,8 +41,8 @@ pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
 }
 
 pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
-    println!("grainfall {}, {} CPU threads", env!("CARGO_PKG_VERSION"), threads());
-    println!("adapter: {}\n", gpu.map_or("none".into(), adapter));
+    say!("grainfall {}, {} CPU threads", env!("CARGO_PKG_VERSION"), threads());
+    say!("adapter: {}\n", gpu.map_or("none".into(), adapter));
     let heads = [
         "workload",
         "size",
@@ -57,7 +57,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
     let row = |cells: [String; 9]| {
         let padded =
             cells.iter().zip(heads).map(|(cell, head)| format!("{cell:>0$}", head.len().max(10)));
-        println!("| {} |", padded.collect::<Vec<_>>().join(" | "));
+        say!("| {} |", padded.collect::<Vec<_>>().join(" | "));
     };
     row(heads.map(String::from));
     row(heads.map(|_| "---:".into()));
@@ -78,7 +78,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
             case.hashes_match().map_or("-", |same| if same { "equal" } else { "DIFFER" }).into(),
         ]);
     }
-    println!("\nMilliseconds a tick in each pass, timed in a run of its own:\n");
+    say!("\nMilliseconds a tick in each pass, timed in a run of its own:\n");
     for case in cases {
         for (backend, timing) in [("GPU path", &case.gpu), ("CPU", &case.cpu)] {
             let passes = timing
@@ -87,7 +87,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
                 .map(|(name, ms)| format!("{name} {ms:.4}"));
             let passes = passes.collect::<Vec<_>>().join(", ");
             if !passes.is_empty() {
-                println!("- {} {}, {backend}: {passes}", case.workload.name(), case.side);
+                say!("- {} {}, {backend}: {passes}", case.workload.name(), case.side);
             }
         }
     }
