@@ -15,6 +15,7 @@ mod sandbox;
 mod screen;
 mod source;
 mod stage;
+mod surface;
 mod viewer;
 
 use anyhow::{Result, anyhow, ensure};

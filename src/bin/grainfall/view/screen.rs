@@ -1,9 +1,10 @@
-//! The window and its surface: draws the world, and the interface over it.
+//! The window: draws the world, and the interface over it.
 
 use super::Args;
 use super::outputs::Screenshot;
+use super::surface::Surface;
 use super::viewer::Viewer;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use grainfall::render::{Options, Renderer};
 use grainfall::{Gpu, wgpu};
 use std::sync::Arc;
@@ -26,10 +27,7 @@ pub struct Interface {
 }
 
 pub struct Screen {
-    surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
-    /// Whether the surface must be configured before the next frame, even at the same size.
-    outdated: bool,
+    surface: Surface,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     /// Made for the first world, and kept for all later ones.
@@ -78,8 +76,8 @@ impl Screen {
         );
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
-        let (outdated, renderer, title) = (true, None, String::new());
-        Ok(Self { surface, config, outdated, input, painter, renderer, title, gpu, window })
+        let surface = Surface::new(instance, window.clone(), surface, config);
+        Ok(Self { surface, input, painter, renderer: None, title: String::new(), gpu, window })
     }
 
     pub fn take_event(&mut self, event: &WindowEvent) {
@@ -97,25 +95,7 @@ impl Screen {
 
     /// The next texture to show, or `None` if the window cannot show one now.
     pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        use wgpu::CurrentSurfaceTexture as Current;
-        let most = self.gpu.device.limits().max_texture_dimension_2d;
-        let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(most));
-        if size.contains(&0) {
-            return Ok(None);
-        }
-        if std::mem::take(&mut self.outdated) || size != [self.config.width, self.config.height] {
-            [self.config.width, self.config.height] = size;
-            self.surface.configure(&self.gpu.device, &self.config);
-        }
-        match self.surface.get_current_texture() {
-            Current::Success(texture) | Current::Suboptimal(texture) => return Ok(Some(texture)),
-            Current::Occluded => return Ok(None),
-            Current::Timeout => {}
-            Current::Outdated => self.outdated = true,
-            Current::Lost | Current::Validation => bail!("the GPU can no longer draw the window"),
-        }
-        self.window.request_redraw();
-        Ok(None)
+        self.surface.acquire(&self.gpu.device)
     }
 
     pub fn lay_out(&mut self, build: impl FnMut(&mut egui::Ui)) -> Interface {
@@ -156,9 +136,9 @@ impl Screen {
         let (world, camera) = (&viewer.sandbox.world, &viewer.stage.camera);
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
-            none => none.insert(Renderer::new(world, Options::new(self.config.format))?),
+            none => none.insert(Renderer::new(world, Options::new(target.texture.format()))?),
         };
-        let size = [self.config.width, self.config.height];
+        let size = [target.texture.width(), target.texture.height()];
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: size,
             pixels_per_point: interface.pixels_per_point,
@@ -176,7 +156,7 @@ impl Screen {
                 mip_level_count: 1,
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
-                format: self.config.format,
+                format: target.texture.format(),
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
                 view_formats: &[],
             })
