@@ -1,6 +1,8 @@
 //! The event loop. It draws only when something has changed, and otherwise sleeps.
 
-use super::Args;
+use super::args::Args;
+use super::interface;
+use super::message::{Message, Post};
 use super::screen::Screen;
 use super::source::Opened;
 use super::viewer::Viewer;
@@ -8,18 +10,8 @@ use anyhow::Result;
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
-
-/// What other threads tell the event loop.
-pub enum Message {
-    /// The open file changed on disk.
-    FileChanged,
-    /// A file was written, with what to tell the user, or could not be.
-    Written(Result<String>),
-}
-
-pub type Post = EventLoopProxy<Message>;
 
 struct App {
     args: Args,
@@ -65,7 +57,7 @@ impl App {
             return Ok(());
         };
         viewer.sandbox.collect()?;
-        let interface = screen.lay_out(|ui| viewer.interface(ui));
+        let layout = screen.lay_out(|ui| interface::show(viewer, ui));
         viewer.advance()?;
         screen.set_title(viewer.title());
         self.frames += 1;
@@ -73,9 +65,10 @@ impl App {
         let script_shot = self.args.screenshot.as_deref().filter(|_| last);
         let capture = std::mem::take(&mut viewer.wants_screenshot) || script_shot.is_some();
 
-        let interface_due = Instant::now().checked_add(interface.repaint_after);
+        let interface_due = Instant::now().checked_add(layout.repaint_after);
         self.next_frame = [interface_due, viewer.next_frame()].into_iter().flatten().min();
-        match (screen.draw(target, interface, viewer, capture)?, script_shot) {
+        let shot = screen.draw(target, layout, &viewer.sandbox.world, &viewer.stage, capture)?;
+        match (shot, script_shot) {
             (Some(shot), Some(path)) => shot.write(path)?,
             (Some(shot), None) => viewer.outputs.screenshot(shot),
             (None, _) => {}

@@ -1,12 +1,16 @@
 //! `grainfall view`: a window to play in.
 //!
-//! `app` runs the event loop and `screen` draws. Between them, `viewer` turns keys and clicks into
-//! changes to the `sandbox`, which holds the world.
+//! Each of these uses only those after it: `app` runs the event loop; `interface` takes a frame's
+//! keys and clicks; `panels` shows the controls; `viewer` obeys commands; `screen` draws; `stage`
+//! follows the pointer; and `sandbox` holds the world.
 
 mod app;
+mod args;
 mod brush;
 mod clock;
 mod commands;
+mod interface;
+mod message;
 mod outputs;
 mod overlays;
 mod palette;
@@ -15,25 +19,16 @@ mod sandbox;
 mod screen;
 mod source;
 mod stage;
+mod style;
 mod surface;
 mod viewer;
 
-use anyhow::{Result, anyhow, ensure};
-use source::Source;
-use std::path::{Path, PathBuf};
-use winit::event_loop::EventLoop;
+pub use args::Args;
 
-#[derive(clap::Args, Default)]
-pub struct Args {
-    /// A scene (.toml), picture (.png) or save (.grain) [default: the built-in showcase]
-    file: Option<PathBuf>,
-    /// Draw N frames of one tick each, then exit
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    frames: Option<u64>,
-    /// Save the last of those frames as a .png
-    #[arg(long, value_name = "FILE", requires = "frames")]
-    screenshot: Option<PathBuf>,
-}
+use anyhow::{Result, ensure};
+use source::Source;
+use std::path::Path;
+use winit::event_loop::EventLoop;
 
 pub fn main(args: Args) -> Result<()> {
     let source = args.file.clone().map_or(Source::BuiltIn(0), Source::File);
@@ -52,15 +47,4 @@ fn check_screenshot(path: &Path) -> Result<()> {
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     ensure!(is_png, "{}: a screenshot's name must end in .png", path.display());
     Ok(grainfall::files::check_writable(path)?)
-}
-
-impl Args {
-    /// Says what is missing, what to do about it, and what works without it.
-    fn cannot_start(&self, missing: impl std::fmt::Display, remedy: &str) -> anyhow::Error {
-        let file = self.file.as_deref().unwrap_or(Path::new("scenes/showcase.toml"));
-        anyhow!(
-            "{missing}\n{remedy}\nThis needs neither a display nor a GPU, and writes a picture:\n  \
-             grainfall run {file:?} --ticks 300 --out world.png"
-        )
-    }
 }

@@ -1,6 +1,6 @@
 //! Writes screenshots, saves and replays on other threads, under names that are not taken.
 
-use super::app::{Message, Post};
+use super::message::{Message, Post};
 use crate::picture::write_png;
 use anyhow::Result;
 use grainfall::Snapshot;

@@ -1,6 +1,6 @@
 //! The scene's materials, as buttons.
 
-use super::panels::ACCENT;
+use super::style::ACCENT;
 use crate::words::brief;
 use egui::{Color32, FontId, Sense, Stroke, StrokeKind, Ui, vec2};
 use grainfall::{Material, MaterialId, Materials};

@@ -5,6 +5,7 @@ use super::commands::{Command, KEYS};
 use super::overlays::Overlays;
 use super::palette;
 use super::source::{SCENES, Source};
+use super::style::{ACCENT, ALARM, CONTROL, FAINT, PANEL, TEXT};
 use super::viewer::{MOST_TICKS_PER_FRAME, Viewer};
 use crate::words::brief;
 use egui::text::CCursorRange;
@@ -13,35 +14,6 @@ use egui::{
 };
 use grainfall::Side;
 use std::time::Instant;
-
-pub const ACCENT: Color32 = Color32::from_rgb(0xf0, 0xc4, 0x70);
-const PANEL: Color32 = Color32::from_rgb(0x1a, 0x1d, 0x26);
-const CONTROL: Color32 = Color32::from_rgb(0x2b, 0x30, 0x3d);
-const TEXT: Color32 = Color32::from_rgb(0xdc, 0xe0, 0xe8);
-const FAINT: Color32 = Color32::from_rgb(0x98, 0xa0, 0xb2);
-const ALARM: Color32 = Color32::from_rgb(0x96, 0x22, 0x2c);
-
-pub fn set_style(context: &egui::Context) {
-    context.set_theme(egui::Theme::Dark);
-    context.global_style_mut(|style| {
-        style.spacing.button_padding = vec2(10.0, 5.0);
-        style.spacing.item_spacing = vec2(6.0, 6.0);
-        style.interaction.selectable_labels = false;
-        let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
-        visuals.selection.bg_fill = Color32::from_rgb(0x6b, 0x55, 0x28);
-        visuals.selection.stroke.color = Color32::WHITE;
-        visuals.slider_trailing_fill = true;
-        let widgets = &mut visuals.widgets;
-        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (CONTROL, CONTROL);
-        for state in [&mut widgets.noninteractive, &mut widgets.inactive] {
-            state.fg_stroke.color = TEXT;
-        }
-        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            state.corner_radius = 5.into();
-        }
-    });
-}
 
 fn panel(panel: Panel, size: f32, margin: Margin) -> Panel {
     let frame = Frame::new().fill(PANEL).inner_margin(margin);
@@ -53,179 +25,172 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(11.0).extra_letter_spacing(1.2).color(ACCENT));
 }
 
-impl Viewer {
-    /// In the default window, these sizes leave the shipped scenes a whole number of pixels a cell.
-    pub fn panels(&mut self, ui: &mut Ui) {
-        let margin = Margin::symmetric(12, 0);
-        panel(Panel::top("toolbar"), 48.0, margin).show(ui, |ui| {
-            egui::ScrollArea::horizontal()
-                .show(ui, |ui| ui.horizontal_centered(|ui| self.toolbar(ui)));
+/// In the default window, these sizes leave the shipped scenes a whole number of pixels a cell.
+pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
+    let margin = Margin::symmetric(12, 0);
+    panel(Panel::top("toolbar"), 48.0, margin).show(ui, |ui| {
+        egui::ScrollArea::horizontal()
+            .show(ui, |ui| ui.horizontal_centered(|ui| toolbar(viewer, ui)));
+    });
+    panel(Panel::bottom("status"), 32.0, margin)
+        .show(ui, |ui| ui.horizontal_centered(|ui| status(viewer, ui)));
+    panel(Panel::left("tools"), 256.0, Margin::ZERO).show(ui, |ui| {
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            Frame::new().inner_margin(margin).show(ui, |ui| tools(viewer, ui));
         });
-        panel(Panel::bottom("status"), 32.0, margin)
-            .show(ui, |ui| ui.horizontal_centered(|ui| self.status(ui)));
-        panel(Panel::left("tools"), 256.0, Margin::ZERO).show(ui, |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| {
-                Frame::new().inner_margin(margin).show(ui, |ui| self.tools(ui));
-            });
-        });
-    }
+    });
+}
 
-    fn toolbar(&mut self, ui: &mut Ui) {
-        ui.label(RichText::new("grainfall").size(22.0).color(ACCENT));
-        ui.add_space(12.0);
-        let menu = egui::ComboBox::from_id_salt("scene").width(138.0).height(480.0).truncate();
-        menu.selected_text(self.source.name()).show_ui(ui, |ui| {
-            for (index, (name, _)) in SCENES.iter().enumerate() {
-                if ui.selectable_label(self.source == Source::BuiltIn(index), *name).clicked() {
-                    self.obey(Command::Scene(index));
-                }
+fn toolbar(viewer: &mut Viewer, ui: &mut Ui) {
+    ui.label(RichText::new("grainfall").size(22.0).color(ACCENT));
+    ui.add_space(12.0);
+    let menu = egui::ComboBox::from_id_salt("scene").width(138.0).height(480.0).truncate();
+    menu.selected_text(viewer.source.name()).show_ui(ui, |ui| {
+        for (index, (name, _)) in SCENES.iter().enumerate() {
+            if ui.selectable_label(viewer.source == Source::BuiltIn(index), *name).clicked() {
+                viewer.obey(Command::Scene(index));
             }
-        });
-        let pause = Button::new(if self.paused { "Play" } else { "Pause" }).selected(self.paused);
-        self.button(ui, pause.min_size(vec2(58.0, 0.0)), Command::Pause);
-        self.button(ui, Button::new("Step"), Command::Step);
-        ui.add_enabled_ui(self.sandbox.can_undo(), |ui| {
-            self.button(ui, Button::new("Undo"), Command::Undo);
-        });
-        self.button(ui, Button::new("Reset"), Command::Reset);
-        self.button(ui, Button::new("Clear"), Command::Clear);
-        ui.add_space(12.0);
-        ui.spacing_mut().slider_width = 80.0;
-        let speed = egui::Slider::new(&mut self.ticks_per_frame, 1..=MOST_TICKS_PER_FRAME);
-        ui.add(speed.logarithmic(true).show_value(false));
-        let plural = if self.ticks_per_frame == 1 { "" } else { "s" };
-        let speed = egui::Label::new(format!("{} tick{plural} a frame", self.ticks_per_frame));
-        ui.add_sized([100.0, 20.0], speed);
-        ui.add_space(12.0);
-        self.button(ui, Button::new("Fit"), Command::Fit);
-        ui.add_space(12.0);
-        self.button(ui, Button::new("Open"), Command::Open);
-        self.button(ui, Button::new("Save"), Command::Save);
-        let record = match self.sandbox.is_recording() {
-            true => Button::new("Stop").fill(ALARM),
-            false => Button::new("Record"),
-        };
-        self.button(ui, record.min_size(vec2(62.0, 0.0)), Command::Record);
-        self.button(ui, Button::new("Screenshot"), Command::Screenshot);
-    }
-
-    fn button(&mut self, ui: &mut Ui, button: Button<'_>, command: Command) {
-        if ui.add(button).clicked() {
-            self.obey(command);
         }
-    }
+    });
+    let pause = Button::new(if viewer.paused { "Play" } else { "Pause" }).selected(viewer.paused);
+    button(viewer, ui, pause.min_size(vec2(58.0, 0.0)), Command::Pause);
+    button(viewer, ui, Button::new("Step"), Command::Step);
+    ui.add_enabled_ui(viewer.sandbox.can_undo(), |ui| {
+        button(viewer, ui, Button::new("Undo"), Command::Undo);
+    });
+    button(viewer, ui, Button::new("Reset"), Command::Reset);
+    button(viewer, ui, Button::new("Clear"), Command::Clear);
+    ui.add_space(12.0);
+    ui.spacing_mut().slider_width = 80.0;
+    let speed = egui::Slider::new(&mut viewer.ticks_per_frame, 1..=MOST_TICKS_PER_FRAME);
+    ui.add(speed.logarithmic(true).show_value(false));
+    let plural = if viewer.ticks_per_frame == 1 { "" } else { "s" };
+    let speed = egui::Label::new(format!("{} tick{plural} a frame", viewer.ticks_per_frame));
+    ui.add_sized([100.0, 20.0], speed);
+    ui.add_space(12.0);
+    button(viewer, ui, Button::new("Fit"), Command::Fit);
+    ui.add_space(12.0);
+    button(viewer, ui, Button::new("Open"), Command::Open);
+    button(viewer, ui, Button::new("Save"), Command::Save);
+    let record = match viewer.sandbox.is_recording() {
+        true => Button::new("Stop").fill(ALARM),
+        false => Button::new("Record"),
+    };
+    button(viewer, ui, record.min_size(vec2(62.0, 0.0)), Command::Record);
+    button(viewer, ui, Button::new("Screenshot"), Command::Screenshot);
+}
 
-    fn tools(&mut self, ui: &mut Ui) {
-        heading(ui, "MATERIALS");
-        palette::show(ui, self.sandbox.world.materials(), &mut self.brush.material);
-        heading(ui, "BRUSH");
-        ui.horizontal(|ui| {
-            ui.spacing_mut().slider_width = 160.0;
-            let radius = egui::Slider::new(&mut self.brush.radius, 0..=MAX_RADIUS);
-            ui.add(radius.logarithmic(true).smallest_positive(1.0).show_value(false));
-            ui.label(format!("radius {}", self.brush.radius));
-        });
-        ui.horizontal(|ui| {
-            for (overwrite, name) in [(false, "Fill only air"), (true, "Overwrite")] {
-                if ui.add(Button::new(name).selected(self.brush.overwrite == overwrite)).clicked() {
-                    self.brush.overwrite = overwrite;
-                }
+fn button(viewer: &mut Viewer, ui: &mut Ui, widget: Button<'_>, command: Command) {
+    if ui.add(widget).clicked() {
+        viewer.obey(command);
+    }
+}
+
+fn tools(viewer: &mut Viewer, ui: &mut Ui) {
+    heading(ui, "MATERIALS");
+    palette::show(ui, viewer.sandbox.world.materials(), &mut viewer.brush.material);
+    heading(ui, "BRUSH");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().slider_width = 160.0;
+        let radius = egui::Slider::new(&mut viewer.brush.radius, 0..=MAX_RADIUS);
+        ui.add(radius.logarithmic(true).smallest_positive(1.0).show_value(false));
+        ui.label(format!("radius {}", viewer.brush.radius));
+    });
+    ui.horizontal(|ui| {
+        for (overwrite, name) in [(false, "Fill only air"), (true, "Overwrite")] {
+            if ui.add(Button::new(name).selected(viewer.brush.overwrite == overwrite)).clicked() {
+                viewer.brush.overwrite = overwrite;
             }
-        });
-        heading(ui, "OVERLAYS");
-        ui.horizontal(|ui| {
-            ui.spacing_mut().button_padding.x = 5.0;
-            let Overlays { awake_tiles, dirty_chunks, colliders, .. } = &mut self.overlays;
-            for (shown, name) in [
-                (awake_tiles, "Awake tiles"),
-                (dirty_chunks, "Dirty chunks"),
-                (colliders, "Colliders"),
-            ] {
-                *shown ^=
-                    ui.add(Button::new(RichText::new(name).size(12.0)).selected(*shown)).clicked();
-            }
-        });
-        heading(ui, "MOUSE AND KEYS");
-        egui::Grid::new("keys").spacing([12.0, 2.0]).min_row_height(0.0).show(ui, |ui| {
-            for (keys, effect, _) in KEYS {
-                ui.label(RichText::new(*keys).size(12.0));
-                ui.label(RichText::new(*effect).size(12.0).color(FAINT));
-                ui.end_row();
-            }
-        });
-    }
-
-    fn status(&self, ui: &mut Ui) {
-        let world = &self.sandbox.world;
-        let pace = match self.sandbox.is_resting() {
-            true => "at rest".into(),
-            false => format!("{:.2} ms a tick", self.tick_time.as_secs_f64() * 1000.0),
-        };
-        let (tick, awake) = (world.tick(), world.mirror().awake_tiles().count());
-        let line = |text: String, color| {
-            egui::Label::new(RichText::new(text).monospace().size(11.5).color(color)).truncate()
-        };
-        ui.add(line(format!("tick {tick:<6} {awake:>4} tiles awake  {pace:>16}   "), FAINT));
-        ui.add(line(self.pointed_cell().unwrap_or_default(), TEXT));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(line(self.adapter.clone(), FAINT));
-        });
-    }
-
-    fn pointed_cell(&self) -> Option<String> {
-        let world = &self.sandbox.world;
-        let at = self.stage.pointed_cell().filter(|&at| world.grid().bounds().contains(at))?;
-        let cell = world.mirror().cell(at);
-        let name = brief(&world.materials().get(cell.material)?.name);
-        let source = match cell.flow_source {
-            Some(Side::Left) => "left",
-            Some(Side::Right) => "right",
-            None => "none",
-        };
-        let (mass, timer) = (cell.mass.to_f32(), cell.timer);
-        Some(format!("({}, {}) {name}  mass {mass:.3}  timer {timer}  from {source}", at.x, at.y))
-    }
-
-    /// Errors, notices and the question for a path, over the top of `stage`.
-    pub fn messages(&mut self, context: &egui::Context, stage: egui::Rect) {
-        self.notice.take_if(|(_, until)| *until <= Instant::now());
-        if self.error.is_some() || self.notice.is_some() {
-            let area = egui::Area::new(egui::Id::unique("messages")).pivot(Align2::CENTER_TOP);
-            area.fixed_pos(stage.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
-                let card = |fill| Frame::new().fill(fill).corner_radius(6).inner_margin(10);
-                ui.set_max_width((stage.width() - 48.0).max(100.0));
-                if let Some(error) = self.error.clone() {
-                    card(ALARM).show(ui, |ui| {
-                        ui.label(RichText::new(error).monospace().color(Color32::WHITE));
-                        self.button(ui, Button::new("Dismiss"), Command::Dismiss);
-                    });
-                }
-                if let Some((notice, _)) = &self.notice {
-                    card(CONTROL).show(ui, |ui| ui.label(notice));
-                }
-            });
         }
-        if self.asks_path {
-            let modal = egui::Modal::new(egui::Id::unique("open")).show(context, |ui| {
-                ui.label(
-                    "The path of a scene, picture or save. You can also drop a file on the window.",
-                );
-                let mut field = TextEdit::singleline(&mut self.path).desired_width(440.0).show(ui);
-                // The name on offer starts out selected, so that typing replaces it.
-                if !field.response.has_focus() {
-                    field.response.request_focus();
-                    field
-                        .state
-                        .cursor
-                        .set_char_range(Some(CCursorRange::select_all(&field.galley)));
-                    field.state.store(ui.ctx(), field.response.id);
-                }
-                ui.button("Open").clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter))
-            });
-            self.asks_path = !(modal.inner || modal.should_close());
-            if modal.inner {
-                self.open_file(self.path.trim().into());
+    });
+    heading(ui, "OVERLAYS");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 5.0;
+        let Overlays { awake_tiles, dirty_chunks, colliders, .. } = &mut viewer.overlays;
+        for (shown, name) in
+            [(awake_tiles, "Awake tiles"), (dirty_chunks, "Dirty chunks"), (colliders, "Colliders")]
+        {
+            *shown ^=
+                ui.add(Button::new(RichText::new(name).size(12.0)).selected(*shown)).clicked();
+        }
+    });
+    heading(ui, "MOUSE AND KEYS");
+    egui::Grid::new("keys").spacing([12.0, 2.0]).min_row_height(0.0).show(ui, |ui| {
+        for (keys, effect, _) in KEYS {
+            ui.label(RichText::new(*keys).size(12.0));
+            ui.label(RichText::new(*effect).size(12.0).color(FAINT));
+            ui.end_row();
+        }
+    });
+}
+
+fn status(viewer: &Viewer, ui: &mut Ui) {
+    let world = &viewer.sandbox.world;
+    let pace = match viewer.sandbox.is_resting() {
+        true => "at rest".into(),
+        false => format!("{:.2} ms a tick", viewer.tick_time.as_secs_f64() * 1000.0),
+    };
+    let (tick, awake) = (world.tick(), world.mirror().awake_tiles().count());
+    let line = |text: String, color| {
+        egui::Label::new(RichText::new(text).monospace().size(11.5).color(color)).truncate()
+    };
+    ui.add(line(format!("tick {tick:<6} {awake:>4} tiles awake  {pace:>16}   "), FAINT));
+    ui.add(line(pointed_cell(viewer).unwrap_or_default(), TEXT));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.add(line(viewer.adapter.clone(), FAINT));
+    });
+}
+
+fn pointed_cell(viewer: &Viewer) -> Option<String> {
+    let world = &viewer.sandbox.world;
+    let at = viewer.stage.pointed_cell().filter(|&at| world.grid().bounds().contains(at))?;
+    let cell = world.mirror().cell(at);
+    let name = brief(&world.materials().get(cell.material)?.name);
+    let source = match cell.flow_source {
+        Some(Side::Left) => "left",
+        Some(Side::Right) => "right",
+        None => "none",
+    };
+    let (mass, timer) = (cell.mass.to_f32(), cell.timer);
+    Some(format!("({}, {}) {name}  mass {mass:.3}  timer {timer}  from {source}", at.x, at.y))
+}
+
+/// Errors, notices and the question for a path, over the top of `stage`.
+pub fn messages(viewer: &mut Viewer, context: &egui::Context, stage: egui::Rect) {
+    viewer.notice.take_if(|(_, until)| *until <= Instant::now());
+    if viewer.error.is_some() || viewer.notice.is_some() {
+        let area = egui::Area::new(egui::Id::unique("messages")).pivot(Align2::CENTER_TOP);
+        area.fixed_pos(stage.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
+            let card = |fill| Frame::new().fill(fill).corner_radius(6).inner_margin(10);
+            ui.set_max_width((stage.width() - 48.0).max(100.0));
+            if let Some(error) = viewer.error.clone() {
+                card(ALARM).show(ui, |ui| {
+                    ui.label(RichText::new(error).monospace().color(Color32::WHITE));
+                    button(viewer, ui, Button::new("Dismiss"), Command::Dismiss);
+                });
             }
+            if let Some((notice, _)) = &viewer.notice {
+                card(CONTROL).show(ui, |ui| ui.label(notice));
+            }
+        });
+    }
+    if viewer.asks_path {
+        let modal = egui::Modal::new(egui::Id::unique("open")).show(context, |ui| {
+            ui.label(
+                "The path of a scene, picture or save. You can also drop a file on the window.",
+            );
+            let mut field = TextEdit::singleline(&mut viewer.path).desired_width(440.0).show(ui);
+            // The name on offer starts out selected, so that typing replaces it.
+            if !field.response.has_focus() {
+                field.response.request_focus();
+                field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));
+                field.state.store(ui.ctx(), field.response.id);
+            }
+            ui.button("Open").clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter))
+        });
+        viewer.asks_path = !(modal.inner || modal.should_close());
+        if modal.inner {
+            viewer.open_file(viewer.path.trim().into());
         }
     }
 }

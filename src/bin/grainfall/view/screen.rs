@@ -1,12 +1,12 @@
 //! The window: draws the world, and the interface over it.
 
-use super::Args;
+use super::args::Args;
 use super::outputs::Screenshot;
+use super::stage::Stage;
 use super::surface::Surface;
-use super::viewer::Viewer;
 use anyhow::{Context, Result};
 use grainfall::render::{Options, Renderer};
-use grainfall::{Gpu, wgpu};
+use grainfall::{Gpu, World, wgpu};
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
@@ -65,7 +65,7 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
-        super::panels::set_style(&context);
+        super::style::set(&context);
         let input = egui_winit::State::new(
             context,
             egui::ViewportId::ROOT,
@@ -129,11 +129,11 @@ impl Screen {
         &mut self,
         target: wgpu::SurfaceTexture,
         interface: Interface,
-        viewer: &Viewer,
+        world: &World,
+        stage: &Stage,
         capture: bool,
     ) -> Result<Option<Screenshot>> {
         let Gpu { device, queue, .. } = &self.gpu;
-        let (world, camera) = (&viewer.sandbox.world, &viewer.stage.camera);
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
             none => none.insert(Renderer::new(world, Options::new(target.texture.format()))?),
@@ -144,7 +144,7 @@ impl Screen {
             pixels_per_point: interface.pixels_per_point,
         };
         let mut encoder = device.create_command_encoder(&Default::default());
-        renderer.prepare(queue, &mut encoder, world, camera)?;
+        renderer.prepare(queue, &mut encoder, world, &stage.camera)?;
         let uploads =
             self.painter.update_buffers(device, queue, &mut encoder, &interface.shapes, &screen);
 
@@ -174,7 +174,7 @@ impl Screen {
                 ..Default::default()
             };
             let mut pass = encoder.begin_render_pass(&descriptor).forget_lifetime();
-            let ([x, y], [width, height]) = (viewer.stage.origin, camera.viewport);
+            let ([x, y], [width, height]) = (stage.origin, stage.camera.viewport);
             pass.set_viewport(x, y, width as f32, height as f32, 0.0, 1.0);
             renderer.draw(&mut pass);
             self.painter.render(&mut pass, &interface.shapes, &screen);

@@ -1,6 +1,6 @@
 //! Where a world comes from: a built-in scene, or a file that is watched for changes.
 
-use super::app::{Message, Post};
+use super::message::{Message, Post};
 use anyhow::Result;
 use grainfall::{Snapshot, files};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};

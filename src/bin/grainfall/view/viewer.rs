@@ -1,11 +1,11 @@
 //! The viewer's state, and what each command does to it.
 
-use super::app::{Message, Post};
 use super::brush::Brush;
 use super::clock::Clock;
-use super::commands::{self, Command};
+use super::commands::Command;
+use super::message::{Message, Post};
 use super::outputs::Outputs;
-use super::overlays::{Overlays, paint_brush};
+use super::overlays::Overlays;
 use super::sandbox::{Job, Product, Sandbox};
 use super::source::{Opened, SCENES, Source};
 use super::stage::Stage;
@@ -98,45 +98,11 @@ impl Viewer {
         format!("{}{paused}{recording} - grainfall", self.source.name())
     }
 
-    /// Takes the frame's input, and lays out everything but the world itself.
-    pub fn interface(&mut self, ui: &mut egui::Ui) {
+    /// Reads the open file again, if it changed and has since been left alone.
+    pub fn reload_if_due(&mut self) {
         if self.reload_at.take_if(|at| *at <= Instant::now()).is_some() {
             self.open(self.source.clone());
         }
-        let (keys_free, menu_open) = (!self.asks_path, egui::Popup::is_any_open(ui.ctx()));
-        // In order, so that a key between two clicks acts between them.
-        let mut events = Vec::new();
-        ui.input_mut(|input| {
-            events.clone_from(&input.events);
-            input
-                .events
-                .retain(|event| !keys_free || menu_open || commands::for_event(event).is_none());
-        });
-        if self.show_panels {
-            self.panels(ui);
-        }
-        let area = ui.available_rect_before_wrap();
-        self.stage.place(area, ui.pixels_per_point());
-        let is_free = |point| {
-            let layer = ui.ctx().layer_id_at(point);
-            let covered = layer.is_some_and(|layer| layer.order != egui::Order::Background);
-            area.contains(point) && !covered && !menu_open && keys_free
-        };
-        for event in &events {
-            match commands::for_event(event).filter(|_| keys_free && !menu_open) {
-                Some(command) => self.obey(command),
-                None => self.stage.follow(event, is_free, &mut self.brush, &mut self.sandbox),
-            }
-        }
-        if events.iter().any(|event| commands::for_event(event).is_some()) {
-            ui.ctx().request_repaint();
-        }
-
-        self.overlays.update(&mut self.sandbox.world);
-        let painter = ui.painter_at(area);
-        self.overlays.paint(&painter, &self.stage, &self.sandbox.world);
-        paint_brush(&painter, &self.stage, &self.brush);
-        self.messages(ui.ctx(), area);
     }
 
     pub fn obey(&mut self, command: Command) {

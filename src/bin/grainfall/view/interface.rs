@@ -1,0 +1,44 @@
+//! One frame of the interface: keys and clicks in, panels and overlays out.
+
+use super::overlays::paint_brush;
+use super::viewer::Viewer;
+use super::{commands, panels};
+
+/// Takes the frame's input, and lays out everything but the world itself.
+pub fn show(viewer: &mut Viewer, ui: &mut egui::Ui) {
+    viewer.reload_if_due();
+    let (keys_free, menu_open) = (!viewer.asks_path, egui::Popup::is_any_open(ui.ctx()));
+    // In order, so that a key between two clicks acts between them.
+    let mut events = Vec::new();
+    ui.input_mut(|input| {
+        events.clone_from(&input.events);
+        input
+            .events
+            .retain(|event| !keys_free || menu_open || commands::for_event(event).is_none());
+    });
+    if viewer.show_panels {
+        panels::show(viewer, ui);
+    }
+    let area = ui.available_rect_before_wrap();
+    viewer.stage.place(area, ui.pixels_per_point());
+    let is_free = |point| {
+        let layer = ui.ctx().layer_id_at(point);
+        let covered = layer.is_some_and(|layer| layer.order != egui::Order::Background);
+        area.contains(point) && !covered && !menu_open && keys_free
+    };
+    for event in &events {
+        match commands::for_event(event).filter(|_| keys_free && !menu_open) {
+            Some(command) => viewer.obey(command),
+            None => viewer.stage.follow(event, is_free, &mut viewer.brush, &mut viewer.sandbox),
+        }
+    }
+    if events.iter().any(|event| commands::for_event(event).is_some()) {
+        ui.ctx().request_repaint();
+    }
+
+    viewer.overlays.update(&mut viewer.sandbox.world);
+    let painter = ui.painter_at(area);
+    viewer.overlays.paint(&painter, &viewer.stage, &viewer.sandbox.world);
+    paint_brush(&painter, &viewer.stage, &viewer.brush);
+    panels::messages(viewer, ui.ctx(), area);
+}

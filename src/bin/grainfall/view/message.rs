@@ -1,0 +1,13 @@
+//! How other threads reach the event loop.
+
+use anyhow::Result;
+use winit::event_loop::EventLoopProxy;
+
+pub enum Message {
+    /// The open file changed on disk.
+    FileChanged,
+    /// A file was written, with what to tell the user, or could not be.
+    Written(Result<String>),
+}
+
+pub type Post = EventLoopProxy<Message>;
