@@ -114,7 +114,12 @@ pub(crate) fn check_range<T: PartialOrd + std::fmt::Display>(
     if range.contains(&value) {
         return Ok(());
     }
-    Err(Error::out_of_range(what, value, format!("from {} to {}", range.start(), range.end())))
+    Err(Error::out_of_range(what, value, within(&range)))
+}
+
+/// A range in words.
+pub(crate) fn within<T: std::fmt::Display>(range: &std::ops::RangeInclusive<T>) -> String {
+    format!("from {} to {}", range.start(), range.end())
 }
 
 /// Text from a user, cut short if it would swamp a message.

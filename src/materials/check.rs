@@ -1,11 +1,11 @@
 //! Refuses definitions that the rules cannot run, naming the entry and the key.
 
+use super::options::{KEYS, Slot};
 use super::{Kind, Material, Reaction};
 use crate::error::{brief, check_range};
 use crate::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS};
 use crate::{Error, Result};
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
 
 /// The key at fault, and what is wrong with it.
 type Fault = (&'static str, String);
@@ -18,9 +18,8 @@ pub(super) fn materials(all: &[Material]) -> Result<()> {
         }
         let ranks = format!("at most {MAX_DISPLACING_RANKS} ranks of liquid and gas can displace");
         identity(material, &all[..index])
-            .and_then(|()| options_fit_the_kind(material))
-            .and_then(|()| ranges(material))
-            .and_then(|()| references(material, all))
+            .and_then(|()| options(material, all))
+            .and_then(|()| options_that_go_together(material))
             .and_then(|()| require(displacing.len() <= MAX_DISPLACING_RANKS, "displaces", ranks))
             .map_err(|(key, problem)| Error::Material {
                 name: material.name.clone(),
@@ -37,7 +36,8 @@ pub(super) fn reactions(reactions: &[Reaction], all: &[Material]) -> Result<()> 
         let mut check = || {
             reaction.between.iter().try_for_each(|name| known("between", name, all))?;
             reaction.becomes.iter().try_for_each(|name| known("becomes", name, all))?;
-            within("chance", Some(reaction.chance), 0.0..=1.0)?;
+            check_range("chance", reaction.chance, Reaction::CHANCES)
+                .map_err(|error| ("chance", error.to_string()))?;
             require(pairs.insert(reaction.pair()), "between", "this pair already has a reaction")
         };
         check().map_err(|(key, problem)| Error::Reaction {
@@ -68,60 +68,31 @@ fn identity(m: &Material, earlier: &[Material]) -> Result<(), Fault> {
     }
 }
 
-fn options_fit_the_kind(m: &Material) -> Result<(), Fault> {
-    let kind = m.kind;
-    let (air, fire, sand) = (kind == Kind::Air, kind == Kind::Fire, kind == Kind::Sand);
-    let settles = m.settles_to.is_some();
-    let ages = "fire, or a material with a lifetime";
-    for (key, given, allowed, whom) in [
-        ("flammable", m.flammable, !air && !fire, "materials other than air and fire"),
-        ("burns_as", m.burns_as.is_some(), m.flammable, "flammable materials"),
-        ("burn_duration", m.burn_duration.is_some(), fire, "fire"),
-        ("settles_to", settles, sand, "sand"),
-        ("settle_after_ticks", m.settle_after_ticks.is_some(), sand, "sand"),
-        ("lifetime", m.lifetime.is_some(), !air && !fire, "materials other than air and fire"),
-        ("lifetime", m.lifetime.is_some(), !settles, "materials that do not settle"),
-        ("decay_chance", m.decay_chance.is_some(), fire || m.lifetime.is_some(), ages),
-        ("becomes", m.becomes.is_some(), fire || m.lifetime.is_some(), ages),
-        ("flow_distance", m.flow_distance.is_some(), kind.is_fluid(), "liquids and gases"),
-        ("mass_tracked", m.mass_tracked, kind.is_fluid(), "liquids and gases"),
-        ("displaces", m.displaces, kind.is_mobile(), "sand, liquids and gases"),
-        ("rank", m.rank.is_some(), kind.is_mobile() || fire, "sand, liquids, gases and fire"),
-        ("hardness", m.hardness != 0, !air, "materials other than air"),
-    ] {
-        let kind = format!("{kind:?}").to_lowercase();
-        require(!given || allowed, key, format!("{key} is only for {whom} (its kind is {kind})"))?;
-    }
-    require(!fire || m.burn_duration.is_some(), "kind", "fire needs a burn_duration")?;
-    let timed = m.settle_after_ticks.is_some();
-    require(!settles || timed, "settles_to", "settles_to needs settle_after_ticks")?;
-    require(settles || !timed, "settle_after_ticks", "settle_after_ticks needs settles_to")
-}
-
-fn ranges(m: &Material) -> Result<(), Fault> {
-    within("burn_duration", m.burn_duration, 1..=256)?;
-    within("settle_after_ticks", m.settle_after_ticks, 1..=256)?;
-    within("lifetime", m.lifetime, 1..=2000)?;
-    within("decay_chance", m.decay_chance, 0.0..=1.0)?;
-    within("flow_distance", m.flow_distance, 0..=16)?;
-    within("rank", m.rank, 0.0..=25.5)?;
-    match m.rank {
-        Some(rank) if (rank * 10.0 - m.rank_in_tenths() as f32).abs() > 1e-3 => {
-            Err(("rank", format!("rank is {rank}, but must be in tenths, such as 3.5")))
+fn options(material: &Material, all: &[Material]) -> Result<(), Fault> {
+    let mut copy = material.clone();
+    for option in KEYS {
+        let (key, slot) = (option.name, (option.slot)(&mut copy));
+        if let Some(whom) = option.only_for(material).filter(|_| slot.is_given()) {
+            let kind = material.kind.name();
+            return Err((key, format!("{key} is only for {whom} (its kind is {kind})")));
         }
-        _ => Ok(()),
-    }
-}
-
-fn references(m: &Material, all: &[Material]) -> Result<(), Fault> {
-    for (key, name) in
-        [("burns_as", &m.burns_as), ("becomes", &m.becomes), ("settles_to", &m.settles_to)]
-    {
-        let Some(name) = name else { continue };
-        known(key, name, all)?;
-        require(*name != m.name, key, format!("{key} must name another material than itself"))?;
+        if let Some((value, allowed)) = slot.out_of_range() {
+            return Err((key, Error::out_of_range(key, value, allowed).to_string()));
+        }
+        if let Slot::Material(Some(name)) = slot {
+            known(key, name, all)?;
+            require(*name != material.name, key, format!("{key} must name another material"))?;
+        }
     }
     Ok(())
+}
+
+fn options_that_go_together(m: &Material) -> Result<(), Fault> {
+    let burns_out = m.burn_duration.is_some();
+    require(m.kind != Kind::Fire || burns_out, "kind", "fire needs a burn_duration")?;
+    let (settles, timed) = (m.settles_to.is_some(), m.settle_after_ticks.is_some());
+    require(!settles || timed, "settles_to", "settles_to needs settle_after_ticks")?;
+    require(settles || !timed, "settle_after_ticks", "settle_after_ticks needs settles_to")
 }
 
 fn known(key: &'static str, name: &str, all: &[Material]) -> Result<(), Fault> {
@@ -129,14 +100,6 @@ fn known(key: &'static str, name: &str, all: &[Material]) -> Result<(), Fault> {
         return Ok(());
     }
     Err((key, format!("{key} names an unknown material \"{}\"", brief(name))))
-}
-
-fn within<T: PartialOrd + std::fmt::Display>(
-    key: &'static str,
-    value: Option<T>,
-    range: RangeInclusive<T>,
-) -> Result<(), Fault> {
-    value.map_or(Ok(()), |value| check_range(key, value, range).map_err(|e| (key, e.to_string())))
 }
 
 fn require(holds: bool, key: &'static str, problem: impl Into<String>) -> Result<(), Fault> {

@@ -55,6 +55,21 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Each kind with its name in scenes and saves. Saves of format version 1 have its place here.
+    pub(crate) const NAMES: [(Self, &str); 7] = [
+        (Self::Air, "air"),
+        (Self::Static, "static"),
+        (Self::Sand, "sand"),
+        (Self::Water, "water"),
+        (Self::Oil, "oil"),
+        (Self::Gas, "gas"),
+        (Self::Fire, "fire"),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
     /// Water, oil or gas.
     pub const fn is_fluid(self) -> bool {
         matches!(self, Self::Water | Self::Oil | Self::Gas)
@@ -79,7 +94,7 @@ impl Kind {
 }
 
 /// A material's definition. Start from [`Material::new`] and set fields; each is also a scene key.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
     /// Unique in its registry. Other definitions and saves refer to a material by it.
@@ -123,26 +138,7 @@ pub struct Material {
 impl Material {
     /// A material with no symbol and no options.
     pub fn new(name: impl Into<String>, kind: Kind, color: [u8; 3]) -> Self {
-        Self {
-            name: name.into(),
-            kind,
-            color,
-            symbol: None,
-            flammable: false,
-            burns_as: None,
-            burn_duration: None,
-            lifetime: None,
-            decay_chance: None,
-            becomes: None,
-            settles_to: None,
-            settle_after_ticks: None,
-            flow_distance: None,
-            mass_tracked: false,
-            displaces: false,
-            rank: None,
-            hardness: 0,
-            glows: false,
-        }
+        Self { name: name.into(), kind, color, ..Self::default() }
     }
 
     pub(crate) fn rank_in_tenths(&self) -> u32 {
@@ -174,6 +170,8 @@ pub struct Reaction {
 }
 
 impl Reaction {
+    pub(crate) const CHANCES: std::ops::RangeInclusive<f64> = 0.0..=1.0;
+
     /// A reaction that always happens.
     pub fn new(between: [&str; 2], becomes: [&str; 2]) -> Self {
         Self { between: between.map(Into::into), becomes: becomes.map(Into::into), chance: 1.0 }

@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod material;
+pub(crate) mod options;
 mod set;
 
 pub use builder::MaterialsBuilder;

@@ -2,28 +2,51 @@
 
 use super::bytes::{Decoded, Field, Reader, Writer, invalid, record};
 use crate::limits::MAX_MATERIALS;
+use crate::materials::options::{KEYS, Slot};
 use crate::{Kind, Material, Materials, MaterialsBuilder, Reaction};
 
-record!(Material {
-    name,
-    kind,
-    color,
-    symbol,
-    flammable,
-    burns_as,
-    burn_duration,
-    lifetime,
-    decay_chance,
-    becomes,
-    settles_to,
-    settle_after_ticks,
-    flow_distance,
-    mass_tracked,
-    displaces,
-    rank,
-    hardness,
-    glows,
-});
+impl Field for Material {
+    fn put(&self, out: &mut Writer) {
+        let mut copy = self.clone();
+        out.put(&self.name);
+        KEYS.iter().for_each(|key| put_option((key.slot)(&mut copy), out));
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        let mut material = Self { name: from.get()?, ..Self::default() };
+        KEYS.iter().try_for_each(|key| get_option((key.slot)(&mut material), from))?;
+        Ok(material)
+    }
+}
+
+fn put_option(slot: Slot<'_>, out: &mut Writer) {
+    match slot {
+        Slot::Kind(kind) => out.put(kind),
+        Slot::Color(color) => out.put(color),
+        Slot::Symbol(symbol) => out.put(symbol),
+        Slot::Flag(flag) => out.put(flag),
+        Slot::Byte(byte) => out.put(byte),
+        Slot::Count(count, _) => out.put(count),
+        Slot::Number(number, _) => out.put(number),
+        Slot::Tenths(number, _) => out.put(number),
+        Slot::Material(name) => out.put(name),
+    };
+}
+
+pub fn get_option(slot: Slot<'_>, from: &mut Reader<'_>) -> Decoded<()> {
+    match slot {
+        Slot::Kind(kind) => *kind = from.get()?,
+        Slot::Color(color) => *color = from.get()?,
+        Slot::Symbol(symbol) => *symbol = from.get()?,
+        Slot::Flag(flag) => *flag = from.get()?,
+        Slot::Byte(byte) => *byte = from.get()?,
+        Slot::Count(count, _) => *count = from.get()?,
+        Slot::Number(number, _) => *number = from.get()?,
+        Slot::Tenths(number, _) => *number = from.get()?,
+        Slot::Material(name) => *name = from.get()?,
+    }
+    Ok(())
+}
 
 record!(Reaction { between, becomes, chance });
 

@@ -2,40 +2,11 @@
 
 use super::suggest;
 use super::value::{Fault, Parsed, Table, Value};
-use crate::error::brief;
+use crate::error::{brief, check_range};
 use crate::files::characters::is_invisible;
 use crate::limits::MAX_MATERIALS;
+use crate::materials::options::{KEYS, Slot};
 use crate::{Error, Kind, Material, MaterialId, Materials, Reaction};
-
-const MATERIAL_KEYS: [&str; 17] = [
-    "kind",
-    "color",
-    "symbol",
-    "flammable",
-    "burns_as",
-    "burn_duration",
-    "lifetime",
-    "decay_chance",
-    "becomes",
-    "settles_to",
-    "settle_after_ticks",
-    "flow_distance",
-    "mass_tracked",
-    "displaces",
-    "rank",
-    "hardness",
-    "glows",
-];
-
-const KINDS: [(&str, Kind); 7] = [
-    ("static", Kind::Static),
-    ("sand", Kind::Sand),
-    ("water", Kind::Water),
-    ("oil", Kind::Oil),
-    ("gas", Kind::Gas),
-    ("fire", Kind::Fire),
-    ("air", Kind::Air),
-];
 
 /// The standard registry, with the scene's changes and additions.
 pub fn read(scene: Table<'_>) -> Parsed<Materials> {
@@ -151,46 +122,46 @@ fn unknown(value: Value<'_>, names: &[&str]) -> Fault {
 
 fn material(entry: Value<'_>, inherited: Option<&Material>, names: &[&str]) -> Parsed<Material> {
     let table = entry.table("[materials.NAME]")?;
-    table.only(&MATERIAL_KEYS)?;
-    let color = table.read("color", color)?.or(inherited.map(|old| old.color));
-    let color = color.ok_or_else(|| {
-        table.fault("color is missing; a new material needs one, such as color = \"#a88848\"")
-    })?;
-    let kind = table.read("kind", kind)?.or(inherited.map(|old| old.kind)).unwrap_or_default();
+    table.only(&KEYS.iter().map(|key| key.name).collect::<Vec<_>>())?;
+    if inherited.is_none() && table.get("color").is_none() {
+        let problem = "color is missing; a new material needs one, such as color = \"#a88848\"";
+        return Err(table.fault(problem));
+    }
+    let mut material =
+        Material { name: entry.key.into(), ..inherited.cloned().unwrap_or_default() };
+    for key in KEYS {
+        table.read(key.name, |value| option(value, (key.slot)(&mut material), names))?;
+    }
     // These are all the options that standard materials have, kept where they fit the new kind.
-    let was_flammable = inherited.is_some_and(|old| old.flammable && kind != Kind::Fire);
-    let burned_for = inherited.filter(|_| kind == Kind::Fire).and_then(|old| old.burn_duration);
+    if material.kind == Kind::Fire {
+        material.flammable &= table.get("flammable").is_some();
+    } else if table.get("burn_duration").is_none() {
+        material.burn_duration = None;
+    }
+    Ok(material)
+}
 
-    let flag = |key| table.read(key, Value::flag);
-    let count = |key| table.read(key, Value::count);
-    let other = |key| table.read(key, |value| known(value, names).map(String::from));
-    Ok(Material {
-        name: entry.key.into(),
-        kind,
-        color,
-        symbol: table.read("symbol", symbol)?.or(inherited.and_then(|old| old.symbol)),
-        flammable: flag("flammable")?.unwrap_or(was_flammable),
-        burns_as: other("burns_as")?,
-        burn_duration: count("burn_duration")?.or(burned_for),
-        lifetime: count("lifetime")?,
-        decay_chance: table.read("decay_chance", Value::number)?,
-        becomes: other("becomes")?,
-        settles_to: other("settles_to")?,
-        settle_after_ticks: count("settle_after_ticks")?,
-        flow_distance: count("flow_distance")?,
-        mass_tracked: flag("mass_tracked")?.unwrap_or(false),
-        displaces: flag("displaces")?.unwrap_or(false),
-        rank: table.read("rank", Value::number)?.map(|rank| rank as f32),
-        hardness: table.read("hardness", |value| value.within(0..=u8::MAX))?.unwrap_or(0),
-        glows: flag("glows")?.unwrap_or(false),
-    })
+fn option(value: Value<'_>, mut slot: Slot<'_>, names: &[&str]) -> Parsed<()> {
+    match &mut slot {
+        Slot::Kind(slot) => **slot = kind(value)?,
+        Slot::Color(slot) => **slot = color(value)?,
+        Slot::Symbol(slot) => **slot = Some(symbol(value)?),
+        Slot::Flag(slot) => **slot = value.flag()?,
+        Slot::Byte(slot) => **slot = value.within(0..=u8::MAX)?,
+        Slot::Count(slot, _) => **slot = Some(value.count()?),
+        Slot::Number(slot, _) => **slot = Some(value.number()?),
+        Slot::Tenths(slot, _) => **slot = Some(value.number()? as f32),
+        Slot::Material(slot) => **slot = Some(known(value, names)?.into()),
+    }
+    // The registry would refuse it too, but could not quote it as typed.
+    slot.out_of_range().map_or(Ok(()), |(_, allowed)| Err(value.must_be(allowed)))
 }
 
 fn kind(value: Value<'_>) -> Parsed<Kind> {
     let typed = value.string()?;
-    let found = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+    let found = Kind::NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(typed));
     found
-        .map(|&(_, kind)| kind)
+        .map(|&(kind, _)| kind)
         .ok_or_else(|| value.must_be("static, sand, water, oil, gas or fire"))
 }
 
@@ -220,6 +191,10 @@ fn reaction(table: Table<'_>, names: &[&str]) -> Parsed<Reaction> {
     };
     let chance = table.read("chance", Value::number)?.unwrap_or(1.0);
     let between = pair("between")?;
+    check_range("chance", chance, Reaction::CHANCES).map_err(|error| {
+        let [first, second] = between.map(brief);
+        table.refused("chance", &error).within(&format!("between \"{first}\" and \"{second}\": "))
+    })?;
     // A rule that only turns another off needs no products.
     let off = chance == 0.0 && table.get("becomes").is_none();
     let becomes = if off { between } else { pair("becomes")? };

@@ -2,7 +2,7 @@
 
 use super::suggest;
 use crate::Error;
-use crate::error::brief;
+use crate::error::{brief, within};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use toml::Spanned;
@@ -56,13 +56,9 @@ impl<'a> Value<'a> {
 
     /// The library's objection to this value, quoting the value as typed and not as parsed.
     pub fn refused(self, error: &Error) -> Fault {
-        let problem = error.to_string();
-        let parts = problem.rsplit_once(", but must be ").and_then(|(start, allowed)| {
-            Some((start.rsplit_once(&format!("{} is ", self.key))?.0, allowed))
-        });
-        match parts {
-            Some((entry, allowed)) => self.must_be(allowed).within(entry),
-            None => self.fault(problem),
+        match error {
+            Error::OutOfRange { what, allowed, .. } if *what == self.key => self.must_be(allowed),
+            _ => self.fault(error),
         }
     }
 
@@ -94,7 +90,7 @@ impl<'a> Value<'a> {
         T: TryFrom<i128> + PartialOrd + Display,
     {
         let value = T::try_from(self.whole()?).ok().filter(|value| range.contains(value));
-        value.ok_or_else(|| self.must_be(format!("from {} to {}", range.start(), range.end())))
+        value.ok_or_else(|| self.must_be(within(&range)))
     }
 
     /// A whole number whose range the library checks. One that is negative or huge reads as the
