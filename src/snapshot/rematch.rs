@@ -1,10 +1,9 @@
 //! Moves a snapshot to another registry, matching materials by name.
 
-use super::rows::{self, Sidecars};
+use super::parts::Column;
+use super::rows;
 use crate::edit::Action;
-use crate::{
-    Bitmap, Cell, Edit, Error, Mass, MaterialId, MaterialSet, Materials, Result, Snapshot,
-};
+use crate::{Bitmap, Cell, Edit, Error, MaterialId, MaterialSet, Materials, Result, Snapshot};
 
 impl Snapshot {
     /// The same world under another registry, such as that of a newer build of a game, whose ids
@@ -75,18 +74,15 @@ impl Names<'_> {
     fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
         let mut new = Bitmap::new(old.grid(), self.new.clone()).with_seed(old.seed());
         new.tick = old.tick();
-        let (sidecars, mut row) = (Sidecars::of(self.new), Vec::new());
+        let (sidecars, mut row) = (Vec::from_iter(Column::sidecars(self.new)), Vec::new());
         for y in 0..old.grid().height() {
             rows::read(old, y, &mut row);
             for cell in row.iter_mut().filter(|cell| cell.material != MaterialId::AIR) {
-                let material = self.id(cell.material)?;
-                let has = sidecars[usize::from(material.0)];
-                *cell = Cell {
-                    material,
-                    timer: cell.timer.min(has.life.saturating_sub(1)),
-                    flow_source: cell.flow_source.filter(|_| has.flow_source),
-                    mass: if has.mass { cell.mass } else { Mass::FULL },
-                };
+                let was = std::mem::replace(cell, Cell::fresh(self.id(cell.material)?));
+                for column in &sidecars {
+                    let Some(values) = column.values(cell.material) else { continue };
+                    (column.part.set)(cell, (column.part.get)(&was).min(*values.end()));
+                }
             }
             rows::write(&mut new, y, &row);
         }

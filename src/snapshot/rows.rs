@@ -4,28 +4,7 @@ use crate::bitmap::lookouts::Lag;
 use crate::bitmap::planes::by_material;
 use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, TILE, bits_below, ones};
 use crate::rules::{STATIC, empty};
-use crate::{Bitmap, Cell, CellPos, Material, MaterialId, Materials};
-
-/// Which sidecars the cells of a material can have.
-#[derive(Clone, Copy)]
-pub struct Sidecars {
-    pub flow_source: bool,
-    /// The timer stays below this. 0 if there is nothing to time.
-    pub life: u16,
-    pub mass: bool,
-}
-
-impl Sidecars {
-    /// For each material, by id.
-    pub fn of(materials: &Materials) -> Vec<Self> {
-        let of = |(_, m): (_, &Material)| Self {
-            flow_source: m.kind.is_fluid(),
-            life: m.life().or(m.settle_after_ticks).unwrap_or(0) as u16,
-            mass: m.mass_tracked,
-        };
-        materials.iter().map(of).collect()
-    }
-}
+use crate::{Bitmap, Cell, CellPos, MaterialId};
 
 /// Replaces `row` with the cells of row `y`.
 pub fn read(bitmap: &Bitmap, y: u32, row: &mut Vec<Cell>) {

@@ -19,6 +19,9 @@ pub fn invalid<T>(problem: impl Into<String>) -> Decoded<T> {
     Err(Invalid(problem.into()))
 }
 
+/// Reads one item of a list.
+pub type Item<'a, T> = fn(&mut Reader<'a>) -> Decoded<T>;
+
 /// Unpacks only as far as it is asked to, so that nonsense is refused before it takes up memory.
 pub struct Reader<'a> {
     packed: &'a [u8],
@@ -68,12 +71,17 @@ impl<'a> Reader<'a> {
     }
 
     /// A count and that many items.
-    pub fn list<T: Field>(&mut self, what: &str, most: usize) -> Decoded<Vec<T>> {
+    pub fn list<T>(&mut self, what: &str, most: usize, item: Item<'a, T>) -> Decoded<Vec<T>> {
         let count = self.get::<u32>()?;
         if count as usize > most {
             return invalid(format!("it claims {count} {what}, but the limit is {most}"));
         }
-        (0..count).map(|_| self.get()).collect()
+        self.several(count as usize, item)
+    }
+
+    /// Memory grows with the items that are there, and not with the `count` that is claimed.
+    pub fn several<T>(&mut self, count: usize, item: Item<'a, T>) -> Decoded<Vec<T>> {
+        (0..count).map(|_| item(self)).collect()
     }
 
     pub fn finish(mut self) -> Decoded<()> {
@@ -122,9 +130,8 @@ macro_rules! numbers {
 
 numbers!(u8, u16, u32, u64, i32, f32, f64);
 
-/// Stores a struct as all of its fields, in the order given. A field added to the struct stops this
-/// from compiling, since it needs a new version of the format.
-macro_rules! record {
+/// Stores a struct that will never grow as all of its fields, in the order given and without names.
+macro_rules! fixed {
     ($name:ident { $($field:tt),* $(,)? }) => {
         impl Field for $name {
             fn put(&self, out: &mut Writer) {
@@ -137,10 +144,10 @@ macro_rules! record {
         }
     };
 }
-pub(super) use record;
+pub(super) use fixed;
 
-record!(CellPos { x, y });
-record!(MaterialId { 0 });
+fixed!(CellPos { x, y });
+fixed!(MaterialId { 0 });
 
 impl Field for bool {
     fn put(&self, out: &mut Writer) {
@@ -174,7 +181,7 @@ impl Field for String {
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        let bytes = from.list("bytes in a name", MAX_NAME_BYTES)?;
+        let bytes = from.list("bytes in a name", MAX_NAME_BYTES, Reader::get)?;
         Self::from_utf8(bytes).or_else(|_| invalid("a name is not UTF-8"))
     }
 }

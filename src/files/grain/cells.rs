@@ -1,74 +1,86 @@
-//! The cells in a save: for each row its ids, then the sidecars that those materials have.
+//! The cells in a save: the names of the parts that it holds, and then each row, a part at a time.
 
-use super::bytes::{Decoded, Field, Reader, Writer, invalid, record};
+use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
+use super::record::{missing, unknown};
 use crate::bitmap::lookouts::Lag;
+use crate::error::within;
 use crate::layout::STRIP;
-use crate::snapshot::rows::{self, Sidecars};
-use crate::{Bitmap, Cell, Mass, MaterialId, Side};
+use crate::snapshot::parts::{Column, MATERIAL, SIDECARS};
+use crate::snapshot::rows;
+use crate::{Bitmap, Cell};
 
-record!(Lag { x, y, bits });
+fixed!(Lag { x, y, bits });
 
 pub fn put(bitmap: &Bitmap, out: &mut Writer) {
-    let (sidecars, mut row) = (Sidecars::of(bitmap.materials()), Vec::new());
+    let mut columns = vec![Column::new(&MATERIAL, bitmap.materials())];
+    columns.extend(Column::sidecars(bitmap.materials()));
+    columns.iter().fold(&mut *out, |out, column| out.tag(column.part.name)).end();
+    let mut row = Vec::new();
     for y in 0..bitmap.grid().height() {
         rows::read(bitmap, y, &mut row);
-        out.0.extend(row.iter().map(|cell| cell.material.0));
-        for cell in &row {
-            let has = sidecars[usize::from(cell.material.0)];
-            if has.flow_source {
-                out.0.push(match cell.flow_source {
-                    None => 0,
-                    Some(Side::Left) => 1,
-                    Some(Side::Right) => 2,
-                });
-            }
-            if has.life > 0 {
-                out.put(&cell.timer);
-            }
-            if has.mass {
-                out.put(&cell.mass);
+        for column in &columns {
+            for cell in row.iter().filter(|cell| column.values(cell.material).is_some()) {
+                let value = (column.part.get)(cell).to_le_bytes();
+                out.0.extend(value.into_iter().take(column.part.bytes));
             }
         }
     }
-    out.list(&bitmap.lagging_lookouts());
 }
 
 /// Fills an empty bitmap.
 pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
-    let (width, height) = (bitmap.grid().width(), bitmap.grid().height());
-    let (sidecars, mut row) = (Sidecars::of(bitmap.materials()), Vec::new());
-    for y in 0..height {
-        row.clear();
-        row.extend(from.bytes(width as usize)?.iter().map(|&id| Cell::fresh(MaterialId(id))));
-        for (x, cell) in row.iter_mut().enumerate() {
-            let refuse = |problem| invalid(format!("cell ({x}, {y}) has {problem}"));
-            let Some(has) = sidecars.get(usize::from(cell.material.0)) else {
-                return refuse("an unregistered material");
-            };
-            if has.flow_source {
-                cell.flow_source = match from.get::<u8>()? {
-                    0 => None,
-                    1 => Some(Side::Left),
-                    2 => Some(Side::Right),
-                    _ => return refuse("an unknown flow source"),
-                };
-            }
-            if has.life > 0 {
-                cell.timer = from.get()?;
-                if cell.timer >= has.life {
-                    return refuse("a timer past its material's life");
-                }
-            }
-            if has.mass {
-                cell.mass = from.get()?;
-                if cell.mass == Mass::ZERO {
-                    return refuse("no mass");
-                }
-            }
-        }
+    const WHAT: &str = "part of a cell";
+    let mut columns = Vec::new();
+    let names = from.tagged(|tag, _| {
+        let part = [&MATERIAL].into_iter().chain(SIDECARS).find(|part| part.name == tag);
+        columns.push(Column::new(part.map_or_else(|| unknown(WHAT, tag), Ok)?, bitmap.materials()));
+        Ok(())
+    })?;
+    if names.first().is_none_or(|first| first != MATERIAL.name) {
+        return missing("first part of a cell,", MATERIAL.name);
+    }
+    fill(bitmap, |y, row| columns.iter().try_for_each(|column| get_part(column, (0, y), row, from)))
+}
+
+/// Fills an empty bitmap with what `read` makes of each row of air.
+pub fn fill(
+    bitmap: &mut Bitmap,
+    mut read: impl FnMut(u32, &mut [Cell]) -> Decoded<()>,
+) -> Decoded<()> {
+    let mut row = vec![Cell::default(); bitmap.grid().width() as usize];
+    for y in 0..bitmap.grid().height() {
+        row.fill(Cell::default());
+        read(y, &mut row)?;
         rows::write(bitmap, y, &row);
     }
-    let lags = from.list("lagging lookouts", ((width / STRIP + 1) * height) as usize)?;
+    Ok(())
+}
+
+/// Reads one part for those of some `cells` that have it. The first of them is at (`left`, `y`).
+pub fn get_part(
+    column: &Column,
+    (left, y): (u32, u32),
+    cells: &mut [Cell],
+    from: &mut Reader<'_>,
+) -> Decoded<()> {
+    let part = column.part;
+    for (x, cell) in (left..).zip(cells) {
+        let Some(values) = column.values(cell.material) else { continue };
+        let value =
+            from.bytes(part.bytes)?.iter().rfold(0, |sum, &byte| sum << 8 | u32::from(byte));
+        if !values.contains(&value) {
+            let (name, allowed) = (part.name, within(values));
+            return invalid(format!("the {name} of cell ({x}, {y}) is {value}, not {allowed}"));
+        }
+        (part.set)(cell, value);
+    }
+    Ok(())
+}
+
+/// Reads the lookouts that are out of date, for a bitmap that has its cells.
+pub fn get_lags(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
+    let most = (bitmap.grid().width() / STRIP + 1) * bitmap.grid().height();
+    let lags = from.list("lagging lookouts", most as usize, Reader::get)?;
     if !rows::write_lags(bitmap, &lags) {
         return invalid("a lookout is not one of its world's");
     }

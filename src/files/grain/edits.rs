@@ -1,86 +1,86 @@
 //! The edits still to come, in a save.
 
-use super::bytes::{Decoded, Field, Reader, Writer, invalid, record};
+use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
 use crate::edit::{Action, Form};
 use crate::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
-use crate::{Edit, Mass, MaterialId, MaterialSet, Rect, ScheduledEdit, Shape, Stamp};
+use crate::{CellPos, Edit, Mass, MaterialId, MaterialSet, Rect, ScheduledEdit, Shape, Stamp};
+use std::sync::Arc;
 
-record!(Edit { action, replaces, power, fill, salt, reported });
-record!(MaterialSet { 0 });
-record!(Rect { x, y, width, height });
+type Ticks = std::ops::Range<u64>;
 
-impl Field for ScheduledEdit {
+fixed!(Ticks { start, end });
+fixed!(MaterialSet { 0 });
+fixed!(Rect { x, y, width, height });
+fixed!(Shape { 0 });
+
+record!("schedule", ScheduledEdit { ticks, edit });
+
+record!("edit", Edit {
+    action,
+    replaces = MaterialSet::ALL,
+    power = u8::MAX,
+    fill = 1.0,
+    salt = 0,
+    reported = false,
+});
+
+kinds!("action", Action {
+    "paint" { shape, material, mass = None } => Paint { shape, material, mass },
+    "set_mass" { shape, mass, if_air } => SetMass { shape, mass, if_air },
+    "stamp" { origin, stamp } => Stamp { origin, stamp },
+    "wake" { shape } => Wake { shape },
+});
+
+kinds!("shape", Form {
+    "rect" { rect } => Rect(rect),
+    "line" { from, to, radius } => Line { from, to, radius },
+    "polygon" { corners } => Polygon(corners),
+    "mask" { origin, mask } => Mask { origin, mask },
+});
+
+impl Field for Arc<[CellPos]> {
     fn put(&self, out: &mut Writer) {
-        out.put(&self.ticks.start).put(&self.ticks.end).put(&self.edit);
+        out.list(self);
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        Ok(Self { ticks: from.get()?..from.get()?, edit: from.get()? })
+        Ok(from.list("corners in a polygon", MAX_POLYGON_CORNERS, Reader::get)?.into())
     }
 }
 
-impl Field for Action {
-    fn put(&self, out: &mut Writer) {
-        match self {
-            Self::Paint { shape, material, mass } => {
-                out.put(&0u8).put(shape).put(material).put(mass)
-            }
-            Self::SetMass { shape, mass, if_air } => out.put(&1u8).put(shape).put(mass).put(if_air),
-            Self::Stamp { origin, stamp } => out.put(&2u8).put(origin).put(stamp),
-            Self::Wake { shape } => out.put(&3u8).put(shape),
-        };
-    }
-
-    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        Ok(match from.get::<u8>()? {
-            0 => Self::Paint { shape: from.get()?, material: from.get()?, mass: from.get()? },
-            1 => Self::SetMass { shape: from.get()?, mass: from.get()?, if_air: from.get()? },
-            2 => Self::Stamp { origin: from.get()?, stamp: from.get()? },
-            3 => Self::Wake { shape: from.get()? },
-            other => return invalid(format!("an edit has the unknown action {other}")),
-        })
-    }
-}
-
-impl Field for Shape {
-    fn put(&self, out: &mut Writer) {
-        match &self.0 {
-            Form::Rect(rect) => out.put(&0u8).put(rect),
-            Form::Line { from, to, radius } => out.put(&1u8).put(from).put(to).put(radius),
-            Form::Polygon(corners) => out.put(&2u8).list(corners),
-            Form::Mask { origin, mask } => out.put(&3u8).put(origin).put(mask),
-        };
-    }
-
-    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        Ok(Self(match from.get::<u8>()? {
-            0 => Form::Rect(from.get()?),
-            1 => Form::Line { from: from.get()?, to: from.get()?, radius: from.get()? },
-            2 => Form::Polygon(from.list("corners in a polygon", MAX_POLYGON_CORNERS)?.into()),
-            3 => Form::Mask { origin: from.get()?, mask: from.get()? },
-            other => return invalid(format!("an edit has the unknown shape {other}")),
-        }))
-    }
-}
-
+/// A stamp's size comes first, and then its cells in named parts, like the world's.
 impl Field for Stamp {
     fn put(&self, out: &mut Writer) {
-        out.put(&self.width()).put(&self.height());
-        for (material, mass) in self.cells.iter() {
-            out.put(material).put(mass);
-        }
+        out.put(&self.width()).put(&self.height()).tag("material");
+        self.cells.iter().for_each(|(material, _)| material.put(out));
+        out.tag("mass");
+        self.cells.iter().for_each(|(_, mass)| mass.put(out));
+        out.end();
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        let [width, height]: [u32; 2] = from.get()?;
-        let area = u64::from(width) * u64::from(height);
-        if area > MAX_STAMP_CELLS {
-            return invalid(format!(
-                "it claims a stamp of {width}×{height} cells, but the limit is {MAX_STAMP_CELLS}"
-            ));
+        let ([width, height], area) = stamp_size(from)?;
+        let (mut materials, mut masses) = (Vec::<MaterialId>::new(), Vec::<Mass>::new());
+        from.tagged(|tag, from| match tag {
+            "material" => from.several(area, Reader::get).map(|read| materials = read),
+            "mass" => from.several(area, Reader::get).map(|read| masses = read),
+            _ => super::record::unknown("part of a stamp", tag),
+        })?;
+        if (materials.len(), masses.len()) != (area, area) {
+            return invalid("a stamp lacks its materials or its masses");
         }
-        let cells = (0..area).map(|_| Ok((from.get()?, from.get()?)));
-        let mut cells = cells.collect::<Decoded<Vec<(MaterialId, Mass)>>>()?.into_iter();
+        let mut cells = materials.into_iter().zip(masses);
         Ok(Self::with_masses(width, height, |_| cells.next().unwrap_or_default())?)
+    }
+}
+
+/// A stamp's sides, and the number of its cells.
+pub fn stamp_size(from: &mut Reader<'_>) -> Decoded<([u32; 2], usize)> {
+    let [width, height]: [u32; 2] = from.get()?;
+    match u64::from(width) * u64::from(height) {
+        area @ ..=MAX_STAMP_CELLS => Ok(([width, height], area as usize)),
+        _ => invalid(format!(
+            "it claims a stamp of {width}×{height} cells, but the limit is {MAX_STAMP_CELLS}"
+        )),
     }
 }

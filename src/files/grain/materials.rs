@@ -1,20 +1,36 @@
 //! The registry in a save.
 
-use super::bytes::{Decoded, Field, Reader, Writer, invalid, record};
+use super::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
+use super::record::unknown;
 use crate::limits::MAX_MATERIALS;
 use crate::materials::options::{KEYS, Slot};
 use crate::{Kind, Material, Materials, MaterialsBuilder, Reaction};
 
+const IDS: usize = MAX_MATERIALS + 1;
+
+record!("reaction", Reaction { between, becomes, chance });
+
+/// A record of its name, and of each option that does not hold its default.
 impl Field for Material {
     fn put(&self, out: &mut Writer) {
         let mut copy = self.clone();
-        out.put(&self.name);
-        KEYS.iter().for_each(|key| put_option((key.slot)(&mut copy), out));
+        out.tag("name").put(&self.name);
+        for key in KEYS {
+            let slot = (key.slot)(&mut copy);
+            if slot.is_given() {
+                put_option(slot, out.tag(key.name));
+            }
+        }
+        out.end();
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        let mut material = Self { name: from.get()?, ..Self::default() };
-        KEYS.iter().try_for_each(|key| get_option((key.slot)(&mut material), from))?;
+        let mut material = Self::default();
+        from.tagged(|tag, from| match KEYS.iter().find(|key| key.name == tag) {
+            Some(key) => get_option((key.slot)(&mut material), from),
+            None if tag == "name" => from.get().map(|name| material.name = name),
+            None => unknown("material property", tag),
+        })?;
         Ok(material)
     }
 }
@@ -48,43 +64,49 @@ pub fn get_option(slot: Slot<'_>, from: &mut Reader<'_>) -> Decoded<()> {
     Ok(())
 }
 
-record!(Reaction { between, becomes, chance });
-
 impl Field for Kind {
     fn put(&self, out: &mut Writer) {
-        let number: u8 = match self {
-            Self::Air => 0,
-            Self::Static => 1,
-            Self::Sand => 2,
-            Self::Water => 3,
-            Self::Oil => 4,
-            Self::Gas => 5,
-            Self::Fire => 6,
-        };
-        out.put(&number);
+        out.tag(self.name());
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        use Kind::{Air, Fire, Gas, Oil, Sand, Static, Water};
-        let number = from.get::<u8>()?;
-        let kind = [Air, Static, Sand, Water, Oil, Gas, Fire].into_iter().nth(number.into());
-        kind.map_or_else(|| invalid(format!("a material has the unknown kind {number}")), Ok)
+        let tag = from.tag()?;
+        let found = Self::NAMES.iter().find(|&&(_, name)| name == tag);
+        found.map_or_else(|| unknown("kind of material", &tag), |&(kind, _)| Ok(kind))
     }
 }
 
-impl Field for Materials {
+impl Field for Vec<Material> {
     fn put(&self, out: &mut Writer) {
-        let materials: Vec<_> = self.iter().map(|(_, material)| material.clone()).collect();
-        out.list(&materials).list(self.reactions());
+        out.list(self);
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
-        const IDS: usize = MAX_MATERIALS + 1;
-        let materials = from.list("materials", IDS)?;
-        if materials.len() < Self::default().count() {
-            return invalid("it lacks the standard materials");
-        }
-        let reactions = from.list("reactions", IDS * (IDS + 1) / 2)?;
-        Ok(MaterialsBuilder::new(materials, reactions).build()?)
+        list(from, Reader::get)
     }
+}
+
+impl Field for Vec<Reaction> {
+    fn put(&self, out: &mut Writer) {
+        out.list(self);
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        reactions(from, Reader::get)
+    }
+}
+
+pub fn list<'a>(from: &mut Reader<'a>, item: Item<'a, Material>) -> Decoded<Vec<Material>> {
+    from.list("materials", IDS, item)
+}
+
+pub fn reactions<'a>(from: &mut Reader<'a>, item: Item<'a, Reaction>) -> Decoded<Vec<Reaction>> {
+    from.list("reactions", IDS * (IDS + 1) / 2, item)
+}
+
+pub fn registry(materials: Vec<Material>, reactions: Vec<Reaction>) -> Decoded<Materials> {
+    if materials.len() < Materials::default().count() {
+        return invalid("it lacks the standard materials");
+    }
+    Ok(MaterialsBuilder::new(materials, reactions).build()?)
 }

@@ -1,21 +1,27 @@
 //! Saves. docs/formats.md describes the bytes.
 
+#[macro_use]
+mod record;
+
 mod bytes;
 mod cells;
 mod edits;
 mod materials;
+mod sections;
+mod version_1;
 
 use super::{FileError, Loaded, Loader, MAX_FILE_BYTES};
+use crate::Snapshot;
 use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
-use crate::{Bitmap, Grid, Materials, RULES_VERSION, Snapshot};
 use bytes::{Decoded, MAX_NAME_BYTES, Reader, Writer};
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Like PNG's, it does not survive a transfer as text.
 const MAGIC: [u8; 8] = *b"\x89GRAIN\r\n";
-const VERSION: u32 = 1;
+/// New sections and properties do not change it.
+const VERSION: u32 = 2;
 /// Leaves room for any run to add to it.
 const LAST_TICK: u64 = i64::MAX as u64;
 
@@ -54,12 +60,8 @@ pub fn check_savable(snapshot: &Snapshot, name: &Path) -> Result<(), FileError> 
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn encode(snapshot: &Snapshot) -> Vec<u8> {
-    let (bitmap, grid) = (&snapshot.bitmap, snapshot.bitmap.grid());
     let mut body = Writer::default();
-    body.put(&RULES_VERSION).put(&[grid.width(), grid.height(), grid.chunk_size()]);
-    body.put(&bitmap.tick()).put(&bitmap.seed()).put(bitmap.materials());
-    cells::put(bitmap, &mut body);
-    body.list(&snapshot.edits);
+    sections::put(snapshot, &mut body);
 
     let mut file = Writer(MAGIC.into());
     // Higher levels take several times as long over noisy cells, and gain little.
@@ -71,7 +73,7 @@ pub fn encode(snapshot: &Snapshot) -> Vec<u8> {
 /// Reads what [`encode`] made. `name` stands for it in messages.
 ///
 /// # Errors
-/// If it is cut short, changed, invalid, past the limits, or in a later version of the format.
+/// If it is cut short, changed, invalid, past the limits, or holds something from a later release.
 pub fn decode(bytes: &[u8], name: &Path) -> Result<Loaded, FileError> {
     read(bytes, name, &Loader::new())
 }
@@ -91,30 +93,24 @@ pub(super) fn read(bytes: &[u8], name: &Path, loader: &Loader) -> Result<Loaded,
     if xxh3_64(checked) != u64::from_le_bytes(*checksum) {
         return Err(damaged());
     }
-    match u32::from_le_bytes(*version) {
-        VERSION => contents(Reader::new(body), loader)
-            .map_err(|why| refuse(&format!("the save cannot be opened: {}", why.0))),
-        other => Err(refuse(&format!(
-            "the save has format version {other}, but this release reads only up to {VERSION}; \
-             open it with a newer grainfall"
-        ))),
-    }
-}
-
-fn contents(mut from: Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
-    let [rules_version, width, height, chunk_size] = from.get()?;
-    let grid = Grid::new(width, height)?.with_chunk_size(chunk_size)?;
-    let [tick, seed] = from.get()?;
-    let materials: Materials = from.get()?;
-    loader.admit(grid, &materials)?;
-    // Its pages are not touched, and so cost nothing, until rows arrive to fill them.
-    let mut bitmap = Bitmap::new(grid, materials).with_seed(seed);
-    bitmap.tick = tick;
-    cells::get(&mut bitmap, &mut from)?;
-    let snapshot = Snapshot { edits: from.list("edits", MAX_PENDING_EDITS)?, bitmap };
-    from.finish()?;
-    check(&snapshot)?;
-    Ok(Loaded { rules_version, ..Loaded::new(snapshot) })
+    let get = match u32::from_le_bytes(*version) {
+        1 => version_1::get,
+        VERSION => sections::get,
+        other => {
+            return Err(refuse(&format!(
+                "the save has format version {other}, but this release reads only up to \
+                 {VERSION}; open it with a newer grainfall"
+            )));
+        }
+    };
+    let contents = |mut from: Reader<'_>| -> Decoded<Loaded> {
+        let loaded = get(&mut from, loader)?;
+        from.finish()?;
+        check(&loaded.snapshot)?;
+        Ok(loaded)
+    };
+    contents(Reader::new(body))
+        .map_err(|why| refuse(&format!("the save cannot be opened: {}", why.0)))
 }
 
 /// What a snapshot can get wrong, given that its bitmap is sound.

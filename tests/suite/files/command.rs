@@ -178,7 +178,7 @@ fn a_doubtful_scene_runs_with_a_warning() {
 
 fn a_save_from_other_rules_plays_with_a_notice() {
     let folder = Folder::with_scene("");
-    let save = damage::forged(&files::encode(&scene(&everything())), |body| body[0] = 0);
+    let save = damage::with_number(&files::encode(&scene(&everything())), "rules_version", 0);
     std::fs::write(folder.path("old.grain"), save).unwrap();
     let output = folder.command("old.grain --ticks 9 --backend cpu --json").output().unwrap();
     assert_eq!(report(&output)["hash"], hash_after(&everything(), 9));
@@ -194,7 +194,7 @@ fn ctrl_c_writes_the_outputs_for_the_tick_reached(backend: &Backend) {
         { material = 'air', rect = [0, 39, 40, 1], at = 0, until = 9_000_000_000 }]";
     // The notice about its rules shows when the command is ready for a signal.
     let folder = Folder::with_scene("");
-    let save = damage::forged(&files::encode(&scene(text)), |body| body[0] = 0);
+    let save = damage::with_number(&files::encode(&scene(text)), "rules_version", 0);
     std::fs::write(folder.path("a.grain"), save).unwrap();
     let mut command = folder.command("a.grain --ticks 9000000000 --json --out b.grain --out b.txt");
     command.args(["--backend", name(backend)]).stdout(Stdio::piped()).stderr(Stdio::piped());

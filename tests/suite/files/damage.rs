@@ -11,10 +11,14 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
         a_save_cut_at_any_length_or_changed_at_any_byte_is_refused,
         a_small_save_cannot_claim_a_huge_world,
+        a_small_save_cannot_claim_long_lists,
         impossible_cells_are_refused,
+        what_is_unknown_is_refused_by_name,
+        what_is_missing_or_repeated_is_refused,
         other_versions_are_told_apart,
         symbols_that_scenes_refuse_still_open,
         fuzzed_saves,
+        fuzzed_saves_of_version_1,
         fuzzed_scenes,
         fuzzed_pictures,
     );
@@ -29,7 +33,7 @@ fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// A save with its unpacked body changed, and its checksum put right.
-pub fn forged(save: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+fn forged(save: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut body = miniz_oxide::inflate::decompress_to_vec(&save[HEAD..save.len() - 8]).unwrap();
     change(&mut body);
     sealed([&save[..HEAD], &miniz_oxide::deflate::compress_to_vec(&body, 1)].concat())
@@ -39,69 +43,160 @@ fn decode(bytes: &[u8]) -> Result<Loaded, FileError> {
     files::decode(bytes, "slot.grain".as_ref())
 }
 
+/// Where `part` first is in `body`.
+fn find(body: &[u8], part: &[u8]) -> usize {
+    body.windows(part.len()).position(|bytes| bytes == part).expect("it is not in the save")
+}
+
+fn tag(name: &str) -> Vec<u8> {
+    [&[name.len() as u8], name.as_bytes()].concat()
+}
+
+/// A save with the first `old` bytes of its body replaced.
+fn replaced(save: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    forged(save, |body| {
+        let at = find(body, old);
+        body.splice(at..at + old.len(), new.iter().copied());
+    })
+}
+
+/// A save with another number after the first tag of that `name`.
+pub fn with_number(save: &[u8], name: &str, number: u32) -> Vec<u8> {
+    forged(save, |body| {
+        let at = find(body, &tag(name)) + 1 + name.len();
+        body[at..at + 4].copy_from_slice(&number.to_le_bytes());
+    })
+}
+
+fn version_1() -> Vec<u8> {
+    std::fs::read(fixture("version-1.grain")).unwrap()
+}
+
+#[track_caller]
+fn refused(save: &[u8], words: &[&str]) {
+    assert_mentions(decode(save).unwrap_err(), words);
+}
+
 fn a_save_cut_at_any_length_or_changed_at_any_byte_is_refused() {
-    let whole = files::encode(&busy());
-    let refused = |bytes: &[u8]| assert_mentions(decode(bytes).unwrap_err(), &["slot.grain"]);
-    for at in 0..whole.len() {
-        refused(&whole[..at]);
-        for flip in [1, 0x80, 0xff] {
-            let mut changed = whole.clone();
-            changed[at] ^= flip;
-            refused(&changed);
+    for whole in [files::encode(&busy()), version_1()] {
+        for at in 0..whole.len() {
+            refused(&whole[..at], &["slot.grain"]);
+            for flip in [1, 0x80, 0xff] {
+                let mut changed = whole.clone();
+                changed[at] ^= flip;
+                refused(&changed, &["slot.grain"]);
+            }
         }
+        refused(&[&whole[..], &[0]].concat(), &["slot.grain"]);
+        refused(&forged(&whole, |body| body.push(0)), &["past their end"]);
     }
-    refused(&[&whole[..], &[0]].concat());
 }
 
 fn a_small_save_cannot_claim_a_huge_world() {
     let small = files::encode(&scene("map = '.'"));
-    let claim = |side: u32| {
-        let sides = [side.to_le_bytes(); 2];
-        decode(&forged(&small, |body| body[4..12].copy_from_slice(sides.as_flattened())))
-            .unwrap_err()
-    };
-    assert_mentions(claim(u32::MAX), &["4294967295", "32768"]);
-    assert_mentions(claim(32_768), &["268435456"]);
-    assert_mentions(claim(16_384), &["end too soon"]);
-    let edits = forged(&small, |body| *body.last_mut().unwrap() = 1);
-    assert_mentions(decode(&edits).unwrap_err(), &["16777216 edits", "1048576"]);
+    for (side, words) in [
+        (u32::MAX, &["4294967295", "32768"][..]),
+        (32_768, &["268435456"]),
+        (16_384, &["end too soon"]),
+    ] {
+        refused(&with_number(&with_number(&small, "width", side), "height", side), words);
+        let old = forged(&version_1(), |body| {
+            body[4..12].copy_from_slice([side.to_le_bytes(); 2].as_flattened());
+            // From the last reaction's chance on, which leaves no cells.
+            let chances = body.windows(8).rposition(|bytes| bytes == 0.02f64.to_le_bytes());
+            body.truncate(chances.unwrap() + 8);
+        });
+        refused(&old, words);
+    }
+}
+
+fn a_small_save_cannot_claim_long_lists() {
+    let save = std::fs::read(fixture("version-2.grain")).unwrap();
+    for (name, limit) in [
+        ("materials", "256"),
+        ("name", "1024"),
+        ("reactions", "32896"),
+        ("lookouts", "200"),
+        ("edits", "1048576"),
+        ("corners", "4096"),
+    ] {
+        refused(&with_number(&save, name, 1 << 24), &["claims 16777216", limit]);
+    }
+    let stamp = |side: u32| [side, 2].map(u32::to_le_bytes).concat();
+    let then = |side, after: &[u8]| [&stamp(side), after].concat();
+    for (save, after) in [(save, &b"\x08material"[..]), (version_1(), b"\0\0\0\x0b")] {
+        refused(&replaced(&save, &then(3, after), &then(1 << 24, after)), &["stamp", "4194304"]);
+    }
+    // The first edit follows their number, and runs from tick 23 to 60.
+    let edits = |count: u32| [&count.to_le_bytes()[..], &23u64.to_le_bytes(), &[60]].concat();
+    refused(&replaced(&version_1(), &edits(9), &edits(1 << 24)), &["16777216 edits", "1048576"]);
 }
 
 fn impossible_cells_are_refused() {
-    // The one cell is its id, flow source, timer and mass, and two empty lists follow it.
+    // The one cell is its material, flow source, timer and mass, and the end of the sections follows.
     let text = "map = 'w'\n[materials.water]\nmass_tracked = true\nlifetime = 5";
     let save = files::encode(&scene(text));
     let with = |cell: [u8; 6]| {
-        decode(&forged(&save, |body| drop(body.splice(body.len() - 14..body.len() - 8, cell))))
+        forged(&save, |body| drop(body.splice(body.len() - 7..body.len() - 1, cell)))
     };
-    let cell = with([4, 2, 4, 0, 0, 8]).unwrap().snapshot.bitmap.cell((0, 0));
+    let cell = decode(&with([4, 2, 4, 0, 0, 8])).unwrap().snapshot.bitmap.cell((0, 0));
     let right = Some(grainfall::Side::Right);
     assert_eq!((cell.flow_source, cell.timer, cell.mass.to_f32()), (right, 4, 0.5));
-    assert_mentions(with([8, 2, 4, 0, 0, 8]).unwrap_err(), &["(0, 0)", "unregistered"]);
-    assert_mentions(with([4, 3, 4, 0, 0, 8]).unwrap_err(), &["flow source"]);
-    assert_mentions(with([4, 2, 5, 0, 0, 8]).unwrap_err(), &["timer"]);
-    assert_mentions(with([4, 2, 4, 0, 0, 0]).unwrap_err(), &["no mass"]);
-    assert_mentions(with([4, 2, 4, 0, 0, 17]).unwrap_err(), &["1.02"]);
-    assert_mentions(decode(&forged(&save, |body| body.push(0))).unwrap_err(), &["past their end"]);
+    refused(&with([8, 2, 4, 0, 0, 8]), &["material of cell (0, 0) is 8", "0 to 7"]);
+    refused(&with([4, 3, 4, 0, 0, 8]), &["flow_source", "0 to 2"]);
+    refused(&with([4, 2, 5, 0, 0, 8]), &["timer", "0 to 4"]);
+    refused(&with([4, 2, 4, 0, 0, 0]), &["mass", "1 to 4178"]);
+    refused(&with([4, 2, 4, 0, 0, 17]), &["mass", "1 to 4178"]);
+}
+
+fn what_is_unknown_is_refused_by_name() {
+    let save = files::encode(&busy());
+    for (known, what) in [
+        ("edits", "section"),
+        ("chunk_size", "world property"),
+        ("flow_distance", "material property"),
+        ("static", "kind of material"),
+        ("between", "reaction property"),
+        ("timer", "part of a cell"),
+        ("ticks", "schedule property"),
+        ("power", "edit property"),
+        ("wake", "action"),
+        ("if_air", "set_mass property"),
+        ("polygon", "shape"),
+        ("radius", "line property"),
+    ] {
+        let later = replaced(&save, &tag(known), &tag("novelty"));
+        refused(&later, &[&format!("the {what} \"novelty\""), "newer grainfall"]);
+    }
+    let later = replaced(&save, b"\x02\0\0\0\x08material", b"\x02\0\0\0\x05color");
+    refused(&later, &["part of a stamp \"color\""]);
+}
+
+fn what_is_missing_or_repeated_is_refused() {
+    let save = files::encode(&scene("map = 's'"));
+    let seed = [tag("seed"), vec![0; 8]].concat();
+    refused(&replaced(&save, &seed, &[]), &["lacks", "\"seed\""]);
+    refused(&replaced(&save, &seed, &seed.repeat(2)), &["\"seed\" twice"]);
+    refused(&replaced(&save, &tag("material"), &[]), &["lacks", "\"material\""]);
+    refused(&replaced(&save, &tag("cells"), &[0]), &["lacks", "\"cells\""]);
+    let early = [tag("edits"), vec![0; 4], tag("cells")].concat();
+    refused(&replaced(&save, &tag("cells"), &early), &["\"cells\" is out of order"]);
 }
 
 fn other_versions_are_told_apart() {
     let save = files::encode(&busy());
-    let older = decode(&forged(&save, |body| body[0] = 0)).unwrap();
+    let older = decode(&with_number(&save, "rules_version", 0)).unwrap();
     assert_same(&older.snapshot, &busy());
     assert_mentions(older.notice().unwrap(), &["rules version 0", "may differ"]);
     let mut newer = save[..save.len() - 8].to_vec();
-    newer[8] = 2;
-    assert_mentions(decode(&sealed(newer)).unwrap_err(), &["format version 2", "newer"]);
+    newer[8] = 3;
+    refused(&sealed(newer), &["format version 3", "newer"]);
 }
 
 fn symbols_that_scenes_refuse_still_open() {
-    let save = std::fs::read(fixture("version-1.grain")).unwrap();
+    let given = |symbol: char| [&[1][..], &u32::from(symbol).to_le_bytes()].concat();
     for symbol in ['?', '\u{200b}'] {
-        let odd = forged(&save, |body| {
-            let at = body.windows(5).position(|bytes| bytes == b"\x01~\0\0\0").unwrap();
-            body[at + 1..at + 5].copy_from_slice(&u32::from(symbol).to_le_bytes());
-        });
+        let odd = replaced(&version_1(), &given('~'), &given(symbol));
         let opened = decode(&odd).unwrap().snapshot;
         let materials = opened.bitmap.materials();
         assert_eq!(materials.get(materials.id("smoke").unwrap()).unwrap().symbol, Some(symbol));
@@ -147,14 +242,21 @@ fn fuzz(name: &str, mut load: impl FnMut(&mut Dice) -> Result<Snapshot, FileErro
 }
 
 fn fuzzed_saves() {
-    let save = files::encode(&busy());
+    fuzz_save(&files::encode(&busy()));
+}
+
+fn fuzzed_saves_of_version_1() {
+    fuzz_save(&version_1());
+}
+
+fn fuzz_save(save: &[u8]) {
     fuzz("slot.grain", |dice| {
         let bytes = if dice.one_in(5) {
             let mut packed = save[..save.len() - 8].to_vec();
             mangle(&mut packed, dice);
             sealed(packed)
         } else {
-            forged(&save, |body| mangle(body, dice))
+            forged(save, |body| mangle(body, dice))
         };
         decode(&bytes).map(|loaded| loaded.snapshot)
     });

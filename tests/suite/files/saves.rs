@@ -12,6 +12,7 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
         a_save_taken_at_any_tick_carries_on_the_same,
         version_1_opens_whole,
+        version_2_opens_whole,
         a_registry_with_other_ids_is_matched_by_name,
         a_cell_loses_the_sidecars_that_its_material_lost,
         a_missing_material_matters_only_if_it_is_used,
@@ -111,6 +112,16 @@ fn version_1_opens_whole() {
     let timers: u32 = cells().map(|cell| u32::from(cell.timer)).sum();
     let mass: f64 = cells().map(|cell| f64::from(cell.mass.to_f32())).sum();
     assert_eq!((from(Side::Left), from(Side::Right), timers, mass), (77, 81, 769, 497.75));
+}
+
+/// The fixture is the one above, opened and saved again under rules version 2. It must never be
+/// written again either.
+fn version_2_opens_whole() {
+    let [first, second] = ["version-1.grain", "version-2.grain"]
+        .map(|name| Loader::new().load(fixture(name)).unwrap());
+    assert_eq!(std::fs::read(fixture("version-2.grain")).unwrap()[8], 2);
+    assert_eq!(second.rules_version, 2);
+    assert_same(&second.snapshot, &first.snapshot);
 }
 
 fn a_registry_with_other_ids_is_matched_by_name() {

@@ -1,0 +1,121 @@
+//! The body of a save: its sections, each under its name.
+
+use super::bytes::{Decoded, Field, Reader, Writer, invalid};
+use super::record::{missing, unknown};
+use super::{cells, materials};
+use crate::files::{Loaded, Loader};
+use crate::limits::MAX_PENDING_EDITS;
+use crate::{Bitmap, Grid, Material, RULES_VERSION, Reaction, Snapshot};
+
+/// What has to be known before there can be cells.
+pub struct World {
+    pub rules_version: u32,
+    pub width: u32,
+    pub height: u32,
+    pub chunk_size: u32,
+    pub tick: u64,
+    pub seed: u64,
+    pub materials: Vec<Material>,
+    pub reactions: Vec<Reaction>,
+}
+
+record!(
+    "world",
+    World { rules_version, width, height, chunk_size, tick, seed, materials, reactions }
+);
+
+impl World {
+    fn of(bitmap: &Bitmap) -> Self {
+        Self {
+            rules_version: RULES_VERSION,
+            width: bitmap.grid().width(),
+            height: bitmap.grid().height(),
+            chunk_size: bitmap.grid().chunk_size(),
+            tick: bitmap.tick(),
+            seed: bitmap.seed(),
+            materials: bitmap.materials().iter().map(|(_, material)| material.clone()).collect(),
+            reactions: bitmap.materials().reactions().into(),
+        }
+    }
+
+    /// The world with nothing in it, for the other sections to fill.
+    pub fn empty(self, loader: &Loader) -> Decoded<Loaded> {
+        let grid = Grid::new(self.width, self.height)?.with_chunk_size(self.chunk_size)?;
+        let materials = materials::registry(self.materials, self.reactions)?;
+        loader.admit(grid, &materials)?;
+        // Its pages are not touched, and so cost nothing, until rows arrive to fill them.
+        let mut bitmap = Bitmap::new(grid, materials).with_seed(self.seed);
+        bitmap.tick = self.tick;
+        Ok(Loaded { rules_version: self.rules_version, ..Loaded::new(bitmap.into()) })
+    }
+}
+
+/// One of the sections that follow the world's.
+struct Section {
+    name: &'static str,
+    /// Writes nothing if there is nothing to hold. The section is then left out, so that older
+    /// releases open whatever does not use it.
+    put: fn(&Snapshot, &mut Writer),
+    get: fn(&mut Snapshot, &mut Reader<'_>) -> Decoded<()>,
+}
+
+const WORLD: &str = "world";
+const CELLS: &str = "cells";
+
+/// In the order of a file, so each can count on those above it. A new one can go anywhere.
+const SECTIONS: &[Section] = &[
+    Section {
+        name: CELLS,
+        put: |world, out| cells::put(&world.bitmap, out),
+        get: |world, from| cells::get(&mut world.bitmap, from),
+    },
+    Section {
+        name: "lookouts",
+        put: |world, out| list_if_any(&world.bitmap.lagging_lookouts(), out),
+        get: |world, from| cells::get_lags(&mut world.bitmap, from),
+    },
+    Section {
+        name: "edits",
+        put: |world, out| list_if_any(&world.edits, out),
+        get: |world, from| {
+            from.list("edits", MAX_PENDING_EDITS, Reader::get).map(|edits| world.edits = edits)
+        },
+    },
+];
+
+fn list_if_any(items: &[impl Field], out: &mut Writer) {
+    if !items.is_empty() {
+        out.list(items);
+    }
+}
+
+pub fn put(snapshot: &Snapshot, out: &mut Writer) {
+    out.tag(WORLD).put(&World::of(&snapshot.bitmap));
+    for section in SECTIONS {
+        let (before_name, after_name) = (out.0.len(), out.tag(section.name).0.len());
+        (section.put)(snapshot, out);
+        if out.0.len() == after_name {
+            out.0.truncate(before_name);
+        }
+    }
+    out.end();
+}
+
+pub fn get(from: &mut Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
+    if from.tag()? != WORLD {
+        return missing("first section,", WORLD);
+    }
+    let mut loaded = from.get::<World>()?.empty(loader)?;
+    let mut to_come = SECTIONS.iter();
+    let names = from.tagged(|tag, from| match to_come.find(|section| section.name == tag) {
+        Some(section) => (section.get)(&mut loaded.snapshot, from),
+        None if tag == WORLD || SECTIONS.iter().any(|section| section.name == tag) => {
+            invalid(format!("its section \"{tag}\" is out of order"))
+        }
+        None => unknown("section", tag),
+    })?;
+    if !names.iter().any(|name| name == CELLS) {
+        return missing("section", CELLS);
+    }
+    Ok(loaded)
+}
