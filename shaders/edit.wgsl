@@ -40,6 +40,9 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
                 changed |= 1u << bit;
                 changed_static |= u32(is(entries[id], STATIC) || is(entries[old.id], STATIC)) << bit;
             } else if mode != MODE_PAINT && mass != mass_of(old.sidecar) {
+                if report != NO_REPORT && mass < mass_of(old.sidecar) {
+                    atomicAdd(&removed[report + 2u * id + 1u], mass_of(old.sidecar) - mass);
+                }
                 set_sidecar(&cells, x, y, bit, sidecar(timer_of(old.sidecar), mass));
                 changed |= 1u << bit;
             }

@@ -92,7 +92,7 @@ impl Tally {
 
     /// The materials counted at least once, air left out.
     pub fn amounts(&self) -> Vec<Amount> {
-        let counted = self.0.iter().enumerate().skip(1).filter(|(_, [cells, _])| *cells > 0);
+        let counted = self.0.iter().enumerate().skip(1).filter(|(_, [_, steps])| *steps > 0);
         let amount = |(id, &[cells, steps]): (usize, &[u64; 2])| Amount {
             material: MaterialId(id as u8),
             cells,

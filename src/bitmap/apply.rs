@@ -9,7 +9,8 @@ use crate::rules::{STATIC, TRACKED, random};
 use crate::{Amount, Cell, CellPos, Edit, Mass, MaterialId, Result};
 
 impl Bitmap {
-    /// Applies an edit, and returns how much of each material it removed.
+    /// Applies an edit, and returns how much of each material it removed, as a
+    /// [`Removal`](crate::Removal) counts it.
     ///
     /// # Errors
     /// If it names an unregistered material or is past the [`limits`](crate::limits).
@@ -55,6 +56,8 @@ impl Bitmap {
                     for bit in ones(alike) {
                         let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
                         if cell.mass != new.mass {
+                            removed.0[usize::from(old.0)][1] +=
+                                u64::from(cell.mass.0.saturating_sub(new.mass.0));
                             self.overwrite(x, y, 1 << bit, old, Cell { mass: new.mass, ..cell });
                         }
                     }
