@@ -4,10 +4,11 @@ pub use rapier2d;
 
 use super::{Chain, Colliders};
 use crate::islands::Island;
-use crate::{Bitmap, CellPos, ChunkPos, Edit, Result, World};
+use crate::{Bitmap, CellPos, ChunkPos, Edit, Rect, Result, World};
+use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{
-    Aabb, Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter,
+    Aabb, BoundingVolume, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter,
     RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
 };
 use std::collections::HashMap;
@@ -65,7 +66,8 @@ impl Terrain {
     /// changed chunks. Call it before each physics step.
     ///
     /// It wakes only the bodies near a chain that came or went, and a chain spans at most 64 cells.
-    /// A body that new cells have buried past its middle is raised to the surface.
+    /// A body that new cells have buried past its middle is raised to the surface. Both go by where
+    /// bodies are now, even if they were inserted or moved since the last physics step.
     pub fn update(&mut self, world: &mut World, physics: &mut PhysicsWorld) -> Vec<ChunkPos> {
         let dirty = world.take_dirty_chunks();
         self.update_from(world.mirror(), dirty, physics)
@@ -79,10 +81,19 @@ impl Terrain {
         physics: &mut PhysicsWorld,
     ) -> Vec<ChunkPos> {
         let changed = self.colliders.update_from(bitmap, dirty);
+        let rects = changed.iter().map(|&chunk| bitmap.grid().chunk_rect(chunk));
+        let Some(area) = rects.reduce(Rect::hull) else { return changed };
+        let parts = self.parts_near(area, physics);
+        let reaches: Vec<_> = parts.iter().map(|part| part.reach).collect();
+        let tree = Bvh::from_leaves(BvhBuildStrategy::default(), &reaches);
         for &chunk in &changed {
-            self.replace_chains(chunk, physics);
-            self.unbury(bitmap, chunk, physics);
+            // Rapier wakes the bodies near a collider that goes, but not those near one that comes.
+            for chain in self.replace_chains(chunk, physics) {
+                let near = tree.intersect_aabb(&chain);
+                near.for_each(|part| physics.wake_up(parts[part as usize].body, true));
+            }
         }
+        self.unbury(bitmap, &changed, &parts, physics);
         changed
     }
 
@@ -114,7 +125,8 @@ impl Terrain {
         (body, ColliderBuilder::compound(triangles))
     }
 
-    /// The edit that puts an island back where its body has come to be.
+    /// The edit that puts an island back where its body has come to be. Like [`Island::place`], it
+    /// deletes the liquid, sand and gas under it.
     ///
     /// # Errors
     /// As for [`Island::place`].
@@ -127,7 +139,8 @@ impl Terrain {
         self.scale.y < 0.0
     }
 
-    fn replace_chains(&mut self, chunk: ChunkPos, physics: &mut PhysicsWorld) {
+    /// Returns the box around each new chain.
+    fn replace_chains(&mut self, chunk: ChunkPos, physics: &mut PhysicsWorld) -> Vec<Aabb> {
         let mut old = self
             .inserted
             .remove(&chunk)
@@ -138,13 +151,15 @@ impl Terrain {
         let start = |chain: &Chain| [0, 1].map(|i| chain.points()[i].map(f32::to_bits));
         let by_start: HashMap<_, usize> =
             old.iter().flatten().map(|(chain, _)| start(chain)).zip(0..).collect();
-        let mut new = Vec::new();
+        let (mut new, mut boxes) = (Vec::new(), Vec::new());
         for chain in self.colliders.outline(chunk).chains() {
             let unchanged =
                 by_start.get(&start(chain)).and_then(|&i| old[i].take_if(|(old, _)| old == chain));
-            new.push(
-                unchanged.unwrap_or_else(|| (chain.clone(), self.insert_chain(chain, physics))),
-            );
+            new.push(unchanged.unwrap_or_else(|| {
+                let handle = self.insert_chain(chain, physics);
+                boxes.push(physics.colliders[handle].compute_aabb());
+                (chain.clone(), handle)
+            }));
         }
         for (_, handle) in old.into_iter().flatten() {
             physics.remove_collider(handle);
@@ -152,6 +167,7 @@ impl Terrain {
         if !new.is_empty() {
             self.inserted.insert(chunk, new);
         }
+        boxes
     }
 
     fn insert_chain(&self, chain: &Chain, physics: &mut PhysicsWorld) -> ColliderHandle {
@@ -167,10 +183,6 @@ impl Terrain {
             Some((0..segments).map(segment).collect()),
             PolylineFlags::ORIENTED,
         );
-        // Rapier wakes the bodies near a collider that goes, but not those near one that comes.
-        let near: Vec<_> =
-            self.bodies_near(polyline.local_aabb(), physics).map(|(body, _)| body).collect();
-        near.into_iter().for_each(|body| physics.wake_up(body, true));
         let mut collider = self.template.clone();
         collider.shape = SharedShape::new(polyline);
         physics.insert_collider(collider, None)
@@ -178,20 +190,22 @@ impl Terrain {
 
     /// Raises to the surface the bodies whose middle is in the solid. A one-sided chain cannot push
     /// those out, and they would fall through the world.
-    fn unbury(&self, bitmap: &Bitmap, chunk: ChunkPos, physics: &mut PhysicsWorld) {
-        let rect = bitmap.grid().chunk_rect(chunk);
-        let corners = [[rect.x, rect.y], [rect.columns().end, rect.rows().end]];
-        let area = Aabb::from_points(corners.map(|at| self.to_physics(at.map(|v| v as f32))));
+    fn unbury(
+        &self,
+        bitmap: &Bitmap,
+        changed: &[ChunkPos],
+        parts: &[Part],
+        physics: &mut PhysicsWorld,
+    ) {
         let statics = bitmap.materials().statics();
         // A budget can leave the colliders with cells that are gone, such as a lifted island's.
         let solid =
             |x, y| self.colliders.solid.get(x, y) && statics.contains(bitmap.material((x, y)));
-        let rise = |(body, collider): (RigidBodyHandle, &Collider)| {
-            let aabb = collider.compute_aabb();
+        let rise = |&Part { body, collider, pose, aabb, .. }: &Part| {
             let middle = CellPos::containing(self.to_cells(aabb.center())).ok()?;
-            let buried = rect.contains(middle)
-                && solid(middle.x, middle.y)
-                && collider.shape().contains_point(collider.position(), aabb.center());
+            let buried = solid(middle.x, middle.y)
+                && changed.binary_search(&bitmap.grid().locate(middle).0).is_ok()
+                && physics.colliders[collider].shape().contains_point(&pose, aabb.center());
             if !buried {
                 return None;
             }
@@ -199,7 +213,7 @@ impl Terrain {
             let bottom = self.to_cells(aabb.mins)[1].max(self.to_cells(aabb.maxs)[1]);
             Some((body, surface as f32 - bottom))
         };
-        let mut rises: Vec<_> = self.bodies_near(area, physics).filter_map(rise).collect();
+        let mut rises: Vec<_> = parts.iter().filter_map(rise).collect();
         // A body of several colliders rises once, by the most that one of them needs.
         rises.sort_by(|a, b| {
             a.0.into_raw_parts().cmp(&b.0.into_raw_parts()).then(a.1.total_cmp(&b.1))
@@ -208,20 +222,42 @@ impl Terrain {
         for (handle, rise) in rises {
             let body = &mut physics.bodies[handle];
             body.set_translation(body.translation() + self.to_physics([0.0, rise]), true);
-            // Later chunks of this update must see where its colliders are now.
-            physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
         }
+        physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
     }
 
-    /// The dynamic bodies' colliders near an area that can collide with the terrain.
-    fn bodies_near<'a>(
-        &self,
-        area: Aabb,
-        physics: &'a PhysicsWorld,
-    ) -> impl Iterator<Item = (RigidBodyHandle, &'a Collider)> + use<'a> {
+    /// The dynamic bodies' colliders near some cells that can collide with the terrain. Rapier's own
+    /// queries will not do, since they know only where things were at its last step.
+    fn parts_near(&self, cells: Rect, physics: &PhysicsWorld) -> Vec<Part> {
+        let corners = [[cells.x, cells.y], [cells.columns().end, cells.rows().end]];
+        let area = Aabb::from_points(corners.map(|at| self.to_physics(at.map(|v| v as f32))));
+        // A chain can stray into the cells around its chunk.
+        let area = area.loosened(self.scale.x);
         let filter =
             QueryFilter::only_dynamic().exclude_sensors().groups(self.template.collision_groups);
-        let near = physics.intersect_aabb_conservative(area, filter);
-        near.filter_map(|(_, collider)| Some((collider.parent()?, collider)))
+        let margin = physics.integration_parameters.prediction_distance();
+        let bodies = physics.bodies.iter().filter(|(_, body)| body.is_enabled());
+        let all = bodies.flat_map(|(handle, body)| {
+            body.colliders().iter().filter_map(move |&collider| {
+                let found = physics.colliders.get(collider).filter(|found| {
+                    found.is_enabled() && filter.test(&physics.bodies, collider, found)
+                })?;
+                let pose = body.position() * found.position_wrt_parent()?;
+                let aabb = found.shape().compute_aabb(&pose);
+                let reach = aabb.loosened((margin + found.contact_skin()).max(0.0));
+                Some(Part { body: handle, collider, pose, aabb, reach })
+            })
+        });
+        all.filter(|part| part.reach.intersects(&area)).collect()
     }
+}
+
+/// One collider of a dynamic body, where it is now.
+struct Part {
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    pose: Pose,
+    aabb: Aabb,
+    /// The box within which it makes contacts.
+    reach: Aabb,
 }

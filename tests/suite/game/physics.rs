@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
         pouring_water_replaces_no_collider_and_wakes_no_body,
         sand_that_settles_around_a_body_lifts_it,
         new_ground_wakes_the_body_that_it_meets,
+        new_ground_finds_bodies_that_rapier_has_not_stepped_there,
         a_slab_falls_tips_over_and_is_placed_where_it_lies,
         a_cell_size_must_be_positive_and_finite,
     );
@@ -216,6 +217,24 @@ fn new_ground_wakes_the_body_that_it_meets() {
     scene.edit(Edit::paint(Rect::new(102, 110, 10, 17), STONE));
     scene.run(60);
     assert!(scene.at(body)[0] < 98.5, "not pushed aside: {:?}", scene.at(body));
+}
+
+fn new_ground_finds_bodies_that_rapier_has_not_stepped_there() {
+    for terrain in [terrain(), terrain().with_y_up()] {
+        let mut scene = Scene::floor(100, 64, terrain);
+        let [moved, nudged, left] = [100.0, 150.0, 560.0].map(|x| scene.add([x, 96.0], a_crate()));
+        scene.run(300);
+        let inserted = scene.add([500.0, 96.0], a_crate());
+        for (body, x) in [(moved, 530.0), (nudged, 602.0), (left, 800.0)] {
+            let to = scene.terrain.to_physics([x, 96.0]);
+            scene.physics.bodies[body].set_translation(to, false);
+        }
+        scene.edit(Edit::paint(Rect::new(480, 80, 120, 20), STONE));
+        scene.terrain.update(&mut scene.world, &mut scene.physics);
+        let heights = [inserted, moved, nudged, left].map(|body| scene.at(body)[1].round());
+        assert_eq!(heights, [76.0, 76.0, 96.0, 96.0]);
+        assert_eq!([nudged, left].map(|body| scene.sleeps(body)), [false, true]);
+    }
 }
 
 fn a_slab_falls_tips_over_and_is_placed_where_it_lies() {
