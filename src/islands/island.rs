@@ -69,8 +69,11 @@ impl Island {
     /// The edit that puts it back, with its origin at `position` and turned about that by `angle`
     /// radians, clockwise on screen.
     ///
-    /// It overwrites everything but static cells; [`Edit::replacing`] changes that. A turned piece
-    /// is sampled anew, and may gain or lose a few cells along its edge.
+    /// It spares static cells, and **deletes the liquid, sand and gas under it**: nothing is pushed
+    /// aside. Make it [`reported`](Edit::reported) to learn how much, and paint that back elsewhere;
+    /// or make it [`only_air`](Edit::only_air), to lose those cells of the piece instead.
+    ///
+    /// A turned piece is sampled anew, and may gain or lose a few cells along its edge.
     ///
     /// # Errors
     /// If a number is not finite, or the turned piece is too large for a stamp.

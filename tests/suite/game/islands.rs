@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
         only_pieces_at_the_cut_and_within_reach_are_found,
         islands_match_a_flood_fill_of_the_whole_world,
         lifting_and_placing_moves_the_piece_alone,
+        a_placed_piece_deletes_and_reports_the_water_under_it,
         a_turned_piece_keeps_its_shape,
         bad_numbers_are_errors_and_far_ones_are_clipped,
     );
@@ -130,6 +131,15 @@ fn lifting_and_placing_moves_the_piece_alone() {
     bitmap.apply(&ring.place([50.0, 60.0], 0.0).unwrap()).unwrap();
     assert_eq!(bitmap.count(world, WOOD), 2100, "the ground is not overwritten");
     assert_eq!(bitmap.count(Rect::new(50, 60, 20, 20), STONE), 144 - 20);
+}
+
+fn a_placed_piece_deletes_and_reports_the_water_under_it() {
+    let slab = Search::new().find(&cut_ledge(), CUT).unwrap().remove(0);
+    let lake = level(100, 100, &[(Rect::new(0, 52, 100, 48), WATER)]);
+    let place = slab.place([10.0, 50.0], 0.0).unwrap();
+    let removed = lake.clone().apply(&place).unwrap();
+    assert_eq!((removed[0].material, removed[0].cells), (WATER, 160));
+    assert_eq!(lake.clone().apply(&place.only_air()), Ok(vec![]));
 }
 
 fn a_turned_piece_keeps_its_shape() {
