@@ -20,9 +20,6 @@ const STRIP_WORDS = TILE * 2u * VECS_PER_STRIP * 4u;
 
 @compute @workgroup_size(64)
 fn gather(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    if id.x == 0u {
-        atomicStore(&packet[4u], atomicLoad(&flags[OUT_OF_ORDER]));
-    }
     let total = TILE_WORDS + 2u * CHUNK_WORDS;
     for (var step = id.x; step < total; step += 64u * groups.x) {
         let index = (step + request.rotation % total) % total;

@@ -90,6 +90,12 @@ pub enum Error {
     /// A step's encoder was dropped or held back, and a later step was submitted.
     #[error("steps were not submitted in the order recorded; restore the world from a snapshot")]
     StepsOutOfOrder,
+    /// wgpu ran nothing of a submit that held a step, and a later step has run without it.
+    #[error(
+        "wgpu rejected a submit that held grainfall's work, because some command in it was invalid; \
+         the device's error handler was told which. Restore the world from a snapshot"
+    )]
+    SubmitRejected,
     /// A call that waits was made while a step's encoder was still open.
     #[error("a step is recorded but not submitted; submit or drop its encoder before waiting")]
     StepNotSubmitted,

@@ -63,4 +63,17 @@ pub use materials::{
 pub use rules::RULES_VERSION;
 pub use snapshot::Snapshot;
 pub use wgpu;
-pub use world::{EditId, PassTime, Removal, Stats, World};
+pub use world::{EditId, PassTime, Removal, Stats, World, WorldOptions, WorldView};
+
+// Games keep these in resources and hand them between threads. In a browser wgpu's own types cannot.
+#[cfg(not(target_family = "wasm"))]
+const _: () = {
+    const fn send_and_sync<T: Send + Sync>() {}
+    send_and_sync::<(World, WorldView, WorldOptions, Gpu, Error)>();
+    send_and_sync::<(Bitmap, Snapshot, Materials, Edit, ScheduledEdit, Removal)>();
+    send_and_sync::<(render::Renderer, render::CellReader, render::Photographer, render::Picture)>(
+    );
+    send_and_sync::<(colliders::Colliders, islands::Search, islands::Island)>();
+    #[cfg(feature = "rapier")]
+    send_and_sync::<colliders::rapier::Terrain>();
+};

@@ -107,8 +107,8 @@ impl Edit {
         Self { fill: share, salt, ..self }
     }
 
-    /// Asks for a [`Removal`](crate::Removal) that says what [`World::edit`](crate::World::edit)
-    /// removed with this edit.
+    /// Asks for a [`Removal`](crate::Removal) that says what a [`World`](crate::World) removed
+    /// with this edit. A scheduled edit gets one for each of its ticks.
     pub fn reported(self) -> Self {
         Self { reported: true, ..self }
     }

@@ -3,10 +3,10 @@
 //! A job is three words: a tile, and the start and end of its strokes. A stroke is two: where its
 //! [`PackedBrush`] is, and where its 32 rows of mask are.
 
-use super::readback::{Readback, Signal};
+use super::{Parcel, Trip};
 use crate::cell::Tally;
 use crate::edit::Stroke;
-use crate::{EditId, Result};
+use crate::{Amount, Result};
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 
@@ -34,19 +34,19 @@ pub struct EditData {
     pub words: Vec<u32>,
     /// Where each brush and mask is, since most repeat.
     known: HashMap<Vec<u32>, u32>,
-    /// The edit behind each set of counters.
-    pub reports: Vec<EditId>,
+    /// The number of the report behind each set of counters.
+    pub reports: Vec<usize>,
 }
 
 impl EditData {
     /// Adds one dispatch, and returns where its jobs start and how many there are.
-    pub fn add(&mut self, strokes: &[(Stroke, Option<EditId>)], materials: usize) -> (u32, u32) {
+    pub fn add(&mut self, strokes: &[(Stroke, Option<usize>)], materials: usize) -> (u32, u32) {
         let earlier_reports = self.reports.len();
         let mut packed = Vec::with_capacity(strokes.len());
-        for (Stroke { tile, brush, rows }, edit) in strokes {
-            let report = edit.map_or(NO_REPORT, |edit| {
-                if self.reports[earlier_reports..].last() != Some(&edit) {
-                    self.reports.push(edit);
+        for (Stroke { tile, brush, rows }, report) in strokes {
+            let report = report.map_or(NO_REPORT, |report| {
+                if self.reports[earlier_reports..].last() != Some(&report) {
+                    self.reports.push(report);
                 }
                 ((self.reports.len() - 1) * 2 * materials) as u32
             });
@@ -93,23 +93,18 @@ impl EditData {
 
 /// The counters of some reported edits, on their way back.
 pub struct Removed {
-    pub(super) readback: Readback,
-    pub(super) edits: Vec<EditId>,
+    pub(super) parcel: Parcel,
+    pub(super) reports: Vec<usize>,
+    pub(super) materials: usize,
 }
 
 impl Removed {
-    pub fn signal(&self) -> &Signal {
-        &self.readback.signal
-    }
-
-    /// Adds to each edit's tally. One edit may have several sets of counters.
-    pub fn add_to(&self, tallies: &mut HashMap<EditId, Tally>, materials: usize) -> Result<()> {
-        self.readback.read(|words| {
-            for (&edit, counters) in self.edits.iter().zip(words.chunks(2 * materials)) {
-                let tally = tallies.entry(edit).or_insert_with(|| Tally::new(materials));
-                for (sum, &count) in tally.0.as_flattened_mut().iter_mut().zip(counters) {
-                    *sum += u64::from(count);
-                }
+    /// Gives `add` each set of counters, with its report's number. A report may have several.
+    pub fn read(&self, trip: &Trip, mut add: impl FnMut(usize, Vec<Amount>)) -> Result<()> {
+        trip.read(&self.parcel, |words| {
+            for (&report, counters) in self.reports.iter().zip(words.chunks(2 * self.materials)) {
+                let pairs = counters.as_chunks().0.iter().map(|pair| pair.map(u64::from));
+                add(report, Tally(pairs.collect()).amounts());
             }
         })
     }

@@ -22,18 +22,37 @@ impl Gpu {
     ///
     /// # Errors
     /// [`Error::NoAdapter`], or [`Error::Unsupported`] if the adapter cannot run compute shaders.
-    pub fn wait_open() -> Result<Self> {
+    pub async fn open() -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // That check adds a dispatch to each of ours, whose counts cannot exceed the limit.
         descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-        Self::wait_open_for(&wgpu::Instance::new(descriptor.with_env()), None)
+        Self::open_for(&wgpu::Instance::new(descriptor.with_env()), None).await
+    }
+
+    /// Waits for [`Gpu::open`].
+    ///
+    /// # Errors
+    /// As for [`Gpu::open`].
+    pub fn wait_open() -> Result<Self> {
+        pollster::block_on(Self::open())
+    }
+
+    /// Waits for [`Gpu::open_for`].
+    ///
+    /// # Errors
+    /// As for [`Gpu::open`].
+    pub fn wait_open_for(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        pollster::block_on(Self::open_for(instance, surface))
     }
 
     /// Opens an adapter of `instance` that can draw to `surface`.
     ///
     /// # Errors
-    /// As for [`Gpu::wait_open`].
-    pub fn wait_open_for(
+    /// As for [`Gpu::open`].
+    pub async fn open_for(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
@@ -44,12 +63,10 @@ impl Gpu {
             ..Default::default()
         };
         let found = match std::env::var("WGPU_ADAPTER_NAME") {
-            Ok(name) => pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
-                .into_iter()
-                .find(|adapter| {
-                    adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
-                }),
-            Err(_) => pollster::block_on(instance.request_adapter(&options)).ok(),
+            Ok(name) => instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter().find(
+                |adapter| adapter.get_info().name.to_lowercase().contains(&name.to_lowercase()),
+            ),
+            Err(_) => instance.request_adapter(&options).await.ok(),
         };
         let adapter = found.ok_or(Error::NoAdapter)?;
         let unusable = |why: String| {
@@ -66,7 +83,9 @@ impl Gpu {
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .map_err(|error| unusable(error.to_string()))?;
         Ok(Self { adapter, device, queue })
     }

@@ -1,17 +1,17 @@
 //! The packet in which `shaders/gather.wgsl` sends the mirror what changed.
 //!
-//! Five words come first: how many flag words, tiles of static cells and whole tiles were waiting,
-//! whether any tile is awake, and whether ticks ran out of order. The three parts follow. A flag
-//! word comes with its index, counting through the stirred, dirty and visual dirty grids. A tile is
-//! its position, its strips row by row and, if it is whole, its sidecars.
+//! Four words come first: how many flag words, tiles of static cells and whole tiles were waiting,
+//! and whether any tile is awake. The three parts follow. A flag word comes with its index, counting
+//! through the stirred, dirty and visual dirty grids. A tile is its position, its strips row by row
+//! and, if it is whole, its sidecars.
 
-use super::readback::{Readback, Signal};
+use super::{Parcel, Trip};
 use crate::layout::{Layout, TILE};
 use crate::limits::MAX_WATCHED_REGIONS;
 use crate::{Rect, Result};
 use bytemuck::{Pod, Zeroable};
 
-const HEADER_WORDS: u32 = 5;
+const HEADER_WORDS: u32 = 4;
 
 /// How many flag words, tiles of static cells and whole tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,18 +67,16 @@ impl Request {
 }
 
 pub struct PendingPacket {
-    pub(super) readback: Readback,
+    pub(super) parcel: Parcel,
     pub(super) room: Room,
     pub(super) layout: Layout,
 }
 
 impl PendingPacket {
-    pub fn signal(&self) -> &Signal {
-        &self.readback.signal
-    }
-
-    pub fn read<T>(&self, with: impl FnOnce(Packet) -> T) -> Result<T> {
-        self.readback.read(|words| with(Packet { words, room: self.room, layout: self.layout }))
+    pub fn read<T>(&self, trip: &Trip, with: impl FnOnce(Packet) -> T) -> Result<T> {
+        trip.read(&self.parcel, |words| {
+            with(Packet { words, room: self.room, layout: self.layout })
+        })
     }
 }
 
@@ -108,10 +106,6 @@ impl<'a> Packet<'a> {
 
     pub fn any_awake(&self) -> bool {
         self.words[3] != 0
-    }
-
-    pub fn out_of_order(&self) -> bool {
-        self.words[4] != 0
     }
 
     fn part(&self, part: usize) -> impl Iterator<Item = &'a [u32]> + use<'a> {

@@ -1,9 +1,8 @@
 //! The bind group and the WGSL through which shaders read cells.
 
-use crate::gpu::CellBuffers;
 use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
-use crate::{Error, Result, World, layout};
-use wgpu::util::DeviceExt;
+use crate::gpu::{CellBuffers, filled_buffer};
+use crate::{Result, World, WorldView, layout};
 
 /// Lets your own shaders read a GPU world's cells, without knowing how they are stored.
 ///
@@ -35,15 +34,26 @@ impl CellReader {
     /// from their limits, and stays valid when the world is restored.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] for a world on the CPU.
+    /// [`Error::Unsupported`](crate::Error::Unsupported) for a world on the CPU, or for stages in
+    /// which the device cannot read storage buffers; or if the device is lost.
     pub fn new(world: &World, stages: wgpu::ShaderStages) -> Result<Self> {
-        let CellBuffers { device, strips, sidecars, layout: sizes, .. } = buffers_of(world)?;
+        Self::for_view(&world.view()?, stages)
+    }
+
+    /// [`new`](Self::new), for a thread that does not own the world.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn for_view(view: &WorldView, stages: wgpu::ShaderStages) -> Result<Self> {
+        view.new_guard().catching(|| Self::unguarded(view, stages))
+    }
+
+    pub(super) fn unguarded(view: &WorldView, stages: wgpu::ShaderStages) -> Result<Self> {
+        let (device, CellBuffers { strips, sidecars, layout: sizes }) =
+            (view.device(), view.cells());
         let numbers = [sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
-        let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("grainfall cell layout"),
-            contents: bytemuck::bytes_of(&numbers),
-            usage: wgpu::BufferUsages::UNIFORM,
-        });
+        let uniform =
+            filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
         let storage = wgpu::BufferBindingType::Storage { read_only: true };
         let types = [wgpu::BufferBindingType::Uniform, storage, storage]
             .map(|ty| buffer_type(ty, false, 0));
@@ -79,10 +89,4 @@ impl CellReader {
     pub fn bind_group(&self) -> &wgpu::BindGroup {
         &self.bind_group
     }
-}
-
-pub(super) fn buffers_of(world: &World) -> Result<CellBuffers<'_>> {
-    world.cell_buffers().ok_or_else(|| {
-        Error::Unsupported("shaders cannot read a world on the CPU; use World::on_gpu".into())
-    })
 }

@@ -20,6 +20,7 @@
 //! ```
 //!
 //! [`Photographer`] draws into memory instead, and [`CellReader`] lets your own shaders read cells.
+//! All three also work from a [`WorldView`](crate::WorldView), on a thread that does not own the world.
 
 mod camera;
 mod canvas;

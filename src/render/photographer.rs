@@ -1,12 +1,14 @@
 //! Draws whole worlds into memory.
 
 use super::canvas::{begin_pass, texture};
-use super::pipelines::{COLOR_FORMAT, LABEL};
+use super::pipelines::COLOR_FORMAT;
 use super::{Camera, Options, Renderer};
 use crate::error::check_range;
-use crate::gpu::lost;
+use crate::gpu::{Guard, Outbound, Parcel, Progress, Staging, Trip};
 use crate::limits::MAX_CELLS;
-use crate::{Rect, Result, World};
+use crate::{Error, Grid, Rect, Result, World, WorldView};
+use std::sync::Arc;
+use std::task::Poll;
 
 /// The side in pixels of the pieces that a picture is drawn in. Every device allows it.
 const PIECE: u32 = 1024;
@@ -23,6 +25,16 @@ pub struct Picture {
     pub rgba: Vec<u8>,
 }
 
+impl Picture {
+    fn blank(grid: Grid, scale: u32) -> Result<Self> {
+        check_range("scale", scale, 1..=PIECE)?;
+        let (width, height) = (grid.width() * scale, grid.height() * scale);
+        let pixels = u64::from(width) * u64::from(height);
+        check_range("the number of pixels in a picture", pixels, 1..=MAX_CELLS)?;
+        Ok(Self { width, height, rgba: vec![0; pixels as usize * 4] })
+    }
+}
+
 impl std::fmt::Debug for Picture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Picture({}×{})", self.width, self.height)
@@ -32,31 +44,37 @@ impl std::fmt::Debug for Picture {
 /// Takes pictures of GPU worlds, with no window. They look as a [`Renderer`] draws them.
 #[derive(Debug)]
 pub struct Photographer {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
     renderer: Renderer,
-    target: wgpu::Texture,
-    readback: wgpu::Buffer,
+    target: wgpu::TextureView,
+    staging: Staging,
 }
 
 impl Photographer {
     /// A photographer for `world`, and for any other world on `device`.
     ///
     /// # Errors
-    /// [`Error::Unsupported`](crate::Error::Unsupported) for a world on the CPU.
+    /// [`Error::Unsupported`] for a world on the CPU or on another device; or if the device is lost.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, world: &World) -> Result<Self> {
-        Ok(Self {
-            renderer: Renderer::new(world, Options::new(COLOR_FORMAT))?,
-            target: texture(device, [PIECE; 2], COLOR_FORMAT, wgpu::TextureUsages::COPY_SRC),
-            readback: device.create_buffer(&wgpu::BufferDescriptor {
-                label: LABEL,
-                size: (PIECE * PIECE * 4).into(),
-                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            }),
-            device: device.clone(),
-            queue: queue.clone(),
-        })
+        let photographer = Self::for_view(&world.view()?)?;
+        let guard = &photographer.renderer.guard;
+        if (&guard.device, &guard.queue) != (device, queue) {
+            return Err(Error::Unsupported("the world is not on the photographer's device".into()));
+        }
+        Ok(photographer)
+    }
+
+    /// [`new`](Self::new), for a thread that does not own the world.
+    ///
+    /// # Errors
+    /// If the device is lost.
+    pub fn for_view(view: &WorldView) -> Result<Self> {
+        let renderer = Renderer::for_view(view, Options::new(COLOR_FORMAT))?;
+        let target = renderer.guard.catching(|| {
+            let usage = wgpu::TextureUsages::COPY_SRC;
+            let target = texture(view.device(), [PIECE; 2], COLOR_FORMAT, usage);
+            Ok(target.create_view(&Default::default()))
+        })?;
+        Ok(Self { renderer, target, staging: Staging::new(view.device()) })
     }
 
     /// Draws the whole world as its last submitted step left it, at `scale` pixels a cell, and
@@ -66,58 +84,125 @@ impl Photographer {
     /// If `scale` is not from 1 to 1024, if the picture would have more pixels than a world may
     /// have [cells](MAX_CELLS), or if the device is lost.
     pub fn wait_picture(&mut self, world: &World, scale: u32) -> Result<Picture> {
-        check_range("scale", scale, 1..=PIECE)?;
-        let (width, height) = (world.grid().width() * scale, world.grid().height() * scale);
-        let pixels = u64::from(width) * u64::from(height);
-        check_range("the number of pixels in a picture", pixels, 1..=MAX_CELLS)?;
-        let mut picture = Picture { width, height, rgba: vec![0; pixels as usize * 4] };
-        let (bounds, side) = (world.grid().bounds(), PIECE / scale);
-        for piece in bounds.in_units_of(side).cells() {
-            let [x, y] = [piece.x, piece.y].map(|index| index * side as i32);
-            let cells = Rect::new(x, y, side, side).intersection(bounds);
-            self.wait_piece(world, cells, scale, &mut picture)?;
-        }
-        Ok(picture)
+        let (view, guard) = (world.view()?, Arc::clone(&self.renderer.guard));
+        let mut picture = Picture::blank(view.grid(), scale)?;
+        let taken = pieces(view.grid(), scale).try_for_each(|cells| {
+            let piece = self.draw(&view, cells, scale)?;
+            piece.trip.wait(&guard)?;
+            piece.copy_into(&mut picture)?;
+            guard.catching(|| {
+                piece.trip.recycle(&mut self.staging);
+                Ok(())
+            })
+        });
+        taken.map(|()| picture).map_err(|error| guard.explain(error))
     }
 
-    fn wait_piece(
+    /// [`wait_picture`](Self::wait_picture) without the wait, and for a thread that need not own the
+    /// world. This call submits the drawing, so later steps do not show, and the future borrows
+    /// nothing. Until it is done it takes the picture's size in memory again, on the device.
+    ///
+    /// Outside a browser the future polls the device itself, and asks to be polled again at once.
+    /// A picture over 1024 pixels a side is drawn in pieces, and a step that another thread submits
+    /// during this call shows in the later ones.
+    ///
+    /// # Errors
+    /// As for [`wait_picture`](Self::wait_picture).
+    pub fn picture(
         &mut self,
-        world: &World,
-        cells: Rect,
+        view: &WorldView,
         scale: u32,
-        picture: &mut Picture,
-    ) -> Result<()> {
+    ) -> impl Future<Output = Result<Picture>> + wgpu::WasmNotSend + use<> {
+        let guard = Arc::clone(&self.renderer.guard);
+        let begun = Picture::blank(view.grid(), scale).map(|picture| {
+            let drawn = pieces(view.grid(), scale).map(|cells| self.draw(view, cells, scale));
+            (picture, drawn.collect::<Result<Vec<_>>>())
+        });
+        async move {
+            let (mut picture, drawn) = begun?;
+            let taken = async {
+                for piece in drawn? {
+                    piece.arrival(&guard).await?;
+                    piece.copy_into(&mut picture)?;
+                }
+                Ok(())
+            };
+            taken.await.map(|()| picture).map_err(|error| guard.explain(error))
+        }
+    }
+
+    fn draw(&mut self, view: &WorldView, cells: Rect, scale: u32) -> Result<Piece> {
+        let guard = Arc::clone(&self.renderer.guard);
         let [width, height] = [cells.width * scale, cells.height * scale];
         let camera = Camera::fit(cells, [width, height]);
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.renderer.prepare(&self.queue, &mut encoder, world, &camera)?;
-        let view = self.target.create_view(&Default::default());
-        self.renderer.draw(&mut begin_pass(&mut encoder, "present", &[view], camera.viewport));
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(PIECE * 4), ..Default::default() };
-        encoder.copy_texture_to_buffer(
-            self.target.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout },
-            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        );
-        let (sender, mapped) = std::sync::mpsc::channel();
-        encoder.map_buffer_on_submit(&self.readback, wgpu::MapMode::Read, .., move |outcome| {
-            sender.send(outcome).ok();
-        });
-        self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(lost)?;
-        // Another thread's poll may be the one that runs the callback.
-        mapped.recv().map_err(lost)?.map_err(lost)?;
+        let pitch = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let mut encoder = guard.encoder();
+        let piece = guard.catching(|| {
+            self.renderer.prepare_view(&guard.queue, &mut encoder, view, &camera)?;
+            let targets = std::slice::from_ref(&self.target);
+            self.renderer.draw(&mut begin_pass(&mut encoder, "present", targets, camera.viewport));
+            let mut trip = Outbound::new(&mut self.staging, &mut encoder);
+            let pixels = trip.fetch_with((pitch * height).into(), |encoder, buffer, offset| {
+                let (bytes_per_row, rows_per_image) = (Some(pitch), None);
+                let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image };
+                encoder.copy_texture_to_buffer(
+                    self.target.texture().as_image_copy(),
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                );
+            });
+            let place = Rect::new(cells.x * scale as i32, cells.y * scale as i32, width, height);
+            Ok(Piece { trip: trip.finish()?, pixels, pitch, place })
+        })?;
+        guard.submit(encoder)?;
+        Ok(piece)
+    }
+}
 
-        let bytes = self.readback.get_mapped_range(..).map_err(lost)?;
-        let [left, top] = [cells.x, cells.y].map(|cell| cell as usize * scale as usize);
-        let rows = picture.rgba.chunks_exact_mut(picture.width as usize * 4).skip(top);
-        let length = width as usize * 4;
-        for (row, drawn) in rows.zip(bytes.chunks_exact(PIECE as usize * 4)).take(height as usize) {
-            row[left * 4..][..length].copy_from_slice(&drawn[..length]);
-        }
-        drop(bytes);
-        self.readback.unmap();
-        Ok(())
+/// The cells of each piece.
+fn pieces(grid: Grid, scale: u32) -> impl Iterator<Item = Rect> {
+    let (bounds, side) = (grid.bounds(), PIECE / scale);
+    bounds.in_units_of(side).cells().map(move |piece| {
+        let [x, y] = [piece.x, piece.y].map(|index| index * side as i32);
+        Rect::new(x, y, side, side).intersection(bounds)
+    })
+}
+
+/// A part of a picture, on its way back.
+struct Piece {
+    trip: Trip,
+    pixels: Parcel,
+    /// The bytes from one row to the next.
+    pitch: u32,
+    /// In pixels.
+    place: Rect,
+}
+
+impl Piece {
+    async fn arrival(&self, guard: &Guard) -> Result<()> {
+        std::future::poll_fn(|context| {
+            self.trip.wake(context.waker());
+            guard.poll(false)?;
+            if self.trip.progress()? != Progress::Pending {
+                return Poll::Ready(guard.check());
+            }
+            // Native wgpu runs callbacks only in a poll, and nothing else need be polling.
+            if cfg!(not(target_family = "wasm")) {
+                context.waker().wake_by_ref();
+            }
+            Poll::Pending
+        })
+        .await
+    }
+
+    fn copy_into(&self, picture: &mut Picture) -> Result<()> {
+        let Rect { x, y, width, .. } = self.place;
+        let rows = picture.rgba.chunks_exact_mut(picture.width as usize * 4).skip(y as usize);
+        self.trip.read(&self.pixels, |words| {
+            for (row, drawn) in rows.zip(words.chunks_exact(self.pitch as usize / 4)) {
+                let drawn: &[u8] = bytemuck::cast_slice(&drawn[..width as usize]);
+                row[x as usize * 4..][..drawn.len()].copy_from_slice(drawn);
+            }
+        })
     }
 }

@@ -1,13 +1,14 @@
 //! Records the drawing passes.
 
 use super::canvas::{Canvas, begin_pass};
-use super::cell_reader::buffers_of;
 use super::frame::{Frame, LINEAR_TARGET, TRANSPARENT_AIR};
 use super::looks::{Looks, looks};
 use super::pipelines::{LABEL, Pipelines};
 use super::{Camera, CellReader};
+use crate::gpu::Guard;
 use crate::gpu::bindings::bind_group;
-use crate::{Error, Result, World};
+use crate::{Error, Result, World, WorldView};
+use std::sync::Arc;
 use wgpu::TextureFormat;
 
 /// Describes the render pass that a [`Renderer`] draws in.
@@ -51,6 +52,12 @@ impl Options {
         (u32::from(linear) * LINEAR_TARGET) | (u32::from(self.transparent_air) * TRANSPARENT_AIR)
     }
 
+    fn refusal(self, why: &str) -> Error {
+        let Self { format, samples, depth_format, .. } = self;
+        let depth = depth_format.map_or("no depth".into(), |format| format!("{format:?}"));
+        Error::Unsupported(format!("no renderer for {format:?}, {samples}× and {depth}, as {why}"))
+    }
+
     fn check(self, device: &wgpu::Device) -> Result<()> {
         let Self { format, samples, depth_format, .. } = self;
         let holds_colors = format.has_color_aspect()
@@ -73,14 +80,14 @@ impl Options {
     }
 }
 
-/// Draws one view of a GPU world. Its cost and memory follow what is in view, not the world's size.
+/// Draws a GPU world through one camera. Its cost and memory follow what is in view, not the world's size.
 ///
 /// Each frame, call [`prepare`](Self::prepare) after the world's step and then [`draw`](Self::draw)
-/// in your pass. It never submits or waits. For several views in one submit, such as a minimap, use
+/// in your pass. It never submits or waits. For several cameras in one submit, such as a minimap, use
 /// a renderer for each.
 #[derive(Debug)]
 pub struct Renderer {
-    device: wgpu::Device,
+    pub(super) guard: Arc<Guard>,
     flags: u32,
     pipelines: Pipelines,
     /// The strips that `cells` reads, by which another world is noticed.
@@ -88,6 +95,8 @@ pub struct Renderer {
     cells: CellReader,
     frame: wgpu::Buffer,
     looks: wgpu::Buffer,
+    /// What `looks` holds.
+    written_looks: Option<Box<Looks>>,
     frame_group: wgpu::BindGroup,
     canvas: Canvas,
     /// Whether the last `prepare` left anything to draw.
@@ -95,16 +104,37 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// Compiles a renderer for `world`, and for any other world on the same device.
+    /// Makes a renderer for `world`, and for any other world on the same device. Call it while
+    /// loading. Some drivers compile its shaders only when it first draws.
     ///
     /// # Errors
-    /// For a world on the CPU, or options that describe no possible pass.
+    /// For a world on the CPU, options that describe no pass that the device can run, or a device
+    /// that is lost.
     pub fn new(world: &World, options: Options) -> Result<Self> {
-        let buffers = buffers_of(world)?;
-        let device = buffers.device.clone();
-        options.check(&device)?;
-        let cells = CellReader::new(world, wgpu::ShaderStages::FRAGMENT)?;
-        let pipelines = Pipelines::new(&device, &cells, options);
+        Self::for_view(&world.view()?, options)
+    }
+
+    /// [`new`](Self::new), for a thread that does not own the world.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn for_view(view: &WorldView, options: Options) -> Result<Self> {
+        options.check(view.device())?;
+        let guard = Arc::new(view.new_guard());
+        // Which formats and sample counts a device can draw in is up to its adapter, which is not at
+        // hand to ask.
+        guard.catching(|| Self::unguarded(Arc::clone(&guard), view, options)).map_err(|error| {
+            match error {
+                Error::Unsupported(why) => options.refusal(&why),
+                error => error,
+            }
+        })
+    }
+
+    fn unguarded(guard: Arc<Guard>, view: &WorldView, options: Options) -> Result<Self> {
+        let device = view.device();
+        let cells = CellReader::unguarded(view, wgpu::ShaderStages::FRAGMENT)?;
+        let pipelines = Pipelines::new(device, &cells, options);
         let [frame, looks] = [size_of::<Frame>(), size_of::<Looks>()].map(|size| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: LABEL,
@@ -126,11 +156,12 @@ impl Renderer {
         ];
         Ok(Self {
             flags: options.flags(),
-            strips: buffers.strips.clone(),
-            frame_group: bind_group(&device, &pipelines.frame_layout, resources),
-            canvas: Canvas::new(&device, &pipelines, [1, 1]),
+            strips: view.cells().strips.clone(),
+            frame_group: bind_group(device, &pipelines.frame_layout, resources),
+            canvas: Canvas::new(device, &pipelines, [1, 1]),
             in_view: false,
-            device,
+            written_looks: None,
+            guard,
             pipelines,
             cells,
             frame,
@@ -141,8 +172,8 @@ impl Renderer {
     /// Records the passes that shade and light what `camera` sees.
     ///
     /// # Errors
-    /// If the camera is not finite or its zoom is out of range, or if the world is not on this
-    /// renderer's device. Nothing is then drawn.
+    /// If the camera is not finite or its zoom is out of range, if the world is not on this
+    /// renderer's device, or if that is out of memory. Nothing is then drawn.
     pub fn prepare(
         &mut self,
         queue: &wgpu::Queue,
@@ -151,22 +182,42 @@ impl Renderer {
         camera: &Camera,
     ) -> Result<()> {
         self.in_view = false;
+        self.prepare_view(queue, encoder, &world.view()?, camera)
+    }
+
+    /// [`prepare`](Self::prepare), for a thread that does not own the world.
+    ///
+    /// # Errors
+    /// As for [`prepare`](Self::prepare).
+    pub fn prepare_view(
+        &mut self,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &WorldView,
+        camera: &Camera,
+    ) -> Result<()> {
+        self.in_view = false;
         camera.check()?;
-        self.follow(world)?;
-        let max_side = self.device.limits().max_texture_dimension_2d;
-        let Some(frame) = Frame::new(world.grid(), camera, max_side, world.tick(), self.flags)
-        else {
+        self.guard.check()?;
+        self.follow(view)?;
+        let device = &self.guard.device;
+        let max_side = device.limits().max_texture_dimension_2d;
+        let Some(frame) = Frame::new(view.grid(), camera, max_side, view.tick(), self.flags) else {
             return Ok(());
         };
         queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
-        queue.write_buffer(&self.looks, 0, bytemuck::bytes_of(&looks(world.materials())));
+        let looks = looks(view.materials());
+        if self.written_looks.as_deref() != Some(&looks) {
+            queue.write_buffer(&self.looks, 0, bytemuck::bytes_of(&looks));
+            self.written_looks = Some(Box::new(looks));
+        }
 
         // Grown in large steps, so that zooming does not allocate on every frame.
         let (texels, zones) = (frame.texels(), frame.zones());
         let size =
             [0, 1].map(|i| texels[i].next_multiple_of(128).min(max_side).max(self.canvas.size[i]));
         if size != self.canvas.size {
-            self.canvas = Canvas::new(&self.device, &self.pipelines, size);
+            self.canvas = self.guard.catching(|| Ok(Canvas::new(device, &self.pipelines, size)))?;
         }
         let passes = self.pipelines.offscreen.iter().zip(&self.canvas.stages);
         for (((name, pipeline), stage), size) in passes.zip([zones, zones, zones, zones, texels]) {
@@ -185,14 +236,14 @@ impl Renderer {
         }
     }
 
-    fn follow(&mut self, world: &World) -> Result<()> {
-        let buffers = buffers_of(world)?;
-        if *buffers.device != self.device {
+    fn follow(&mut self, view: &WorldView) -> Result<()> {
+        if *view.device() != self.guard.device {
             return Err(Error::Unsupported("the world is not on the renderer's device".into()));
         }
-        if *buffers.strips != self.strips {
-            self.cells = CellReader::new(world, wgpu::ShaderStages::FRAGMENT)?;
-            self.strips = buffers.strips.clone();
+        if view.cells().strips != self.strips {
+            let stages = wgpu::ShaderStages::FRAGMENT;
+            self.cells = self.guard.catching(|| CellReader::unguarded(view, stages))?;
+            self.strips = view.cells().strips.clone();
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Keeps a GPU world's mirror in step: from packets, and from edits that the GPU has yet to see.
 
+use crate::bitmap::BitGrid;
 use crate::cell::Tally;
-use crate::edit::{Mode, Stroke};
+use crate::edit::{Brush, Mode};
 use crate::gpu::{Packet, put_tile};
 use crate::layout::TILE;
 use crate::rules::{Selector, alike, empty};
@@ -9,20 +10,34 @@ use crate::{Bitmap, Cell, Edit, MaterialId, MaterialSet, Rect};
 use std::collections::HashSet;
 
 pub struct Mirror {
-    /// The tiles of which the bitmap holds every cell. Of the rest it holds the static cells.
+    /// The tiles that the last packet was gathered for.
     pub watched: Vec<Rect>,
+    /// Those of them that have arrived, of which the bitmap holds every cell. Of the rest it holds
+    /// the static cells.
+    whole: BitGrid,
     statics: MaterialSet,
+    /// Air and every other material that the bitmap shows as air.
+    unseen: MaterialSet,
     is_static: Selector,
 }
 
 impl Mirror {
-    /// Strips a whole world down to a mirror that watches nothing.
-    pub fn new(bitmap: &mut Bitmap) -> Self {
-        let statics = bitmap.materials().statics();
-        let mirror = Self { watched: Vec::new(), statics, is_static: bitmap.selector(statics) };
+    /// Strips a whole world down to a mirror that watches some tiles.
+    pub fn new(bitmap: &mut Bitmap, watched: &[Rect]) -> Self {
+        let (statics, layout) = (bitmap.materials().statics(), bitmap.layout());
+        let mirror = Self {
+            watched: watched.to_vec(),
+            whole: BitGrid::new(layout.tiles_across, layout.tiles_down),
+            statics,
+            unseen: bitmap.materials().matching(|_| true) & !statics,
+            is_static: bitmap.selector(statics),
+        };
+        watched.iter().for_each(|&tiles| mirror.whole.set_rect(tiles));
         bitmap.planes.lookouts = Vec::new();
         for (x, y) in bitmap.planes.block_rows() {
-            mirror.strip_row(bitmap, x, y);
+            if !mirror.whole.get(x as u32 / TILE, y as u32 / TILE) {
+                mirror.strip_row(bitmap, x, y);
+            }
         }
         mirror
     }
@@ -41,7 +56,7 @@ impl Mirror {
     }
 
     /// Shows an edit made before `tick`, in the tiles of `clip` that pass `only`. This is a guess
-    /// where the mirror lacks cells or lags, which the GPU's next copy of the tile puts right.
+    /// where the mirror lags, which the GPU's next copy of the tile puts right.
     pub fn predict(
         &self,
         bitmap: &mut Bitmap,
@@ -53,14 +68,27 @@ impl Mirror {
         let mut unused = Tally::new(bitmap.materials().count());
         let strokes = edit.strokes(bitmap.materials(), clip, bitmap.seed(), tick);
         for mut stroke in strokes.into_iter().filter(|stroke| only(stroke.tile)) {
-            let Stroke { brush, tile, .. } = &mut stroke;
-            if !Self::watches(&self.watched, *tile) && !self.statics.contains(brush.material) {
-                brush.material = MaterialId::AIR;
-                brush.mode = if brush.mode == Mode::SetMass { Mode::Wake } else { brush.mode };
+            if !self.whole.get(stroke.tile[0], stroke.tile[1]) {
+                stroke.brush = self.among_statics(stroke.brush);
             }
             bitmap.apply_stroke(&stroke, &mut unused);
             bitmap.flags.stirred[0].set(stroke.tile[0], stroke.tile[1]);
         }
+    }
+
+    /// What a brush is certain to do to a tile of which only the static cells are known.
+    fn among_statics(&self, mut brush: Brush) -> Brush {
+        if brush.mode == Mode::SetMass {
+            // It fills only true air, and static cells have no mass to set.
+            brush.mode = Mode::Wake;
+        }
+        if !self.statics.contains(brush.material) {
+            brush.material = MaterialId::AIR;
+        }
+        if brush.replaces & self.unseen != self.unseen {
+            brush.replaces = brush.replaces & self.statics;
+        }
+        brush
     }
 
     /// Takes in a packet that was gathered for `watched`, and shows the `newer` edits again on top.
@@ -79,6 +107,7 @@ impl Mirror {
                 .map(|at| [at.x as u32, at.y as u32])
                 .filter(|&tile| !Self::watches(watched, tile))
             {
+                self.whole.unset(tile[0], tile[1]);
                 rows_of(tile).for_each(|(x, y)| self.strip_row(bitmap, x, y));
             }
         }
@@ -102,6 +131,9 @@ impl Mirror {
                     y,
                     changed & (self.is_static.of(&old) | self.is_static.of(&new)),
                 );
+            }
+            if !record.sidecars.is_empty() {
+                self.whole.set(record.tile[0], record.tile[1]);
             }
             arrived.insert(record.tile);
         }

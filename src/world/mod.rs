@@ -1,23 +1,28 @@
 //! A running world, on either backend.
 
 mod mirror;
+mod on_cpu;
 mod on_gpu;
+mod options;
 mod profile;
+mod reports;
 mod results;
 mod schedule;
 mod state;
+mod view;
 
+pub use options::WorldOptions;
 pub use results::{EditId, PassTime, Removal, Stats};
+pub use view::WorldView;
 
-use crate::cpu::CpuEngine;
 use crate::error::check_range;
-use crate::gpu::{CellBuffers, GpuEngine, Map};
-use crate::limits::{MAX_PENDING_EDITS, MAX_TICKS_PER_STEP, MAX_WATCHED_REGIONS};
-use crate::rules::Pass;
+use crate::gpu::{GpuEngine, Map};
+use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
 use crate::{
     Bitmap, ChunkPos, Edit, Error, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
 };
-use on_gpu::{OnGpu, Target};
+use on_cpu::OnCpu;
+use on_gpu::OnGpu;
 use state::State;
 
 /// A running world. The same calls drive it on the GPU and on the CPU, with the same results.
@@ -39,17 +44,19 @@ use state::State;
 pub struct World {
     state: State,
     backend: Backend,
-    edits_made: u64,
 }
 
 enum Backend {
-    Cpu(Box<CpuEngine>),
+    Cpu(Box<OnCpu>),
     Gpu(Box<OnGpu>),
 }
 
 impl World {
     /// Runs a world on your device, which needs no optional feature and only the default limits.
-    /// This compiles shaders for the world's size and materials, so call it while loading.
+    ///
+    /// This makes pipelines for the world's size and materials, so call it while loading. Some
+    /// drivers, lavapipe among them, compile a pass only when it first runs: the first step, the
+    /// first edit and the first fire can each be slow until the driver's cache holds them.
     ///
     /// # Errors
     /// If the world is too large for the device's limits, or one of its edits is invalid.
@@ -58,12 +65,26 @@ impl World {
         queue: &wgpu::Queue,
         start: impl Into<Snapshot>,
     ) -> Result<Self> {
+        Self::on_gpu_with(device, queue, start, WorldOptions::default())
+    }
+
+    /// [`on_gpu`](Self::on_gpu), with options.
+    ///
+    /// # Errors
+    /// As for [`on_gpu`](Self::on_gpu), or if an option is past the [`limits`](crate::limits).
+    pub fn on_gpu_with(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        start: impl Into<Snapshot>,
+        options: WorldOptions,
+    ) -> Result<Self> {
         let start = start.into();
-        let engine = GpuEngine::new(device, queue, &start.bitmap)?;
-        let mut state = State::new(start)?;
+        Self::check_fits(device, start.bitmap.grid(), start.bitmap.materials())?;
+        let mut state = first_state(start, &options)?;
+        let engine = GpuEngine::new(device, queue, &state.bitmap)?;
         state.stats.gpu_bytes = engine.bytes();
-        let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state)?));
-        Ok(Self { state, backend, edits_made: 0 })
+        let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state, &options.watched)?));
+        Ok(Self { state, backend })
     }
 
     /// Runs a world on the CPU, with the vector instructions that it has and, with the `threads`
@@ -72,7 +93,7 @@ impl World {
     /// # Errors
     /// If one of its edits is invalid.
     pub fn on_cpu(start: impl Into<Snapshot>) -> Result<Self> {
-        Self::with_cpu_engine(start.into(), false)
+        Self::on_cpu_with(start, WorldOptions::default())
     }
 
     /// Runs a world on the plain CPU twin: one thread, one block at a time. It is slower, and is the
@@ -81,16 +102,16 @@ impl World {
     /// # Errors
     /// If one of its edits is invalid.
     pub fn on_plain_cpu(start: impl Into<Snapshot>) -> Result<Self> {
-        Self::with_cpu_engine(start.into(), true)
+        Self::on_cpu_with(start, WorldOptions::default().with_plain_cpu(true))
     }
 
-    fn with_cpu_engine(start: Snapshot, plain: bool) -> Result<Self> {
-        let state = State::new(start)?;
-        Ok(Self {
-            backend: Backend::Cpu(Box::new(CpuEngine::new(&state.bitmap, plain))),
-            state,
-            edits_made: 0,
-        })
+    /// [`on_cpu`](Self::on_cpu), with options.
+    ///
+    /// # Errors
+    /// If one of its edits is invalid, or an option is past the [`limits`](crate::limits).
+    pub fn on_cpu_with(start: impl Into<Snapshot>, options: WorldOptions) -> Result<Self> {
+        let state = first_state(start.into(), &options)?;
+        Ok(Self { backend: Backend::Cpu(Box::new(OnCpu::new(&state, options.plain_cpu))), state })
     }
 
     /// Says, without allocating anything, whether a device can hold a world.
@@ -119,22 +140,18 @@ impl World {
     /// Applies an edit before the next tick. The mirror shows it at once; the GPU gets it with the
     /// next step, which may be of 0 ticks.
     ///
+    /// Outside the [watched](Self::watch) regions a GPU world's mirror cannot tell air from sand or
+    /// water. There, an edit that tells them apart, as [`only_air`](Edit::only_air) does, fills
+    /// what looks like air only once the GPU has answered.
+    ///
     /// # Errors
     /// If it names an unregistered material or is past the [`limits`](crate::limits).
     pub fn edit(&mut self, edit: Edit) -> Result<EditId> {
         self.admit(&edit)?;
-        let (state, id) = (&mut self.state, EditId(self.edits_made));
-        self.edits_made += 1;
+        let id = self.state.next_edit.take();
         match &mut self.backend {
-            Backend::Gpu(gpu) => gpu.edit(state, id, edit),
-            Backend::Cpu(_) => {
-                let amounts = state.bitmap.apply_checked(&edit);
-                state.removals.extend(edit.reported.then_some(Removal {
-                    edit: id,
-                    tick: state.clock.tick,
-                    amounts,
-                }));
-            }
+            Backend::Cpu(cpu) => cpu.edit(&mut self.state, id, &edit),
+            Backend::Gpu(gpu) => gpu.edit(&mut self.state, id, edit),
         }
         Ok(id)
     }
@@ -145,15 +162,21 @@ impl World {
     /// As for [`edit`](Self::edit).
     pub fn schedule(&mut self, scheduled: ScheduledEdit) -> Result<()> {
         self.admit(&scheduled.edit)?;
-        self.state.schedule.add(scheduled, self.state.clock.tick);
+        self.state.schedule.add(self.state.next_edit.take(), scheduled, self.state.clock.tick);
         Ok(())
+    }
+
+    /// The edits that still have ticks to come, whether they were [scheduled](Self::schedule) or came
+    /// with a snapshot, each with the id that its [reports](Removal) carry. The newest is last.
+    pub fn scheduled(&self) -> impl DoubleEndedIterator<Item = (EditId, &ScheduledEdit)> {
+        self.state.schedule.unfinished(self.state.clock.tick)
     }
 
     fn admit(&mut self, edit: &Edit) -> Result<()> {
         self.absorb()?;
         edit.check(self.materials())?;
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
-        let pending = unfinished + self.state.schedule.len() + self.state.removals.len();
+        let pending = unfinished + self.state.schedule.len() + self.state.reports.len();
         check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)?;
         self.state.admit(edit.writes());
         Ok(())
@@ -166,69 +189,28 @@ impl World {
     /// nothing. A CPU world runs them now and ignores the encoder.
     ///
     /// Submit a world's steps in the order that you recorded them. If you drop the encoder instead,
-    /// the next call undoes the step: its ticks never happened, and its edits are queued again.
+    /// or wgpu rejects the submit for an invalid command of yours, the next `step`, `collect` or
+    /// `wait` undoes the step: its ticks never happened, and its edits are queued again.
     ///
     /// # Errors
-    /// If more than [`MAX_TICKS_PER_STEP`] would have to be recorded; if the device is lost; or if
-    /// earlier steps are found to have been submitted out of order.
+    /// If more than [`MAX_TICKS_PER_STEP`](crate::limits::MAX_TICKS_PER_STEP) would have to be
+    /// recorded; or as for [`collect`](Self::collect), with which it begins.
     pub fn step<'a>(
         &mut self,
         encoder: impl Into<Option<&'a mut wgpu::CommandEncoder>>,
         ticks: u64,
     ) -> Result<()> {
-        let Backend::Gpu(gpu) = &mut self.backend else {
-            return self.step_on_cpu(ticks, |_| {});
-        };
-        let state = &mut self.state;
-        gpu.absorb(state)?;
-        let end = end_of_step(state, ticks)?;
-        check_range(
-            "the number of ticks in a step",
-            gpu.ticks_to_record(state, end),
-            0..=MAX_TICKS_PER_STEP,
-        )?;
-        match encoder.into() {
-            Some(encoder) => gpu.record(state, Target::Callers(encoder), end, true),
-            None => gpu.submit(state, end),
+        match &mut self.backend {
+            Backend::Cpu(cpu) => cpu.step(&mut self.state, ticks, |_| {}),
+            Backend::Gpu(gpu) => gpu.step(&mut self.state, encoder.into(), ticks),
         }
-    }
-
-    /// Calls `done` after each pass.
-    fn step_on_cpu(&mut self, ticks: u64, mut done: impl FnMut(Pass)) -> Result<()> {
-        let (Backend::Cpu(engine), state) = (&mut self.backend, &mut self.state) else {
-            return Ok(());
-        };
-        let end = end_of_step(state, ticks)?;
-        loop {
-            if state.bitmap.is_at_rest() {
-                state.sleep_until(end);
-            }
-            state.bitmap.tick = state.clock.tick;
-            if state.clock.tick == end {
-                break;
-            }
-            for edit in state.schedule.due(state.clock.tick) {
-                state.bitmap.apply_checked(edit);
-                done(Pass::Edit);
-            }
-            let tick = state.advance();
-            engine.tick(&mut state.bitmap, state.stages, tick, &mut done);
-        }
-        state.schedule.forget(end);
-        if std::mem::take(&mut state.snapshot_wanted) {
-            state.snapshot = Some(Snapshot {
-                bitmap: state.bitmap.clone(),
-                edits: state.schedule.remaining(end),
-            });
-        }
-        Ok(())
     }
 
     /// Brings the mirror up to date with whatever the GPU has finished. Collecting late or seldom
-    /// loses nothing.
+    /// loses nothing. It polls the device, so your own callbacks may run in it.
     ///
     /// # Errors
-    /// If the device is lost.
+    /// If the device is lost, or if a step has run without one that was recorded before it.
     pub fn collect(&mut self) -> Result<()> {
         match &mut self.backend {
             Backend::Cpu(_) => Ok(()),
@@ -239,7 +221,7 @@ impl World {
     /// Waits until every step and edit is done, and the mirror shows the result.
     ///
     /// # Errors
-    /// If the device is lost, or a step's encoder has not been submitted.
+    /// As for [`collect`](Self::collect), or if a step's encoder has not been submitted.
     pub fn wait(&mut self) -> Result<()> {
         match &mut self.backend {
             Backend::Cpu(_) => self.step(None, 0),
@@ -263,7 +245,7 @@ impl World {
     /// # Errors
     /// If there are more than [`MAX_WATCHED_REGIONS`].
     pub fn watch(&mut self, regions: &[Rect]) -> Result<()> {
-        check_range("the number of watched regions", regions.len(), 0..=MAX_WATCHED_REGIONS)?;
+        check_watched(regions)?;
         if let Backend::Gpu(gpu) = &mut self.backend {
             gpu.watch(regions);
         }
@@ -292,7 +274,7 @@ impl World {
 
     /// The reports of [reported](Edit::reported) edits that have come in, in order.
     pub fn take_removals(&mut self) -> Vec<Removal> {
-        std::mem::take(&mut self.state.removals)
+        self.state.reports.take()
     }
 
     /// Whether the world is known to be at rest, with its mirror current and no edit still to come.
@@ -336,9 +318,9 @@ impl World {
         waited.and(taken.ok_or(Error::StepNotSubmitted))
     }
 
-    /// Goes back to a snapshot, keeping the buffers, pipelines and watched regions. Chunks that hold
-    /// or held static cells become dirty. Reports and snapshots still on their way are dropped.
-    /// Submit or drop any encoder with a step in it first.
+    /// Goes back to a snapshot, keeping the buffers, pipelines, views and watched regions. The mirror
+    /// shows it at once, and chunks that hold or held static cells become dirty. Reports and
+    /// snapshots still on their way are dropped. Submit or drop any encoder with a step in it first.
     ///
     /// # Errors
     /// If the snapshot has another grid or other materials, which takes a new world.
@@ -350,7 +332,7 @@ impl World {
         let mut state = State {
             sleeping: self.state.sleeping,
             stats: self.state.stats,
-            ..State::new(snapshot)?
+            ..State::new(snapshot, self.state.next_edit)?
         };
         let statics = old.selector(old.materials().statics());
         for (x, y) in old.planes.block_rows() {
@@ -358,7 +340,7 @@ impl World {
         }
         old.flags.dirty.iter().for_each(|(x, y)| state.bitmap.flags.dirty.set(x, y));
         match &mut self.backend {
-            Backend::Cpu(engine) => **engine = CpuEngine::new(&state.bitmap, engine.is_plain()),
+            Backend::Cpu(cpu) => cpu.restore(&state),
             Backend::Gpu(gpu) => gpu.restore(&mut state)?,
         }
         self.state = state;
@@ -370,8 +352,14 @@ impl World {
         self.state.stats
     }
 
-    pub(crate) fn cell_buffers(&self) -> Option<CellBuffers<'_>> {
-        self.gpu().map(|gpu| gpu.engine.cell_buffers())
+    /// A handle with which another thread can draw this world.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] for a world on the CPU.
+    pub fn view(&self) -> Result<WorldView> {
+        self.gpu().map(|gpu| gpu.view.clone()).ok_or_else(|| {
+            Error::Unsupported("shaders cannot read a world on the CPU; use World::on_gpu".into())
+        })
     }
 
     /// Learns of dropped steps and failures, without polling the device.
@@ -390,9 +378,13 @@ impl World {
     }
 }
 
-fn end_of_step(state: &State, ticks: u64) -> Result<u64> {
-    check_range("the number of ticks", ticks, 0..=u64::MAX - state.clock.tick)?;
-    Ok(state.clock.tick + ticks)
+fn first_state(start: Snapshot, options: &WorldOptions) -> Result<State> {
+    check_watched(&options.watched)?;
+    Ok(State { sleeping: options.sleeping, ..State::new(start, EditId::FIRST)? })
+}
+
+fn check_watched(regions: &[Rect]) -> Result<()> {
+    check_range("the number of watched regions", regions.len(), 0..=MAX_WATCHED_REGIONS)
 }
 
 impl std::fmt::Debug for World {

@@ -25,21 +25,28 @@ impl World {
             None => times.push(PassTime { name: pass.name(), time }),
         };
         self.wait()?;
-        let end = super::end_of_step(&self.state, ticks)?;
-        while let (Backend::Gpu(gpu), left @ 1..) = (&mut self.backend, end - self.state.clock.tick)
-        {
-            gpu.timer = Some(Timer::new(&gpu.engine.device)?);
-            let stop = self.state.clock.tick + left.min(TICKS_PER_TIMER);
-            let ran = gpu.submit(&mut self.state, stop).and_then(|()| gpu.wait(&mut self.state));
-            let timer = gpu.timer.take();
-            ran?;
-            let timed = timer.map_or(Ok(Vec::new()), |timer| timer.wait_times(&gpu.engine))?;
-            timed.into_iter().for_each(|(pass, time)| add(pass, time));
+        let end = self.state.end_of_step(ticks)?;
+        let state = &mut self.state;
+        match &mut self.backend {
+            Backend::Gpu(gpu) => {
+                while state.clock.tick < end {
+                    gpu.timer = Some(Timer::new(&gpu.engine.guard)?);
+                    let stop = end.min(state.clock.tick.saturating_add(TICKS_PER_TIMER));
+                    let ran = gpu.submit(state, stop).and_then(|()| gpu.wait(state));
+                    let timer = gpu.timer.take();
+                    ran?;
+                    let guard = &gpu.engine.guard;
+                    let timed = timer.map_or(Ok(Vec::new()), |timer| timer.wait_times(guard))?;
+                    timed.into_iter().for_each(|(pass, time)| add(pass, time));
+                }
+            }
+            Backend::Cpu(cpu) => {
+                let mut last = Instant::now();
+                cpu.step(state, ticks, |pass| {
+                    add(pass, std::mem::replace(&mut last, Instant::now()).elapsed())
+                })?;
+            }
         }
-        let mut last = Instant::now();
-        self.step_on_cpu(ticks, |pass| {
-            add(pass, std::mem::replace(&mut last, Instant::now()).elapsed())
-        })?;
         Ok(times)
     }
 }

@@ -3,11 +3,24 @@
 use crate::Amount;
 use std::time::Duration;
 
-/// Names an edit given to [`World::edit`](crate::World::edit). Later edits have greater ids.
+/// Names an edit that was given to [`World::edit`](crate::World::edit), or is
+/// [scheduled](crate::World::scheduled). Edits given later have greater ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EditId(pub(super) u64);
+pub struct EditId(u64);
+
+impl EditId {
+    pub(super) const FIRST: Self = Self(0);
+
+    /// Returns this id, and moves on to the next.
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self(self.0 + 1))
+    }
+}
 
 /// What a [reported](crate::Edit::reported) edit removed.
+///
+/// A scheduled edit has one for each of its ticks. While 65,536 reports wait to be taken, it adds to
+/// its last one instead.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Removal {
@@ -15,7 +28,8 @@ pub struct Removal {
     pub edit: EditId,
     /// The tick that it came just before.
     pub tick: u64,
-    /// What it overwrote with another material, in order of id, air left out.
+    /// In order of id, air left out. `cells` counts those that it overwrote with another material.
+    /// `mass` is theirs, and what it took from cells that kept their material.
     pub amounts: Vec<Amount>,
 }
 

@@ -1,18 +1,16 @@
 //! The edits still to come, arranged so that a tick's cost does not grow with how many there are.
 
-use crate::{Edit, ScheduledEdit};
+use crate::{Edit, EditId, ScheduledEdit};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Schedule {
-    /// By the order in which they were added.
-    edits: BTreeMap<u64, ScheduledEdit>,
-    added: u64,
+    edits: BTreeMap<EditId, ScheduledEdit>,
     /// Those that have not begun, by their first tick.
-    waiting: BTreeSet<(u64, u64)>,
-    running: BTreeSet<u64>,
+    waiting: BTreeSet<(u64, EditId)>,
+    running: BTreeSet<EditId>,
     /// All of them, by their end. They are kept until no step that applied them can be undone.
-    ends: BTreeSet<(u64, u64)>,
+    ends: BTreeSet<(u64, EditId)>,
 }
 
 impl Schedule {
@@ -21,13 +19,12 @@ impl Schedule {
     }
 
     /// Leaves out the ticks before `now`.
-    pub fn add(&mut self, mut edit: ScheduledEdit, now: u64) {
+    pub fn add(&mut self, id: EditId, mut edit: ScheduledEdit, now: u64) {
         edit.ticks.start = edit.ticks.start.max(now);
         if !edit.ticks.is_empty() {
-            self.waiting.insert((edit.ticks.start, self.added));
-            self.ends.insert((edit.ticks.end, self.added));
-            self.edits.insert(self.added, edit);
-            self.added += 1;
+            self.waiting.insert((edit.ticks.start, id));
+            self.ends.insert((edit.ticks.end, id));
+            self.edits.insert(id, edit);
         }
     }
 
@@ -40,13 +37,13 @@ impl Schedule {
     }
 
     /// The edits before `tick`, in order. Ticks must not go backward without a rewind.
-    pub fn due(&mut self, tick: u64) -> impl Iterator<Item = &Edit> {
+    pub fn due(&mut self, tick: u64) -> impl Iterator<Item = (EditId, &Edit)> {
         while let Some(&(_, key)) = self.waiting.first().filter(|&&(start, _)| start <= tick) {
             self.waiting.pop_first();
             self.running.insert(key);
         }
         self.running.retain(|key| self.edits[key].ticks.end > tick);
-        self.running.iter().map(|key| &self.edits[key].edit)
+        self.running.iter().map(|&key| (key, &self.edits[&key].edit))
     }
 
     pub fn rewind(&mut self) {
@@ -65,12 +62,22 @@ impl Schedule {
         }
     }
 
+    /// The edits that have ticks from `now` on, in order.
+    pub fn unfinished(
+        &self,
+        now: u64,
+    ) -> impl DoubleEndedIterator<Item = (EditId, &ScheduledEdit)> {
+        self.edits
+            .iter()
+            .filter(move |(_, edit)| edit.ticks.end > now)
+            .map(|(&id, edit)| (id, edit))
+    }
+
     /// What is left from `now` on.
     pub fn remaining(&self, now: u64) -> Vec<ScheduledEdit> {
-        let left = self.edits.values().filter(|edit| edit.ticks.end > now);
-        left.map(|edit| {
+        let cut = |(_, edit): (_, &ScheduledEdit)| {
             ScheduledEdit::new(edit.edit.clone(), edit.ticks.start.max(now)..edit.ticks.end)
-        })
-        .collect()
+        };
+        self.unfinished(now).map(cut).collect()
     }
 }

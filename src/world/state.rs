@@ -1,7 +1,8 @@
 //! What a world keeps on the CPU, whichever backend runs it.
 
+use super::reports::Reports;
 use super::schedule::Schedule;
-use super::{Removal, Stats};
+use super::{EditId, Stats};
 use crate::bitmap::planes::by_material;
 use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
@@ -23,20 +24,21 @@ pub struct State {
     pub stages: Stages,
     pub schedule: Schedule,
     pub sleeping: bool,
-    pub removals: Vec<Removal>,
+    pub reports: Reports,
     pub snapshot_wanted: bool,
     pub snapshot: Option<Snapshot>,
     pub stats: Stats,
+    pub next_edit: EditId,
 }
 
 impl State {
-    pub fn new(Snapshot { mut bitmap, edits }: Snapshot) -> Result<Self> {
+    pub fn new(Snapshot { mut bitmap, edits }: Snapshot, mut next_edit: EditId) -> Result<Self> {
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
         for scheduled in edits {
             scheduled.edit.check(bitmap.materials())?;
             writes = writes | scheduled.edit.writes();
-            schedule.add(scheduled, bitmap.tick);
+            schedule.add(next_edit.take(), scheduled, bitmap.tick);
         }
         let present = survey(&mut bitmap);
         let mut state = Self {
@@ -45,10 +47,11 @@ impl State {
             stages: Stages::default(),
             schedule,
             sleeping: true,
-            removals: Vec::new(),
+            reports: Reports::default(),
             snapshot_wanted: false,
             snapshot: None,
             stats: Stats::default(),
+            next_edit,
         };
         state.admit(present | writes);
         Ok(state)
@@ -58,6 +61,11 @@ impl State {
     pub fn admit(&mut self, materials: MaterialSet) {
         self.stages.admit(&self.bitmap.rules, materials);
         self.bitmap.reach = self.stages.reach();
+    }
+
+    pub fn end_of_step(&self, ticks: u64) -> Result<u64> {
+        check_range("the number of ticks", ticks, 0..=u64::MAX - self.clock.tick)?;
+        Ok(self.clock.tick + ticks)
     }
 
     /// The first tick that a world at rest has to run, or `end` if none comes before that.

@@ -1,138 +1,47 @@
-//! The frame contract: encoders, the mirror, reports, snapshots and lost devices.
+//! The frame contract: encoders, options, snapshots and lost devices.
 
-use super::random::{self, Options, assert_same_cells};
+use super::random::assert_same_cells;
 use super::stage::Stage;
-use crate::harness::{Backend, Dice, Suite};
-use grainfall::{
-    Bitmap, Cell, Edit, Error, Gpu, Grid, MaterialId as Id, Materials, Rect, Shape, World, wgpu,
-};
+use crate::harness::{Backend, Suite};
+use grainfall::{Edit, Error, Gpu, Grid, MaterialId as Id, Rect, Shape, World, WorldOptions, wgpu};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.gpu:
-        the_mirror_catches_up_however_seldom_it_is_collected,
-        an_old_readback_never_undoes_a_newer_edit,
-        a_change_larger_than_a_packet_arrives_whole,
         a_dropped_encoder_undoes_its_step,
         steps_out_of_order_are_an_error_until_a_restore,
+        edits_alone_out_of_order_are_an_error_too,
+        a_world_made_sleepless_runs_its_ticks_at_rest,
         a_world_at_rest_records_nothing,
         worlds_share_an_encoder_and_can_be_dropped_in_flight,
         default_limits_are_enough_and_larger_worlds_are_refused,
         a_lost_device_gives_errors_and_a_snapshot_resumes,
     );
-    cases!(suite.both: a_requested_snapshot_is_of_its_own_step, restoring_dirties_what_was_or_is_static);
+    cases!(suite.both: a_requested_snapshot_is_of_its_own_step, restoring_dirties_what_was_or_is_static, options_are_checked);
+    cases!(suite.both: a_profile_runs_its_ticks_and_times_their_passes);
 }
 
-fn frame(gpu: &Gpu, world: &mut World, ticks: u64) {
+pub fn frame(gpu: &Gpu, world: &mut World, ticks: u64) {
     gpu.queue.submit([record(gpu, world, ticks).finish()]);
 }
 
-fn record(gpu: &Gpu, world: &mut World, ticks: u64) -> wgpu::CommandEncoder {
+pub fn record(gpu: &Gpu, world: &mut World, ticks: u64) -> wgpu::CommandEncoder {
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     world.step(&mut encoder, ticks).unwrap();
     encoder
 }
 
 /// Both backends' worlds, the CPU's first.
-fn pair(gpu: &Gpu, stage: &Stage) -> [World; 2] {
+pub fn pair(gpu: &Gpu, stage: &Stage) -> [World; 2] {
     [Backend::Cpu, Backend::Gpu(gpu.clone())].map(|backend| backend.world(stage.0.clone()))
 }
 
 /// Most tests here use this size, so that a driver's cache holds their shaders.
-fn hill() -> Stage {
+pub fn hill() -> Stage {
     Stage::plain(200, 130)
         .paint('#', 0, 90, 200, 40)
         .paint('W', 20, 60, 90, 5)
         .paint('s', 120, 0, 30, 30)
         .paint('w', 30, 0, 30, 30)
-}
-
-fn assert_mirrors(whole: &Bitmap, mirror: &Bitmap, watched: Rect, context: &str) {
-    let statics = whole.materials().statics();
-    assert_eq!(whole.tick(), mirror.tick(), "{context}");
-    for at in whole.grid().bounds().cells() {
-        let (cell, seen) = (whole.cell(at), mirror.cell(at));
-        let right = match (watched.contains(at), statics.contains(cell.material)) {
-            (true, _) => seen == cell,
-            (false, true) => seen.material == cell.material,
-            // Regions are rounded out to tiles.
-            (false, false) => seen == cell || seen == Cell::default(),
-        };
-        assert!(right, "{context}: {at:?} holds {cell:?}, but the mirror shows {seen:?}");
-    }
-}
-
-fn the_mirror_catches_up_however_seldom_it_is_collected(gpu: &Gpu) {
-    for seed in [3, 4, 5, 6] {
-        let (mut dice, context) = (Dice(seed), format!("seed {seed}"));
-        let [mut cpu, mut world] = pair(gpu, &Stage(random::world(&mut dice, Options::All, 200)));
-        let (mut watched, mut flagged) = (Rect::default(), std::collections::BTreeSet::new());
-        for number in 1..=120 {
-            for _ in 0..dice.within(-2..3) {
-                let edit = random::edit(&mut dice, cpu.mirror(), Options::All).reported();
-                assert_eq!(cpu.edit(edit.clone()), world.edit(edit));
-            }
-            if dice.one_in(15) {
-                watched = Rect::new(dice.within(-50..150), dice.within(-50..150), 90, 70);
-                world.watch(&[watched]).unwrap();
-            }
-            let ticks = dice.within(0..4) as u64;
-            cpu.step(None, ticks).unwrap();
-            frame(gpu, &mut world, ticks);
-            if dice.one_in(12) {
-                world.collect().unwrap();
-                flagged.extend(world.take_dirty_chunks());
-            }
-            if number % 30 == 0 {
-                world.wait().unwrap();
-                flagged.extend(world.take_dirty_chunks());
-                assert_mirrors(cpu.mirror(), world.mirror(), watched, &context);
-                assert!(
-                    cpu.take_dirty_chunks().iter().all(|chunk| flagged.contains(chunk)),
-                    "{context}"
-                );
-                assert_eq!(cpu.take_removals(), world.take_removals(), "{context}");
-                flagged.clear();
-            }
-        }
-    }
-}
-
-fn an_old_readback_never_undoes_a_newer_edit(gpu: &Gpu) {
-    let [_, mut world] = pair(gpu, &hill());
-    world.edit(Edit::carve(Rect::new(40, 100, 1, 1), 9)).unwrap();
-    let older = record(gpu, &mut world, 1);
-    world.edit(Edit::carve(Rect::new(41, 100, 1, 1), 9)).unwrap();
-    assert_eq!(world.mirror().material((41, 100)), Id::AIR);
-    gpu.queue.submit([older.finish()]);
-    while world.mirror().tick() == 0 {
-        world.collect().unwrap();
-    }
-    assert_eq!(
-        [40, 41, 42].map(|x| world.mirror().material((x, 100))),
-        [Id::AIR, Id::AIR, Id::STONE]
-    );
-
-    // The mirror cannot see the water, and guesses wrong until the GPU answers.
-    world.edit(Edit::paint(Rect::new(40, 10, 1, 1), Id::STONE).only_air()).unwrap();
-    assert_eq!(world.mirror().material((40, 10)), Id::STONE);
-    world.wait().unwrap();
-    assert_eq!(world.mirror().material((40, 10)), Id::AIR);
-}
-
-fn a_change_larger_than_a_packet_arrives_whole(gpu: &Gpu) {
-    let grid = Grid::new(1500, 1500).unwrap().with_chunk_size(1).unwrap();
-    let stage =
-        Stage(Bitmap::new(grid, Materials::default()).into()).later('#', grid.bounds(), 0..1);
-    let [_, mut world] = pair(gpu, &stage);
-    world.step(None, 1).unwrap();
-    world.wait().unwrap();
-    assert_eq!(
-        (world.mirror().totals()[0].cells, world.take_dirty_chunks().len()),
-        (1500 * 1500, 1500 * 1500)
-    );
-    world.edit(Edit::carve(grid.bounds(), 0).reported()).unwrap();
-    world.wait().unwrap();
-    assert_eq!(world.take_removals()[0].amounts[0].mass, 1500.0 * 1500.0);
 }
 
 fn a_dropped_encoder_undoes_its_step(gpu: &Gpu) {
@@ -172,6 +81,47 @@ fn steps_out_of_order_are_an_error_until_a_restore(gpu: &Gpu) {
     world.restore(hill().0).unwrap();
     frame(gpu, &mut world, 30);
     assert_same_cells(&hill().run(30).0, &world.wait_snapshot().unwrap().bitmap, "restored");
+}
+
+fn edits_alone_out_of_order_are_an_error_too(gpu: &Gpu) {
+    let [_, mut world] = pair(gpu, &hill());
+    let [first, second] = [Id::STONE, Id::WOOD].map(|material| {
+        world.edit(Edit::paint(Rect::new(0, 0, 4, 4), material)).unwrap();
+        record(gpu, &mut world, 0).finish()
+    });
+    gpu.queue.submit([second, first]);
+    assert_eq!(world.wait(), Err(Error::StepsOutOfOrder));
+}
+
+fn a_world_made_sleepless_runs_its_ticks_at_rest(gpu: &Gpu) {
+    let runs = |options| {
+        let empty = Stage::plain(200, 130).0;
+        let mut world = World::on_gpu_with(&gpu.device, &gpu.queue, empty, options).unwrap();
+        world.step(None, 1).unwrap();
+        world.stats().dispatches > 0
+    };
+    let usual = WorldOptions::default();
+    assert_eq!([usual.clone(), usual.with_sleeping(false)].map(runs), [false, true]);
+}
+
+fn a_profile_runs_its_ticks_and_times_their_passes(backend: &Backend) {
+    let timed = |gpu: &Gpu| gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+    let mut world = backend.world(hill().0);
+    let times = world.wait_profile(40);
+    if matches!(backend, Backend::Gpu(gpu) if !timed(gpu)) {
+        return assert!(matches!(times, Err(Error::Unsupported(_))));
+    }
+    assert!(times.unwrap().iter().any(|pass| pass.name == "fall" && !pass.time.is_zero()));
+    assert_same_cells(&hill().run(40).0, &world.wait_snapshot().unwrap().bitmap, "profiled");
+}
+
+fn options_are_checked(backend: &Backend) {
+    let options = WorldOptions::default().with_watched(&[Rect::default(); 65]);
+    let made = match backend {
+        Backend::Cpu => World::on_cpu_with(hill().0, options),
+        Backend::Gpu(gpu) => World::on_gpu_with(&gpu.device, &gpu.queue, hill().0, options),
+    };
+    assert!(made.unwrap_err().to_string().contains("watched regions is 65"));
 }
 
 fn a_world_at_rest_records_nothing(gpu: &Gpu) {
@@ -222,7 +172,7 @@ fn worlds_share_an_encoder_and_can_be_dropped_in_flight(gpu: &Gpu) {
 }
 
 /// A device of its own, with wgpu's default limits and no optional feature.
-fn modest_device(gpu: &Gpu) -> (wgpu::Device, wgpu::Queue) {
+pub fn modest_device(gpu: &Gpu) -> (wgpu::Device, wgpu::Queue) {
     pollster::block_on(gpu.adapter.request_device(&Default::default())).unwrap()
 }
 

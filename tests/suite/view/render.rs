@@ -2,7 +2,7 @@
 
 use super::image::{Image, is_red, wait_bytes};
 use crate::harness::Suite;
-use grainfall::render::{Camera, Options, Photographer, Renderer};
+use grainfall::render::{Camera, CellReader, Options, Photographer, Renderer};
 use grainfall::{Error, Gpu, Rect, Snapshot, World, files, wgpu};
 use std::collections::HashSet;
 use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
@@ -17,6 +17,9 @@ pub fn register(suite: &mut Suite) {
         panning_far_out_does_not_shimmer,
         a_picture_wider_than_a_texture_has_no_seams,
         bad_input_is_an_error,
+        every_target_works_or_is_an_error,
+        a_picture_to_come_is_of_the_moment_that_it_was_asked_for,
+        one_thread_draws_while_another_steps,
     );
 }
 
@@ -77,19 +80,8 @@ impl Target {
     fn wait_image(&mut self, gpu: &Gpu, world: &World, camera: Camera) -> Image {
         let [width, height] = camera.viewport;
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let view = |format, sample_count, usage| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: None,
-                size,
-                mip_level_count: 1,
-                sample_count,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | usage,
-                view_formats: &[],
-            };
-            gpu.device.create_texture(&descriptor).create_view(&Default::default())
-        };
+        let view =
+            |format, samples, usage| target_view(gpu, camera.viewport, format, samples, usage);
         let result = view(self.format, 1, wgpu::TextureUsages::COPY_SRC);
         let [color, depth] = [self.format, TextureFormat::Depth32Float].map(|format| {
             (self.samples > 1).then(|| view(format, self.samples, wgpu::TextureUsages::empty()))
@@ -122,6 +114,26 @@ impl Target {
         }
         image
     }
+}
+
+fn target_view(
+    gpu: &Gpu,
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    sample_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | usage,
+        view_formats: &[],
+    };
+    gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }
 
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -248,6 +260,116 @@ fn a_picture_wider_than_a_texture_has_no_seams(gpu: &Gpu) {
     assert!(Image { pixels, ..whole }.distance(&whole) <= 2);
 }
 
+fn a_picture_to_come_is_of_the_moment_that_it_was_asked_for(gpu: &Gpu) {
+    let mut world = sampler(gpu);
+    let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &world).unwrap();
+    let before = photographer.wait_picture(&world, 5).unwrap();
+    let coming = photographer.picture(&world.view().unwrap(), 5);
+    world.step(None, 20).unwrap();
+    assert_ne!(photographer.wait_picture(&world, 5).unwrap(), before);
+    drop((photographer, world));
+    assert_eq!(std::thread::spawn(|| pollster::block_on(coming)).join().unwrap(), Ok(before));
+}
+
+fn one_thread_draws_while_another_steps(gpu: &Gpu) {
+    let (mut world, mut alone) = (sampler(gpu), sampler(gpu));
+    let (view, (drew, drawn)) = (world.view().unwrap(), std::sync::mpsc::sync_channel(0));
+    let Gpu { device, queue, .. } = gpu.clone();
+    let drawer = std::thread::spawn(move || {
+        CellReader::for_view(&view.clone(), wgpu::ShaderStages::COMPUTE).unwrap();
+        let mut renderer = Renderer::for_view(&view, Options::new(Rgba8Unorm)).unwrap();
+        let mut photographer = Photographer::for_view(&view).unwrap();
+        let camera = Camera::fit(view.grid().bounds(), [64, 32]);
+        let mut seen = HashSet::new();
+        loop {
+            // The other thread steps from here on, until it hangs up.
+            let ended = drew.send(()).is_err();
+            let mut encoder = device.create_command_encoder(&Default::default());
+            renderer.prepare_view(&queue, &mut encoder, &view, &camera).unwrap();
+            queue.submit([encoder.finish()]);
+            let picture = pollster::block_on(photographer.picture(&view, 1)).unwrap();
+            seen.insert(picture.rgba.clone());
+            if ended {
+                return (view.tick(), picture, seen.len());
+            }
+        }
+    });
+    for () in drawn.iter().take(10) {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        world.step(&mut encoder, 3).unwrap();
+        gpu.queue.submit([encoder.finish()]);
+    }
+    world.wait().unwrap();
+    drop((world, drawn));
+    let (tick, last, different) = drawer.join().unwrap();
+    alone.step(None, 30).unwrap();
+    assert!(tick == 30 && different >= 5, "{different} pictures up to tick {tick}");
+    assert!(Image::from_rgba(256, 128, &last.rgba) == wait_picture(gpu, &alone, 1));
+}
+
+/// The default error handler panics, so a renderer that is made must also draw.
+fn every_target_works_or_is_an_error(gpu: &Gpu) {
+    use TextureFormat::*;
+    let colors = [
+        R8Unorm,
+        R8Snorm,
+        Rg16Float,
+        R16Unorm,
+        R32Float,
+        Rgba8Snorm,
+        Rgb9e5Ufloat,
+        Rgb10a2Unorm,
+        Rg11b10Ufloat,
+        Rgba16Float,
+        Rgba32Float,
+        R64Uint,
+        NV12,
+        P010,
+        Stencil8,
+        Etc2Rgb8Unorm,
+    ];
+    let depths = [Stencil8, Depth16Unorm, Depth24PlusStencil8, Depth32FloatStencil8, NV12];
+    let targets = (colors.map(|format| (format, 1, None)).into_iter())
+        .chain([2, 4, 8, 16, 32].map(|samples| (Rgba8Unorm, samples, None)))
+        .chain([(Rgba32Float, 4, None)])
+        .chain(depths.map(|depth| (Rgba8Unorm, 1, Some(depth))));
+    let (world, mut drawn) = (sampler(gpu), Vec::new());
+    for (format, samples, depth) in targets {
+        let options = Options::new(format).with_samples(samples);
+        let options = depth.map_or(options, |depth| options.with_depth_format(depth));
+        let mut renderer = match Renderer::new(&world, options) {
+            Ok(renderer) => renderer,
+            Err(error) => {
+                let names = [format!("{:?}", depth.unwrap_or(format)), format!("is {samples}")];
+                assert!(names.iter().any(|name| error.to_string().contains(name)), "{error}");
+                continue;
+            }
+        };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.prepare(&gpu.queue, &mut encoder, &world, &whole(&world)).unwrap();
+        let view = |format| target_view(gpu, [4, 4], format, samples, wgpu::TextureUsages::empty());
+        let (color, depth_view) = (view(format), depth.map(view));
+        renderer.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &color,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })],
+            depth_stencil_attachment: depth_view.as_ref().map(|view| {
+                wgpu::RenderPassDepthStencilAttachment { view, depth_ops: None, stencil_ops: None }
+            }),
+            ..Default::default()
+        }));
+        // This validates it all. Submitting would only have the driver compile.
+        encoder.finish();
+        drawn.push((format, samples, depth));
+    }
+    let everywhere =
+        [(Rgba16Float, 1, None), (Rgba8Unorm, 4, None), (Rgba8Unorm, 1, Some(Depth24PlusStencil8))];
+    assert!(everywhere.iter().all(|target| drawn.contains(target)), "{drawn:?}");
+}
+
 fn bad_input_is_an_error(gpu: &Gpu) {
     let world = sampler(gpu);
     let plain = Options::new(Rgba8Unorm);
@@ -258,6 +380,7 @@ fn bad_input_is_an_error(gpu: &Gpu) {
     for options in formats.map(Options::new).into_iter().chain(others) {
         assert!(Renderer::new(&world, options).is_err(), "{options:?}");
     }
+    assert!(CellReader::new(&world, wgpu::ShaderStages::from_bits_retain(1 << 30)).is_err());
     let mut renderer = Renderer::new(&world, plain).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for (x, zoom) in

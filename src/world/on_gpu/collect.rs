@@ -1,0 +1,146 @@
+//! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
+
+use super::{Batch, OnGpu, Seen};
+use crate::gpu::{Progress, Room};
+use crate::world::reports::add_amounts;
+use crate::world::state::State;
+use crate::{Error, Result, Snapshot};
+use std::time::{Duration, Instant};
+
+/// How long a wait allows another thread's poll to finish running our callbacks.
+const GRACE: Duration = Duration::from_secs(2);
+
+impl Batch {
+    fn progress(&self) -> Result<Progress> {
+        self.recorded.trip.progress()
+    }
+}
+
+impl OnGpu {
+    pub fn collect(&mut self, state: &mut State) -> Result<()> {
+        // Before the poll too, so that it answers the callbacks that a panic had lost.
+        self.absorb(state)?;
+        if !self.batches.is_empty() {
+            self.engine.guard.poll(false).map_err(|error| self.fail(error))?;
+            self.absorb(state)?;
+        }
+        Ok(())
+    }
+
+    /// Acts on what is already known, without polling the device.
+    pub fn absorb(&mut self, state: &mut State) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        self.try_absorb(state).map_err(|error| self.fail(error))
+    }
+
+    fn try_absorb(&mut self, state: &mut State) -> Result<()> {
+        self.engine.guard.check()?;
+        let done = |batch: &mut Batch| batch.progress() == Ok(Progress::Done);
+        while let Some(batch) = self.batches.pop_front_if(done) {
+            self.take_in(state, batch)?;
+        }
+        if let Some(first) = self.first_to_undo()? {
+            self.engine.guard.check_alive()?;
+            self.undo(state, first);
+        }
+        let oldest = self.batches.front().map_or(state.clock.tick, |batch| batch.start.tick);
+        state.schedule.forget(oldest);
+        self.catch_up(state);
+        Ok(())
+    }
+
+    /// The first batch that will never run, once it is known that none after it will either.
+    fn first_to_undo(&self) -> Result<Option<usize>> {
+        use Progress::{Done, Dropped, Pending, Rejected};
+        let (mut first, mut unsure) = (None, false);
+        for (index, batch) in self.batches.iter().enumerate() {
+            match (first, batch.progress()?) {
+                (None, Pending | Done) => {}
+                // Ours alone, so it would be rejected again each time that it was recorded.
+                (_, Rejected) if batch.submitted_here => return Err(Error::SubmitRejected),
+                (None, how) => first = Some((index, how)),
+                (Some(_), Dropped | Rejected) => {}
+                (Some((_, Dropped)), Pending | Done) => return Err(Error::StepsOutOfOrder),
+                (Some(_), Done) => return Err(Error::SubmitRejected),
+                // It may have been in the same submit, and not have heard yet.
+                (Some(_), Pending) => unsure = true,
+            }
+        }
+        Ok(first.filter(|_| !unsure).map(|(index, _)| index))
+    }
+
+    fn undo(&mut self, state: &mut State, first: usize) {
+        state.clock = self.batches[first].start;
+        state.schedule.rewind();
+        state.snapshot_wanted |= self.batches.range(first..).any(|batch| batch.snapshot.is_some());
+        self.queued.splice(..0, self.batches.drain(first..).flat_map(|batch| batch.edits));
+        self.version += 1;
+    }
+
+    fn take_in(&mut self, state: &mut State, batch: Batch) -> Result<()> {
+        let Batch { end, version, recorded, mut reports, packet, snapshot, .. } = batch;
+        let trip = &recorded.trip;
+        if recorded.ran_after()? != std::mem::replace(&mut self.last_stamp, trip.stamp) {
+            return Err(Error::StepsOutOfOrder);
+        }
+        for removed in &recorded.removed {
+            removed.read(trip, |report, more| add_amounts(&mut reports[report].amounts, more))?;
+        }
+        reports.into_iter().for_each(|report| state.reports.add(report));
+        if let Some((packet, watched)) = packet {
+            packet.read(trip, |packet| {
+                let newer = self.batches.iter().flat_map(|batch| &batch.edits).chain(&self.queued);
+                let newer = newer.map(|queued| (&queued.edit, queued.tick));
+                self.mirror.absorb(&mut state.bitmap, &packet, &watched, newer);
+                state.bitmap.tick = state.bitmap.tick.max(end);
+                self.demand = Room(
+                    [0, 1, 2].map(|part| packet.demand().0[part].max(self.demand.0[part] / 2)),
+                );
+                let (awake, complete) = (packet.any_awake(), packet.is_complete());
+                self.seen = Seen { version, tick: end, awake, complete };
+            })?;
+        }
+        if let Some((copy, edits)) = snapshot {
+            let mut bitmap = copy.read(trip, &state.bitmap)?;
+            bitmap.tick = end;
+            state.snapshot = Some(Snapshot { bitmap, edits });
+        }
+        self.engine.guard.catching(|| {
+            recorded.trip.recycle(&mut self.staging);
+            Ok(())
+        })
+    }
+
+    pub fn wait(&mut self, state: &mut State) -> Result<()> {
+        // An upload is not a batch, and may be under way too.
+        self.wait_for_device(state)?;
+        loop {
+            self.wait_for_batches(state)?;
+            if self.is_current(state) && !state.snapshot_wanted {
+                return Ok(());
+            }
+            self.submit(state, state.clock.tick)?;
+        }
+    }
+
+    fn wait_for_device(&mut self, state: &mut State) -> Result<()> {
+        let guard = &self.engine.guard;
+        guard.check_alive().and_then(|()| guard.poll(true)).map_err(|error| self.fail(error))?;
+        self.absorb(state)
+    }
+
+    fn wait_for_batches(&mut self, state: &mut State) -> Result<()> {
+        let mut deadline = None;
+        while !self.batches.is_empty() {
+            self.wait_for_device(state)?;
+            let Some(batch) = self.batches.front() else { break };
+            if !batch.submitted_here
+                && Instant::now() > *deadline.get_or_insert(Instant::now() + GRACE)
+            {
+                return Err(Error::StepNotSubmitted);
+            }
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        Ok(())
+    }
+}

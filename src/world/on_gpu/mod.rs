@@ -1,0 +1,168 @@
+//! Drives a world on the GPU: `record` sends it work, and `collect` takes in what became of that.
+
+mod collect;
+mod record;
+
+use super::mirror::Mirror;
+use super::state::{Clock, State};
+use super::{EditId, Removal, WorldView};
+use crate::gpu::{GpuEngine, PendingCopy, PendingPacket, Recorded, Room, Scratch, Staging, Timer};
+use crate::layout::TILE;
+use crate::{Edit, Error, Rect, Result, ScheduledEdit};
+use std::collections::VecDeque;
+
+/// An edit given to `World::edit`, with the tick at which it was given, which draws its fill.
+struct Queued {
+    id: EditId,
+    edit: Edit,
+    tick: u64,
+}
+
+/// Recorded work whose results have not been taken in: a step, or a part of a long one.
+struct Batch {
+    start: Clock,
+    end: u64,
+    version: u64,
+    submitted_here: bool,
+    recorded: Recorded,
+    edits: Vec<Queued>,
+    /// Without their amounts, in the order that the recorder was told them.
+    reports: Vec<Removal>,
+    /// With the regions that it was gathered for.
+    packet: Option<(PendingPacket, Vec<Rect>)>,
+    snapshot: Option<(PendingCopy, Vec<ScheduledEdit>)>,
+}
+
+/// What the last packet said.
+#[derive(Clone, Copy)]
+struct Seen {
+    version: u64,
+    tick: u64,
+    awake: bool,
+    complete: bool,
+}
+
+impl Seen {
+    fn at_start(state: &State, version: u64) -> Self {
+        Self { version, tick: state.clock.tick, awake: !state.bitmap.is_at_rest(), complete: true }
+    }
+}
+
+pub struct OnGpu {
+    pub engine: GpuEngine,
+    pub view: WorldView,
+    pub timer: Option<Timer>,
+    staging: Staging,
+    scratch: Scratch,
+    mirror: Mirror,
+    /// In tiles.
+    watched: Vec<Rect>,
+    queued: Vec<Queued>,
+    batches: VecDeque<Batch>,
+    /// The stamp of the last batch that was taken in, or 0 after an upload.
+    last_stamp: u64,
+    /// Counts the edits, which are all that can end a rest.
+    version: u64,
+    seen: Seen,
+    demand: Room,
+    failure: Option<Error>,
+}
+
+impl OnGpu {
+    pub fn new(engine: GpuEngine, state: &mut State, watched: &[Rect]) -> Result<Self> {
+        engine.upload(&state.bitmap)?;
+        let watched = tiles_of(watched, engine.map.grid.bounds());
+        Ok(Self {
+            view: WorldView::new(&engine, &state.bitmap),
+            timer: None,
+            staging: Staging::new(&engine.guard.device),
+            scratch: engine.guard.catching(|| Ok(Scratch::new(&engine)))?,
+            seen: Seen::at_start(state, 0),
+            mirror: Mirror::new(&mut state.bitmap, &watched),
+            watched,
+            queued: Vec::new(),
+            batches: VecDeque::new(),
+            last_stamp: 0,
+            version: 0,
+            demand: Room::default(),
+            failure: None,
+            engine,
+        })
+    }
+
+    /// Starts again from a new `state`, with the same regions watched.
+    pub fn restore(&mut self, state: &mut State) -> Result<()> {
+        // An upload runs the game's callbacks, and one that panics leaves the buffers half written.
+        self.failure = Some(Error::Unsupported("a restore was cut short; restore again".into()));
+        if let Err(error) = self.engine.upload(&state.bitmap) {
+            self.failure = None;
+            return Err(self.fail(error));
+        }
+        (self.queued, self.batches, self.last_stamp, self.failure) = Default::default();
+        self.seen = Seen::at_start(state, self.version);
+        self.mirror = Mirror::new(&mut state.bitmap, &self.watched);
+        self.catch_up(state);
+        Ok(())
+    }
+
+    pub fn pending_edits(&self) -> usize {
+        self.queued.len() + self.batches.iter().map(|batch| batch.edits.len()).sum::<usize>()
+    }
+
+    fn known_at_rest(&self) -> bool {
+        self.seen.version == self.version && !self.seen.awake
+    }
+
+    /// Whether the mirror shows the world as it is after every step so far.
+    pub fn is_current(&self, state: &State) -> bool {
+        let Seen { version, tick, awake, complete } = self.seen;
+        version == self.version
+            && complete
+            && self.mirror.watched == self.watched
+            && (tick == state.clock.tick || !awake)
+    }
+
+    pub fn edit(&mut self, state: &mut State, id: EditId, edit: Edit) {
+        let (tick, bounds) = (state.clock.tick, state.bitmap.grid().bounds());
+        self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
+        self.queued.push(Queued { id, edit, tick });
+        self.version += 1;
+    }
+
+    pub fn watch(&mut self, regions: &[Rect]) {
+        let tiles = tiles_of(regions, self.engine.map.grid.bounds());
+        if tiles != self.watched {
+            let area = |rect: Rect| rect.width * rect.height;
+            let known = |new: Rect| {
+                self.watched.iter().map(|old| area(old.intersection(new))).max().unwrap_or(0)
+            };
+            let fresh: u32 = tiles.iter().map(|&new| area(new) - known(new)).sum();
+            self.demand.0[2] = self.demand.0[2].max(fresh);
+            self.watched = tiles;
+        }
+    }
+
+    /// Tells the view where the clock is, and the mirror too if the world is at rest, since it then
+    /// looks the same at every tick.
+    fn catch_up(&self, state: &mut State) {
+        self.view.set_tick(state.clock.tick);
+        if self.is_current(state) {
+            state.bitmap.tick = state.clock.tick;
+        }
+    }
+
+    /// Keeps the first error that leaves the buffers in doubt, for every later call to return.
+    fn fail(&mut self, error: Error) -> Error {
+        if let Some(first) = &self.failure {
+            return first.clone();
+        }
+        // Explaining runs the game's callbacks, which may panic.
+        self.failure = Some(error.clone());
+        self.failure.insert(self.engine.guard.explain(error)).clone()
+    }
+}
+
+fn tiles_of(regions: &[Rect], bounds: Rect) -> Vec<Rect> {
+    let tiles = regions.iter().map(|region| region.intersection(bounds).in_units_of(TILE));
+    tiles.filter(|tiles| !tiles.is_empty()).collect()
+}

@@ -1,0 +1,169 @@
+//! Records a GPU world's steps, into the game's encoder or into its own.
+
+use super::{Batch, OnGpu, Queued};
+use crate::error::check_range;
+use crate::gpu::{Outbound, Recorder, Room};
+use crate::limits::MAX_TICKS_PER_STEP;
+use crate::world::state::{Clock, State};
+use crate::{Edit, Removal, Result};
+use std::sync::Arc;
+
+/// With this many packets unread, changes wait on the GPU, where they take no extra memory.
+const PACKETS_IN_FLIGHT: usize = 8;
+/// Cells times ticks: about 5 GB of memory traffic with every tile awake, well inside the two
+/// seconds that Windows allows even on an integrated GPU.
+const CELL_TICKS_PER_SUBMIT: u64 = 1 << 29;
+
+/// What a batch holds beside the queued edits.
+#[derive(Clone, Copy)]
+struct Plan {
+    end: u64,
+    packet: bool,
+    snapshot: bool,
+    submitted_here: bool,
+}
+
+impl OnGpu {
+    pub fn step(
+        &mut self,
+        state: &mut State,
+        encoder: Option<&mut wgpu::CommandEncoder>,
+        ticks: u64,
+    ) -> Result<()> {
+        // A rejected step can be undone only until another is recorded after it.
+        self.collect(state)?;
+        let end = state.end_of_step(ticks)?;
+        let recorded = self.ticks_to_record(state, end);
+        check_range("the number of ticks in a step", recorded, 0..=MAX_TICKS_PER_STEP)?;
+        match encoder {
+            Some(encoder) => self.record(state, Some(encoder), end, true),
+            None => self.submit(state, end),
+        }
+    }
+
+    /// How many of the ticks before `end` may have to be recorded.
+    fn ticks_to_record(&self, state: &State, end: u64) -> u64 {
+        let first = if self.known_at_rest() { state.wakes_at(end) } else { state.clock.tick };
+        end.saturating_sub(first)
+    }
+
+    /// Runs to `end` in submits short enough for any driver's watchdog.
+    pub fn submit(&mut self, state: &mut State, end: u64) -> Result<()> {
+        let grid = self.engine.map.grid;
+        let most = (CELL_TICKS_PER_SUBMIT / (u64::from(grid.width()) * u64::from(grid.height())))
+            .clamp(1, 128);
+        loop {
+            let stop = (end - self.ticks_to_record(state, end)).saturating_add(most).min(end);
+            self.record(state, None, stop, stop == end)?;
+            if stop == end {
+                return Ok(());
+            }
+            self.absorb(state)?;
+        }
+    }
+
+    /// Records the queued edits and the ticks before `end`, a packet, and a wanted snapshot if this is
+    /// the `last` part of a step; and submits them unless the game has an `encoder` for them. Records
+    /// nothing if none of that is needed.
+    fn record(
+        &mut self,
+        state: &mut State,
+        encoder: Option<&mut wgpu::CommandEncoder>,
+        end: u64,
+        last: bool,
+    ) -> Result<()> {
+        let unread = self.batches.iter().filter(|batch| batch.packet.is_some()).count();
+        let plan = Plan {
+            end,
+            packet: unread < PACKETS_IN_FLIGHT,
+            snapshot: last && state.snapshot_wanted,
+            submitted_here: encoder.is_none(),
+        };
+        let nothing_runs = self.ticks_to_record(state, end) == 0 && self.queued.is_empty();
+        if nothing_runs && !plan.snapshot && (self.is_current(state) || !plan.packet) {
+            state.clock.tick = end;
+            self.catch_up(state);
+            return Ok(());
+        }
+        let (guard, mut own) = (Arc::clone(&self.engine.guard), None);
+        let encoder = encoder.unwrap_or_else(|| own.insert(guard.encoder()));
+        let batch = guard
+            .check_alive()
+            .and_then(|()| guard.catching(|| self.record_batch(state, encoder, plan)))
+            .map_err(|error| self.fail(error))?;
+        self.batches.push_back(batch);
+        self.view.set_tick(state.clock.tick);
+        own.map_or(Ok(()), |encoder| guard.submit(encoder)).map_err(|error| self.fail(error))
+    }
+
+    fn record_batch(
+        &mut self,
+        state: &mut State,
+        encoder: &mut wgpu::CommandEncoder,
+        plan: Plan,
+    ) -> Result<Batch> {
+        let (start, edits) = (state.clock, std::mem::take(&mut self.queued));
+        if self.known_at_rest() {
+            state.sleep_until(plan.end);
+        }
+        let (materials, bounds, seed) =
+            (state.bitmap.materials().clone(), state.bitmap.grid().bounds(), state.bitmap.seed());
+        let mut recorder = Recorder::new(
+            &self.engine,
+            &mut self.scratch,
+            Outbound::new(&mut self.staging, encoder),
+            self.timer.as_mut(),
+            materials.count(),
+        );
+        let mut reports = Vec::new();
+        let mut report = |id, edit: &Edit, tick| {
+            edit.reported.then(|| {
+                reports.push(Removal { edit: id, tick, amounts: Vec::new() });
+                reports.len() - 1
+            })
+        };
+        let mut demand = self.demand;
+        for Queued { id, edit, tick } in &edits {
+            let strokes = edit.strokes(&materials, bounds, seed, *tick);
+            demand.0[1] = demand.0[1].saturating_add(strokes.len() as u32).min(1 << 30);
+            recorder.edit(strokes, report(*id, edit, start.tick), start.round)?;
+        }
+        while state.clock.tick < plan.end {
+            let Clock { tick, round } = state.clock;
+            for (id, edit) in state.schedule.due(tick) {
+                let strokes = edit.strokes(&materials, bounds, seed, tick);
+                recorder.edit(strokes, report(id, edit, tick), round)?;
+                self.version += 1;
+            }
+            recorder.tick(state.stages, tick, state.advance())?;
+        }
+        let round = state.clock.round;
+        recorder.flush(round)?;
+        let mut packet = None;
+        if plan.packet {
+            demand.0[2] = if self.watched.is_empty() { 0 } else { demand.0[2].max(4) };
+            let pending = recorder.gather(round, Room::for_demand(demand), &self.watched)?;
+            packet = Some((pending, self.watched.clone()));
+        }
+        let snapshot = plan.snapshot.then(|| {
+            state.snapshot_wanted = false;
+            let copy = recorder.copy_state(round, state.stages.uses_sidecars(&state.bitmap.rules));
+            (copy, state.schedule.remaining(plan.end))
+        });
+        let recorded = recorder.finish()?;
+        state.stats.dispatches += recorded.dispatches;
+        state.stats.readback_bytes += recorded.trip.fetched_bytes;
+        let (Plan { end, submitted_here, .. }, version) = (plan, self.version);
+        Ok(Batch {
+            start,
+            end,
+            version,
+            submitted_here,
+            recorded,
+            edits,
+            reports,
+            packet,
+            snapshot,
+        })
+    }
+}

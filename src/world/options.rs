@@ -1,0 +1,48 @@
+//! How a world is run, as against what is in it.
+
+use crate::Rect;
+
+/// How to run a world, for [`World::on_gpu_with`](crate::World::on_gpu_with) and
+/// [`World::on_cpu_with`](crate::World::on_cpu_with). The default is what the other constructors use.
+/// An option that means nothing to a backend is ignored there, so one value serves both.
+///
+/// ```
+/// use grainfall::{Bitmap, Grid, Materials, Rect, World, WorldOptions};
+///
+/// let level = Bitmap::new(Grid::new(256, 128)?, Materials::default());
+/// let options = WorldOptions::default().with_watched(&[Rect::new(0, 64, 64, 64)]);
+/// let world = World::on_cpu_with(level, options)?;
+/// # Ok::<(), grainfall::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct WorldOptions {
+    pub(super) sleeping: bool,
+    pub(super) watched: Vec<Rect>,
+    pub(super) plain_cpu: bool,
+}
+
+impl Default for WorldOptions {
+    fn default() -> Self {
+        Self { sleeping: true, watched: Vec::new(), plain_cpu: false }
+    }
+}
+
+impl WorldOptions {
+    /// As [`World::set_sleeping`](crate::World::set_sleeping).
+    pub fn with_sleeping(self, sleeping: bool) -> Self {
+        Self { sleeping, ..self }
+    }
+
+    /// As [`World::watch`](crate::World::watch), but the mirror holds these regions from the start,
+    /// with no wait for a readback.
+    pub fn with_watched(self, regions: &[Rect]) -> Self {
+        Self { watched: regions.to_vec(), ..self }
+    }
+
+    /// Whether a CPU world runs on the [plain twin](crate::World::on_plain_cpu).
+    pub fn with_plain_cpu(self, plain_cpu: bool) -> Self {
+        Self { plain_cpu, ..self }
+    }
+}
