@@ -9,7 +9,7 @@ fn pool_label(@builtin(global_invocation_id) id: vec3<u32>) {
     if tile == NO_TILE {
         return;
     }
-    atomicStore(&parents[tile_node(tile_number(tile))], tile_node(tile_number(tile)));
+    atomicStore(&parents[tile_node(tile_number(tile))], ROOT);
     atomicStore(&pools[tile_word(tile_number(tile), STEPPED_ROWS)], 0u);
     atomicStore(&pools[tile_word(tile_number(tile), FLOODED)], 0u);
     let x = corner(tile).x;
@@ -59,7 +59,7 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
     let surface = free | (tops & carries(here));
     for (var waiting = starts; waiting != 0u; waiting &= waiting - 1u) {
         let node = node_at(x + i32(firstTrailingBit(waiting)), y);
-        atomicStore(&parents[node], node | select(NO_SURFACE, 0u, (first_run(waiting) & surface) != 0u));
+        atomicStore(&parents[node], ROOT | node | select(NO_SURFACE, 0u, (first_run(waiting) & surface) != 0u));
     }
 }
 
@@ -127,7 +127,7 @@ fn pool_seat(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let number = tile_number(tile);
-    atomicMin(&parents[tile_node(number)], find(tile_node(number)));
+    flatten(tile_node(number));
     let x = corner(tile).x;
     var seats = 0u;
     var any_tops = false;
@@ -139,12 +139,10 @@ fn pool_seat(@builtin(global_invocation_id) id: vec3<u32>) {
                 continue;
             }
             let node = node_at(x + i32(firstTrailingBit(waiting)), y);
-            let root = find(node);
-            any_tops = any_tops || (root & NO_SURFACE) == 0u;
-            if root != node {
-                atomicMin(&parents[node], root);
-            } else if seats < SEATS {
-                atomicStore(&parents[node], SEATED | (number * SEATS + seats));
+            let root = flatten(node);
+            any_tops = any_tops || (root.word & NO_SURFACE) == 0u;
+            if root.word == (ROOT | node) && seats < SEATS {
+                atomicStore(&parents[root.node], ROOT | SEATED | (number * SEATS + seats));
                 seats++;
             }
         }

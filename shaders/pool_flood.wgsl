@@ -83,7 +83,7 @@ fn visit_steps(index: u32, joins: bool) {
         return;
     }
     let x = corner(tile).x;
-    let flooded = tile_word(find(tile_node(tile_number(tile))) - tile_node(0u), FLOODED);
+    let flooded = tile_word(find(tile_node(tile_number(tile))).node - tile_node(0u), FLOODED);
     var rows = atomicLoad(&pools[tile_word(tile_number(tile), STEPPED_ROWS)]);
     for (rows &= when(!joins || atomicLoad(&pools[flooded]) != 0u); rows != 0u; rows &= rows - 1u) {
         let y = corner(tile).y + i32(firstTrailingBit(rows));
@@ -95,8 +95,8 @@ fn visit_steps(index: u32, joins: bool) {
                 join(pair.x, pair.y);
                 continue;
             }
-            // Keys count down from the top, so a root is its pool's highest surface.
-            let root = find(pair.x);
+            // Keys count down from the top, so a root's is its pool's highest surface.
+            let root = find(pair.x).word & ~ROOT;
             if (root & NO_SURFACE) == 0u && pair.x / WIDTH >= root / WIDTH + FLOOD_HEAD {
                 atomicStore(&pools[flooded], 1u);
             }

@@ -1,8 +1,13 @@
 // The union-find behind pools. The twin of `src/cpu/pools/forest.rs`.
 //
 // A node is a run of cells within a tile's row, at the index of its first cell, or else a tile.
-// Tiles that a pool crosses are joined into a lake, which wakes as one. A node holds its parent's
-// key, and the least key becomes the root whatever the order of threads.
+// Tiles that a pool crosses are joined into a lake, which wakes as one. A root holds ROOT and the
+// least key in its set, which is the same whatever the order of threads.
+//
+// Any other node holds its parent's `priority`, always less than its own. If that were the index, a
+// tall pool could become one chain, too long for the loops that a driver allows.
+
+const ROOT = 1u << 31u;
 
 @group(0) @binding(5) var<storage, read_write> parents: array<atomic<u32>>;
 
@@ -15,46 +20,64 @@ fn tile_node(number: u32) -> u32 {
     return WIDTH * HEIGHT + u32(rising()) * TILES + number;
 }
 
-// The tile that stands for a tile's lake. One that was never labelled is a lake of its own.
-fn lake_of(number: u32) -> u32 {
-    let root = atomicLoad(&parents[tile_node(number)]);
-    return select(root - tile_node(0u), number, root == 0u);
+// A node's priority, and the reverse. It scatters neighbours, which keeps trees shallow.
+fn priority(node: u32) -> u32 {
+    return reverseBits(node) >> countLeadingZeros(NODE_MASK);
 }
 
-// The key of a node's root.
-fn find(node: u32) -> u32 {
-    var key = node;
-    loop {
-        let parent = atomicLoad(&parents[key & NODE_MASK]);
-        if (parent & SEATED) != 0u {
-            return key & NODE_MASK;
+// The tile that stands for a tile's lake. One that was never labelled is a lake of its own.
+fn lake_of(number: u32) -> u32 {
+    let word = atomicLoad(&parents[tile_node(number)]);
+    return select(priority(word) - tile_node(0u), number, word == 0u || word >= ROOT);
+}
+
+struct Root {
+    node: u32,
+    word: u32,
+}
+
+fn find(start: u32) -> Root {
+    var at = Root(start, atomicLoad(&parents[start]));
+    while at.word < priority(at.node) {
+        let parent = Root(priority(at.word), atomicLoad(&parents[priority(at.word)]));
+        // Shorten the path. Any ancestor is as good a parent.
+        if parent.word < at.word {
+            atomicMin(&parents[at.node], parent.word);
         }
-        if ((parent ^ key) & NODE_MASK) == 0u {
-            return parent;
-        }
-        // Halve the path. Any ancestor is as good a parent, and ancestors have lesser keys.
-        let grandparent = atomicLoad(&parents[parent & NODE_MASK]);
-        if (grandparent & SEATED) == 0u && grandparent != parent {
-            atomicMin(&parents[key & NODE_MASK], grandparent);
-        }
-        key = parent;
+        at = parent;
     }
-    return key;
+    return at;
+}
+
+// Points a node straight at its root.
+fn flatten(node: u32) -> Root {
+    let root = find(node);
+    if root.node != node {
+        atomicMin(&parents[node], priority(root.node));
+    }
+    return root;
 }
 
 fn join(first: u32, second: u32) {
     var pair = vec2(first, second);
+    // The least word of the roots that this has put under others, which their new root must get.
+    var owed = ALL;
     loop {
         let a = find(pair.x);
         let b = find(pair.y);
-        if a == b {
+        let joined = a.node == b.node;
+        if joined && owed >= a.word {
             return;
         }
-        let old = atomicMin(&parents[max(a, b) & NODE_MASK], min(a, b));
-        if old == max(a, b) {
+        let a_stays = priority(a.node) < priority(b.node);
+        let stays = select(b.node, a.node, a_stays);
+        let old = atomicMin(&parents[select(a.node, b.node, a_stays)], select(priority(stays), owed, joined));
+        // Unless `old` is a root's word, another thread has given that root a parent; go on from there.
+        let was_root = old >= priority(select(a.node, b.node, a_stays));
+        owed = min(owed, select(ALL, old, was_root));
+        if was_root && (joined || owed >= select(b.word, a.word, a_stays)) {
             return;
         }
-        // Another thread gave that root a parent first; join that one instead.
-        pair = vec2(old, min(a, b));
+        pair = vec2(select(priority(old), stays, was_root), stays);
     }
 }

@@ -52,8 +52,8 @@ fn visit(id: vec3<u32>, stage: u32) {
         for (var tops = row_mask(TOPS, x, y); tops != 0u; tops &= tops - 1u) {
             let bit = firstTrailingBit(tops);
             var seat = atomicLoad(&parents[run_of(starts, x + i32(bit), y)]);
-            if (seat & SEATED) == 0u {
-                seat = atomicLoad(&parents[seat & NODE_MASK]);
+            if seat < ROOT {
+                seat = atomicLoad(&parents[priority(seat)]);
             }
             if (seat & SEATED) == 0u {
                 continue;

@@ -40,6 +40,9 @@ fn liftable(x: i32, start: i32, here: Cells, tops: u32) -> u32 {
 // Puts a tile in one lake with the tile behind it if a lid may cross between them.
 fn join_lid(x: i32, top: i32) {
     let y = top + select(0, i32(TILE) - 1, rising());
+    if u32(behind(y)) >= HEIGHT {
+        return;
+    }
     let here = load(x, y);
     if ((is_floats(here) | is_tracked(here)) & this_way(here) & floating(load(x, behind(y)))) != 0u {
         let pair = tiles_of(vec2(x, y), vec2(x, behind(y)));

@@ -8,24 +8,26 @@ fn pool_lift(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let x = i32(id.x);
     let calls = answer(COLUMN_CALLS + 2u * id.x);
-    // A lift moves the columns' ends behind it, so those go first.
-    for (var y = select(calls.x, calls.y, rising()); y >= max(calls.x, 0) && y <= calls.y; y = ahead(y)) {
-        let word = sidecars[cell_index(x, y)];
-        if (word & LIFTS) != 0u {
-            let top = read(x, y);
-            put(x, y, top, Loose(top.id, top.source, sidecar(timer_of(word), FULL)));
-            shift_back(x, y, Loose(top.id, 0u, word & ~LIFTS));
-        }
-    }
-}
-
-fn shift_back(x: i32, top: i32, first: Loose) {
-    var carried = first;
-    for (var y = behind(top); any(carried.id != vec4(0u)); y = behind(y)) {
+    // The cells that are out of the column, in the order that they go back: one for each lift so far
+    // that no air has made room for. A pool and the three tracked layers of its lid make four.
+    var queue: array<Loose, 8>;
+    var first = 0u;
+    var end = 0u;
+    // One walk does every lift, so that the tallest column stays within the loops that a driver allows.
+    for (var y = select(calls.y, calls.x, rising()); u32(y) < HEIGHT && (first != end || (y >= calls.x && y <= calls.y)); y = behind(y)) {
         let old = read(x, y);
-        if any(old.id != carried.id) || old.source != carried.source || old.sidecar != carried.sidecar {
-            put(x, y, old, carried);
+        if (old.sidecar & LIFTS) != 0u {
+            queue[end % 8u] = Loose(old.id, old.source, sidecar(timer_of(old.sidecar), FULL));
+            queue[(end + 1u) % 8u] = Loose(old.id, 0u, old.sidecar & ~LIFTS);
+            end += 2u;
+        } else if first != end && any(old.id != vec4(0u)) {
+            queue[end % 8u] = old;
+            end++;
         }
-        carried = old;
+        let cell = queue[first % 8u];
+        if first != end && (any(old.id != cell.id) || old.source != cell.source || old.sidecar != cell.sidecar) {
+            put(x, y, old, cell);
+        }
+        first = min(first + 1u, end);
     }
 }

@@ -23,7 +23,7 @@ pub const SHARE_MARGIN: u32 = 64;
 
 /// The index in a union-find key.
 pub const NODE_MASK: u32 = (1 << 29) - 1;
+/// In a key: the run has no cell that could take more. Runs that do have lesser keys.
+pub const NO_SURFACE: u32 = 1 << 29;
 /// In a root: the rest of the word is the number of its record.
 pub const SEATED: u32 = 1 << 30;
-/// In a key: the run has no cell that could take more. Runs that do have lesser keys.
-pub const NO_SURFACE: u32 = 1 << 31;

@@ -1,7 +1,8 @@
 //! The union-find behind pools. The twin of `shaders/pool_forest.wgsl`.
 //!
 //! A node is a run of cells within a tile's row, at the index of its first cell, or else a tile. It
-//! holds its parent's key, and the least key becomes the root whatever the order of joins.
+//! holds its parent's key, and the least key becomes the root whatever the order of joins. The
+//! shader arranges its trees otherwise, but finds the same sets with the same least keys.
 
 use crate::rules::pools::{NODE_MASK, SEATED};
 

@@ -9,6 +9,8 @@ use crate::layout::{ACTED, TILE};
 use crate::rules::pools::MAX_LID;
 use crate::rules::{Rules, alike};
 use crate::{Bitmap, CellPos, MaterialId};
+use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 impl Pools {
     /// The cells of a row that could be part of a lid in this round.
@@ -73,6 +75,9 @@ impl Pools {
     /// clearing the way above a lid wakes the pool under it.
     pub(super) fn join_lid(&mut self, bitmap: &Bitmap, x: i32, top: i32) {
         let y = if self.rising { top + TILE as i32 - 1 } else { top };
+        if self.behind(y) as u32 >= self.layout.height {
+            return;
+        }
         let [here, back] = [y, self.behind(y)].map(|y| bitmap.planes.ids(x, y));
         let rules = &bitmap.rules;
         let bears =
@@ -85,16 +90,20 @@ impl Pools {
     /// Slips each new cell in under its lid, which moves back into the first air.
     pub(super) fn lift(&mut self, bitmap: &mut Bitmap) {
         let mut lifts = std::mem::take(&mut self.lifts);
-        // A lift moves the columns' ends behind it, so those go first.
-        lifts.sort_by_key(|(at, _)| self.node(at.x, at.y));
-        for (mut at, mut carried) in lifts {
-            while carried.material != MaterialId::AIR {
+        lifts.sort_by_key(|(at, _)| (at.x, Reverse(self.node(at.x, at.y))));
+        let mut lifts = lifts.into_iter().peekable();
+        // The cells that are out of the column, in the order that they go back.
+        let mut queue = VecDeque::new();
+        while let Some((mut at, spilt)) = lifts.next() {
+            queue.push_back(spilt);
+            while let Some(cell) = queue.pop_front() {
                 at = CellPos::new(at.x, self.behind(at.y));
                 let old = bitmap.planes.cell(at);
-                if old != carried {
-                    put(bitmap, at, carried);
+                queue.extend((old.material != MaterialId::AIR).then_some(old));
+                queue.extend(lifts.next_if(|&(top, _)| top == at).map(|(_, spilt)| spilt));
+                if old != cell {
+                    put(bitmap, at, cell);
                 }
-                carried = old;
             }
         }
     }

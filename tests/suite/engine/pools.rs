@@ -3,7 +3,7 @@
 use super::random::assert_same_cells;
 use super::stage::{Stage, spread};
 use crate::harness::{Backend, Suite};
-use grainfall::{Edit, Gpu, Mass, MaterialId, Materials, MaterialsBuilder, Rect};
+use grainfall::{Edit, Gpu, Mass, MaterialId, Materials, MaterialsBuilder, Rect, Shape, Stamp};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
@@ -16,7 +16,7 @@ pub fn register(suite: &mut Suite) {
         a_waterfall_does_not_join_its_basins,
         two_tracked_liquids_level_in_one_tank,
     );
-    cases!(suite.gpu: long_winding_and_countless_pools_match_the_cpu);
+    cases!(suite.gpu: long_winding_and_countless_pools_match_the_cpu, the_tallest_pools_and_lids_match_the_cpu);
 }
 
 pub fn tracked() -> MaterialsBuilder {
@@ -121,4 +121,26 @@ fn long_winding_and_countless_pools_match_the_cpu(gpu: &Gpu) {
         .edit(partly(sponge, 0.4).fill(0.4, 1))
         .edit(Edit::paint(sponge, MaterialId::STONE).fill(0.5, 2));
     assert_same_cells(&stage.run(60).0, &stage.run_on(&Backend::Gpu(gpu.clone()), 60).0, "pools");
+}
+
+/// llvmpipe ends a thread's loops after 65,535 turns in all, without a word.
+fn the_tallest_pools_and_lids_match_the_cpu(gpu: &Gpu) {
+    const HEIGHT: u32 = grainfall::limits::MAX_SIDE;
+    let mut stage = Stage::new(64, HEIGHT, tracked()).paint('#', 0, 0, 64, HEIGHT);
+    // U-tubes all the way down, each lifting a lid of a thousand cells.
+    for (x, y) in (0..HEIGHT as i32).step_by(1024).flat_map(|y| [(0, y), (4, y)]) {
+        stage = stage.paint('w', x, y, 3, 1023).paint('#', x + 1, y, 1, 1022);
+        stage = stage.paint('.', x + 2, y, 1, 21).paint('o', x + 2, y + 21, 1, 1000);
+    }
+    // Shafts that are each one pool from top to bottom, with a partly full pocket in every other row.
+    for (i, x) in (8..62).step_by(3).enumerate() {
+        let id = [MaterialId::GAS, MaterialId::WATER][i / 9];
+        let pockets = Stamp::from_fn(1, HEIGHT, |at| MaterialId::new(at.y as u8 & 1)).unwrap();
+        let half = Mass::new(0.5).unwrap();
+        stage = stage.edit(Edit::paint(Rect::new(x, 0, 1, HEIGHT), id));
+        stage = stage.edit(Edit::paint_with_mass(Shape::mask((x + 1, 0), pockets), id, half));
+    }
+    let end = stage.run(4);
+    assert_eq!(end.0.material((2, 20)), MaterialId::OIL, "the lids have not risen");
+    assert_same_cells(&end.0, &stage.run_on(&Backend::Gpu(gpu.clone()), 4).0, "tall");
 }
