@@ -19,6 +19,12 @@ fn carries(c: Cells) -> u32 {
     return c.state.w;
 }
 
+// The cells that another has moved against their way in this tick. Until the tick ends they have both
+// flow sources, and after it neither.
+fn displaced(c: Cells) -> u32 {
+    return c.state.x & c.state.y;
+}
+
 // Two strips' words, each holding two planes, to four planes of 32 cells, and back.
 fn regroup(a: vec2<u32>, b: vec2<u32>) -> vec4<u32> {
     let lower = (a & vec2(0xffffu)) | (b << vec2(16u));
@@ -93,7 +99,7 @@ fn id_of(x: i32, y: i32) -> u32 {
 // One cell, lifted out of its row.
 struct Grain {
     id: u32,
-    // LEFT, RIGHT or 0: the way that it last moved sideways.
+    // LEFT, RIGHT or 0: the way that it last moved sideways. Both, if it is displaced.
     heading: u32,
     sidecar: u32,
 }
@@ -128,15 +134,19 @@ fn place(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain) {
     set_sidecar(c, x, y, bit, grain.sidecar);
 }
 
-// Turns a cell into another material, which keeps the mass if it is tracked.
+// Turns a cell into another material, which keeps the mass if it is tracked. If not, a partly full
+// cell makes a whole one that often, and otherwise air.
 fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
     let old = lift(*c, x, y, bit);
     if old.id == id {
         return;
     }
-    if is(entries[id], STATIC) || is(entries[old.id], STATIC) {
+    let tracked = is(entries[id], TRACKED);
+    let mass = mass_of(old.sidecar);
+    let made = !ANY_TRACKED || tracked || roll_share(tick.key ^ YIELD ^ id, x + i32(bit), y, mass, FULL);
+    if (made && is(entries[id], STATIC)) || is(entries[old.id], STATIC) {
         flag_chunk(DIRTY, x + i32(bit), y);
         flag_tile(UNREAD_STATIC, x + i32(bit), y);
     }
-    place(c, x, y, bit, Grain(id, 0u, sidecar(0u, select(FULL, mass_of(old.sidecar), is(entries[id], TRACKED)))));
+    place(c, x, y, bit, Grain(select(0u, id, made), 0u, sidecar(0u, select(FULL, mass, tracked))));
 }

@@ -19,7 +19,7 @@ struct Tick {
 struct Entry {
     flags: u32,
     rank: u32,
-    flow_distance: u32,
+    stride: u32,
     channel: u32,
     life: u32,
     becomes: u32,
@@ -56,6 +56,11 @@ fn pick(mask: u32, yes: u32, no: u32) -> u32 {
 
 fn pick4(mask: u32, yes: vec4<u32>, no: vec4<u32>) -> vec4<u32> {
     return no ^ ((no ^ yes) & vec4(mask));
+}
+
+// The position of a word's first set bit, from the left or from the right.
+fn first_one(word: u32, from_left: bool) -> u32 {
+    return select(firstLeadingBit(word), firstTrailingBit(word), from_left);
 }
 
 // A word with the lowest `count` bits set, for any `count`.

@@ -48,6 +48,8 @@ fn sweep(x: i32, top: i32, rising: bool) -> bool {
             store(x, ahead_y, exchange(ahead, here, swap));
         }
         ahead = exchange(here, ahead, swap);
+        let against = swap & ahead_is.mobile & (ahead_is.rises ^ when(!rising));
+        ahead.state |= vec4(against, against, 0u, 0u);
         ahead_y = y;
         ahead_changed = swap != 0u;
     }

@@ -29,13 +29,15 @@ fn finish(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// Clears and returns one strip's acted plane, which is the low half of its last word.
+// Clears and returns one strip's acted plane, which is the low half of its last word, and clears the
+// marks of displaced cells from the word before.
 fn take_acted(at: u32) -> u32 {
-    let word = strips[at].w;
-    if (word & 0xffffu) != 0u {
-        strips[at].w = word & 0xffff0000u;
+    let words = strips[at].zw;
+    if (words.y & 0xffffu) != 0u {
+        strips[at].z = words.x & ~((words.x << 16u) | (words.x >> 16u));
+        strips[at].w = words.y & 0xffff0000u;
     }
-    return word & 0xffffu;
+    return words.y & 0xffffu;
 }
 
 // Returns the grains that can settle.

@@ -56,27 +56,36 @@ fn survey(rows: Rows, up: Traits, here: Traits, down: Traits) -> vec2<u32> {
         alike(rows.here, rows.up) & carries(rows.up),
         alike(rows.here, rows.down) & carries(rows.down),
     );
-    let moved = acted(rows.here);
-    let restless = way_out(up, here, down, displaces, moved, true) | way_out(up, here, down, displaces, moved, false);
-    return vec2(resting, resting & (restless | (is_tracked(rows.here) & room)));
+    let moving = acted(rows.here) & here.mobile;
+    let left = ways_out(up, here, down, displaces, moving, true);
+    let right = ways_out(up, here, down, displaces, moving, false);
+    let outlets = left.outlets | right.outlets;
+    let restless = left.slopes | right.slopes | (here.fluid & outlets) | (is_tracked(rows.here) & room);
+    return vec2(resting, (resting & restless) | (displaced(rows.here) & outlets));
 }
 
-fn way_out(up: Traits, here: Traits, down: Traits, displaces: u32, moved: u32, left: bool) -> u32 {
+// The cells that may be able to slide to one side, and those with an open cell on that side.
+struct Ways {
+    slopes: u32,
+    outlets: u32,
+}
+
+fn ways_out(up: Traits, here: Traits, down: Traits, displaces: u32, moving: u32, left: bool) -> Ways {
     let rank = Rank(beside4(here.rank.low, left), beside4(here.rank.high, left));
     let yields = pick(here.rises, heavier(rank, here.rank), heavier(here.rank, rank));
     let open = beside(here.air, left) | (displaces & beside(here.fluid, left) & yields);
     let diagonal_air = pick(here.rises, beside(up.air, left), beside(down.air, left));
     let diagonal_fluid = pick(here.rises, beside(up.fluid, left), beside(down.fluid, left));
-    let passing = beside(moved & here.mobile, left);
-    let slides = (open | passing) & (diagonal_air | (displaces & diagonal_fluid));
-    // A load pushes through up to seven cells that are falling past.
-    let one = beside(moved & here.fluid, left);
+    let one = beside(moving, left);
+    // A load pushes, and a displaced cell escapes, through up to 15 cells that are moving past.
     let two = one & shifted(one, left, 1u);
     let four = two & shifted(two, left, 2u);
-    var outlet = open | (one & shifted(open, left, 1u));
-    outlet |= two & shifted(outlet, left, 2u);
-    outlet |= four & shifted(outlet, left, 4u);
-    return slides | (here.fluid & outlet);
+    let eight = four & shifted(four, left, 4u);
+    var outlets = open | (one & shifted(open, left, 1u));
+    outlets |= two & shifted(outlets, left, 2u);
+    outlets |= four & shifted(outlets, left, 4u);
+    outlets |= eight & shifted(outlets, left, 8u);
+    return Ways((open | one) & (diagonal_air | (displaces & diagonal_fluid)), outlets);
 }
 
 // For each cell, the bit of its neighbour on one side.

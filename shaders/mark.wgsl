@@ -12,7 +12,9 @@ fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let turn = tick.round & 1u;
-    atomicStore(&flags[stirred(0u) + id.x], 0u);
+    // If this tick repeats the last one's partition, what was stirred before has yet to see the other.
+    let repeats = tick.number % REPEAT_EVERY == REPEAT_EVERY - 1u;
+    atomicStore(&flags[stirred(0u) + id.x], atomicLoad(&flags[stirred(2u) + id.x]) & when(repeats));
     if id.x == 0u {
         // Nothing else in this pass touches these.
         atomicStore(&flags[AWAKE_COUNT + 1u - turn], 0u);

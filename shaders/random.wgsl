@@ -13,3 +13,8 @@ fn hash(key: u32, x: i32, y: i32) -> u32 {
 fn roll(key: u32, x: i32, y: i32, threshold: u32) -> bool {
     return (hash(key, x, y) >> 8u) < threshold;
 }
+
+// Whether something with a chance of `part` in `whole`, both in steps of mass, happens at a position.
+fn roll_share(key: u32, x: i32, y: i32, part: u32, whole: u32) -> bool {
+    return (hash(key, x, y) >> 16u) * whole < (part << 16u);
+}

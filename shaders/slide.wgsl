@@ -23,7 +23,7 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
     var changed = false;
     var waiting = restless;
     while waiting != 0u {
-        let bit = select(firstLeadingBit(waiting), firstTrailingBit(waiting), from_left);
+        let bit = first_one(waiting, from_left);
         var here = (*rows).here;
         let grain = lift(here, x, y, bit);
         let entry = entries[grain.id];
@@ -38,7 +38,7 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
             changed = true;
         }
         *rows = Rows(either(rises, ahead, behind), here, either(rises, behind, ahead));
-        waiting &= ~((1u << bit) | acted(here));
+        waiting &= ~((1u << bit) | (acted(here) & ~displaced(here)));
     }
     return changed;
 }
@@ -46,10 +46,11 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
 // Returns whether anything changed.
 fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind: Cells, resting: u32, beyond: vec2<u32>) -> bool {
     let tracked = ANY_TRACKED && is(t.entry, TRACKED);
-    if tracked && pour(t, here, ahead) {
+    let escapes = has(displaced(*here), t.bit);
+    if tracked && !escapes && pour(t, here, ahead) {
         return true;
     }
-    if waits_at_edge(t) {
+    if !escapes && waits(t) {
         return false;
     }
     // A cell that has just moved in beside this one is no wall: it was air when the tick began.
@@ -57,10 +58,10 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     let slopes = sides((t.open | passing) & t.open_ahead, t.bit);
     // A tracked fluid's bed stays put and spreads instead, so that a flood is one pool right to its tip.
     let wet = alike(*ahead, filled(t.grain.id));
-    let weight = load_behind(t, behind) & when(t.entry.flow_distance != 0u) & (wet | when(!tracked));
-    let spreads = tracked && t.entry.flow_distance != 0u && !has(wet, t.bit) && clings(t, *here, behind);
+    let weight = load_behind(t, behind) & when(t.entry.stride != 0u) & (wet | when(!tracked));
+    let spreads = tracked && t.entry.stride != 0u && !has(wet, t.bit) && clings(t, *here, behind);
     // A fluid under load pushes instead, which carries far more off a steep face.
-    if slopes != 0u && !spreads && !has(weight, t.bit) {
+    if slopes != 0u && !escapes && !spreads && !has(weight, t.bit) {
         slide(t, here, ahead, choose(slopes, t.grain.heading, t.coin));
         return true;
     }
@@ -68,16 +69,20 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     // Under load: the run that this cell is in moves out, and the load drops into the holes.
     // It pushes through any of its own cells that are falling past.
     let own = alike(*here, filled(t.grain.id));
-    let left_end = t.bit - span(own & acted(*here), t.bit, LEFT);
-    let right_end = t.bit + span(own & acted(*here), t.bit, RIGHT);
+    let through = select(own & acted(*here), passing, escapes);
+    let left_end = t.bit - span(through, t.bit, LEFT);
+    let right_end = t.bit + span(through, t.bit, RIGHT);
     let outlets = (sides(t.open, left_end) & LEFT) | (sides(t.open, right_end) & RIGHT);
-    if outlets == 0u || t.entry.flow_distance == 0u {
+    var side = select(choose(outlets, 0u, t.coin), escape(t, left_end, right_end, outlets), escapes);
+    if (outlets & side) == 0u || (t.entry.stride == 0u && !escapes) {
         return false;
     }
-    var side = choose(outlets, 0u, t.coin);
-    let length = i32(min(span(own, t.bit, side ^ (LEFT | RIGHT)), PUSH_REACH * t.entry.flow_distance));
+    let length = i32(min(span(own, t.bit, side ^ (LEFT | RIGHT)), PUSH_REACH * t.entry.stride));
     let first = i32(t.bit) - select(0, length, side == RIGHT);
-    var movers = bits_below(first + length + 1) & ~bits_below(first) & resting & ~acted(*here) & weight;
+    let run = bits_below(first + length + 1) & ~bits_below(first);
+    // Only this side can reach a cell at the block's edge, so taking it would favour this side.
+    let loaded = run & resting & ~acted(*here) & weight & (~edges(t) | (1u << t.bit));
+    var movers = select(loaded, 1u << t.bit, escapes);
     var open = t.open;
     let free = movers == 0u;
     if free {
@@ -93,9 +98,11 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
         movers = when(side != 0u) & (1u << t.bit);
     }
 
-    // One loop serves both, since code that is repeated costs even where no thread takes it.
+    // One loop makes all three sideways moves, since lavapipe runs code that no thread takes. A push
+    // fills each of the `distance` cells past the run's end with one of the movers, picked at random.
+    // A free cell is the only mover and jumps straight to the last; one that escapes takes the first.
     let end = select(select(right_end, left_end, side == LEFT), t.bit, free);
-    let distance = min(path(open, t.drops, end, side), t.entry.flow_distance);
+    let distance = select(min(path(open, t.drops, end, side), t.entry.stride), 1u, escapes);
     let changed = movers != 0u;
     var coin = t.coin;
     for (var step = select(1u, distance, free); step <= distance && movers != 0u; step++) {
@@ -107,12 +114,26 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     return changed;
 }
 
+// The cells at the ends of the block row, where the world goes on.
+fn edges(t: Turn) -> u32 {
+    return u32(t.x > 0) | (u32(t.x + i32(TILE) < i32(WIDTH)) << 31u);
+}
+
 // What lies past the block's edge is unknown until the blocks shift, and choosing without it would
 // favour the other side. Only a cell that is already heading inward goes ahead.
-fn waits_at_edge(t: Turn) -> bool {
-    let x = t.x + i32(t.bit);
-    let inward = u32(t.bit == 0u && x > 0) * RIGHT + u32(t.bit == 31u && x + 1 < i32(WIDTH)) * LEFT;
-    return inward != 0u && (t.grain.heading != inward || is(t.entry, TRACKED));
+fn waits(t: Turn) -> bool {
+    if ANY_TRACKED && is(t.entry, TRACKED) {
+        return !has(MIDDLE_HALF, t.bit);
+    }
+    return has(edges(t), t.bit) && t.grain.heading != select(LEFT, RIGHT, t.bit == 0u);
+}
+
+// The side of the nearest outlet, to which a displaced cell moves, or else it would climb a whole
+// stream of something heavier. Where one past the edge may be nearer, that is no outlet's side.
+fn escape(t: Turn, left_end: u32, right_end: u32, outlets: u32) -> u32 {
+    let unseen = u32(has(edges(t) & 1u, left_end)) * LEFT + u32(has(edges(t) & ~1u, right_end)) * RIGHT;
+    let nearer = u32(t.bit - left_end < right_end - t.bit) * LEFT + u32(t.bit - left_end > right_end - t.bit) * RIGHT;
+    return choose(outlets | unseen, nearer, t.coin);
 }
 
 // The cells behind which something would follow into a hole.
@@ -125,9 +146,9 @@ fn load_behind(t: Turn, behind: Cells) -> u32 {
 
 fn slide(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, side: u32) {
     let to = toward(t.bit, side, 1u);
-    let displaced = lift(*ahead, t.x, t.ahead_y, to);
+    let other = lift(*ahead, t.x, t.ahead_y, to);
     place(ahead, t.x, t.ahead_y, to, Grain(t.grain.id, select(0u, side, is(t.entry, FLUID)), t.grain.sidecar));
-    place(here, t.x, t.y, t.bit, pushed_back(displaced, side));
+    place(here, t.x, t.y, t.bit, pushed_back(other, side));
 }
 
 // A free cell keeps its heading until it is blocked, and turns back only toward a drop.
@@ -151,9 +172,9 @@ fn drops_in_sight(t: Turn, open: u32, drops: u32, beyond: vec2<u32>) -> u32 {
 // Swaps two cells of the row; the first moves toward `side`.
 fn shift(t: Turn, here: ptr<function, Cells>, source: u32, to: u32, side: u32) {
     let grain = lift(*here, t.x, t.y, source);
-    let displaced = lift(*here, t.x, t.y, to);
-    place(here, t.x, t.y, to, Grain(grain.id, side, grain.sidecar));
-    place(here, t.x, t.y, source, pushed_back(displaced, side));
+    let other = lift(*here, t.x, t.y, to);
+    place(here, t.x, t.y, to, Grain(grain.id, select(0u, side, is(t.entry, FLUID)), grain.sidecar));
+    place(here, t.x, t.y, source, pushed_back(other, side));
 }
 
 // Air, or a fluid that made way for a cell moving toward `side`.

@@ -29,7 +29,7 @@ fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry:
         return false;
     }
     let side = choose(sides(dry, t.bit), 0u, t.coin);
-    let count = min(min(path(dry, t.drops, t.bit, side), t.entry.flow_distance), mass / FILM - 1u);
+    let count = min(min(path(dry, t.drops, t.bit, side), t.entry.stride), mass / FILM - 1u);
     let down = t.drops & empty(*ahead);
     for (var step = 0u; step <= count; step++) {
         let to = toward(t.bit, side, step);

@@ -57,10 +57,13 @@ impl Flags {
         }
     }
 
-    /// Starts a tick: what was stirred in the last one is now a tick older.
-    pub fn age(&mut self) {
+    /// Starts a tick: what was stirred in the last one is now a tick older. If the tick `repeats`
+    /// the last one's partition, what was stirred before that has yet to see the other, and stays.
+    pub fn age(&mut self, repeats: bool) {
         self.stirred.swap(0, 1);
-        self.stirred[0].clear();
+        if !repeats {
+            self.stirred[0].clear();
+        }
     }
 
     /// The tiles within `reach` of a stirred one.

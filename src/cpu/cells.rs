@@ -6,7 +6,7 @@ use crate::bitmap::planes::{Index, id_at};
 use crate::layout::{
     ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, FULL, ID_PLANES, TILE, mass_of, sidecar,
 };
-use crate::rules::{Rules, STATIC, TRACKED, Tick, Traits, Word};
+use crate::rules::{Rules, STATIC, TRACKED, Tick, Traits, Word, random};
 
 /// 32 cells of a row, for each lane of `W`.
 #[derive(Clone, Copy)]
@@ -19,6 +19,18 @@ pub struct Cells<W> {
 }
 
 impl<W: Word> Cells<W> {
+    /// The cells that another has moved against their way in this tick. Until the tick ends they
+    /// have both flow sources, and after it neither.
+    #[inline(always)]
+    pub fn displaced(&self) -> W {
+        self.from_left & self.from_right
+    }
+
+    #[inline(always)]
+    pub fn mark_displaced(&mut self, cells: W) {
+        (self.from_left, self.from_right) = (self.from_left | cells, self.from_right | cells);
+    }
+
     #[inline(always)]
     pub fn each_plane(&mut self, other: &mut Self, mut visit: impl FnMut(&mut W, &mut W)) {
         for (a, b) in self.ids.iter_mut().zip(&mut other.ids) {
@@ -51,7 +63,7 @@ pub fn decode<W: Word>(band: &Band, cells: &Cells<W>, x: i32, y: i32, is: &mut T
 #[derive(Clone, Copy, Default)]
 pub struct Grain {
     pub id: u32,
-    /// [`LEFT`], [`RIGHT`] or 0: the way that it last moved sideways.
+    /// [`LEFT`], [`RIGHT`] or 0: the way that it last moved sideways. Both, if it is displaced.
     pub heading: u32,
     pub sidecar: u32,
 }
@@ -171,18 +183,21 @@ impl Band<'_> {
         self.set_sidecar(cells, x, y, bit, grain.sidecar);
     }
 
-    /// Turns a cell into another material, which keeps the mass if it is tracked.
+    /// Turns a cell into another material, which keeps the mass if it is tracked. If not, a partly
+    /// full cell makes a whole one that often, and otherwise air.
     pub fn transform(&mut self, cells: &mut Cells<u32>, x: i32, y: i32, bit: u32, id: u32) {
         let old = self.lift(cells, x, y, bit);
         if old.id == id {
             return;
         }
-        let new = self.rules.entry(id);
-        if new.is(STATIC) || self.rules.entry(old.id).is(STATIC) {
+        let (new, mass) = (self.rules.entry(id), mass_of(old.sidecar));
+        let key = self.tick.key ^ random::YIELD ^ id;
+        let made = new.is(TRACKED) || random::roll_share(key, x + bit as i32, y, mass, FULL);
+        if (made && new.is(STATIC)) || self.rules.entry(old.id).is(STATIC) {
             self.flags.rebuild(x, y, 1 << bit);
         }
-        let mass = if new.is(TRACKED) { mass_of(old.sidecar) } else { FULL };
-        self.place(cells, x, y, bit, Grain { id, heading: 0, sidecar: sidecar(0, mass) });
+        let sidecar = sidecar(0, if new.is(TRACKED) { mass } else { FULL });
+        self.place(cells, x, y, bit, Grain { id: if made { id } else { 0 }, heading: 0, sidecar });
     }
 }
 

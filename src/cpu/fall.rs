@@ -57,6 +57,8 @@ fn sweep<W: Word>(w: W, band: &mut Band, x: i32, top: i32, rising: bool) -> bool
                         }
                     }
                     exchange(&mut here, &mut ahead, swap);
+                    let against = if rising { ahead_is.rises } else { !ahead_is.rises };
+                    here.mark_displaced(swap & ahead_is.mobile & against);
                     here_is.take(swap, ahead_is, band.rules.rank_bits.len());
                 }
                 if changed || ahead_changed {

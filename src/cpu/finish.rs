@@ -2,7 +2,7 @@
 //! The twin of `shaders/finish.wgsl`.
 
 use super::cells::{Band, busy_lanes, has};
-use crate::layout::{ACTED, FULL, TILE, ones, sidecar, timer_of};
+use crate::layout::{ACTED, FROM_LEFT, FROM_RIGHT, FULL, TILE, ones, sidecar, timer_of};
 use crate::rules::Word;
 
 pub fn finish<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
@@ -21,6 +21,12 @@ pub fn finish<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
                 let acted: W = band.index.read(w, band.strips, at, ACTED);
                 if acted.any() {
                     band.index.write(band.strips, at, ACTED, w.none());
+                    let left: W = band.index.read(w, band.strips, at, FROM_LEFT);
+                    let right: W = band.index.read(w, band.strips, at, FROM_RIGHT);
+                    if (left & right).any() {
+                        band.index.write(band.strips, at, FROM_LEFT, left & !right);
+                        band.index.write(band.strips, at, FROM_RIGHT, right & !left);
+                    }
                 }
                 changed = changed | acted;
                 if y + 1 == bottom || band.flags.starts_chunk(y + 1) {

@@ -6,7 +6,7 @@
 use super::cells::{Band, Cells, busy_lanes, decode, lane_x};
 use super::slide::slide_row;
 use crate::bitmap::lookouts::{LEFT_BITS, View};
-use crate::layout::{ACTED, STRIP, TILE};
+use crate::layout::{ACTED, FROM_LEFT, FROM_RIGHT, STRIP, TILE};
 use crate::rules::{Rules, Traits, Word, alike, empty};
 
 /// A block row, and what its cells are.
@@ -64,7 +64,9 @@ pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
 fn is_calm<W: Word>(w: W, band: &Band, x: i32, y: i32) -> bool {
     let at = band.index.strip(x, y);
     let ids = band.index.ids(w, band.strips, at);
-    let idle = !empty(&ids) & !band.index.read(w, band.strips, at, ACTED);
+    let displaced = band.index.read(w, band.strips, at, FROM_LEFT)
+        & band.index.read(w, band.strips, at, FROM_RIGHT);
+    let idle = (!empty(&ids) & !band.index.read(w, band.strips, at, ACTED)) | displaced;
     band.rules.channels.len() == 2 && !(idle.any() && (idle & band.rules.is.mobile.of(&ids)).any())
 }
 
@@ -93,7 +95,7 @@ fn flow_row<W: Word>(
 fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> (W, W) {
     let (cells, is) = (&here.cells, &here.is);
     let idle = is.mobile & !cells.acted;
-    if !idle.any() {
+    if !(idle | cells.displaced()).any() {
         return (idle, idle);
     }
     let gives_way = is
@@ -102,7 +104,7 @@ fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> 
     let resting = idle & !gives_way;
 
     let displaces = rules.is.displaces.of(&cells.ids);
-    let mut restless = idle.none();
+    let (mut restless, mut escapes) = (idle.none(), idle.none());
     for left in [true, false] {
         let mut open = beside(is.air, left);
         if displaces.any() {
@@ -116,12 +118,13 @@ fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> 
         let diagonal_air = is.rises.pick(beside(up.is.air, left), beside(down.is.air, left));
         let diagonal_fluid = is.rises.pick(beside(up.is.fluid, left), beside(down.is.fluid, left));
         let slides = (open | passing) & (diagonal_air | (displaces & diagonal_fluid));
-        // A load pushes through up to seven cells that are falling past.
-        let (mut through, mut outlet) = (beside(cells.acted & is.fluid, left), open);
-        for cells in [1, 2, 4] {
+        // A load pushes, and a displaced cell escapes, through up to 15 cells that are moving past.
+        let (mut through, mut outlet) = (passing, open);
+        for cells in [1, 2, 4, 8] {
             outlet = outlet | (through & shifted(outlet, left, cells));
             through = through & shifted(through, left, cells);
         }
+        escapes = escapes | outlet;
         restless = restless | slides | (is.fluid & outlet);
     }
     if (up.cells.carries | down.cells.carries).any() {
@@ -129,7 +132,7 @@ fn survey<W: Word>(rules: &Rules, up: &Row<W>, here: &Row<W>, down: &Row<W>) -> 
         let room_down = alike(&cells.ids, &down.cells.ids) & down.cells.carries;
         restless = restless | (rules.is.tracked.of(&cells.ids) & is.rises.pick(room_up, room_down));
     }
-    (resting, resting & restless)
+    (resting, (resting & restless) | (cells.displaced() & escapes))
 }
 
 /// For each cell, the bit of its neighbour on one side.

@@ -16,7 +16,7 @@ mod slide;
 use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::layout::{MARGIN, TILE, ones};
-use crate::rules::{Pass, Scope, Stages, Tick, Word};
+use crate::rules::{Pass, REPEAT_EVERY, Scope, Stages, Tick, Word};
 use burn::Surroundings;
 use cells::Band;
 use fearless_simd::{Level, Simd, SimdFrom, u32x8};
@@ -129,7 +129,7 @@ fn mark(bitmap: &mut Bitmap, tick: Tick) -> BitGrid {
     if tick.sleepless != 0 {
         awake.set_rect(crate::Rect::new(0, 0, awake.across, awake.down));
     }
-    bitmap.flags.age();
+    bitmap.flags.age(tick.number % REPEAT_EVERY == REPEAT_EVERY - 1);
     awake
 }
 

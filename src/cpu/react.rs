@@ -4,14 +4,14 @@
 //! a note of the cells that reacted, which the second passes over.
 
 use super::cells::{Band, Cells, busy_lanes, has, lane_x};
-use crate::layout::{STRIP, TILE, ones};
+use crate::layout::{FULL, STRIP, TILE, mass_of};
 use crate::rules::{LEFT_CELLS, Rules, Word, alike, random};
 
 pub fn react<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
     w.vectorized(
         #[inline(always)]
         || {
-            let left_cells = w.splat(LEFT_CELLS[band.tick.phase as usize]);
+            let left_cells = w.splat(left_cells(band));
             for y in (top..top + TILE as i32).step_by(2) {
                 let (upper, lower) = (band.load(w, x, y).ids, band.load(w, x, y + 1).ids);
                 let (upper_in, lower_in) = (band.inside(w, x, y), band.inside(w, x, y + 1));
@@ -47,6 +47,18 @@ fn to_the_right<W: Word>(ids: &[W; 8]) -> [W; 8] {
     shifted
 }
 
+#[inline(always)]
+fn left_cells(band: &Band) -> u32 {
+    LEFT_CELLS[usize::from(band.tick.shift_x != 0)]
+}
+
+/// The positions of a word's set bits, from the left or from the right.
+#[inline(always)]
+fn ones_from(left: bool, word: u32) -> impl Iterator<Item = u32> {
+    let (word, flip) = if left { (word, 0) } else { (word.reverse_bits(), 31) };
+    crate::layout::ones(word).map(move |bit| bit ^ flip)
+}
+
 /// A quick test that every reacting pair passes.
 #[inline(never)]
 fn may_react<W: Word>(rules: &Rules, a: &[W; 8], b: &[W; 8]) -> W {
@@ -66,12 +78,17 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
     let mut rows: [Cells<u32>; 2] = [band.load(0, x, y), band.load(0, x, y + 1)];
     let mut taken = [y, y + 1].map(|y| match band.tick.phase {
         0 => 0,
-        _ => *band.note(x, y) >> STRIP | *band.note(x + STRIP as i32, y) << STRIP,
+        _ => *band.note(x - STRIP as i32, y) >> STRIP | *band.note(x + STRIP as i32, y) << STRIP,
     });
-    for (kind, cells) in pairs.into_iter().enumerate() {
+    // Of two pairs that want the same cell the first wins, so no direction is always first.
+    let coin = random::hash(band.tick.key ^ random::ORDER, x, y);
+    // A cell with both its side pairs in this phase has none in the other, so here they go first.
+    let early =
+        if coin & 1 == 0 { 0 } else { pairs[2] & !(left_cells(band) & left_cells(band) << 1) };
+    for (kind, cells) in [(2, early), (0, pairs[0]), (1, pairs[1]), (2, pairs[2] & !early)] {
         let across = kind == 2;
         let (first_row, second_row) = if across { (0, 1) } else { (kind, kind) };
-        for first_bit in ones(cells) {
+        for first_bit in ones_from(coin & 2 == 0, cells) {
             let second_bit = first_bit + u32::from(!across);
             let outcome =
                 band.rules.outcome(rows[first_row].id(first_bit), rows[second_row].id(second_bit));
@@ -90,8 +107,15 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
                     (first_row, first_bit, outcome.products & 0xff),
                     (second_row, second_bit, outcome.products >> 8),
                 ];
-                for (row, bit, id) in products {
-                    band.transform(&mut rows[row], x, y + row as i32, bit, id);
+                let masses = products.map(|(row, bit, _)| {
+                    mass_of(band.sidecar_of(&rows[row], x, y + row as i32, bit)).min(FULL)
+                });
+                // As much of each reacts as there is of the lesser, on average.
+                let (key, lesser) = (band.tick.key ^ random::SHARE, masses[0].min(masses[1]));
+                for ((row, bit, id), mass) in products.into_iter().zip(masses) {
+                    if random::roll_share(key, x + bit as i32, y + row as i32, lesser, mass) {
+                        band.transform(&mut rows[row], x, y + row as i32, bit, id);
+                    }
                     taken[row] |= 1 << bit;
                 }
             }

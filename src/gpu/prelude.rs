@@ -67,8 +67,8 @@ fn numbers(map: &Map, rules: &Rules) -> String {
     }
     let shared = named![
         layout::{STRIP, TILE, MARGIN, FULL, MASS_MASK, TIMER_SHIFT, TIMER_MASK, PENDING_SHIFT},
-        rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, ROUNDS},
-        random::{REACT, DECAY, LEVEL},
+        rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, ROUNDS, REPEAT_EVERY, MIDDLE_HALF},
+        random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE},
         pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, SEATS, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, SEATED, NO_SURFACE},
         map::{ROW_MASKS, TILE_NOTES, RECORD_WORDS, POOL_TILE_WORDS, AWAKE_COUNT, POOL_COUNT, SURFACE_COUNT, RELAY_COUNT, NEXT_ROUND, OUT_OF_ORDER},
         lookouts::{LEFT_BITS},
@@ -79,8 +79,8 @@ fn numbers(map: &Map, rules: &Rules) -> String {
     let word = |bytes: usize| bytes as u32 / 4;
     let own = [
         ("TILES_PER_GROUP", TILES_PER_GROUP),
-        ("LEFT_CELLS_FIRST", rules::LEFT_CELLS[0]),
-        ("LEFT_CELLS_SECOND", rules::LEFT_CELLS[1]),
+        ("LEFT_CELLS_UNSHIFTED", rules::LEFT_CELLS[0]),
+        ("LEFT_CELLS_SHIFTED", rules::LEFT_CELLS[1]),
         ("MODE_PAINT", Mode::Paint as u32),
         ("MODE_SET_MASS", Mode::SetMass as u32),
         ("MODE_WAKE", Mode::Wake as u32),

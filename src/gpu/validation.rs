@@ -81,6 +81,6 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
         };
     }
     compare!(Tick: number, phase, shift_x, shift_y, key, shuffle, round, reach, sleepless, rise, pools, first_job);
-    compare!(Entry: flags, rank, flow_distance, channel, life, becomes, decay_chance, burns_as);
+    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as);
     compare!(Request: room, watched, start, rotation, regions);
 }

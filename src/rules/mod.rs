@@ -7,7 +7,7 @@ mod selector;
 mod traits;
 mod word;
 
-pub use schedule::{Pass, ROUNDS, Scope, Stages, Tick};
+pub use schedule::{Pass, REPEAT_EVERY, ROUNDS, Scope, Stages, Tick};
 pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
 pub use word::{MAX_LANES, Word};
@@ -16,7 +16,7 @@ use crate::{Kind, Material, MaterialId, MaterialSet, Materials};
 use bytemuck::{Pod, Zeroable};
 
 /// Raised by every release that changes what a tick does. Saves record it.
-pub const RULES_VERSION: u32 = 2;
+pub const RULES_VERSION: u32 = 3;
 
 // Bits of `Entry::flags`.
 pub const STATIC: u32 = 1;
@@ -27,11 +27,15 @@ pub const DISPLACES: u32 = 16;
 
 /// The least mass that a tracked fluid spreads into air.
 pub const FILM: u32 = crate::layout::FULL / 16;
-/// How far a load pushes through a run, as a multiple of the flow distance.
+/// How far a load pushes through a run, as a multiple of the stride.
 pub const PUSH_REACH: u32 = 8;
 
-/// The left cells of the side-by-side pairs in each phase of `react`. The first also takes the pair
-/// in the middle of its block, which the second phase's edge would split.
+/// The cells of a block row in which a tracked fluid moves sideways. Each is there on every other
+/// tick, with room to both sides, so a pool's brink passes as much wherever it is.
+pub const MIDDLE_HALF: u32 = 0x00ff_ff00;
+
+/// The left cells of the side-by-side pairs in the unshifted and the shifted blocks of `react`. The
+/// first also takes the pair in its middle, which the edge of a shifted block would split.
 pub const LEFT_CELLS: [u32; 2] = [0x5555_d555, 0x2aaa_aaaa];
 
 /// In `Entry::burns_as`: becomes the fire that lit it.
@@ -44,7 +48,8 @@ pub struct Entry {
     pub flags: u32,
     /// The place of its rank among the registry's ranks.
     pub rank: u32,
-    pub flow_distance: u32,
+    /// Cells in one sideways move. A tracked fluid goes twice as far, half as often.
+    pub stride: u32,
     /// The index of its [`Channel`].
     pub channel: u32,
     /// The timer value at which it goes out, decays or settles.
@@ -171,7 +176,10 @@ impl Rules {
             *entry = Entry {
                 flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
                 rank: rank(m),
-                flow_distance: if m.kind.is_fluid() { m.flow_distance.unwrap_or(4) } else { 0 },
+                stride: match m.kind.is_fluid() {
+                    true => m.flow_distance.unwrap_or(4) << u32::from(m.mass_tracked),
+                    false => 0,
+                },
                 channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
                 life: m.life().or(m.settle_after_ticks).unwrap_or(0),
                 becomes: m

@@ -8,6 +8,9 @@ pub const FILL: u32 = 0x1b87_3593;
 pub const REACT: u32 = 0x2c1b_3c6d;
 pub const DECAY: u32 = 0x297a_2d39;
 pub const LEVEL: u32 = 0x632b_e5ab;
+pub const ORDER: u32 = 0x7ed5_5d16;
+pub const YIELD: u32 = 0x1656_67b1;
+pub const SHARE: u32 = 0x3c6e_f372;
 
 /// A bijection in which every input bit affects every output bit.
 #[inline(always)]
@@ -27,6 +30,12 @@ pub fn hash(key: u32, x: i32, y: i32) -> u32 {
 #[inline(always)]
 pub fn roll(key: u32, x: i32, y: i32, threshold: u32) -> bool {
     hash(key, x, y) >> 8 < threshold
+}
+
+/// Whether something with a chance of `part` in `whole`, both in steps of mass, happens at a position.
+#[inline(always)]
+pub fn roll_share(key: u32, x: i32, y: i32, part: u32, whole: u32) -> bool {
+    (hash(key, x, y) >> 16) * whole < part << 16
 }
 
 /// The key of one tick.

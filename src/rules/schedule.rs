@@ -8,6 +8,10 @@ use bytemuck::{Pod, Zeroable};
 /// Where [`Tick::round`] wraps: a multiple of both numbers of buffers that take turns.
 pub const ROUNDS: u32 = 6 << 28;
 
+/// The flow pass's two partitions take turns, but one goes twice in a row once in this many ticks.
+/// Otherwise whatever happens every other tick, as pools do, would always meet the same block edges.
+pub const REPEAT_EVERY: u32 = 32;
+
 /// A pass. Its name is that of its WGSL entry point and of its Rust twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
@@ -258,10 +262,16 @@ impl Tick {
     /// How far left of its tile, and how far above it, a pass's block starts.
     fn shift(&self, pass: Pass) -> [u32; 2] {
         match pass {
-            Pass::React => [STRIP * self.phase, self.phase],
+            // Either partition may go first, or a cell would favour one side by its position.
+            Pass::React => {
+                [STRIP * ((self.phase ^ self.key) & 1), (self.phase ^ self.key >> 1) & 1]
+            }
             Pass::Fall => [0, STRIP * self.phase],
             // Each row moves once a tick; which rows go first rotates, so that none is favoured.
-            Pass::Flow => [STRIP * (self.number & 1), ((self.number >> 1) + 2 * self.phase) & 3],
+            Pass::Flow => [
+                STRIP * ((self.number ^ self.number.wrapping_add(1) / REPEAT_EVERY) & 1),
+                ((self.number >> 1) + 2 * self.phase) & 3,
+            ],
             _ => [0, 0],
         }
     }

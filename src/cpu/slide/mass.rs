@@ -37,7 +37,7 @@ impl Turn<'_, '_> {
             return false;
         }
         let side = choose(sides(dry, bit), 0, coin);
-        let count = path(dry, drops, bit, side).min(self.entry.flow_distance).min(mass / FILM - 1);
+        let count = path(dry, drops, bit, side).min(self.entry.stride).min(mass / FILM - 1);
         let down = drops & empty(&self.ahead.ids);
         for step in 0..=count {
             let to = toward(bit, side, step);

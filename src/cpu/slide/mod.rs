@@ -9,8 +9,10 @@ use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
 use crate::bitmap::planes::holding;
 use crate::layout::{TILE, bits_below};
 use crate::rules::{
-    Channel, DISPLACES, Entry, FLUID, PUSH_REACH, RISES, TRACKED, Traits, empty, random,
+    Channel, DISPLACES, Entry, FLUID, MIDDLE_HALF, PUSH_REACH, RISES, TRACKED, Traits, empty,
+    random,
 };
+use std::cmp::Ordering;
 
 /// Gives each `restless` cell of a block row its turn. Returns whether any changed.
 #[inline(never)]
@@ -26,7 +28,7 @@ pub fn slide_row(band: &mut Band, x: i32, y: i32, resting: u32, mut restless: u3
             if entry.is(RISES) { (&down, &mut up, y - 1) } else { (&up, &mut down, y + 1) };
         let mut turn = Turn { band, entry, x, y, ahead_y, bit, behind, here: &mut here, ahead };
         changed |= turn.take(resting);
-        restless &= !(1 << bit | here.acted);
+        restless &= !(1 << bit | (here.acted & !here.displaced()));
     }
     if changed {
         for (y, cells) in [(y - 1, &up), (y, &here), (y + 1, &down)] {
@@ -53,10 +55,11 @@ impl Turn<'_, '_> {
     fn take(&mut self, resting: u32) -> bool {
         let (entry, bit) = (self.entry, self.bit);
         let grain = self.band.lift(self.here, self.x, self.y, bit);
-        if entry.is(TRACKED) && self.pour(grain) {
+        let displaced = has(self.here.displaced(), bit);
+        if entry.is(TRACKED) && !displaced && self.pour(grain) {
             return true;
         }
-        if self.waits_at_edge(grain) {
+        if !displaced && self.waits(grain) {
             return false;
         }
         let open = self.open(self.here, self.y);
@@ -65,11 +68,14 @@ impl Turn<'_, '_> {
         let coin = random::hash(self.band.tick.shuffle, self.x + bit as i32, self.y);
         // A cell that has just moved in beside this one is no wall: it was air when the tick began.
         let passing = self.here.acted & self.band.rules.is.mobile.of(&self.here.ids);
+        if displaced {
+            return self.escape(open, passing, coin);
+        }
         let slopes = sides((open | passing) & open_ahead, bit);
-        let mut load = if entry.flow_distance == 0 { 0 } else { self.load() };
+        let mut load = if entry.stride == 0 { 0 } else { self.load() };
         let mut slides = slopes != 0;
         let wet = if entry.is(TRACKED) { holding(&self.ahead.ids, grain.id) } else { 0 };
-        if entry.is(TRACKED) && entry.flow_distance != 0 {
+        if entry.is(TRACKED) && entry.stride != 0 {
             // The bed stays put and spreads instead, so that a flood is one pool right to its tip.
             load &= wet;
             slides &= has(wet, bit) || !self.clings(grain, drops);
@@ -79,7 +85,7 @@ impl Turn<'_, '_> {
             self.slide(grain, choose(slopes, grain.heading, coin));
             return true;
         }
-        if entry.flow_distance == 0 {
+        if entry.stride == 0 {
             return false;
         }
 
@@ -92,20 +98,14 @@ impl Turn<'_, '_> {
             return false;
         }
         let side = choose(outlets, 0, coin);
-        let length =
-            span(own, bit, side ^ (LEFT | RIGHT)).min(PUSH_REACH * entry.flow_distance) as i32;
+        let length = span(own, bit, side ^ (LEFT | RIGHT)).min(PUSH_REACH * entry.stride) as i32;
         let first = bit as i32 - if side == RIGHT { length } else { 0 };
         let run = bits_below(first + length + 1) & !bits_below(first);
-        let loaded = run & resting & !self.here.acted & load;
+        // Only this side can reach a cell at the block's edge, so taking it would favour this side.
+        let loaded = run & resting & !self.here.acted & load & (!self.edges() | 1 << bit);
         if loaded != 0 {
             let end = end(side);
-            self.push(
-                loaded,
-                end,
-                side,
-                path(open, drops, end, side).min(entry.flow_distance),
-                coin,
-            );
+            self.push(loaded, end, side, path(open, drops, end, side).min(entry.stride), coin);
             return true;
         }
 
@@ -118,16 +118,39 @@ impl Turn<'_, '_> {
         self.spread(grain, dry, drops, coin) || self.wander(grain, open & !air, drops & !air, coin)
     }
 
+    /// The cells at the ends of the block row, where the world goes on.
+    fn edges(&self) -> u32 {
+        let beyond = self.x + (TILE as i32) < self.band.index.layout.width as i32;
+        u32::from(self.x > 0) | u32::from(beyond) << 31
+    }
+
     /// What lies past the block's edge is unknown until the blocks shift, and choosing without it
     /// would favour the other side. Only a cell that is already heading inward goes ahead.
-    fn waits_at_edge(&self, grain: Grain) -> bool {
-        let x = self.x + self.bit as i32;
-        let inward = match self.bit {
-            0 if x > 0 => RIGHT,
-            31 if x + 1 < self.band.index.layout.width as i32 => LEFT,
-            _ => return false,
+    fn waits(&self, grain: Grain) -> bool {
+        if self.entry.is(TRACKED) {
+            return !has(MIDDLE_HALF, self.bit);
+        }
+        has(self.edges(), self.bit) && grain.heading != if self.bit == 0 { RIGHT } else { LEFT }
+    }
+
+    /// Moves a displaced cell past the `passing` ones to the nearest open cell, or else it would
+    /// climb a whole stream of something heavier. It stays if one past the edge may be nearer.
+    fn escape(&mut self, open: u32, passing: u32, coin: u32) -> bool {
+        let end = |side| toward(self.bit, side, span(passing, self.bit, side));
+        let (left, right) = (end(LEFT), end(RIGHT));
+        let outlets = sides(open, left) & LEFT | sides(open, right) & RIGHT;
+        let unseen = u32::from(has(self.edges() & 1, left)) * LEFT
+            + u32::from(has(self.edges() & !1, right)) * RIGHT;
+        let nearer = match (self.bit - left).cmp(&(right - self.bit)) {
+            Ordering::Less => LEFT,
+            Ordering::Greater => RIGHT,
+            Ordering::Equal => 0,
         };
-        grain.heading != inward || self.entry.is(TRACKED)
+        let side = choose(outlets | unseen, nearer, coin);
+        if outlets & side != 0 {
+            self.shift(self.bit, toward(end(side), side, 1), side);
+        }
+        outlets & side != 0
     }
 
     /// The cells of a row that this material can enter.
@@ -186,7 +209,7 @@ impl Turn<'_, '_> {
             }
             choose(options, 0, coin)
         };
-        let distance = path(open, drops, bit, side).min(self.entry.flow_distance);
+        let distance = path(open, drops, bit, side).min(self.entry.stride);
         self.shift(bit, toward(bit, side, distance), side);
         true
     }
@@ -206,7 +229,8 @@ impl Turn<'_, '_> {
     fn shift(&mut self, from: u32, to: u32, side: u32) {
         let (x, y) = (self.x, self.y);
         let [grain, displaced] = [from, to].map(|bit| self.band.lift(self.here, x, y, bit));
-        self.band.place(self.here, x, y, to, Grain { heading: side, ..grain });
+        let heading = if self.entry.is(FLUID) { side } else { 0 };
+        self.band.place(self.here, x, y, to, Grain { heading, ..grain });
         self.band.place(self.here, x, y, from, pushed_back(displaced, side));
     }
 }

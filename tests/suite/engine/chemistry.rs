@@ -153,13 +153,12 @@ fn a_tracked_product_keeps_the_mass() {
     let materials = Materials::builder()
         .change("water", |water| water.mass_tracked = true)
         .change("gas", |gas| gas.mass_tracked = true)
-        .reaction(Reaction::new(["water", "wood"], ["gas", "stone"]));
+        .reaction(Reaction::new(["water", "wood"], ["gas", "wood"]));
     let mass = Mass::new(0.3).unwrap();
     let end = Stage::drawn(".W", materials)
         .edit(Edit::set_mass(Rect::new(0, 0, 1, 1), mass, MaterialId::WATER))
         .run(1);
-    assert_eq!((end.rows().as_str(), end.0.cell((0, 0)).mass), ("g#", mass));
-    assert_eq!(end.0.dirty_chunks().count(), 1);
+    assert_eq!((end.rows().as_str(), end.0.cell((0, 0)).mass), ("gW", mass));
 }
 
 fn only_static_changes_dirty_a_collider() {

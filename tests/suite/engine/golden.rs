@@ -9,7 +9,7 @@ use grainfall::{
 };
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.both: golden_soup_with_a_fire, golden_pools_with_every_material_id);
+    cases!(suite.both: golden_soup_with_a_fire, golden_pools_with_every_material_id, golden_lifetimes_and_settling);
 }
 
 fn soup(materials: MaterialsBuilder) -> Stage {
@@ -27,7 +27,7 @@ fn golden_soup_with_a_fire(backend: &Backend) {
     );
     let end = stage.run_on(backend, 200);
     assert_eq!(end.cells('W').len(), 200 - 111, "the fire has walked a cell a tick");
-    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (2, "4662b7a087a4e075"));
+    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (3, "c9666e47725360a4"));
 }
 
 fn golden_pools_with_every_material_id(backend: &Backend) {
@@ -50,5 +50,16 @@ fn golden_pools_with_every_material_id(backend: &Backend) {
     };
     assert_eq!(water(&end.totals()), water(&start));
     assert!(end.totals().iter().any(|amount| amount.material == Id::new(254)));
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (2, "ae7b4d739abbe3f2"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (3, "d0abf7acc3c009b7"));
+}
+
+fn golden_lifetimes_and_settling(backend: &Backend) {
+    let materials = tracked()
+        .change("sand", |m| (m.settles_to, m.settle_after_ticks) = (Some("wood".into()), Some(30)))
+        .change("gas", |m| (m.lifetime, m.becomes) = (Some(70), Some("water".into())))
+        .change("oil", |m| (m.lifetime, m.becomes) = (Some(90), Some("sand".into())))
+        .change("oil", |m| m.decay_chance = Some(0.02));
+    let end = soup(materials).run_on(backend, 200);
+    assert_eq!(['W', 'o', 'g'].map(|symbol| end.cells(symbol).is_empty()), [false, false, true]);
+    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (3, "4fa760c720525c19"));
 }

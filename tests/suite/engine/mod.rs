@@ -1,5 +1,6 @@
 //! The simulation, its two backends, and the frame contract.
 
+mod bias;
 mod bitmap;
 mod chemistry;
 mod frame;
@@ -8,6 +9,7 @@ mod guest;
 mod lids;
 mod mirror;
 mod movement;
+mod partial;
 mod pools;
 mod properties;
 mod random;
@@ -19,6 +21,7 @@ mod stage;
 use crate::harness::Suite;
 
 pub fn register(suite: &mut Suite) {
+    bias::register(suite);
     bitmap::register(suite);
     chemistry::register(suite);
     frame::register(suite);
@@ -27,6 +30,7 @@ pub fn register(suite: &mut Suite) {
     reports::register(suite);
     golden::register(suite);
     movement::register(suite);
+    partial::register(suite);
     pools::register(suite);
     lids::register(suite);
     slopes::register(suite);

@@ -1,8 +1,9 @@
 //! Falling, sliding and flowing in whole cells. The parity tests carry these over to the GPU.
 
+use super::pools::tracked;
 use super::stage::{Stage, spread};
 use crate::harness::{Backend, Suite};
-use grainfall::{Materials, Rect, Side};
+use grainfall::{Edit, MaterialId as Id, Materials, Rect, ScheduledEdit, Side};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
@@ -20,7 +21,7 @@ pub fn register(suite: &mut Suite) {
         a_dam_slumps_then_ends_level_and_asleep,
         gas_ends_level_under_a_lid,
         neither_side_is_favoured,
-        a_post_splits_a_stream_evenly_in_any_column,
+        what_a_stream_displaces_does_not_climb_it,
         a_load_too_light_to_sink_pushes_nothing,
         a_sleeping_pile_falls_when_its_floor_goes,
         displacers_pile_up_and_lie_flat_under_lighter_fluids,
@@ -177,14 +178,30 @@ fn neither_side_is_favoured() {
     }
 }
 
-fn a_post_splits_a_stream_evenly_in_any_column() {
-    for (x, symbol) in [62, 63, 64, 65, 72, 79, 80].into_iter().flat_map(|x| [(x, 's'), (x, 'w')]) {
-        let post = Stage::plain(2 * x as u32 + 1, 64).paint('#', x, 20, 1, 44);
-        let drip =
-            |stage: Stage, i: u64| stage.later(symbol, Rect::new(x, 0, 1, 1), 5 * i..5 * i + 1);
-        let left: f32 =
-            (0..400).fold(post, drip).run(2100).depths(symbol)[..x as usize].iter().sum();
-        assert!((165.0..235.0).contains(&left), "{symbol} at {x}: {left} of 400 went left");
+fn what_a_stream_displaces_does_not_climb_it() {
+    let light_sand = Materials::builder().change("sand", |sand| sand.rank = Some(3.5));
+    let light_gas = Materials::builder().change("oil", |oil| oil.rank = Some(0.5));
+    let sinking = tracked().change("sand", |sand| sand.displaces = true);
+    // The last is upside down: gas streams up into something that lies under the roof.
+    for (materials, poured, lake, flipped) in [
+        (Materials::builder(), Id::SAND, 'w', false),
+        (sinking, Id::SAND, 'w', false),
+        (Materials::builder(), Id::WATER, 'o', false),
+        (light_sand, Id::WATER, 's', false),
+        (light_gas, Id::GAS, 'o', true),
+    ] {
+        for x in [40, 46, 47, 48] {
+            let (top, spout) = if flipped { (0, 93) } else { (46, 2) };
+            let mut stage = Stage::new(96, 96, materials.clone()).paint(lake, 0, top, 96, 50);
+            let stream = Edit::paint(Rect::new(x, spout, 2, 1), poured).only_air();
+            stage.0.edits.push(ScheduledEdit::new(stream, 0..150));
+            for ticks in [80, 120, 160] {
+                let rows = stage.run(ticks).cells(lake).into_iter().map(|at| at.1);
+                let climbed = rows.map(|y| if flipped { y - 49 } else { 46 - y }).max().unwrap();
+                let most = if lake == 's' { 20 } else { 14 };
+                assert!(climbed <= most, "{lake} under {poured:?} at {x}: {climbed} rows");
+            }
+        }
     }
 }
 

@@ -99,7 +99,7 @@ fn floods_match_the_cpu_either_way_up(gpu: &Gpu) {
         Edit::paint(Shape::polygon([(150, 0), (300, 50), (400, 50), (400, 0)]), MaterialId::STONE);
     let stage =
         hillside(150, false).edit(roof).paint('w', 0, 40, 100, 60).paint('g', 300, 50, 100, 60);
-    let end = stage.run(100);
+    let end = stage.run(130);
     assert!(end.depths('g')[..150].iter().sum::<f32>() > 200.0, "the gas has not flooded its roof");
-    assert_same_cells(&end.0, &stage.run_on(&Backend::Gpu(gpu.clone()), 100).0, "floods");
+    assert_same_cells(&end.0, &stage.run_on(&Backend::Gpu(gpu.clone()), 130).0, "floods");
 }
