@@ -26,23 +26,46 @@ pub const ID_PLANES: [usize; 8] = [0, 1, 2, 3, 8, 9, 10, 11];
 
 /// Steps of mass in a full cell.
 pub const FULL: u32 = Mass::FULL.0 as u32;
-/// A sidecar's low bits are the mass, with 0 standing for full.
-pub const MASS_MASK: u32 = (1 << TIMER_SHIFT) - 1;
-pub const TIMER_SHIFT: u32 = 13;
-pub const TIMER_MASK: u32 = (1 << (PENDING_SHIFT - TIMER_SHIFT)) - 1;
-/// A sidecar's top byte is the material that a lit cell is about to become. Zero between ticks.
-pub const PENDING_SHIFT: u32 = 24;
 
-pub fn sidecar(timer: u32, mass: u32) -> u32 {
-    timer << TIMER_SHIFT | if mass == FULL { 0 } else { mass }
+/// All of a cell's state that has no plane. Moves copy it whole, and 0 is a fresh cell's.
+pub type Sidecar = u32;
+
+/// Some bits of a [`Sidecar`]. The shaders get `NAME_of` and `with_NAME` for each of [`FIELDS`].
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub shift: u32,
+    pub bits: u32,
+    /// A fresh cell's value, which is stored as 0.
+    pub fresh: u32,
 }
 
-pub fn mass_of(sidecar: u32) -> u32 {
-    if sidecar & MASS_MASK == 0 { FULL } else { sidecar & MASS_MASK }
-}
+pub const MASS: Field = Field { name: "mass", shift: 0, bits: 13, fresh: FULL };
+pub const TIMER: Field = Field { name: "timer", shift: 13, bits: 11, fresh: 0 };
+/// What one pass leaves in a cell for the next, such as the material that a lit cell is about to
+/// become. Zero between ticks.
+pub const PENDING: Field = Field { name: "pending", shift: 24, bits: 8, fresh: 0 };
+pub const FIELDS: [Field; 3] = [MASS, TIMER, PENDING];
 
-pub fn timer_of(sidecar: u32) -> u32 {
-    sidecar >> TIMER_SHIFT & TIMER_MASK
+impl Field {
+    #[inline(always)]
+    pub const fn mask(self) -> u32 {
+        (1 << self.bits) - 1
+    }
+
+    #[inline(always)]
+    pub const fn of(self, sidecar: Sidecar) -> u32 {
+        match sidecar >> self.shift & self.mask() {
+            0 => self.fresh,
+            value => value,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn with(self, sidecar: Sidecar, value: u32) -> Sidecar {
+        let stored = if value == self.fresh { 0 } else { value };
+        sidecar & !(self.mask() << self.shift) | stored << self.shift
+    }
 }
 
 /// The sizes of one world's arrays.
@@ -86,6 +109,11 @@ impl Layout {
     /// `vec4`s in a strip on the GPU.
     pub fn vecs_per_strip(self) -> u32 {
         1 + u32::from(self.wide)
+    }
+
+    /// Words in a grid with a bit for each tile.
+    pub fn tile_words(self) -> u32 {
+        self.tiles_across.div_ceil(32) * self.tiles_down
     }
 
     pub fn tiles(self) -> u32 {

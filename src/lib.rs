@@ -34,7 +34,6 @@
 mod bitmap;
 mod cell;
 pub mod colliders;
-mod cpu;
 mod edit;
 mod error;
 #[cfg(any(feature = "scene", feature = "save"))]
@@ -45,9 +44,12 @@ pub mod islands;
 mod layout;
 pub mod limits;
 mod materials;
+mod parts;
+mod passes;
 pub mod query;
 pub mod render;
 mod rules;
+mod shader;
 mod snapshot;
 mod world;
 

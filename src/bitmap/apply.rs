@@ -1,4 +1,4 @@
-//! Applies edits. The twin of `shaders/edit.wgsl`.
+//! Applies edits.
 
 use super::Bitmap;
 use super::planes::by_material;

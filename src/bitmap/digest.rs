@@ -3,7 +3,8 @@
 use super::Bitmap;
 use super::planes::by_material;
 use crate::cell::Tally;
-use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, ones};
+use crate::layout::{CARRIES, ones};
+use crate::parts::{Place, SIDECARS};
 use crate::{Amount, CellPos, Mass};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -27,13 +28,15 @@ impl Bitmap {
         let mut feed = |words: &[u32]| hasher.update(bytemuck::cast_slice(words));
         feed(&[self.grid.width(), self.grid.height()]);
         for (x, y) in self.planes.block_rows() {
-            let flags =
-                [FROM_LEFT, FROM_RIGHT, CARRIES].map(|plane| self.planes.plane(x, y, plane));
             feed(&self.planes.ids(x, y));
-            feed(&flags);
-            for bit in ones(flags[2]) {
-                let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
-                feed(&[cell.timer.into(), cell.mass.0.into()]);
+            self.planes.marks(x, y).for_each(|plane| feed(&[plane]));
+            for bit in ones(self.planes.plane(x, y, CARRIES)) {
+                let sidecar = self.planes.sidecars[self.planes.index.sidecar(x + bit as i32, y)];
+                for part in SIDECARS {
+                    if let Place::Sidecar(field) = part.place {
+                        feed(&[field.of(sidecar)]);
+                    }
+                }
             }
         }
         for lag in self.lagging_lookouts() {

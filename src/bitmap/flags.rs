@@ -1,5 +1,4 @@
 //! What changed: tiles that keep their surroundings awake, and chunks to rebuild or repaint.
-//! The twin of `shaders/flags.wgsl`.
 
 use super::BitGrid;
 use crate::Grid;

@@ -1,8 +1,9 @@
 //! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
 
-use crate::layout::{self, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, TILE};
+use crate::layout::{self, CARRIES, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE};
+use crate::parts::{MATERIAL, Place, SIDECARS};
 use crate::rules::{MAX_LANES, Word};
-use crate::{Cell, CellPos, Mass, MaterialId, Side};
+use crate::{Cell, CellPos, MaterialId};
 
 /// Indexes the arrays, or any part of them that starts at a whole row.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +77,7 @@ impl Index {
 pub struct Planes {
     pub index: Index,
     pub strips: Vec<u16>,
-    pub sidecars: Vec<u32>,
+    pub sidecars: Vec<Sidecar>,
     /// Empty until the bitmap has run, which stands for every lookout being up to date.
     pub lookouts: Vec<u32>,
 }
@@ -137,55 +138,73 @@ impl Planes {
             != 0
     }
 
-    fn id_planes(&self) -> &'static [usize] {
-        &ID_PLANES[..self.index.layout.planes() - 4]
+    /// Those of a part's planes that this world has.
+    #[inline(always)]
+    fn stored(&self, planes: &'static [usize]) -> impl Iterator<Item = (usize, u32)> + use<> {
+        let count = self.index.layout.planes();
+        planes.iter().copied().zip(0..).filter(move |&(plane, _)| plane < count)
+    }
+
+    #[inline(always)]
+    fn number(&self, at: CellPos, planes: &'static [usize]) -> u32 {
+        self.stored(planes).map(|(plane, bit)| u32::from(self.bit(at, plane)) << bit).sum()
     }
 
     /// Of a cell in the world.
     pub fn material(&self, at: CellPos) -> MaterialId {
-        MaterialId(
-            self.id_planes().iter().rfold(0, |id, &plane| id << 1 | u8::from(self.bit(at, plane))),
-        )
+        MaterialId(self.number(at, &ID_PLANES) as u8)
     }
 
     /// Of a cell in the world.
     pub fn cell(&self, at: CellPos) -> Cell {
-        let mut cell = Cell::fresh(self.material(at));
-        let sides = [(FROM_LEFT, Side::Left), (FROM_RIGHT, Side::Right)];
-        cell.flow_source =
-            sides.into_iter().find(|&(plane, _)| self.bit(at, plane)).map(|(_, side)| side);
-        if self.bit(at, CARRIES) {
-            let sidecar = self.sidecars[self.index.sidecar(at.x, at.y)];
-            cell.timer = layout::timer_of(sidecar) as u16;
-            cell.mass = Mass(layout::mass_of(sidecar) as u16);
+        let (mut cell, carries) = (Cell::fresh(self.material(at)), self.bit(at, CARRIES));
+        for part in SIDECARS {
+            match part.place {
+                Place::Planes(planes) => (part.set)(&mut cell, self.number(at, planes)),
+                Place::Sidecar(field) if carries => {
+                    (part.set)(&mut cell, field.of(self.sidecars[self.index.sidecar(at.x, at.y)]));
+                }
+                Place::Sidecar(_) => {}
+            }
         }
         cell
     }
 
     /// Writes `cell` to some `cells` of the block row at (`x`, `y`), and sets no flags.
     pub fn put(&mut self, x: i32, y: i32, cells: u32, cell: Cell) {
-        let (index, at) = (self.index, self.index.strip(x, y));
-        let sidecar = layout::sidecar(cell.timer.into(), cell.mass.0.into());
+        let mut sidecar = 0;
+        for part in [&MATERIAL].into_iter().chain(SIDECARS) {
+            let value = (part.get)(&cell);
+            match part.place {
+                Place::Planes(planes) => {
+                    for (plane, bit) in self.stored(planes) {
+                        self.fill(x, y, plane, cells, value >> bit & 1 != 0);
+                    }
+                }
+                Place::Sidecar(field) => sidecar = field.with(sidecar, value),
+            }
+        }
         // Most sidecars are never written, and their pages never allocated.
         let stale = if sidecar == 0 { cells & self.plane(x, y, CARRIES) } else { cells };
         for bit in layout::ones(stale) {
-            self.sidecars[index.sidecar(x + bit as i32, y)] = sidecar;
+            self.sidecars[self.index.sidecar(x + bit as i32, y)] = sidecar;
         }
-        let id = self
-            .id_planes()
-            .iter()
-            .zip(0..)
-            .map(|(&plane, bit)| (plane, cell.material.0 >> bit & 1 != 0));
-        let from = |side| cell.flow_source == Some(side);
-        let rest = [
-            (FROM_LEFT, from(Side::Left)),
-            (FROM_RIGHT, from(Side::Right)),
-            (CARRIES, sidecar != 0),
-        ];
-        for (plane, set) in id.chain(rest) {
-            let old: u32 = index.read(0, &self.strips, at, plane);
-            index.write(&mut self.strips, at, plane, if set { old | cells } else { old & !cells });
-        }
+        self.fill(x, y, CARRIES, cells, sidecar != 0);
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, x: i32, y: i32, plane: usize, cells: u32, set: bool) {
+        let (old, at) = (self.plane(x, y, plane), self.index.strip(x, y));
+        self.index.write(&mut self.strips, at, plane, if set { old | cells } else { old & !cells });
+    }
+
+    /// The planes of a block row, other than the id's, in which a fresh cell has no bit set.
+    pub fn marks(&self, x: i32, y: i32) -> impl Iterator<Item = u32> {
+        let planes = SIDECARS.iter().flat_map(|part| match part.place {
+            Place::Planes(planes) => planes,
+            Place::Sidecar(_) => &[],
+        });
+        planes.chain(&[CARRIES]).map(move |&plane| self.plane(x, y, plane))
     }
 
     /// Writes one cell in the world, and sets no flags.

@@ -1,4 +1,4 @@
-//! Packs strokes for `shaders/edit.wgsl`, and unpacks what they removed.
+//! Packs strokes for `shaders/bitmap/apply.wgsl`, and unpacks what they removed.
 //!
 //! A job is three words: a tile, and the start and end of its strokes. A stroke is two: where its
 //! [`PackedBrush`] is, and where its 32 rows of mask are.
@@ -6,9 +6,15 @@
 use super::{Parcel, Trip};
 use crate::cell::Tally;
 use crate::edit::Stroke;
+use crate::passes::{Buffer, Kernel, Scope, kernel};
 use crate::{Amount, Result};
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
+
+/// Its twin is `Bitmap::apply_stroke`.
+pub static EDIT: Kernel = kernel!("edit" in "bitmap/apply", Scope::Step)
+    .reads(&[Buffer::Edits])
+    .writes(&[Buffer::Strips, Buffer::Sidecars, Buffer::Flags, Buffer::Removed]);
 
 /// Strokes in one dispatch. It keeps a count of mass within 32 bits, and a thread's loops within
 /// the 65,535 iterations after which llvmpipe ends them.

@@ -1,4 +1,4 @@
-//! The packet in which `shaders/gather.wgsl` sends the mirror what changed.
+//! The packet in which `shaders/gpu/gather.wgsl` sends the mirror what changed.
 //!
 //! Four words come first: how many flag words, tiles of static cells and whole tiles were waiting,
 //! and whether any tile is awake. The three parts follow. A flag word comes with its index, counting
@@ -8,8 +8,16 @@
 use super::{Parcel, Trip};
 use crate::layout::{Layout, TILE};
 use crate::limits::MAX_WATCHED_REGIONS;
+use crate::passes::{Buffer, Kernel, Scope, kernel};
 use crate::{Rect, Result};
 use bytemuck::{Pod, Zeroable};
+
+pub static GATHER: Kernel = kernel!("gather" in "gpu/gather", Scope::Step)
+    .reads(&[Buffer::Request])
+    .writes(&[Buffer::Flags, Buffer::Packet]);
+pub static COPY_TILES: Kernel = kernel!("copy_tiles" in "gpu/copy_tiles", Scope::Step)
+    .reads(&[Buffer::Request, Buffer::Strips, Buffer::Sidecars])
+    .writes(&[Buffer::Packet]);
 
 const HEADER_WORDS: u32 = 4;
 
@@ -48,8 +56,8 @@ impl Room {
 #[repr(C)]
 pub struct Request {
     pub room: [u32; 3],
-    pub watched: u32,
     pub start: [u32; 3],
+    pub watched: u32,
     pub rotation: u32,
     pub regions: [[u32; 4]; MAX_WATCHED_REGIONS],
 }

@@ -2,13 +2,12 @@
 
 use super::trip::wide;
 use super::{Guard, Outbound, Staging, buffer};
-use crate::rules::Pass;
 use crate::{Error, Result};
 use std::time::Duration;
 
 pub struct Timer {
     queries: wgpu::QuerySet,
-    passes: Vec<Pass>,
+    passes: Vec<&'static str>,
 }
 
 impl Timer {
@@ -28,7 +27,10 @@ impl Timer {
     }
 
     /// The timestamps for one more pass, unless the timer is full.
-    pub(super) fn time(&mut self, pass: Pass) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+    pub(super) fn time(
+        &mut self,
+        pass: &'static str,
+    ) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
         let first = 2 * self.passes.len() as u32;
         (first < 2 * Self::CAPACITY).then(|| {
             self.passes.push(pass);
@@ -41,7 +43,7 @@ impl Timer {
     }
 
     /// Once the timed steps are known to have run.
-    pub fn wait_times(self, guard: &Guard) -> Result<Vec<(Pass, Duration)>> {
+    pub fn wait_times(self, guard: &Guard) -> Result<Vec<(&'static str, Duration)>> {
         let count = 2 * self.passes.len() as u32;
         if count == 0 {
             return Ok(Vec::new());

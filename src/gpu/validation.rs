@@ -1,12 +1,15 @@
-//! Checks the shaders without an adapter: validity, struct layouts, and every output language.
+//! Checks the shaders without an adapter: validity, bindings, struct layouts, and every output language.
 
 use super::packet::Request;
-use super::{Map, prelude};
-use crate::rules::{Entry, Pass, Rules, Stages, Tick};
+use super::pipelines::{bindings, kernels, source};
+use super::{Sizes, generated};
+use crate::passes::Kernel;
+use crate::rules::{Entry, Outcome, Params, Rules};
 use crate::{Grid, Kind, Material, Materials};
 use naga::back::{glsl, hlsl, msl, spv};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, GlobalUse, ModuleInfo, ValidationFlags, Validator};
 use std::mem::offset_of;
+use std::path::Path;
 
 /// A registry that turns on every switch in the shaders.
 fn elaborate() -> Materials {
@@ -23,16 +26,18 @@ fn elaborate() -> Materials {
     builder.change("sand", settle).build().unwrap()
 }
 
-fn modules(materials: &Materials) -> Vec<(Pass, naga::Module, ModuleInfo)> {
-    let (map, rules) = (Map::new(Grid::new(300, 200).unwrap(), materials), Rules::new(materials));
-    let compile = |pass: Pass| {
-        let source = prelude::source(pass, &map, &rules);
+fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleInfo)> {
+    let (sizes, rules) =
+        (Sizes::new(Grid::new(300, 200).unwrap(), materials), Rules::new(materials));
+    let generated = generated::all(&sizes, &rules);
+    let compile = |pass| {
+        let source = source(pass, &generated);
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
         (pass, module, info.unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source))))
     };
-    Stages::every_pass(&rules).into_iter().map(compile).collect()
+    kernels(&rules).map(compile).collect()
 }
 
 #[test]
@@ -40,7 +45,7 @@ fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
     assert_eq!(all.each_ref().map(Vec::len), [11, 22]);
     for (pass, module, info) in all.iter().flatten() {
-        let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name());
+        let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
         assert!(
             spv::write_vec(module, info, &Default::default(), Some(&entry)).unwrap().len() > 100
@@ -66,21 +71,61 @@ fn every_pass_translates_to_every_language() {
 }
 
 #[test]
+fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
+    for (kernel, module, info) in modules(&elaborate()) {
+        let mut used = Vec::new();
+        for (handle, global) in module.global_variables.iter() {
+            let uses = info.get_entry_point(0)[handle];
+            if !uses.is_empty() && global.space != naga::AddressSpace::Uniform {
+                let writes = uses.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
+                used.push((global.binding.unwrap().binding, writes));
+            }
+        }
+        used.sort_unstable();
+        let storage = |(number, binding): (u32, super::pipelines::Binding)| match binding.kind {
+            wgpu::BufferBindingType::Storage { read_only } => Some((number, !read_only)),
+            wgpu::BufferBindingType::Uniform => None,
+        };
+        let bound: Vec<_> = (0..).zip(bindings(kernel)).filter_map(storage).collect();
+        assert_eq!(used, bound, "{}", kernel.name);
+        let most = wgpu::Limits::default().max_storage_buffers_per_shader_stage;
+        assert!(bound.len() <= most as usize, "{}", kernel.name);
+    }
+}
+
+#[test]
+fn the_rules_shaders_each_have_a_twin_of_the_same_name() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for folder in ["passes", "passes/pools", "passes/slide", "rules", "bitmap"] {
+        let files = std::fs::read_dir(root.join("shaders").join(folder)).unwrap();
+        for name in files.map(Result::unwrap).map(|file| file.file_name()) {
+            let twin = root.join("src").join(folder).join(name);
+            assert!(twin.is_dir() || twin.with_extension("rs").is_file(), "{twin:?}");
+        }
+    }
+}
+
+#[test]
 fn structs_have_the_same_layout_in_wgsl_and_rust() {
-    let (_, module, _) = modules(&Materials::default())
-        .into_iter()
-        .find(|(pass, ..)| *pass == Pass::Gather)
-        .unwrap();
+    let modules = modules(&elaborate());
+    let find = |name: &str| {
+        let mut types = modules.iter().flat_map(|(_, module, _)| module.types.iter());
+        match &types.find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap().1.inner {
+            naga::TypeInner::Struct { members, span } => (members, *span as usize),
+            _ => panic!("{name} is not a struct"),
+        }
+    };
     macro_rules! compare {
         ($name:ident: $($field:ident),*) => {
-            let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(stringify!($name))).unwrap();
-            let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("not a struct") };
+            let (members, span) = find(stringify!($name));
             let members: Vec<_> = members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
             assert_eq!(members, [$((stringify!($field), offset_of!($name, $field))),*]);
-            assert_eq!(*span as usize, size_of::<$name>());
+            assert_eq!(span, size_of::<$name>());
         };
     }
-    compare!(Tick: number, phase, shift_x, shift_y, key, shuffle, round, reach, sleepless, rise, pools, first_job);
+    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job);
     compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as);
-    compare!(Request: room, watched, start, rotation, regions);
+    compare!(Outcome: chance, products);
+    compare!(Request: room, start, watched, rotation, regions);
+    assert_eq!(find("Row").1, 4 * super::sizes::POOL_ROW_WORDS as usize);
 }

@@ -45,12 +45,18 @@ impl CellReader {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn for_view(view: &WorldView, stages: wgpu::ShaderStages) -> Result<Self> {
-        view.new_guard().catching(|| Self::unguarded(view, stages))
+        view.new_guard().catching(|| {
+            // The bind group is the game's to keep, so it cannot wait for the world to need them.
+            Self::unguarded(view, view.cells().sidecars(view.device()), stages)
+        })
     }
 
-    pub(super) fn unguarded(view: &WorldView, stages: wgpu::ShaderStages) -> Result<Self> {
-        let (device, CellBuffers { strips, sidecars, layout: sizes }) =
-            (view.device(), view.cells());
+    pub(super) fn unguarded(
+        view: &WorldView,
+        sidecars: &wgpu::Buffer,
+        stages: wgpu::ShaderStages,
+    ) -> Result<Self> {
+        let (device, CellBuffers { strips, layout: sizes, .. }) = (view.device(), view.cells());
         let numbers = [sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
         let uniform =
             filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
@@ -72,12 +78,12 @@ impl CellReader {
             ("FROM_RIGHT", layout::FROM_RIGHT as u32),
             ("CARRIES", layout::CARRIES as u32),
             ("FULL", layout::FULL),
-            ("MASS_MASK", layout::MASS_MASK),
-            ("TIMER_SHIFT", layout::TIMER_SHIFT),
-            ("TIMER_MASK", layout::TIMER_MASK),
+            ("MASS_MASK", layout::MASS.mask()),
+            ("TIMER_SHIFT", layout::TIMER.shift),
+            ("TIMER_MASK", layout::TIMER.mask()),
         ];
         let prelude = constants.map(|(name, n)| format!("const grainfall_own_{name} = {n}u;\n"));
-        prelude.concat() + include_str!("../../shaders/cell_reader.wgsl")
+        prelude.concat() + crate::shader::wgsl!("render/cell_reader")
     }
 
     /// The layout of [`CellReader::bind_group`].

@@ -1,4 +1,4 @@
-//! Works out which texels and zones a camera needs. `shaders/draw_common.wgsl` defines both.
+//! Works out which texels and zones a camera needs. `shaders/render/common.wgsl` defines both.
 
 use super::Camera;
 use crate::Grid;

@@ -2,7 +2,7 @@
 
 use crate::{Kind, Material, Materials};
 
-/// A way of painting, in `shaders/draw_styles.wgsl`.
+/// A way of painting, in `shaders/render/styles.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     Air,

@@ -4,6 +4,7 @@ use super::frame::{LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
 use super::looks::Style;
 use super::{CellReader, Options};
 use crate::gpu::bindings::{bind_group_layout, buffer_type};
+use crate::shader::{assemble, wgsl};
 use wgpu::TextureFormat;
 
 pub const LABEL: Option<&str> = Some("grainfall draw");
@@ -20,17 +21,11 @@ fn source() -> String {
         "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
          const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n"
     );
-    let parts = [
-        &CellReader::wgsl(0),
-        &styles.concat(),
-        &numbers,
-        include_str!("../../shaders/draw_common.wgsl"),
-        include_str!("../../shaders/draw_light.wgsl"),
-        include_str!("../../shaders/draw_styles.wgsl"),
-        include_str!("../../shaders/draw_shade.wgsl"),
-        include_str!("../../shaders/draw_present.wgsl"),
-    ];
-    parts.concat()
+    assemble(wgsl!("render/present"), |directive| match directive {
+        "import generated/cell_reader" => Some(CellReader::wgsl(0)),
+        "import generated/numbers" => Some(styles.concat() + &numbers),
+        _ => None,
+    })
 }
 
 /// Bind group 0 holds the cells, 1 the frame, and 2 a pass's input textures.

@@ -90,8 +90,8 @@ pub struct Renderer {
     pub(super) guard: Arc<Guard>,
     flags: u32,
     pipelines: Pipelines,
-    /// The strips that `cells` reads, by which another world is noticed.
-    strips: wgpu::Buffer,
+    /// The sidecars that `cells` reads, by which another world is noticed, or a world's first ones.
+    sidecars: wgpu::Buffer,
     cells: CellReader,
     frame: wgpu::Buffer,
     looks: wgpu::Buffer,
@@ -133,7 +133,8 @@ impl Renderer {
 
     fn unguarded(guard: Arc<Guard>, view: &WorldView, options: Options) -> Result<Self> {
         let device = view.device();
-        let cells = CellReader::unguarded(view, wgpu::ShaderStages::FRAGMENT)?;
+        let sidecars = view.cells().sidecars_so_far().clone();
+        let cells = CellReader::unguarded(view, &sidecars, wgpu::ShaderStages::FRAGMENT)?;
         let pipelines = Pipelines::new(device, &cells, options);
         let [frame, looks] = [size_of::<Frame>(), size_of::<Looks>()].map(|size| {
             device.create_buffer(&wgpu::BufferDescriptor {
@@ -156,7 +157,7 @@ impl Renderer {
         ];
         Ok(Self {
             flags: options.flags(),
-            strips: view.cells().strips.clone(),
+            sidecars,
             frame_group: bind_group(device, &pipelines.frame_layout, resources),
             canvas: Canvas::new(device, &pipelines, [1, 1]),
             in_view: false,
@@ -240,10 +241,11 @@ impl Renderer {
         if *view.device() != self.guard.device {
             return Err(Error::Unsupported("the world is not on the renderer's device".into()));
         }
-        if view.cells().strips != self.strips {
+        let sidecars = view.cells().sidecars_so_far();
+        if *sidecars != self.sidecars {
             let stages = wgpu::ShaderStages::FRAGMENT;
-            self.cells = self.guard.catching(|| CellReader::unguarded(view, stages))?;
-            self.strips = view.cells().strips.clone();
+            self.cells = self.guard.catching(|| CellReader::unguarded(view, sidecars, stages))?;
+            self.sidecars = sidecars.clone();
         }
         Ok(())
     }

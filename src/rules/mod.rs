@@ -1,13 +1,15 @@
 //! A registry compiled into the tables and formulas that both backends run.
 
+mod needs;
+mod params;
 pub mod pools;
 pub mod random;
-mod schedule;
 mod selector;
 mod traits;
 mod word;
 
-pub use schedule::{Pass, REPEAT_EVERY, ROUNDS, Scope, Stages, Tick};
+pub use needs::Needs;
+pub use params::{Params, REPEAT_EVERY};
 pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
 pub use word::{MAX_LANES, Word};
@@ -148,6 +150,8 @@ pub struct Rules {
     fire: MaterialSet,
     ages: MaterialSet,
     floats: MaterialSet,
+    /// Those with something in their sidecar word.
+    carriers: MaterialSet,
 }
 
 impl Rules {
@@ -258,6 +262,7 @@ impl Rules {
             fire,
             ages,
             floats,
+            carriers: crate::parts::carriers(materials),
         }
     }
 

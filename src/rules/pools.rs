@@ -6,14 +6,14 @@ use crate::layout::FULL;
 pub const DEAD_BAND: u32 = FULL / 32;
 /// What any column may take in a round. The lowest may take a full cell.
 pub const LEAST_RISE: u32 = FULL / 8;
-/// Rows from a pool's highest surface down to a step in its bed, from which on it is a flood.
+/// Rows from a pool's highest surface down to a stair in its bed, from which on it is a flood.
 /// With fewer, a river now and then counts as one.
 pub const FLOOD_HEAD: u32 = 24;
 /// Rows that a lid and the air beyond it may take up. Each row of a tile may look this far, which
 /// has to fit in the loops that a driver allows.
 pub const MAX_LID: u32 = 1024;
-/// Pools that can be rooted in one tile. Any more, which takes a sponge, move by local rules only.
-pub const SEATS: u32 = 76;
+/// Pools whose first surface cell is in one tile. Any more, which takes a sponge, move by local rules only.
+pub const RECORDS_PER_TILE: u32 = 76;
 /// A pool with more surface cells, or a greater total of bids, would overflow 32-bit sums, and
 /// moves by local rules only.
 pub const MAX_SURFACE: u32 = (1 << 17) - 1;
@@ -26,4 +26,4 @@ pub const NODE_MASK: u32 = (1 << 29) - 1;
 /// In a key: the run has no cell that could take more. Runs that do have lesser keys.
 pub const NO_SURFACE: u32 = 1 << 29;
 /// In a root: the rest of the word is the number of its record.
-pub const SEATED: u32 = 1 << 30;
+pub const HAS_RECORD: u32 = 1 << 30;

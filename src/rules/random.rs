@@ -1,4 +1,4 @@
-//! Chance as a hash of seed, tick and position. The twin of `shaders/random.wgsl`.
+//! Chance as a hash of seed, tick and position.
 
 /// A chance of 1. Rolls have 24 bits.
 pub const CERTAIN: u32 = 1 << 24;

@@ -1,5 +1,4 @@
 //! The vocabulary of the movement rules: what 32 cells are, and how they compare with 32 others.
-//! The twin of `shaders/traits.wgsl`.
 
 use super::{Channel, Rules, Selector, Selectors, Word};
 

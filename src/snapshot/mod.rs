@@ -1,6 +1,5 @@
 //! Everything that a world needs to start, or to carry on.
 
-pub(crate) mod parts;
 mod rematch;
 pub(crate) mod rows;
 

@@ -1,8 +1,8 @@
 //! Moves a snapshot to another registry, matching materials by name.
 
-use super::parts::Column;
 use super::rows;
 use crate::edit::Action;
+use crate::parts::Column;
 use crate::{Bitmap, Cell, Edit, Error, MaterialId, MaterialSet, Materials, Result, Snapshot};
 
 impl Snapshot {

@@ -2,7 +2,7 @@
 
 use crate::bitmap::lookouts::Lag;
 use crate::bitmap::planes::by_material;
-use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, TILE, bits_below, ones};
+use crate::layout::{TILE, bits_below, ones};
 use crate::rules::{STATIC, empty};
 use crate::{Bitmap, Cell, CellPos, MaterialId};
 
@@ -16,9 +16,7 @@ pub fn read(bitmap: &Bitmap, y: u32, row: &mut Vec<Cell>) {
         for (material, cells) in by_material(ids, !empty(&ids)) {
             ones(cells).for_each(|bit| block[bit as usize] = Cell::fresh(material));
         }
-        let [left, right, carries] =
-            [FROM_LEFT, FROM_RIGHT, CARRIES].map(|p| planes.plane(x, y, p));
-        for bit in ones(left | right | carries) {
+        for bit in ones(planes.marks(x, y).fold(0, |any, plane| any | plane)) {
             block[bit as usize] = planes.cell(CellPos::new(x + bit as i32, y));
         }
     }

@@ -16,8 +16,9 @@ pub use results::{EditId, PassTime, Removal, Stats};
 pub use view::WorldView;
 
 use crate::error::check_range;
-use crate::gpu::{GpuEngine, Map};
+use crate::gpu::{GpuEngine, Sizes};
 use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
+use crate::rules::Rules;
 use crate::{
     Bitmap, ChunkPos, Edit, Error, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
 };
@@ -82,7 +83,6 @@ impl World {
         Self::check_fits(device, start.bitmap.grid(), start.bitmap.materials())?;
         let mut state = first_state(start, &options)?;
         let engine = GpuEngine::new(device, queue, &state.bitmap)?;
-        state.stats.gpu_bytes = engine.bytes();
         let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state, &options.watched)?));
         Ok(Self { state, backend })
     }
@@ -119,7 +119,7 @@ impl World {
     /// # Errors
     /// [`Error::TooLargeForDevice`] if it cannot.
     pub fn check_fits(device: &wgpu::Device, grid: Grid, materials: &Materials) -> Result<()> {
-        Map::new(grid, materials).check_fits(&device.limits())
+        Sizes::new(grid, materials).check_fits(&Rules::new(materials), &device.limits())
     }
 
     /// The size, and the chunks.

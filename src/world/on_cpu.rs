@@ -2,15 +2,14 @@
 
 use super::state::State;
 use super::{EditId, Removal};
-use crate::cpu::CpuEngine;
-use crate::rules::Pass;
+use crate::passes::Cpu;
 use crate::{Edit, Result, Snapshot};
 
-pub struct OnCpu(CpuEngine);
+pub struct OnCpu(Cpu);
 
 impl OnCpu {
     pub fn new(state: &State, plain: bool) -> Self {
-        Self(CpuEngine::new(&state.bitmap, plain))
+        Self(Cpu::new(&state.bitmap, plain))
     }
 
     /// Starts again from a new `state`.
@@ -30,7 +29,7 @@ impl OnCpu {
         &mut self,
         state: &mut State,
         ticks: u64,
-        mut done: impl FnMut(Pass),
+        mut done: impl FnMut(&'static str),
     ) -> Result<()> {
         let end = state.end_of_step(ticks)?;
         loop {
@@ -47,10 +46,10 @@ impl OnCpu {
                 if edit.reported {
                     state.reports.add(Removal { edit: id, tick, amounts });
                 }
-                done(Pass::Edit);
+                done("edit");
             }
             let tick = state.advance();
-            self.0.tick(&mut state.bitmap, state.stages, tick, &mut done);
+            self.0.tick(&mut state.bitmap, state.needs, tick, &mut done);
         }
         state.schedule.forget(end);
         if std::mem::take(&mut state.snapshot_wanted) {

@@ -3,7 +3,6 @@
 use super::{Backend, PassTime, World};
 use crate::Result;
 use crate::gpu::Timer;
-use crate::rules::Pass;
 use std::time::{Duration, Instant};
 
 /// Few enough for one [`Timer`].
@@ -17,12 +16,12 @@ impl World {
     /// If the device lacks [`wgpu::Features::TIMESTAMP_QUERY`], or as for [`World::wait`].
     pub fn wait_profile(&mut self, ticks: u64) -> Result<Vec<PassTime>> {
         let mut times: Vec<PassTime> = Vec::new();
-        let mut add = |pass: Pass, time: Duration| match times
+        let mut add = |pass: &'static str, time: Duration| match times
             .iter_mut()
-            .find(|known| known.name == pass.name())
+            .find(|known| known.name == pass)
         {
             Some(known) => known.time += time,
-            None => times.push(PassTime { name: pass.name(), time }),
+            None => times.push(PassTime { name: pass, time }),
         };
         self.wait()?;
         let end = self.state.end_of_step(ticks)?;

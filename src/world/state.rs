@@ -6,22 +6,23 @@ use super::{EditId, Stats};
 use crate::bitmap::planes::by_material;
 use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
-use crate::rules::{Stages, Tick};
+use crate::passes;
+use crate::rules::{Needs, Params};
 use crate::{Bitmap, MaterialSet, Result, Snapshot};
 
 /// Where a world has got to.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub tick: u64,
-    /// See [`Tick::round`].
-    pub round: u32,
+    /// See [`Params::serial`].
+    pub serial: u32,
 }
 
 pub struct State {
     /// On the CPU the world itself, and on the GPU its mirror.
     pub bitmap: Bitmap,
     pub clock: Clock,
-    pub stages: Stages,
+    pub needs: Needs,
     pub schedule: Schedule,
     pub sleeping: bool,
     pub reports: Reports,
@@ -42,9 +43,9 @@ impl State {
         }
         let present = survey(&mut bitmap);
         let mut state = Self {
-            clock: Clock { tick: bitmap.tick, round: 0 },
+            clock: Clock { tick: bitmap.tick, serial: 0 },
             bitmap,
-            stages: Stages::default(),
+            needs: Needs::default(),
             schedule,
             sleeping: true,
             reports: Reports::default(),
@@ -59,8 +60,8 @@ impl State {
 
     /// Turns on the passes that these materials may need.
     pub fn admit(&mut self, materials: MaterialSet) {
-        self.stages.admit(&self.bitmap.rules, materials);
-        self.bitmap.reach = self.stages.reach();
+        self.needs.admit(&self.bitmap.rules, materials);
+        self.bitmap.reach = passes::reach(self.needs);
     }
 
     pub fn end_of_step(&self, ticks: u64) -> Result<u64> {
@@ -82,10 +83,11 @@ impl State {
     }
 
     /// Counts a tick as run, and returns its numbers.
-    pub fn advance(&mut self) -> Tick {
-        let Clock { tick, round } = self.clock;
-        self.clock = Clock { tick: tick + 1, round: Tick::next_round(round) };
-        Tick::new(self.stages, self.bitmap.seed(), tick, round, self.sleeping)
+    pub fn advance(&mut self) -> Params {
+        let Clock { tick, serial } = self.clock;
+        self.clock = Clock { tick: tick + 1, serial: Params::next_serial(serial) };
+        let (reach, sleepless) = (self.bitmap.reach, (!self.sleeping).into());
+        Params { serial, reach, sleepless, ..Params::new(&self.needs, self.bitmap.seed(), tick) }
     }
 }
 

@@ -17,7 +17,7 @@ pub struct WorldView(Arc<Shared>);
 struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    cells: CellBuffers,
+    cells: Arc<CellBuffers>,
     grid: Grid,
     materials: Materials,
     tick: AtomicU64,

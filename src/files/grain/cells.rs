@@ -5,7 +5,7 @@ use super::record::{missing, unknown};
 use crate::bitmap::lookouts::Lag;
 use crate::error::within;
 use crate::layout::STRIP;
-use crate::snapshot::parts::{Column, MATERIAL, SIDECARS};
+use crate::parts::{Column, MATERIAL, SIDECARS};
 use crate::snapshot::rows;
 use crate::{Bitmap, Cell};
 

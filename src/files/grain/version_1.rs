@@ -7,7 +7,7 @@ use crate::edit::{Action, Form};
 use crate::files::{Loaded, Loader};
 use crate::limits::MAX_PENDING_EDITS;
 use crate::materials::options::{KEYS, Slot};
-use crate::snapshot::parts::{Column, MATERIAL, SIDECARS};
+use crate::parts::{Column, MATERIAL, SIDECARS};
 use crate::{Bitmap, Edit, Kind, Material, Reaction, ScheduledEdit, Shape, Stamp};
 
 /// How many rows the tables of options and of sidecars had.

@@ -6,7 +6,7 @@ mod record;
 use super::mirror::Mirror;
 use super::state::{Clock, State};
 use super::{EditId, Removal, WorldView};
-use crate::gpu::{GpuEngine, PendingCopy, PendingPacket, Recorded, Room, Scratch, Staging, Timer};
+use crate::gpu::{GpuEngine, PendingCopy, PendingPacket, Recorded, Room, Staging, Timer};
 use crate::layout::TILE;
 use crate::{Edit, Error, Rect, Result, ScheduledEdit};
 use std::collections::VecDeque;
@@ -53,7 +53,6 @@ pub struct OnGpu {
     pub view: WorldView,
     pub timer: Option<Timer>,
     staging: Staging,
-    scratch: Scratch,
     mirror: Mirror,
     /// In tiles.
     watched: Vec<Rect>,
@@ -69,14 +68,14 @@ pub struct OnGpu {
 }
 
 impl OnGpu {
-    pub fn new(engine: GpuEngine, state: &mut State, watched: &[Rect]) -> Result<Self> {
-        engine.upload(&state.bitmap)?;
-        let watched = tiles_of(watched, engine.map.grid.bounds());
+    pub fn new(mut engine: GpuEngine, state: &mut State, watched: &[Rect]) -> Result<Self> {
+        engine.upload(&state.bitmap, state.needs)?;
+        state.stats.gpu_bytes = engine.bytes();
+        let watched = tiles_of(watched, engine.sizes.grid.bounds());
         Ok(Self {
             view: WorldView::new(&engine, &state.bitmap),
             timer: None,
             staging: Staging::new(&engine.guard.device),
-            scratch: engine.guard.catching(|| Ok(Scratch::new(&engine)))?,
             seen: Seen::at_start(state, 0),
             mirror: Mirror::new(&mut state.bitmap, &watched),
             watched,
@@ -94,11 +93,12 @@ impl OnGpu {
     pub fn restore(&mut self, state: &mut State) -> Result<()> {
         // An upload runs the game's callbacks, and one that panics leaves the buffers half written.
         self.failure = Some(Error::Unsupported("a restore was cut short; restore again".into()));
-        if let Err(error) = self.engine.upload(&state.bitmap) {
+        if let Err(error) = self.engine.upload(&state.bitmap, state.needs) {
             self.failure = None;
             return Err(self.fail(error));
         }
         (self.queued, self.batches, self.last_stamp, self.failure) = Default::default();
+        state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);
         self.mirror = Mirror::new(&mut state.bitmap, &self.watched);
         self.catch_up(state);
@@ -130,7 +130,7 @@ impl OnGpu {
     }
 
     pub fn watch(&mut self, regions: &[Rect]) {
-        let tiles = tiles_of(regions, self.engine.map.grid.bounds());
+        let tiles = tiles_of(regions, self.engine.sizes.grid.bounds());
         if tiles != self.watched {
             let area = |rect: Rect| rect.width * rect.height;
             let known = |new: Rect| {

@@ -49,7 +49,7 @@ impl OnGpu {
 
     /// Runs to `end` in submits short enough for any driver's watchdog.
     pub fn submit(&mut self, state: &mut State, end: u64) -> Result<()> {
-        let grid = self.engine.map.grid;
+        let grid = self.engine.sizes.grid;
         let most = (CELL_TICKS_PER_SUBMIT / (u64::from(grid.width()) * u64::from(grid.height())))
             .clamp(1, 128);
         loop {
@@ -109,8 +109,8 @@ impl OnGpu {
         let (materials, bounds, seed) =
             (state.bitmap.materials().clone(), state.bitmap.grid().bounds(), state.bitmap.seed());
         let mut recorder = Recorder::new(
-            &self.engine,
-            &mut self.scratch,
+            &mut self.engine,
+            state.needs,
             Outbound::new(&mut self.staging, encoder),
             self.timer.as_mut(),
             materials.count(),
@@ -126,31 +126,32 @@ impl OnGpu {
         for Queued { id, edit, tick } in &edits {
             let strokes = edit.strokes(&materials, bounds, seed, *tick);
             demand.0[1] = demand.0[1].saturating_add(strokes.len() as u32).min(1 << 30);
-            recorder.edit(strokes, report(*id, edit, start.tick), start.round)?;
+            recorder.edit(strokes, report(*id, edit, start.tick), start.serial)?;
         }
         while state.clock.tick < plan.end {
-            let Clock { tick, round } = state.clock;
+            let Clock { tick, serial } = state.clock;
             for (id, edit) in state.schedule.due(tick) {
                 let strokes = edit.strokes(&materials, bounds, seed, tick);
-                recorder.edit(strokes, report(id, edit, tick), round)?;
+                recorder.edit(strokes, report(id, edit, tick), serial)?;
                 self.version += 1;
             }
-            recorder.tick(state.stages, tick, state.advance())?;
+            recorder.tick(state.advance())?;
         }
-        let round = state.clock.round;
-        recorder.flush(round)?;
+        let serial = state.clock.serial;
+        recorder.flush(serial)?;
         let mut packet = None;
         if plan.packet {
             demand.0[2] = if self.watched.is_empty() { 0 } else { demand.0[2].max(4) };
-            let pending = recorder.gather(round, Room::for_demand(demand), &self.watched)?;
+            let pending = recorder.gather(serial, Room::for_demand(demand), &self.watched)?;
             packet = Some((pending, self.watched.clone()));
         }
         let snapshot = plan.snapshot.then(|| {
             state.snapshot_wanted = false;
-            let copy = recorder.copy_state(round, state.stages.uses_sidecars(&state.bitmap.rules));
+            let copy = recorder.copy_state(serial);
             (copy, state.schedule.remaining(plan.end))
         });
         let recorded = recorder.finish()?;
+        state.stats.gpu_bytes = self.engine.bytes();
         state.stats.dispatches += recorded.dispatches;
         state.stats.readback_bytes += recorded.trip.fetched_bytes;
         let (Plan { end, submitted_here, .. }, version) = (plan, self.version);

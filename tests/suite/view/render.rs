@@ -3,7 +3,7 @@
 use super::image::{Image, is_red, wait_bytes};
 use crate::harness::Suite;
 use grainfall::render::{Camera, CellReader, Options, Photographer, Renderer};
-use grainfall::{Error, Gpu, Rect, Snapshot, World, files, wgpu};
+use grainfall::{Edit, Error, Gpu, Mass, MaterialId, Rect, Snapshot, World, files, wgpu};
 use std::collections::HashSet;
 use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
 
@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
         every_target_works_or_is_an_error,
         a_picture_to_come_is_of_the_moment_that_it_was_asked_for,
         one_thread_draws_while_another_steps,
+        sidecars_and_pools_take_memory_only_once_needed_and_are_then_drawn,
     );
 }
 
@@ -394,4 +395,22 @@ fn bad_input_is_an_error(gpu: &Gpu) {
     for scale in [0, 1000, u32::MAX] {
         assert!(matches!(photographer.wait_picture(&world, scale), Err(Error::OutOfRange { .. })));
     }
+}
+
+fn sidecars_and_pools_take_memory_only_once_needed_and_are_then_drawn(gpu: &Gpu) {
+    let bytes_a_cell = |world: &World| world.stats().gpu_bytes / (512 * 512);
+    let mut late = world(gpu, [512, 512], &[("sand", [0, 500, 512, 12], 1.0)]);
+    let (camera, mut early_target) =
+        (Camera::new([20.0, 495.0], 4.0, [128, 96]), Target::plain(&late));
+    late.step(None, 2).unwrap();
+    early_target.wait_image(gpu, &late, camera);
+    assert_eq!(bytes_a_cell(&late), 1);
+
+    let film = Mass::new(0.25).unwrap();
+    late.edit(Edit::paint_with_mass(Rect::new(0, 499, 512, 1), MaterialId::WATER, film)).unwrap();
+    late.step(None, 2).unwrap();
+    assert!(bytes_a_cell(&late) >= 12);
+    let seen = early_target.wait_image(gpu, &late, camera);
+    assert!(seen == Target::plain(&late).wait_image(gpu, &late, camera));
+    assert_eq!(late.wait_snapshot().unwrap().bitmap.cell((20, 499)).mass, film);
 }

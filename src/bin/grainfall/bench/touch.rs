@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 pub fn wait_time(gpu: &Gpu, side: u32, repeats: u32) -> anyhow::Result<Duration> {
     let (device, label) = (&gpu.device, Some("touch"));
     let source =
-        format!("const SIDE = {side}u;\n{}", include_str!("../../../../shaders/touch.wgsl"));
+        format!("const SIDE = {side}u;\n{}", include_str!("../../../../shaders/bench/touch.wgsl"));
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label,
         source: wgpu::ShaderSource::Wgsl(source.into()),

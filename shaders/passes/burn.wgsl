@@ -1,0 +1,41 @@
+// Changes the cells that `ignite` found to be lit, and ages fire and whatever has a lifetime.
+
+#import passes/blocks
+#import passes/transform
+#buffer handover: array<u32>
+
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(id.x);
+    if tile == NO_ITEM {
+        return;
+    }
+    let rows = share(tile, id.y);
+    let x = rows.x;
+    var stirring = false;
+    for (var y = rows.top; y < rows.bottom; y++) {
+        var cells = load(x, y);
+        let lit = handover[handover_index(x, y)] * params.ignite;
+        let lit_or_ageing = lit | (is_ages(cells) & ~cells.acted);
+        for (var waiting = lit_or_ageing; waiting != 0u; waiting &= waiting - 1u) {
+            let bit = firstTrailingBit(waiting);
+            let entry = entries[id_at(cells, bit)];
+            let old = sidecars[cell_index(x + i32(bit), y)];
+            let young = timer_of(old) + 1u < entry.life;
+            if has(lit, bit) || young {
+                sidecars[cell_index(x + i32(bit), y)] = select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit));
+                cells.carries |= (1u << bit) & ~lit;
+            }
+            if has(lit, bit) || (!young && roll(params.key ^ DECAY, x + i32(bit), y, entry.decay_chance)) {
+                transform(&cells, x, y, bit, select(entry.becomes, pending_of(old), has(lit, bit)));
+            }
+            stirring = stirring || has(lit, bit) || young || entry.decay_chance != 0u;
+        }
+        if lit_or_ageing != 0u {
+            store(x, y, cells);
+        }
+    }
+    if stirring {
+        stir(x, rows.top);
+    }
+}

@@ -1,0 +1,68 @@
+// Lists the tiles that this tick visits: those within reach of one stirred in the last two ticks.
+// A thread takes 32 tiles of a row.
+
+#import bitmap/flags
+#import gpu/append
+#import passes/pools/lakes
+#buffer shelves: array<u32>
+#buffer lakes: array<u32>
+#buffer surfaces: array<u32>
+
+@compute @workgroup_size(THREADS_PER_GROUP)
+fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= TILE_WORDS {
+        return;
+    }
+    // If this tick repeats the last one's partition, what was stirred before has yet to see the other.
+    let repeats = params.number % REPEAT_EVERY == REPEAT_EVERY - 1u;
+    atomicStore(&flags[stirred(0u) + id.x], atomicLoad(&flags[stirred(2u) + id.x]) & when(repeats));
+    if id.x == 0u {
+        empty_next(GROUPS);
+        empty_next(LENGTH);
+    }
+
+    let column = id.x % TILE_PITCH;
+    let row = id.x / TILE_PITCH;
+    var left = 0u;
+    var middle = 0u;
+    var right = 0u;
+    for (var y = max(row, params.reach) - params.reach; y < min(row + params.reach + 1u, TILES_DOWN); y++) {
+        left |= recent(column - 1u, y);
+        middle |= recent(column, y);
+        right |= recent(column + 1u, y);
+    }
+    var awake = middle | when(params.sleepless != 0u);
+    for (var step = 1u; step <= params.reach; step++) {
+        awake |= (left >> (32u - step)) | (middle << step) | (middle >> step) | (right << (32u - step));
+    }
+    awake &= bits_below(i32(TILES_ACROSS - 32u * column));
+    if awake == 0u {
+        return;
+    }
+
+    for (var place = reserve(countOneBits(awake)); awake != 0u; awake &= awake - 1u) {
+        let tile = (32u * column + firstTrailingBit(awake)) | (row << 16u);
+        set_item(place, tile);
+        place++;
+        if ANY_TRACKED && params.pools != 0u {
+            atomicStore(&flags[CALLED + lake_of(tile_number(tile))], params.serial + 1u);
+        }
+    }
+}
+
+// Clears a word of each list's header for the next tick, which nothing else in this one touches.
+fn empty_next(word: u32) {
+    let at = header(1u) + word;
+    atomicStore(&filled[at], 0u);
+    shelves[at] = 0u;
+    lakes[at] = 0u;
+    surfaces[at] = 0u;
+}
+
+fn recent(column: u32, row: u32) -> u32 {
+    if column >= TILE_PITCH {
+        return 0u;
+    }
+    let at = row * TILE_PITCH + column;
+    return atomicLoad(&flags[stirred(1u) + at]) | atomicLoad(&flags[stirred(2u) + at]);
+}

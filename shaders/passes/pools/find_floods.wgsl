@@ -1,0 +1,29 @@
+// Finds the lakes that are in flood: those with a stair far below its pool's highest surface.
+
+#import passes/blocks
+#import passes/pools/forest
+#import passes/pools/records
+#import passes/pools/stairs
+#buffer pool_records: array<atomic<u32>>
+
+@compute @workgroup_size(ITEMS_PER_GROUP)
+fn pool_find_floods(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(id.x);
+    if tile == NO_ITEM {
+        return;
+    }
+    let x = corner(tile).x;
+    var flooded = false;
+    for (var rows = atomicLoad(&pool_records[tile_word(tile_number(tile), STAIR_ROWS)]); rows != 0u; rows &= rows - 1u) {
+        let y = corner(tile).y + i32(firstTrailingBit(rows));
+        for (var waiting = pool_rows[row_index(x, y)].stairs; any_side(waiting); ) {
+            let run = run_at(take_stair(&waiting, x, y).upper);
+            // Keys count down from the top, so the least is the pool's highest surface.
+            let least = find(run).word & ~ROOT;
+            flooded = flooded || ((least & NO_SURFACE) == 0u && run / WIDTH >= least / WIDTH + FLOOD_HEAD);
+        }
+    }
+    if flooded {
+        atomicStore(&pool_records[tile_word(find_lake(tile_number(tile)), FLOODED)], 1u);
+    }
+}

@@ -1,0 +1,43 @@
+// Moves the ends of each pool's columns toward its mean level.
+
+#import passes/pools/cells
+#import passes/pools/trade
+#buffer pool_records: array<u32>
+
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+fn pool_level(@builtin(global_invocation_id) id: vec3<u32>) {
+    each_top(id);
+}
+
+fn field(top: Top, offset: u32) -> u32 {
+    return pool_records[top.record + offset];
+}
+
+fn at_top(top: Top) {
+    let part = trade(top);
+    // This wraps to more than any slack if too much was shared.
+    let shortfall = part.lesser - field(top, SHARED);
+    let amount = part.amount - select(0u, shortfall, part.is_owner);
+    if shortfall <= part.slack && amount != 0u {
+        transfer(top, part.side, amount);
+    }
+}
+
+fn transfer(top: Top, side: u32, amount: u32) {
+    let old = grain_at(top.x, top.y);
+    let mass = mass_of(top.sidecar);
+    let total = select(mass - amount, mass + amount, side == TAKE);
+    let grows = side == TAKE && total > FULL;
+    var kept = Grain(old.id, old.heading, with_mass(top.sidecar, select(total, FULL, grows)));
+    if total == 0u {
+        kept = Grain();
+    }
+    let spilt = Grain(old.id, 0u, with_mass(top.sidecar, total - FULL));
+    if grows && top.lidded {
+        kept.sidecar = with_pending(spilt.sidecar, LIFTS);
+        call(COLUMN_CALLS + 2u * u32(top.x), top.y);
+    } else if grows {
+        replace(top.x, behind(top.y), Grain(), spilt);
+    }
+    replace(top.x, top.y, old, kept);
+}

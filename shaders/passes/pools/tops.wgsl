@@ -1,0 +1,53 @@
+// Visits the ends of the pools' columns, for a pass that defines `at_top`.
+
+#import passes/blocks
+#import passes/grain
+#import passes/pools/lakes
+#import passes/pools/records
+#import passes/pools/rows
+
+struct Top {
+    x: i32,
+    y: i32,
+    // Where its pool's record starts.
+    record: u32,
+    sidecar: Sidecar,
+    // Steps of mass from the world's floor.
+    level: u32,
+    free: bool,
+    lidded: bool,
+    // Whether it could hold more.
+    surface: bool,
+}
+
+fn height(y: i32) -> u32 {
+    return select(HEIGHT - 1u - u32(y), u32(y), rising());
+}
+
+fn each_top(id: vec3<u32>) {
+    let tile = listed(id.x);
+    if tile == NO_ITEM {
+        return;
+    }
+    let own = share(tile, id.y);
+    let x = own.x;
+    var rows = 0u;
+    for (var y = own.top; y < own.bottom; y++) {
+        rows |= u32((members_at(x, y) & pool_rows[row_index(x, y)].tops) != 0u) << u32(y - own.top);
+    }
+    for (; rows != 0u; rows &= rows - 1u) {
+        let y = own.top + i32(firstTrailingBit(rows));
+        let row = pool_rows[row_index(x, y)];
+        for (var tops = row.tops; tops != 0u; tops &= tops - 1u) {
+            let bit = firstTrailingBit(tops);
+            let record = record_of(run_of(row.starts, x + i32(bit), y));
+            if record == NO_RECORD {
+                continue;
+            }
+            let sidecar = sidecars[cell_index(x + i32(bit), y)];
+            let mass = mass_of(sidecar);
+            let free = has(row.free, bit);
+            at_top(Top(x + i32(bit), y, record_start(record), sidecar, height(y) * FULL + mass, free, has(row.lidded, bit), free || mass < FULL));
+        }
+    }
+}

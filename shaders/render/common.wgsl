@@ -1,0 +1,105 @@
+// What every drawing pass shares. Colours are sRGB-encoded and premultiplied until `present`.
+//
+// A *texel* is a square of `frame.step` cells, and a *zone* a square of ZONE texels. Both grids are
+// fixed to the world, never to the camera, so that panning cannot make a picture shimmer.
+
+#import generated/cell_reader
+#import generated/numbers
+
+struct Frame {
+    // The first texel and the first zone in the textures, counted from the world's corner.
+    first_texel: vec2<i32>,
+    first_zone: vec2<i32>,
+    // How many texels are in use.
+    texels: vec2<f32>,
+    // In pixels.
+    viewport: vec2<f32>,
+    // The viewport's top left corner and the world's far corner, in texels from `first_texel`.
+    corner: vec2<f32>,
+    world_end: vec2<f32>,
+    texels_per_pixel: f32,
+    step: i32,
+    // The tick's low bits, which animate flames.
+    tick: u32,
+    flags: u32,
+}
+
+struct Look {
+    color: vec3<f32>,
+    style: u32,
+    glows: bool,
+    // The age at which it has faded, in ticks; 0 if it does not age.
+    life: f32,
+}
+
+@group(1) @binding(0) var<uniform> frame: Frame;
+@group(1) @binding(1) var<uniform> looks: array<vec4<u32>, 256>;
+@group(1) @binding(2) var bilinear: sampler;
+// What the earlier passes made. Each entry point says what it finds in them.
+@group(2) @binding(0) var input_a: texture_2d<f32>;
+@group(2) @binding(1) var input_b: texture_2d<f32>;
+@group(2) @binding(2) var input_c: texture_2d<f32>;
+
+struct Corner {
+    @builtin(position) position: vec4<f32>,
+    // 0 to 1 across the viewport, from its top left.
+    @location(0) across: vec2<f32>,
+}
+
+// One triangle over the whole viewport.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> Corner {
+    let across = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Corner(vec4(across.x * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0, 1.0), across);
+}
+
+fn look_of(material: u32) -> Look {
+    let packed = looks[material];
+    return Look(unpack4x8unorm(packed.x).rgb, packed.y, packed.z != 0u, f32(packed.w));
+}
+
+// 0 when new, and 1 at the end of its life.
+fn age_of(cell: GrainfallCell, look: Look) -> f32 {
+    return select(0.0, min(f32(cell.timer) / max(look.life, 1.0), 1.0), look.life > 0.0);
+}
+
+fn is_thin(style: u32) -> bool {
+    return style == AIR || style == GAS || style == FIRE;
+}
+
+// Samples between texels, at a position counted in them.
+fn tap(source: texture_2d<f32>, at: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(source, bilinear, at / vec2<f32>(textureDimensions(source)), 0.0);
+}
+
+fn over(front: vec4<f32>, back: vec4<f32>) -> vec4<f32> {
+    return front + back * (1.0 - front.a);
+}
+
+fn hash(at: vec2<i32>, salt: u32) -> u32 {
+    var h = (u32(at.x) * 0x9e3779b1u) ^ (u32(at.y) * 0x85ebca77u) ^ (salt * 0xc2b2ae3du);
+    h = (h ^ (h >> 15u)) * 0x2c1b3c6du;
+    h = (h ^ (h >> 13u)) * 0x297a2d39u;
+    return h ^ (h >> 16u);
+}
+
+// From -1 to 1, unrelated from one position to the next.
+fn speckle(at: vec2<i32>, salt: u32) -> f32 {
+    return f32(hash(at, salt) >> 16u) / 32767.5 - 1.0;
+}
+
+// From -1 to 1, smooth over a distance of 1.
+fn noise(at: vec2<f32>, salt: u32) -> f32 {
+    let corner = vec2<i32>(floor(at));
+    let t = smoothstep(vec2(0.0), vec2(1.0), fract(at));
+    let top = mix(speckle(corner, salt), speckle(corner + vec2(1, 0), salt), t.x);
+    let bottom = mix(speckle(corner + vec2(0, 1), salt), speckle(corner + vec2(1, 1), salt), t.x);
+    return mix(top, bottom, t.y);
+}
+
+// The cell that stands for square `index` of a grid whose squares are `stride` cells across. It is
+// a different one in each square, so that no thin line or regular pattern is missed throughout.
+fn representative(index: vec2<i32>, stride: i32) -> vec2<i32> {
+    let h = hash(index, 0u);
+    return index * stride + (vec2<i32>(vec2(h, h >> 16u)) & vec2(stride - 1));
+}

@@ -1,0 +1,88 @@
+// Coarse pictures of the surroundings, one value a zone: glow, shadow, depth and haze.
+
+#import render/common
+
+struct Zone {
+    // The light given off, and in alpha the share of cells that block daylight.
+    @location(0) light: vec4<f32>,
+    // The colour of the gas.
+    @location(1) haze: vec4<f32>,
+}
+
+@fragment
+fn survey(corner: Corner) -> Zone {
+    let first = (vec2<i32>(corner.position.xy) + frame.first_zone) * ZONE;
+    let last = vec2<i32>(grainfall_size()) - 1;
+    var sum = Zone();
+    for (var i = 0; i < ZONE * ZONE; i++) {
+        let at = representative(first + vec2(i % ZONE, i / ZONE), frame.step);
+        // The ground goes on past the sides and the floor, so that it is not lit from there.
+        let inside = vec2(clamp(at.x, 0, last.x), min(at.y, last.y));
+        let cell = grainfall_cell(inside);
+        if cell.material == 0u {
+            continue;
+        }
+        let look = look_of(cell.material);
+        let youth = 1.0 - age_of(cell, look);
+        if look.glows {
+            // Thin flames are few and bright; lava comes by the lake.
+            let power = select(0.55, 0.6 + 1.6 * youth, is_thin(look.style));
+            sum.light += vec4(look.color * power * cell.mass, 0.0);
+        } else if look.style == GAS {
+            sum.haze += vec4(look.color, 1.0) * cell.mass * (0.25 + 0.75 * youth);
+        }
+        sum.light.a += select(cell.mass, 0.0, is_thin(look.style));
+    }
+    return Zone(sum.light / f32(ZONE * ZONE), sum.haze / f32(ZONE * ZONE));
+}
+
+// Blurs the survey's light (a) and haze (b) over a few cells.
+@fragment
+fn soften(corner: Corner) -> Zone {
+    var sum = Zone();
+    for (var i = 0; i < 4; i++) {
+        let offset = (vec2(f32(i & 1), f32(i >> 1u)) - 0.5) * 1.3 / f32(frame.step);
+        sum.light += tap(input_a, corner.position.xy + offset) / 4.0;
+        sum.haze += tap(input_b, corner.position.xy + offset) / 4.0;
+    }
+    return sum;
+}
+
+// Taps are this many cells apart, whatever the zoom.
+const SPACING = 4;
+const TAPS = LIGHT_REACH / SPACING;
+
+fn bell(i: i32, width: f32) -> f32 {
+    let x = f32(i) / f32(TAPS) / width;
+    return exp(-4.0 * x * x);
+}
+
+fn zones_to_tap(i: i32) -> f32 {
+    return f32(i * SPACING) / f32(ZONE * frame.step);
+}
+
+// Spreads the softened light (a) sideways.
+@fragment
+fn spread_across(corner: Corner) -> @location(0) vec4<f32> {
+    var sum = vec4(0.0);
+    var total = vec4(0.0);
+    for (var i = -TAPS; i <= TAPS; i++) {
+        let weight = vec4(vec3(bell(i, 1.0)), bell(i, 0.5));
+        sum += tap(input_a, corner.position.xy + vec2(zones_to_tap(i), 0.0)) * weight;
+        total += weight;
+    }
+    return sum / total;
+}
+
+// Spreads that (a) up and down. Alpha gathers only from above, and so becomes depth.
+@fragment
+fn spread_down(corner: Corner) -> @location(0) vec4<f32> {
+    var sum = vec4(0.0);
+    var total = vec4(0.0);
+    for (var i = -TAPS; i <= TAPS; i++) {
+        let weight = vec4(vec3(bell(i, 1.0)), select(0.0, bell(i, 1.8), i < 0));
+        sum += tap(input_a, corner.position.xy + vec2(0.0, zones_to_tap(i))) * weight;
+        total += weight;
+    }
+    return sum / total;
+}

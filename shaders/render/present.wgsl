@@ -1,0 +1,41 @@
+// Scales the shaded texels to the caller's target.
+
+#import render/common
+// The passes before this one share its module.
+#import render/light
+#import render/shade
+
+fn decode_srgb(color: vec3<f32>) -> vec3<f32> {
+    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+}
+
+// Reads the colours (a) and the headroom (b). Each pixel is the exact mean of the area that it
+// covers, so cells stay crisp at any zoom and their edges do not crawl.
+@fragment
+fn present(corner: Corner) -> @location(0) vec4<f32> {
+    let size = frame.texels_per_pixel;
+    let start = frame.corner + floor(corner.across * frame.viewport) * size;
+    let low = max(start, vec2(0.0));
+    let high = min(start + size, frame.world_end);
+    if any(high <= low) {
+        return vec4(0.0);
+    }
+    let first = floor(low);
+    let share_of_next = max(high - first - 1.0, vec2(0.0)) / (high - low);
+    let at = min(first + share_of_next, frame.texels - 1.0) + 0.5;
+    var color = tap(input_a, at);
+
+    // The empty top of a partly full cell shows what is above it.
+    let middle = floor(at);
+    let headroom = textureLoad(input_b, vec2<i32>(middle), 0).r;
+    if headroom > 0.0 {
+        let empty = min(high.y, middle.y + headroom) - max(low.y, middle.y);
+        let above = tap(input_a, vec2(at.x, middle.y - 0.5));
+        color = mix(color, above, saturate(empty / (high.y - low.y)));
+    }
+    if (frame.flags & LINEAR_TARGET) != 0u {
+        color = vec4(decode_srgb(color.rgb / max(color.a, 0.001)) * color.a, color.a);
+    }
+    let inside = saturate((high - low) / size + 0.002);
+    return color * inside.x * inside.y;
+}

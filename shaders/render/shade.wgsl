@@ -1,0 +1,149 @@
+// Paints and lights each texel in view.
+
+#import render/styles
+
+// At most this many cells along a texel's side are looked at.
+const MOST_SAMPLES = 8;
+
+struct Shaded {
+    @location(0) color: vec4<f32>,
+    // The share of a partly full cell, from its top, that is empty.
+    @location(1) headroom: f32,
+}
+
+fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32) -> Setting {
+    var beside = vec4(material);
+    let detailed = frame.step <= 2;
+    if detailed {
+        // The walls continue whatever touches them, so that nothing has a rim along them.
+        let last = vec2<i32>(grainfall_size()) - 1;
+        beside = vec4(
+            grainfall_material(vec2(at.x, max(at.y - 1, 0))),
+            grainfall_material(vec2(at.x, min(at.y + 1, last.y))),
+            grainfall_material(vec2(max(at.x - 1, 0), at.y)),
+            grainfall_material(vec2(min(at.x + 1, last.x), at.y)),
+        );
+    }
+    let styles = vec4(looks[beside.x].y, looks[beside.y].y, looks[beside.z].y, looks[beside.w].y);
+    return Setting(at, depth, enclosure, beside, styles, detailed);
+}
+
+// Moving liquid is riddled with holes one cell across, and falling bodies with gaps one row high.
+// Drawn as they are they flicker, so they are drawn as foam and dust.
+fn paint_gap(setting: Setting) -> vec4<f32> {
+    let wet = setting.styles == vec4(LIQUID);
+    if (wet.x && wet.y) || (wet.z && wet.w && (wet.x || wet.y)) {
+        let look = look_of(select(setting.beside.y, setting.beside.x, wet.x));
+        let spray = 1.0 - smoothstep(0.5, 0.95, setting.enclosure);
+        return paint_liquid(look, setting, 0.14 + 0.3 * spray) * (1.0 - 0.25 * spray);
+    }
+    if all(setting.styles.xy == vec2(GRAINS)) {
+        let dust = paint_solid(look_of(setting.beside.x), setting, 0.0);
+        return dust * mix(0.3, 0.95, setting.enclosure);
+    }
+    return vec4(0.0);
+}
+
+fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting) -> Shaded {
+    let fill = min(cell.mass, 1.0);
+    let falling = is_thin(setting.styles.y);
+    let spray = 1.0 - smoothstep(0.3, 0.8, setting.enclosure);
+    var froth = spray * (0.3 + 0.25 * speckle(setting.at, frame.tick * u32(falling)));
+    var headroom = 0.0;
+    if setting.detailed {
+        let above = grainfall_cell(setting.at - vec2(0, 1));
+        if is_thin(setting.styles.x) {
+            // A hole under the surface has no surface of its own.
+            let second = looks[grainfall_material(setting.at - vec2(0, 2))].y;
+            if second != LIQUID {
+                froth = 0.75;
+                headroom = select(1.0 - fill, 0.0, falling || frame.step > 1);
+            }
+        } else if setting.styles.x == LIQUID {
+            // Under a film, this cell shows what the film is too thin to show of the surface.
+            let boundary = select(0.0, 0.25, above.material != cell.material);
+            let film = is_thin(looks[grainfall_material(setting.at - vec2(0, 2))].y);
+            froth = max(max(froth, boundary), select(0.0, 0.75 * (1.0 - above.mass), film));
+        }
+    }
+    // A thin stream is translucent, but never invisible.
+    let opacity = select(mix(0.45, 1.0, sqrt(fill)), 1.0, headroom > 0.0);
+    return Shaded(paint_liquid(look, setting, froth) * opacity, headroom);
+}
+
+fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
+    let cell = grainfall_cell(at);
+    let lit = any(near.rgb > vec3(0.0));
+    if cell.material == 0u && near.a == 0.0 && !lit {
+        return Shaded();
+    }
+    let look = look_of(cell.material);
+    let age = age_of(cell, look);
+    if look.style == FIRE || (look.style == GAS && look.glows && frame.step > 2) {
+        return Shaded(paint_fire(look, at, age), 0.0);
+    }
+    let setting = setting_of(at, cell.material, far.a, near.a);
+    var shaded = Shaded();
+    if is_thin(look.style) {
+        shaded.color = paint_gap(setting);
+        if look.style == GAS && !look.glows {
+            shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
+        }
+    } else if look.style == LIQUID {
+        shaded = shade_liquid(cell, look, setting);
+    } else {
+        shaded.color = paint_solid(look, setting, age);
+    }
+    if !look.glows {
+        let lamp = 1.0 - exp(-(1.3 * near.rgb + 4.0 * far.rgb));
+        shaded.color = vec4(shaded.color.rgb * (1.0 + 1.1 * lamp), shaded.color.a);
+    }
+    if is_thin(look.style) && lit && setting.detailed {
+        shaded.color = over(paint_flames(at), shaded.color);
+    }
+    return shaded;
+}
+
+// Air's colour, lighter toward the horizon and darker under a roof.
+fn sky(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> vec4<f32> {
+    let air = look_of(0u).color;
+    let low = f32(at.y) / f32(grainfall_size().y);
+    let open = air * 0.9 + (air * 0.9 + vec3(0.07, 0.04, 0.05)) * (1.0 - air) * low * (0.5 + low);
+    let roofed = smoothstep(0.0, 0.75, far.a);
+    return vec4(open * (1.0 - 0.6 * roofed * roofed) * (1.0 - 0.15 * near.a), 1.0);
+}
+
+// Reads the softened light (a), the haze (b) and the spread light (c).
+@fragment
+fn shade(corner: Corner) -> Shaded {
+    let texel = vec2<i32>(corner.position.xy) + frame.first_texel;
+    let zone = (vec2<f32>(texel - frame.first_zone * ZONE) + 0.5) / f32(ZONE);
+    let near = tap(input_a, zone);
+    let haze = tap(input_b, zone);
+    let far = tap(input_c, zone);
+
+    let samples = min(frame.step, MOST_SAMPLES);
+    let last = vec2<i32>(grainfall_size()) - 1;
+    var sum = Shaded();
+    for (var i = 0; i < samples * samples; i++) {
+        let index = texel * samples + vec2(i % samples, i / samples);
+        let one = shade_cell(min(representative(index, frame.step / samples), last), near, far);
+        sum = Shaded(sum.color + one.color, one.headroom);
+    }
+    var color = sum.color / f32(samples * samples);
+
+    if haze.a > 0.0 {
+        let lit = haze.rgb / haze.a * (1.0 + 1.5 * (1.0 - exp(-5.0 * far.rgb)));
+        let drift = vec2<f32>(texel * frame.step) + vec2(0.0, f32(frame.tick) * 0.45);
+        let billow = 1.0 + 0.55 * noise(drift / 9.0, 13u) + 0.3 * noise(drift / 4.0, 15u);
+        let thickness = 2.4 * pow(haze.a, 0.7) * smoothstep(0.0, 0.03, haze.a) * billow;
+        color = over(color, vec4(lit, 1.0) * 0.62 * (1.0 - exp(-thickness)));
+    }
+    // Glow shows mostly in the air; on solids, `shade_cell` has counted it already.
+    let glow = (1.0 - exp(-(0.75 * near.rgb + 1.1 * far.rgb))) * (0.8 - 0.6 * color.a);
+    if (frame.flags & TRANSPARENT_AIR) == 0u {
+        color = over(color, sky(texel * frame.step, near, far));
+    }
+    let rgb = 1.0 - (1.0 - min(color.rgb, vec3(1.0))) * (1.0 - glow);
+    return Shaded(vec4(rgb, max(color.a, max(rgb.r, max(rgb.g, rgb.b)))), sum.headroom);
+}

@@ -1,0 +1,55 @@
+// The vocabulary of the movement rules.
+
+#import generated/ranks
+#import passes/cells
+
+// The bits of each cell's rank.
+struct Rank {
+    low: vec4<u32>,
+    high: vec4<u32>,
+}
+
+// Outside the world every mask is clear, so it behaves as a wall.
+struct Traits {
+    air: u32,
+    // Not static.
+    loose: u32,
+    // Sand, liquid or gas.
+    mobile: u32,
+    fluid: u32,
+    rises: u32,
+    rank: Rank,
+}
+
+fn traits(c: Cells, x: i32, y: i32) -> Traits {
+    let within = inside(x, y);
+    return Traits(empty(c) & within, is_loose(c) & within, is_mobile(c), is_fluid(c), is_rises(c), Rank(rank_low(c), rank_high(c)));
+}
+
+fn greater(a: vec4<u32>, b: vec4<u32>, tie: u32) -> u32 {
+    let differ = a ^ b;
+    return pick(differ.w, a.w, pick(differ.z, a.z, pick(differ.y, a.y, pick(differ.x, a.x, tie))));
+}
+
+fn heavier(a: Rank, b: Rank) -> u32 {
+    let low = greater(a.low, b.low, 0u);
+    if WIDE {
+        return greater(a.high, b.high, low);
+    }
+    return low;
+}
+
+// Where a cell and the one below it are the wrong way up.
+fn unstable(upper: Traits, lower: Traits) -> u32 {
+    return heavier(upper.rank, lower.rank) & upper.loose & lower.loose & (upper.mobile | lower.mobile);
+}
+
+// The cells that a material with these `kind` flags can slide or flow into.
+fn open_to(kind: u32, rank: u32, row: Traits) -> u32 {
+    if !ANY_DISPLACES {
+        return row.air;
+    }
+    let own = Rank(planes_of(rank), planes_of(rank >> 4u));
+    let yields = select(heavier(own, row.rank), row.rises & heavier(row.rank, own), (kind & RISES) != 0u);
+    return row.air | (row.fluid & yields & when((kind & DISPLACES) != 0u));
+}

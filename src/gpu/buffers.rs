@@ -1,0 +1,124 @@
+//! A world's buffers, each made when it is first needed, and the bind groups over them.
+
+use super::bindings::bind_group;
+use super::pipelines::{Pipeline, bindings};
+use super::{Sizes, buffer};
+use crate::layout::Layout;
+use crate::passes::{Buffer, Kernel};
+use crate::rules::{Needs, Params};
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use wgpu::BufferUsages as Usages;
+
+/// What stands in for a buffer that a pass binds but has no use for yet.
+const STAND_IN_BYTES: u64 = 64;
+/// The least that a step asks for, so that small changes in its size make no new buffer.
+const LEAST_STEP_BYTES: u64 = 1 << 14;
+
+/// The cells' buffers, for drawing. `layout.rs` describes them.
+pub struct CellBuffers {
+    pub strips: wgpu::Buffer,
+    sidecars: OnceLock<wgpu::Buffer>,
+    pub layout: Layout,
+}
+
+impl CellBuffers {
+    /// The sidecars, which this makes if no cell has needed them yet.
+    pub fn sidecars(&self, device: &wgpu::Device) -> &wgpu::Buffer {
+        let bytes = 4 * u64::from(self.layout.width) * u64::from(self.layout.height);
+        self.sidecars.get_or_init(|| make(device, Buffer::Sidecars, bytes))
+    }
+
+    /// What to bind as the sidecars for now. Until there are any, no cell says that it has one.
+    pub fn sidecars_so_far(&self) -> &wgpu::Buffer {
+        self.sidecars.get().unwrap_or(&self.strips)
+    }
+}
+
+pub struct Buffers {
+    device: wgpu::Device,
+    sizes: Sizes,
+    all: HashMap<Buffer, wgpu::Buffer>,
+    /// By kernel.
+    groups: HashMap<&'static str, wgpu::BindGroup>,
+    pub cells: Arc<CellBuffers>,
+}
+
+impl Buffers {
+    /// Those that every world needs, full of zeros.
+    pub fn new(device: &wgpu::Device, sizes: Sizes) -> Self {
+        let first = sizes.buffers(Needs::default());
+        let all: HashMap<_, _> =
+            first.map(|(name, bytes)| (name, make(device, name, bytes))).collect();
+        let (strips, sidecars) = (all[&Buffer::Strips].clone(), OnceLock::new());
+        let cells = Arc::new(CellBuffers { strips, sidecars, layout: sizes.layout });
+        Self { device: device.clone(), sizes, all, groups: HashMap::new(), cells }
+    }
+
+    /// One that has been provided, reserved or bound.
+    pub fn get(&self, name: Buffer) -> &wgpu::Buffer {
+        &self.all[&name]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Buffer, &wgpu::Buffer)> {
+        self.all.iter().map(|(&name, buffer)| (name, buffer))
+    }
+
+    /// Makes those that the world has come to need, full of zeros.
+    pub fn provide(&mut self, needs: Needs) {
+        self.sizes.buffers(needs).for_each(|(name, bytes)| self.grow(name, bytes));
+    }
+
+    /// Makes room for a step's data. Steps fill and empty these buffers by copies in their encoders,
+    /// so one serves however many are in flight, and those already recorded keep the one that they had.
+    pub fn reserve(&mut self, name: Buffer, bytes: u64) -> &wgpu::Buffer {
+        self.grow(name, bytes.next_power_of_two().max(LEAST_STEP_BYTES));
+        self.get(name)
+    }
+
+    fn grow(&mut self, name: Buffer, bytes: u64) {
+        if self.all.get(&name).is_some_and(|old| old.size() >= bytes) {
+            return;
+        }
+        let new = match name {
+            Buffer::Sidecars => self.cells.sidecars(&self.device).clone(),
+            _ => make(&self.device, name, bytes),
+        };
+        if self.all.insert(name, new).is_some() {
+            self.groups.clear();
+        }
+    }
+
+    /// The one bind group of a kernel, with a dynamic offset for its [`Params`].
+    pub fn group(&mut self, kernel: &Kernel, pipeline: &Pipeline) -> &wgpu::BindGroup {
+        let Self { device, all, groups, .. } = self;
+        groups.entry(kernel.name).or_insert_with(|| {
+            for name in bindings(kernel).map(|binding| binding.buffer) {
+                all.entry(name).or_insert_with(|| make(device, name, STAND_IN_BYTES));
+            }
+            let resources = bindings(kernel).map(|binding| {
+                let one = (binding.buffer == Buffer::Params).then_some(size_of::<Params>() as u64);
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: &all[&binding.buffer],
+                    offset: 0,
+                    size: one.and_then(wgpu::BufferSize::new),
+                })
+            });
+            bind_group(device, &pipeline.layout, resources)
+        })
+    }
+}
+
+fn make(device: &wgpu::Device, name: Buffer, bytes: u64) -> wgpu::Buffer {
+    let usage = match name {
+        Buffer::Params | Buffer::Entries => Usages::UNIFORM,
+        _ if super::sizes::LISTS.contains(&name) => Usages::STORAGE | Usages::INDIRECT,
+        _ => Usages::STORAGE,
+    };
+    buffer(
+        device,
+        &format!("grainfall {name:?}"),
+        bytes,
+        usage | Usages::COPY_SRC | Usages::COPY_DST,
+    )
+}

@@ -1,0 +1,159 @@
+//! The WGSL that Rust prints: the numbers that both backends share, and one world's sizes and formulas.
+
+use super::edits::{self, PackedBrush};
+use super::sizes::{self, Sizes};
+use crate::bitmap::lookouts;
+use crate::edit::Mode;
+use crate::layout::{self, Field};
+use crate::limits;
+use crate::rules::{self, Rules, Selector, pools, random};
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::mem::offset_of;
+
+/// Items of a list along x in a workgroup.
+const ITEMS_PER_GROUP: u32 = 32;
+/// Threads along y, in the passes whose threads share a tile's rows.
+const THREADS_PER_TILE: u32 = 4;
+/// The workgroup size of the passes that run over no list.
+pub const THREADS_PER_GROUP: u32 = 64;
+
+/// What a shader gets for `#import generated/NAME`, by name.
+pub type Generated = HashMap<&'static str, String>;
+
+pub fn all(sizes: &Sizes, rules: &Rules) -> Generated {
+    HashMap::from([
+        ("numbers", numbers(sizes, rules)),
+        ("fields", layout::FIELDS.map(field).concat()),
+        ("selectors", selectors(rules)),
+        ("ranks", ranks(rules)),
+        ("channels", channels(rules)),
+    ])
+}
+
+fn numbers(sizes: &Sizes, rules: &Rules) -> String {
+    macro_rules! named {
+        ($($module:ident :: { $($name:ident),* }),*) => {
+            [$($((stringify!($name), $module::$name as u32)),*),*]
+        };
+    }
+    let shared = named![
+        layout::{STRIP, TILE, MARGIN, FULL, FROM_LEFT, ACTED},
+        rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF},
+        random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE},
+        pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE},
+        sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
+        lookouts::{LEFT_BITS},
+        edits::{NO_REPORT},
+        limits::{MAX_WATCHED_REGIONS}
+    ];
+    let layout = sizes.layout;
+    let word = |bytes: usize| bytes as u32 / 4;
+    let own = [
+        ("ITEMS_PER_GROUP", ITEMS_PER_GROUP),
+        ("THREADS_PER_TILE", THREADS_PER_TILE),
+        ("THREADS_PER_GROUP", THREADS_PER_GROUP),
+        ("MASS_BITS", layout::MASS.bits),
+        ("LEFT_CELLS_UNSHIFTED", rules::LEFT_CELLS[0]),
+        ("LEFT_CELLS_SHIFTED", rules::LEFT_CELLS[1]),
+        ("MODE_PAINT", Mode::Paint as u32),
+        ("MODE_SET_MASS", Mode::SetMass as u32),
+        ("MODE_WAKE", Mode::Wake as u32),
+        ("BRUSH_MODE", word(offset_of!(PackedBrush, mode))),
+        ("BRUSH_MATERIAL", word(offset_of!(PackedBrush, material))),
+        ("BRUSH_MASS", word(offset_of!(PackedBrush, mass))),
+        ("BRUSH_FILL", word(offset_of!(PackedBrush, fill))),
+        ("BRUSH_KEY", word(offset_of!(PackedBrush, key))),
+        ("BRUSH_REPORT", word(offset_of!(PackedBrush, report))),
+        ("BRUSH_REPLACES", word(offset_of!(PackedBrush, replaces))),
+        ("MATERIALS", rules.count as u32),
+        ("WIDTH", layout.width),
+        ("HEIGHT", layout.height),
+        ("STRIPS_ACROSS", layout.strips_across()),
+        ("VECS_PER_STRIP", layout.vecs_per_strip()),
+        ("TILES_ACROSS", layout.tiles_across),
+        ("TILES_DOWN", layout.tiles_down),
+        ("TILES", layout.tiles()),
+        ("TILE_PITCH", sizes.tile_words / layout.tiles_down),
+        ("TILE_WORDS", sizes.tile_words),
+        ("CHUNK_SIZE", sizes.grid.chunk_size()),
+        ("CHUNK_PITCH", sizes.chunk_words / sizes.grid.chunks_down()),
+        ("CHUNK_WORDS", sizes.chunk_words),
+        ("STIRRED", sizes.stirred),
+        ("UNREAD", sizes.unread),
+        ("UNREAD_STATIC", sizes.unread_static),
+        ("DIRTY", sizes.dirty),
+        ("VISUAL", sizes.visual),
+        ("CALLED", sizes.called),
+        ("ROW_CALLS", sizes.row_calls),
+        ("COLUMN_CALLS", sizes.column_calls),
+    ];
+    let switches = [
+        ("WIDE", layout.wide),
+        ("ANY_TRACKED", !rules.is.tracked.is_empty()),
+        ("ANY_DISPLACES", !rules.is.displaces.is_empty()),
+        ("ANY_FLOATS", !rules.is.floats.is_empty()),
+        ("ANY_SETTLES", !rules.is.settles.is_empty()),
+    ];
+    let mut text = String::new();
+    for (name, value) in shared.into_iter().chain(own) {
+        let _ = writeln!(text, "const {name} = {value}u;");
+    }
+    for (name, value) in switches {
+        let _ = writeln!(text, "const {name} = {value};");
+    }
+    // With eight materials the fourth plane is clear, and the compiler can drop all work on it.
+    text + &format!(
+        "const LOW_PLANES = vec4(~0u, ~0u, ~0u, {});\n",
+        if rules.count > 8 { "~0u" } else { "0u" }
+    )
+}
+
+fn field(field: Field) -> String {
+    let (Field { name, shift, fresh, .. }, mask) = (field, field.mask());
+    format!(
+        "fn {name}_of(sidecar: Sidecar) -> u32 {{
+            let stored = (sidecar >> {shift}u) & {mask}u;
+            return select(stored, {fresh}u, stored == 0u);
+        }}
+        fn with_{name}(sidecar: Sidecar, value: u32) -> Sidecar {{
+            return (sidecar & ~({mask}u << {shift}u)) | (select(value, 0u, value == {fresh}u) << {shift}u);
+        }}\n"
+    )
+}
+
+fn selectors(rules: &Rules) -> String {
+    let mut text = String::new();
+    for (name, selector) in rules.is.named() {
+        let _ = writeln!(text, "fn is_{name}(c: Cells) -> u32 {{ return {}; }}", selector.wgsl());
+    }
+    text
+}
+
+fn ranks(rules: &Rules) -> String {
+    let mut text = String::new();
+    for (name, first) in [("low", 0), ("high", 4)] {
+        let bits = [0, 1, 2, 3]
+            .map(|bit| rules.rank_bits.get(first + bit).map_or("0u".into(), Selector::wgsl));
+        let _ = writeln!(
+            text,
+            "fn rank_{name}(c: Cells) -> vec4<u32> {{ return vec4({}); }}",
+            bits.join(", ")
+        );
+    }
+    text
+}
+
+fn channels(rules: &Rules) -> String {
+    let mut looks = String::new();
+    for (number, channel) in rules.channels.iter().enumerate() {
+        let (way, ahead) = if channel.rises { (rules::RISES, "up") } else { (0, "down") };
+        let (kind, rank) =
+            channel.displaces.map_or((way, 0), |rank| (way | rules::DISPLACES, rank));
+        let _ = write!(looks, "view = look(view, {number}u, {kind}u, {rank}u, here, {ahead}); ");
+    }
+    let body = format!("var view = View(); {looks}return view;");
+    format!(
+        "fn look_in_every_channel(up: Traits, here: Traits, down: Traits) -> View {{ {body} }}\n"
+    )
+}

@@ -1,0 +1,128 @@
+//! What each of a world's buffers holds, how large it is, and where the parts of the flags start.
+
+use crate::layout::Layout;
+use crate::passes::Buffer;
+use crate::rules::pools::RECORDS_PER_TILE;
+use crate::rules::{Entry, Needs, Outcome, Rules};
+use crate::{Error, Grid, Materials, Result};
+
+/// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
+pub const POOL_ROW_WORDS: u32 = 9;
+pub const TILE_HEADER_WORDS: u32 = 2;
+pub const RECORD_WORDS: u32 = 10;
+pub const POOL_TILE_WORDS: u32 = TILE_HEADER_WORDS + RECORDS_PER_TILE * RECORD_WORDS;
+
+/// The buffers that `shaders/gpu/lists.wgsl` describes.
+pub const LISTS: [Buffer; 4] = [Buffer::Awake, Buffer::Shelves, Buffer::Lakes, Buffer::Surfaces];
+/// The header of an empty list.
+pub const HEADER: [u32; 4] = [0, 1, 1, 0];
+pub const HEADER_WORDS: u32 = HEADER.len() as u32;
+
+/// All in words.
+#[derive(Clone, Copy, Debug)]
+pub struct Sizes {
+    pub grid: Grid,
+    pub layout: Layout,
+    materials: u32,
+    /// The words in a grid with a bit for each tile, and for each chunk.
+    pub tile_words: u32,
+    pub chunk_words: u32,
+
+    // The rest are places in the flags.
+    /// Three tile grids.
+    pub stirred: u32,
+    /// Tile grids: anything changed, and a static cell changed, since the mirror was sent the tile.
+    pub unread: u32,
+    pub unread_static: u32,
+    /// Chunk grids.
+    pub dirty: u32,
+    pub visual: u32,
+    /// For each lake, the serial of the last tick in which it had an awake tile, plus one.
+    pub called: u32,
+    /// Two words for each row, and for each column.
+    pub row_calls: u32,
+    pub column_calls: u32,
+    end: u32,
+}
+
+impl Sizes {
+    pub fn new(grid: Grid, materials: &Materials) -> Self {
+        let layout = Layout::new(grid, materials.count());
+        let tile_words = layout.tile_words();
+        let chunk_words = grid.chunks_across().div_ceil(32) * grid.chunks_down();
+        let mut next = 0;
+        let mut take = |words: u32| {
+            next += words;
+            next - words
+        };
+        Self {
+            grid,
+            layout,
+            materials: materials.count() as u32,
+            tile_words,
+            chunk_words,
+            stirred: take(3 * tile_words),
+            unread: take(tile_words),
+            unread_static: take(tile_words),
+            dirty: take(chunk_words),
+            visual: take(chunk_words),
+            called: take(layout.tiles()),
+            row_calls: take(2 * layout.height),
+            column_calls: take(2 * layout.width),
+            end: take(0),
+        }
+    }
+
+    /// Where the tiles stirred `age` ticks before the one with this `serial` are.
+    pub fn stirred(&self, serial: u32, age: u32) -> u32 {
+        self.stirred + (serial + 3 - age) % 3 * self.tile_words
+    }
+
+    /// The buffers that a world with these needs keeps, with their bytes. Steps size the others.
+    pub fn buffers(&self, needs: Needs) -> impl Iterator<Item = (Buffer, u64)> + use<> {
+        let layout = self.layout;
+        let (cells, tiles) = (layout.width * layout.height, layout.tiles());
+        let (strips, pools) = (layout.rows() * layout.strips_across(), needs.pools.contains(&true));
+        let words = |bytes: usize| bytes as u32 / 4;
+        let list = |items: u32| 2 * HEADER_WORDS + items;
+        [
+            // What passes look up about each material, and about each pair of them.
+            (Buffer::Entries, true, 256 * words(size_of::<Entry>())),
+            (Buffer::Outcomes, true, self.materials.pow(2) * words(size_of::<Outcome>())),
+            // The cells.
+            (Buffer::Strips, true, strips * layout.vecs_per_strip() * 4),
+            (Buffer::Sidecars, needs.sidecars, cells),
+            (Buffer::Lookouts, true, strips),
+            // A word for each block row, which one pass hands over to the next.
+            (
+                Buffer::Handover,
+                needs.react || needs.burn,
+                layout.rows() * (layout.tiles_across + 1),
+            ),
+            (Buffer::Flags, true, self.end),
+            // The awake tiles; the rows with news of a drop to carry; the tiles of lakes that have an
+            // awake one; and those of them that hold a pool's surface.
+            (Buffer::Awake, true, list(tiles)),
+            (Buffer::Shelves, true, list(layout.height)),
+            (Buffer::Lakes, true, list(tiles)),
+            (Buffer::Surfaces, true, list(tiles)),
+            // `forest`, `rows` and `records` in `shaders/passes/pools` describe these.
+            (Buffer::Parents, pools, cells + 2 * tiles),
+            (Buffer::PoolRows, pools, layout.height * layout.tiles_across * POOL_ROW_WORDS),
+            (Buffer::PoolRecords, pools, tiles * POOL_TILE_WORDS),
+        ]
+        .into_iter()
+        .filter_map(|(buffer, needed, words)| needed.then_some((buffer, 4 * u64::from(words))))
+    }
+
+    /// Whether a device holds all that the world can come to need.
+    pub fn check_fits(&self, rules: &Rules, limits: &wgpu::Limits) -> Result<()> {
+        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let needed = self.buffers(Needs::most(rules)).fold(0, |most, (_, bytes)| bytes.max(most));
+        if needed <= limit {
+            return Ok(());
+        }
+        let Layout { width, height, .. } = self.layout;
+        Err(Error::TooLargeForDevice { width, height, needed, limit })
+    }
+}

@@ -1,0 +1,98 @@
+//! The ways to move cells in block rows that this thread owns. A cell goes with all that it carries.
+
+use super::blocks::Band;
+use super::cells::{Cells, busy_lanes, has};
+use super::grain::{Grain, LEFT, RIGHT};
+use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Sidecar, ones};
+use crate::rules::Word;
+
+impl Band<'_> {
+    #[inline(always)]
+    pub fn store<W: Word>(&mut self, x: i32, y: i32, cells: &Cells<W>) {
+        let (index, at) = (self.index, self.index.strip(x, y));
+        for (&plane, &word) in ID_PLANES.iter().zip(&cells.ids).take(index.layout.planes() - 4) {
+            index.write(self.strips, at, plane, word);
+        }
+        index.write(self.strips, at, FROM_LEFT, cells.from_left);
+        index.write(self.strips, at, FROM_RIGHT, cells.from_right);
+        index.write(self.strips, at, ACTED, cells.acted);
+        index.write(self.strips, at, CARRIES, cells.carries);
+    }
+
+    /// The sidecar of one cell of the block row at (`x`, `y`).
+    #[inline(always)]
+    pub fn sidecar_of(&self, cells: &Cells<u32>, x: i32, y: i32, bit: u32) -> Sidecar {
+        if has(cells.carries, bit) {
+            self.sidecars[self.index.sidecar(x + bit as i32, y)]
+        } else {
+            0
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_sidecar(
+        &mut self,
+        cells: &mut Cells<u32>,
+        x: i32,
+        y: i32,
+        bit: u32,
+        value: Sidecar,
+    ) {
+        if value != 0 || has(cells.carries, bit) {
+            self.sidecars[self.index.sidecar(x + bit as i32, y)] = value;
+            cells.carries = with_bit(cells.carries, bit, value != 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pick_up(&self, cells: &Cells<u32>, x: i32, y: i32, bit: u32) -> Grain {
+        let heading = (cells.from_right >> bit & 1) * LEFT + (cells.from_left >> bit & 1) * RIGHT;
+        Grain { id: cells.id(bit), heading, sidecar: self.sidecar_of(cells, x, y, bit) }
+    }
+
+    /// Overwrites a cell, which has then acted.
+    #[inline(always)]
+    pub fn put_down(&mut self, cells: &mut Cells<u32>, x: i32, y: i32, bit: u32, grain: Grain) {
+        for (plane, word) in (0..).zip(&mut cells.ids) {
+            *word = with_bit(*word, bit, has(grain.id, plane));
+        }
+        cells.from_left = with_bit(cells.from_left, bit, grain.heading == RIGHT);
+        cells.from_right = with_bit(cells.from_right, bit, grain.heading == LEFT);
+        cells.acted |= 1 << bit;
+        self.set_sidecar(cells, x, y, bit, grain.sidecar);
+    }
+
+    /// Swaps the `swap` cells of two rows, as if each were picked up and put down in the other.
+    #[inline(always)]
+    pub fn exchange<W: Word>(
+        &mut self,
+        [a, b]: [&mut Cells<W>; 2],
+        x: i32,
+        [a_y, b_y]: [i32; 2],
+        swap: W,
+    ) {
+        for (x, carried) in busy_lanes(swap & (a.carries | b.carries), x) {
+            for x in ones(carried).map(|bit| x + bit as i32) {
+                self.sidecars.swap(self.index.sidecar(x, a_y), self.index.sidecar(x, b_y));
+            }
+        }
+        for (a, b) in a.ids.iter_mut().zip(&mut b.ids) {
+            swap_bits(swap, a, b);
+        }
+        swap_bits(swap, &mut a.from_left, &mut b.from_left);
+        swap_bits(swap, &mut a.from_right, &mut b.from_right);
+        swap_bits(swap, &mut a.carries, &mut b.carries);
+        (a.acted, b.acted) = (a.acted | swap, b.acted | swap);
+    }
+}
+
+#[inline(always)]
+fn swap_bits<W: Word>(mask: W, a: &mut W, b: &mut W) {
+    (*a, *b) = (mask.pick(*b, *a), mask.pick(*a, *b));
+}
+
+/// `word` with one bit set to `value`.
+#[inline(always)]
+fn with_bit(word: u32, bit: u32, value: bool) -> u32 {
+    word & !(1 << bit) | u32::from(value) << bit
+}

@@ -1,0 +1,134 @@
+//! What a row of the table of passes holds.
+
+use super::blocks::{Cpu, OnBlock, Vector};
+use crate::Bitmap;
+use crate::layout::Layout;
+use crate::rules::{Needs, Params};
+
+/// One of a GPU world's buffers. `src/gpu/sizes.rs` says what each holds. In a shader it has the same
+/// name, in snake case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Buffer {
+    Params,
+    Entries,
+    Outcomes,
+    Strips,
+    Sidecars,
+    Lookouts,
+    Handover,
+    Flags,
+    Awake,
+    Shelves,
+    Lakes,
+    Surfaces,
+    Parents,
+    PoolRows,
+    PoolRecords,
+    Edits,
+    Removed,
+    Request,
+    Packet,
+}
+
+/// What a shader runs over.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// The items of a list that an earlier pass filled. The shader knows it as `list`.
+    List(Buffer),
+    /// This many threads.
+    Threads(fn(Layout) -> u32),
+    /// As many workgroups as its step asks for.
+    Step,
+}
+
+/// A compute shader, and the buffers that it binds beside `params` and `entries`.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    /// Its entry point.
+    pub name: &'static str,
+    pub wgsl: &'static str,
+    pub scope: Scope,
+    pub reads: &'static [Buffer],
+    pub writes: &'static [Buffer],
+    /// A list that it adds to, and knows as `filled`.
+    pub fills: Option<Buffer>,
+}
+
+/// The [`Kernel`] with this entry point, in this file under `shaders`.
+macro_rules! kernel {
+    ($name:literal in $path:literal, $scope:expr) => {
+        $crate::passes::Kernel {
+            name: $name,
+            wgsl: $crate::shader::wgsl!($path),
+            scope: $scope,
+            reads: &[],
+            writes: &[],
+            fills: None,
+        }
+    };
+}
+
+pub(crate) use kernel;
+
+impl Kernel {
+    pub const fn reads(self, reads: &'static [Buffer]) -> Self {
+        Self { reads, ..self }
+    }
+
+    pub const fn writes(self, writes: &'static [Buffer]) -> Self {
+        Self { writes, ..self }
+    }
+
+    pub const fn fills(self, list: Buffer) -> Self {
+        Self { fills: Some(list), ..self }
+    }
+
+    /// The only way to make a pass: it runs once in every tick, on unshifted blocks.
+    pub(super) const fn twin(self, twin: Twin) -> Pass {
+        Pass { kernel: self, twin, phases: 1, shift: |_| [0, 0], reach: 1, needed: |_, _| true }
+    }
+}
+
+/// What the CPU does for a pass.
+#[derive(Clone, Copy)]
+pub enum Twin {
+    /// One generic function, for the block of each awake tile: one at a time, and a vector of them.
+    Blocks(OnBlock<u32>, OnBlock<Vector>),
+    Whole(fn(&mut Cpu, &mut Bitmap, Params)),
+}
+
+/// A part of a tick, on both backends.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub kernel: Kernel,
+    pub(super) twin: Twin,
+    phases: u32,
+    shift: fn(&Params) -> [u32; 2],
+    pub(super) reach: u32,
+    pub(super) needed: fn(&Needs, u32) -> bool,
+}
+
+impl Pass {
+    /// Runs it twice in a row. `shift` gives each phase's [`Params::shift_x`] and `shift_y`.
+    pub(super) const fn twice(self, shift: fn(&Params) -> [u32; 2]) -> Self {
+        Self { phases: 2, shift, ..self }
+    }
+
+    /// In a world that needs it, a change can cause another this many tiles away within one tick.
+    pub(super) const fn reach(self, reach: u32) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// Runs it only in some worlds, or in some ticks.
+    pub(super) const fn when(self, needed: fn(&Needs, u32) -> bool) -> Self {
+        Self { needed, ..self }
+    }
+
+    /// The numbers for each of its runs in a tick.
+    pub(super) fn phases(&self, tick: Params) -> impl Iterator<Item = Params> {
+        (0..self.phases).map(move |phase| {
+            let [shift_x, shift_y] = (self.shift)(&Params { phase, ..tick });
+            Params { phase, shift_x, shift_y, ..tick }
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Moves the ends of each pool's columns toward its mean level.
+
+use super::Pools;
+use super::cells::replace;
+use super::records::{GIVE, TAKE};
+use super::tops::Top;
+use crate::layout::FULL;
+use crate::rules::Params;
+use crate::{Bitmap, Cell, CellPos, Mass};
+
+impl Pools {
+    pub fn level(&mut self, bitmap: &mut Bitmap, params: Params) {
+        for i in 0..self.tops.len() {
+            let top = &self.tops[i];
+            let record = &self.records[top.record];
+            let Some(whole_side) = record.whole_side() else { continue };
+            let shortfall = (record.total[whole_side] as u32).checked_sub(record.shared);
+            let Some(shortfall) = shortfall.filter(|&short| short <= record.slack(whole_side))
+            else {
+                continue;
+            };
+            let amount = if top.side != whole_side {
+                record.scaled(top, params)
+            } else if record.owner[whole_side] == top.owner_key() {
+                top.bid - shortfall
+            } else {
+                top.bid
+            };
+            if amount != 0 {
+                self.transfer(bitmap, *top, amount);
+            }
+        }
+    }
+
+    fn transfer(&mut self, bitmap: &mut Bitmap, top: Top, amount: u32) {
+        let old = bitmap.planes.cell(top.at);
+        let holding = |mass: u32| Cell { mass: Mass(mass as u16), ..old };
+        let total = if top.side == TAKE { top.mass + amount } else { top.mass - amount };
+        if top.side == GIVE || total <= FULL {
+            return replace(
+                bitmap,
+                top.at,
+                if total == 0 { Cell::default() } else { holding(total) },
+            );
+        }
+        replace(bitmap, top.at, holding(FULL));
+        let spilt = Cell { flow_source: None, ..holding(total - FULL) };
+        if top.lidded {
+            self.lifts.push((top.at, spilt));
+        } else {
+            replace(bitmap, CellPos::new(top.at.x, self.behind(top.at.y)), spilt);
+        }
+    }
+}

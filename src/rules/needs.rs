@@ -1,0 +1,68 @@
+//! What a world can need, given its materials.
+
+use super::{RISES, Rules, SAME_FIRE, TRACKED};
+use crate::{MaterialId, MaterialSet};
+
+/// Which optional passes and buffers could change anything, given every material that a world has
+/// been handed and all that those can turn into. Leaving the others out does not affect results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    possible: MaterialSet,
+    /// Whether any cell can have a timer or a partial mass.
+    pub sidecars: bool,
+    pub react: bool,
+    pub ignite: bool,
+    pub burn: bool,
+    pub rise: bool,
+    /// For materials that fall, and for those that rise.
+    pub pools: [bool; 2],
+    pub lids: bool,
+}
+
+impl Needs {
+    /// All that a world with these rules can ever need.
+    pub fn most(rules: &Rules) -> Self {
+        let mut needs = Self::default();
+        needs.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
+        needs
+    }
+
+    /// Allows for `materials` being in the world.
+    pub fn admit(&mut self, rules: &Rules, materials: MaterialSet) {
+        let mut possible = self.possible | materials | MaterialId::AIR.into();
+        let meets = |set: MaterialSet, other| set & other != MaterialSet::NONE;
+        while possible != self.possible {
+            self.possible = possible;
+            let mut add = |id: u32| possible.insert(MaterialId(id as u8));
+            for id in self.possible.iter() {
+                let entry = rules.entry(id.0.into());
+                add(entry.becomes);
+                if entry.burns_as != SAME_FIRE && meets(self.possible, rules.fire) {
+                    add(entry.burns_as);
+                }
+            }
+            for [a, b] in
+                rules.pairs.iter().filter(|pair| pair.iter().all(|&id| self.possible.contains(id)))
+            {
+                let products = rules.outcome(a.0.into(), b.0.into()).products;
+                [products & 0xff, products >> 8].into_iter().for_each(&mut add);
+                self.react = true;
+            }
+            let (tracked, rises) = (rules.flagged(TRACKED), rules.flagged(RISES));
+            self.sidecars = meets(possible, rules.carriers);
+            self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
+            self.burn = meets(possible, rules.ages);
+            self.rise = meets(possible, rises);
+            // A lid is part of a lake from the start, since it may sleep before its pool arrives.
+            let pooled = tracked | rules.floats;
+            self.pools = [meets(possible, pooled & !rises), meets(possible, pooled & rises)];
+            self.lids = meets(possible, rules.floats);
+        }
+    }
+
+    /// Whether pools level in a tick. Those of liquid do on even ticks and those of gas on odd ones,
+    /// so that the two never claim the same air.
+    pub fn pools_in(&self, tick: u32) -> bool {
+        self.pools[(tick & 1) as usize]
+    }
+}
