@@ -8,6 +8,7 @@ mod golden;
 mod guest;
 mod lids;
 mod mirror;
+mod model;
 mod movement;
 mod partial;
 mod pools;
@@ -27,6 +28,7 @@ pub fn register(suite: &mut Suite) {
     frame::register(suite);
     guest::register(suite);
     mirror::register(suite);
+    model::register(suite);
     reports::register(suite);
     golden::register(suite);
     movement::register(suite);
