@@ -102,6 +102,8 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
         }
         let first_mass = min(mass_of(first.sidecar), FULL);
         let second_mass = min(mass_of(second.sidecar), FULL);
+        // Of two cells of one material, either may get the first product.
+        let turn = u32(first.id == second.id && has(coin, 2u));
         for (var which = 0u; which < 2u; which++) {
             let row = select(b.row, a.row, which == 0u);
             let bit = select(b.bit, a.bit, which == 0u);
@@ -109,7 +111,7 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
             // As much of each reacts as there is of the lesser, on average.
             let mass = select(second_mass, first_mass, which == 0u);
             if !ANY_TRACKED || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
-                transform(&cells, x, y + i32(row), bit, (outcome.products >> (8u * which)) & 0xffu);
+                transform(&cells, x, y + i32(row), bit, (outcome.products >> (8u * (which ^ turn))) & 0xffu);
             }
             upper = either(row == 0u, cells, upper);
             lower = either(row == 0u, lower, cells);

@@ -94,8 +94,8 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
         let (first_row, second_row) = if across { (0, 1) } else { (kind, kind) };
         for first_bit in ones_from(coin & 2 == 0, cells) {
             let second_bit = first_bit + u32::from(!across);
-            let outcome =
-                band.rules.outcome(rows[first_row].id(first_bit), rows[second_row].id(second_bit));
+            let (first, second) = (rows[first_row].id(first_bit), rows[second_row].id(second_bit));
+            let outcome = band.rules.outcome(first, second);
             if outcome.chance == 0
                 || has(taken[first_row], first_bit)
                 || has(taken[second_row], second_bit)
@@ -107,9 +107,11 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
             band.flags.stir(first_x, first_y);
             let key = band.params.key ^ (random::REACT << u32::from(across));
             if random::roll(key, first_x, first_y, outcome.chance) {
+                // Of two cells of one material, either may get the first product.
+                let turn = if first == second { 8 * (coin >> 2 & 1) } else { 0 };
                 let products = [
-                    (first_row, first_bit, outcome.products & 0xff),
-                    (second_row, second_bit, outcome.products >> 8),
+                    (first_row, first_bit, outcome.products >> turn & 0xff),
+                    (second_row, second_bit, outcome.products >> (8 - turn) & 0xff),
                 ];
                 let masses = products.map(|(row, bit, _)| {
                     MASS.of(band.sidecar_of(&rows[row], x, y + row as i32, bit)).min(FULL)

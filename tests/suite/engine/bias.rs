@@ -15,6 +15,7 @@ pub fn register(suite: &mut Suite) {
         a_post_splits_a_drip_evenly_in_every_column,
         a_reaction_favours_no_neighbour_anywhere,
         growth_by_reaction_is_round,
+        either_of_two_like_cells_gets_the_first_product,
     );
 }
 
@@ -81,5 +82,15 @@ fn growth_by_reaction_is_round() {
         let ratio = (reach[0] + reach[1]) as f32 / (reach[2] + reach[3]) as f32;
         assert!(reach.iter().all(|&reach| reach >= 30), "from {x}, {y}: {reach:?}");
         assert!((0.85..1.18).contains(&ratio), "from {x}, {y}: {reach:?}");
+    }
+}
+
+fn either_of_two_like_cells_gets_the_first_product() {
+    let splits = Materials::builder().reaction(Reaction::new(["wood", "wood"], ["stone", "air"]));
+    for rows in ["WW", "W W"] {
+        let start = Stage::drawn(rows, splits.clone()).0.bitmap;
+        let stone = |seed| Stage(start.clone().with_seed(seed).into()).run(1).cells('#');
+        let first = (0..400).filter(|&seed| stone(seed) == [(0, 0)]).count();
+        assert!((160..240).contains(&first), "{rows}: {first} of 400");
     }
 }

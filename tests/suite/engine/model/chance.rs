@@ -39,9 +39,9 @@ impl Chance {
     }
 }
 
-/// Two independent tosses from one number.
-pub fn coins(number: u32) -> [bool; 2] {
-    [number % 2 == 1, number / 2 % 2 == 1]
+/// Independent tosses from one number.
+pub fn coins<const N: usize>(number: u32) -> [bool; N] {
+    std::array::from_fn(|digit| number / 2u32.pow(digit as u32) % 2 == 1)
 }
 
 pub fn mix(mut number: u32) -> u32 {

@@ -14,8 +14,11 @@ pub fn react(grid: &mut Grid, chance: Chance) {
     for (shift_x, shift_y) in [(shift_x, shift_y), (!shift_x, !shift_y)] {
         for y in (-i32::from(shift_y)..grid.height).step_by(2) {
             for x in (-HALF * i32::from(shift_x)..grid.width).step_by(BLOCK as usize) {
-                for pair in pairs(Pos { x, y }, shift_x, chance) {
-                    offer(grid, pair, chance, &mut reacted);
+                let corner = Pos { x, y };
+                let [upright_first, from_right, swap] =
+                    coins(chance.of(Purpose::ReactionOrder).number(corner));
+                for pair in pairs(corner, shift_x, upright_first, from_right) {
+                    offer(grid, pair, swap, chance, &mut reacted);
                 }
             }
         }
@@ -23,8 +26,7 @@ pub fn react(grid: &mut Grid, chance: Chance) {
 }
 
 /// A block's pairs in order. Of two that share a cell the first wins, so the order is random.
-fn pairs(corner: Pos, shifted: bool, chance: Chance) -> Vec<Pair> {
-    let [upright_first, from_right] = coins(chance.of(Purpose::ReactionOrder).number(corner));
+fn pairs(corner: Pos, shifted: bool, upright_first: bool, from_right: bool) -> Vec<Pair> {
     // The pair in the middle of an unshifted block is one that the shifted blocks split.
     let pairs_with_next = |column: i32| match shifted {
         false => column % 2 == 0 || column == HALF - 1,
@@ -46,8 +48,12 @@ fn pairs(corner: Pos, shifted: bool, chance: Chance) -> Vec<Pair> {
     [early, upper, lower, late].concat()
 }
 
-fn offer(grid: &mut Grid, (at, way): Pair, chance: Chance, reacted: &mut HashSet<Pos>) {
-    let Some((products, odds)) = reaction(grid, at, at + way) else { return };
+/// Two cells of one material take their products the other way round if `swap` is set.
+fn offer(grid: &mut Grid, (at, way): Pair, swap: bool, chance: Chance, reacted: &mut HashSet<Pos>) {
+    let Some((mut products, odds)) = reaction(grid, at, at + way) else { return };
+    if swap && grid.material(at) == grid.material(at + way) {
+        products.reverse();
+    }
     let purpose = if way == Way::Down { Purpose::ReactionBelow } else { Purpose::ReactionBeside };
     let free = !reacted.contains(&at) && !reacted.contains(&(at + way));
     if free && chance.of(purpose).happens(at, odds) {

@@ -103,7 +103,7 @@ impl<'a> Row<'a> {
         prefer: Option<Way>,
         possible: impl Fn(Way) -> bool,
     ) -> Option<Way> {
-        let [right, _] = coins(self.chance.number(at));
+        let [right] = coins(self.chance.number(at));
         let first = prefer.unwrap_or(if right { Way::Right } else { Way::Left });
         [first, first.opposite()].into_iter().find(|&side| possible(side))
     }

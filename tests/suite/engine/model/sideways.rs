@@ -30,7 +30,7 @@ impl Row<'_> {
     fn give_turns(&mut self) {
         let mut queue: Vec<Pos> = self.cells().filter(|&at| self.has_room(at)).collect();
         // The row's coin is tossed outside the world, so that it is no cell's coin.
-        let [from_right, _] = coins(self.chance.number(Pos { y: -1 - self.start.y, ..self.start }));
+        let [from_right] = coins(self.chance.number(Pos { y: -1 - self.start.y, ..self.start }));
         if from_right {
             queue.reverse();
         }
