@@ -1,7 +1,7 @@
 // What a pass knows of a material.
 
 struct Entry {
-    flags: u32,
+    @align(16) flags: u32,
     rank: u32,
     stride: u32,
     channel: u32,
@@ -9,6 +9,8 @@ struct Entry {
     becomes: u32,
     decay_chance: u32,
     burns_as: u32,
+    pace: u32,
+    lone_pace: u32,
 }
 
 #uniform entries: array<Entry, 256>

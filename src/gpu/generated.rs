@@ -40,7 +40,7 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
     let shared = named![
         layout::{STRIP, TILE, MARGIN, FULL, FROM_LEFT, ACTED},
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF},
-        random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE},
+        random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, CERTAIN},
         pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE},
         sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
         lookouts::{LEFT_BITS},
@@ -93,6 +93,7 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("ANY_TRACKED", !rules.is.tracked.is_empty()),
         ("ANY_DISPLACES", !rules.is.displaces.is_empty()),
         ("ANY_FLOATS", !rules.is.floats.is_empty()),
+        ("ANY_VISCOUS", rules.entries[..rules.count].iter().any(|e| e.pace < random::CERTAIN)),
         ("ANY_SETTLES", !rules.is.settles.is_empty()),
     ];
     let mut text = String::new();

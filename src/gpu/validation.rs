@@ -16,6 +16,7 @@ fn elaborate() -> Materials {
     let liquid = |i: u8| Material {
         mass_tracked: true,
         displaces: i < 3,
+        viscosity: Some(0.5),
         rank: Some(f32::from(i) / 2.0),
         ..Material::new(format!("liquid {i}"), Kind::Water, [i; 3])
     };
@@ -124,7 +125,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
         };
     }
     compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job);
-    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as);
+    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace);
     compare!(Outcome: chance, products);
     compare!(Request: room, start, watched, rotation, regions);
     assert_eq!(find("Row").1, 4 * super::sizes::POOL_ROW_WORDS as usize);

@@ -133,6 +133,8 @@ pub struct Material {
     pub hardness: u8,
     /// Drawn as giving off light. Fire always does.
     pub glows: bool,
+    /// For liquids: 0 to 1. The greater it is, the more slowly the liquid creeps and levels. Default 0.
+    pub viscosity: Option<f64>,
 }
 
 impl Material {

@@ -39,6 +39,7 @@ options! {
     rank: Tenths(0.0..=25.5), RANKED;
     hardness: Byte, NOT_AIR;
     glows: Flag, ALL;
+    viscosity: Number(0.0..=1.0), LIQUIDS;
 }
 
 /// The materials that may have an option: in words, and as a test.
@@ -57,6 +58,7 @@ const AGEING: Whom =
     ("fire, or a material with a lifetime", |m| m.kind == Kind::Fire || m.lifetime.is_some());
 const SAND: Whom = ("sand", |m| m.kind == Kind::Sand);
 const FLUIDS: Whom = ("liquids and gases", |m| m.kind.is_fluid());
+const LIQUIDS: Whom = ("liquids", |m| matches!(m.kind, Kind::Water | Kind::Oil));
 const MOBILE: Whom = ("sand, liquids and gases", |m| m.kind.is_mobile());
 const RANKED: Whom =
     ("sand, liquids, gases and fire", |m| m.kind.is_mobile() || m.kind == Kind::Fire);

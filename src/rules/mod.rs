@@ -32,6 +32,11 @@ pub const FILM: u32 = crate::layout::FULL / 16;
 /// How far a load pushes through a run, as a multiple of the stride.
 pub const PUSH_REACH: u32 = 8;
 
+/// The pace of the thickest liquid, which must still end level.
+const LEAST_PACE: f64 = 1.0 / 64.0;
+/// A lone cell's pace is the square of its liquid's, but at least this share of it.
+const LEAST_LONE_SHARE: f64 = 1.0 / 8.0;
+
 /// The cells of a block row in which a tracked fluid moves sideways. Each is there on every other
 /// tick, with room to both sides, so a pool's brink passes as much wherever it is.
 pub const MIDDLE_HALF: u32 = 0x00ff_ff00;
@@ -61,6 +66,12 @@ pub struct Entry {
     /// A [`random::threshold`].
     pub decay_chance: u32,
     pub burns_as: u32,
+    /// A [`random::threshold`]: the share of its chances to move sideways, or to level, that it takes.
+    pub pace: u32,
+    /// The same for a cell with none of its own kind beside or behind it.
+    pub lone_pace: u32,
+    /// The items of a uniform array are a multiple of 16 bytes apart.
+    spare: [u32; 2],
 }
 
 impl Entry {
@@ -177,13 +188,16 @@ impl Rules {
                 (TRACKED, m.mass_tracked),
                 (DISPLACES, m.displaces),
             ];
+            let distance = if m.kind.is_fluid() { m.flow_distance.unwrap_or(4) } else { 0 };
+            let stride = distance << u32::from(m.mass_tracked);
+            let pace = (1.0 - m.viscosity.unwrap_or(0.0)).max(LEAST_PACE);
             *entry = Entry {
                 flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
                 rank: rank(m),
-                stride: match m.kind.is_fluid() {
-                    true => m.flow_distance.unwrap_or(4) << u32::from(m.mass_tracked),
-                    false => 0,
-                },
+                stride: (f64::from(stride) * pace).ceil() as u32,
+                pace: random::threshold(pace),
+                lone_pace: random::threshold(pace * pace.max(LEAST_LONE_SHARE)),
+                spare: [0; 2],
                 channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
                 life: m.life().or(m.settle_after_ticks).unwrap_or(0),
                 becomes: m

@@ -10,6 +10,7 @@ pub const DECAY: u32 = 0x297a_2d39;
 pub const LEVEL: u32 = 0x632b_e5ab;
 pub const ORDER: u32 = 0x7ed5_5d16;
 pub const YIELD: u32 = 0x1656_67b1;
+pub const CREEP: u32 = 0x5be0_cd19;
 pub const SHARE: u32 = 0x3c6e_f372;
 
 /// A bijection in which every input bit affects every output bit.

@@ -2,6 +2,7 @@
 
 #import passes/pools/cells
 #import passes/pools/trade
+#import rules/mod
 #buffer pool_records: array<u32>
 
 @compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
@@ -23,8 +24,17 @@ fn at_top(top: Top) {
     }
 }
 
+// Whether a liquid with this `pace` takes this round. Its rounds are evenly spaced, and the same for
+// all its pools, so that every column of one agrees.
+fn levels_now(pace: u32) -> bool {
+    return ((params.number / 2u) * pace) % CERTAIN < pace;
+}
+
 fn transfer(top: Top, side: u32, amount: u32) {
     let old = grain_at(top.x, top.y);
+    if ANY_VISCOUS && !levels_now(entries[old.id].pace) {
+        return;
+    }
     let mass = mass_of(top.sidecar);
     let total = select(mass - amount, mass + amount, side == TAKE);
     let grows = side == TAKE && total > FULL;

@@ -18,17 +18,14 @@ fn pour(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>) -> boo
 }
 
 // Whether a tracked cell touches more of its kind, and can spread over a drop.
-fn clings(t: Turn, here: Cells, behind: Cells) -> bool {
-    let own = full_of(t.grain.id);
-    return (has(alike(behind, own), t.bit) || sides(alike(behind, own) | alike(here, own), t.bit) != 0u)
-        && sides(t.drops & empty(here), t.bit) != 0u
-        && mass_of(t.grain.sidecar) >= 2u * FILM;
+fn clings(t: Turn, here: Cells) -> bool {
+    return !t.lone && sides(t.drops & empty(here), t.bit) != 0u && mass_of(t.grain.sidecar) >= 2u * FILM;
 }
 
 // Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a film behind.
 fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry: u32) -> bool {
     let mass = mass_of(t.grain.sidecar);
-    if sides(dry, t.bit) == 0u || mass < 2u * FILM {
+    if sides(dry, t.bit) == 0u || mass < 2u * FILM || holds_back(t) {
         return false;
     }
     let side = choose(sides(dry, t.bit), 0u, t.coin);

@@ -2,6 +2,7 @@
 //
 // "Ahead" is the way that the cell would fall or rise, and "behind" is the other way.
 
+#import bitmap/flags
 #import bitmap/lookouts
 #import passes/moves
 #import passes/slide/mass
@@ -33,6 +34,8 @@ struct Turn {
     open_ahead: u32,
     drops: u32,
     coin: u32,
+    // Whether none of its own kind is beside or behind it.
+    lone: bool,
 }
 
 // Gives each `restless` cell of a block row its turn. Returns whether any changed.
@@ -52,7 +55,9 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
         let behind = either(rises, (*rows).down, (*rows).up);
         let open = open_to(entry.flags, entry.rank, traits(here, x, y));
         let open_ahead = open_to(entry.flags, entry.rank, traits(ahead, x, ahead_y));
-        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, open_ahead, open & open_ahead, hash(params.shuffle, x + i32(bit), y));
+        let own = full_of(grain.id);
+        let lone = !has(alike(behind, own), bit) && sides(alike(behind, own) | alike(here, own), bit) == 0u;
+        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, open_ahead, open & open_ahead, hash(params.shuffle, x + i32(bit), y), lone);
         if take(turn, &here, &ahead, behind, resting, beyond) {
             changed = true;
         }
@@ -78,9 +83,12 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
     // A tracked fluid's bed stays put and spreads instead, so that a flood is one pool right to its tip.
     let wet = alike(*ahead, full_of(t.grain.id));
     let weight = load_behind(t, behind) & when(t.entry.stride != 0u) & (wet | when(!tracked));
-    let spreads = tracked && t.entry.stride != 0u && !has(wet, t.bit) && clings(t, *here, behind);
+    let spreads = tracked && t.entry.stride != 0u && !has(wet, t.bit) && clings(t, *here);
     // A fluid under load pushes instead, which carries far more off a steep face.
     if slopes != 0u && !escapes && !spreads && !has(weight, t.bit) {
+        if holds_back(t) {
+            return false;
+        }
         slide(t, here, ahead, choose(slopes, t.grain.heading, t.coin));
         return true;
     }
@@ -117,6 +125,10 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
         movers = when(side != 0u) & (1u << t.bit);
     }
 
+    if ANY_VISCOUS && movers != 0u && !escapes && holds_back(t) {
+        return false;
+    }
+
     // One loop makes all three sideways moves, since lavapipe runs code that no thread takes. A push
     // fills each of the `distance` cells past the run's end with one of the movers, picked at random.
     // A free cell is the only mover and jumps straight to the last; one that escapes takes the first.
@@ -145,6 +157,17 @@ fn waits(t: Turn) -> bool {
         return !has(MIDDLE_HALF, t.bit);
     }
     return has(edges(t), t.bit) && t.grain.heading != select(LEFT, RIGHT, t.bit == 0u);
+}
+
+// Whether a thick liquid lets this chance to move go by. A cell that has run ahead of the rest lets
+// more go by, so that they catch it up and no string of beads forms.
+fn holds_back(t: Turn) -> bool {
+    if !ANY_VISCOUS || t.entry.pace == CERTAIN {
+        return false;
+    }
+    // It stays awake for as long as it could move.
+    stir(t.x + i32(t.bit), t.y);
+    return !roll(params.shuffle ^ CREEP, t.x + i32(t.bit), t.y, select(t.entry.pace, t.entry.lone_pace, t.lone));
 }
 
 // The side of the nearest outlet, to which a displaced cell moves, or else it would climb a whole

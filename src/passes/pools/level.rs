@@ -6,7 +6,14 @@ use super::records::{GIVE, TAKE};
 use super::tops::Top;
 use crate::layout::FULL;
 use crate::rules::Params;
+use crate::rules::random::CERTAIN;
 use crate::{Bitmap, Cell, CellPos, Mass};
+
+/// Whether a liquid with this `pace` takes this round. Its rounds are evenly spaced, and the same for
+/// all its pools, so that every column of one agrees.
+fn levels_now(pace: u32, params: Params) -> bool {
+    (params.number / 2).wrapping_mul(pace) % CERTAIN < pace
+}
 
 impl Pools {
     pub fn level(&mut self, bitmap: &mut Bitmap, params: Params) {
@@ -26,7 +33,8 @@ impl Pools {
             } else {
                 top.bid
             };
-            if amount != 0 {
+            let pace = || bitmap.rules.entry(bitmap.material(top.at).0.into()).pace;
+            if amount != 0 && levels_now(pace(), params) {
                 self.transfer(bitmap, *top, amount);
             }
         }

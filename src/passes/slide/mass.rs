@@ -1,7 +1,6 @@
 //! The moves that only a mass-tracked fluid has.
 
 use super::{Turn, choose, path, sides, toward};
-use crate::bitmap::planes::holding;
 use crate::layout::{FULL, MASS};
 use crate::passes::blocks::Band;
 use crate::passes::cells::{Cells, has};
@@ -25,8 +24,7 @@ impl Turn<'_, '_> {
 
     /// Whether a tracked cell touches more of its kind, and can spread over a drop.
     pub(super) fn clings(&self, grain: Grain, drops: u32) -> bool {
-        let [behind, beside] = [self.behind, self.here].map(|row| holding(&row.ids, grain.id));
-        (has(behind, self.bit) || sides(behind | beside, self.bit) != 0)
+        !self.is_lone(grain)
             && sides(drops & empty(&self.here.ids), self.bit) != 0
             && MASS.of(grain.sidecar) >= 2 * FILM
     }
@@ -35,7 +33,7 @@ impl Turn<'_, '_> {
     /// film behind.
     pub(super) fn spread(&mut self, grain: Grain, dry: u32, drops: u32, coin: u32) -> bool {
         let (x, y, bit, mass) = (self.x, self.y, self.bit, MASS.of(grain.sidecar));
-        if sides(dry, bit) == 0 || mass < 2 * FILM {
+        if sides(dry, bit) == 0 || mass < 2 * FILM || self.holds_back(grain) {
             return false;
         }
         let side = choose(sides(dry, bit), 0, coin);

@@ -84,6 +84,9 @@ impl Turn<'_, '_> {
         }
         // A fluid under load pushes instead, which carries far more off a steep face.
         if slides && !has(load, bit) {
+            if self.holds_back(grain) {
+                return false;
+            }
             self.slide(grain, choose(slopes, grain.heading, coin));
             return true;
         }
@@ -106,6 +109,9 @@ impl Turn<'_, '_> {
         // Only this side can reach a cell at the block's edge, so taking it would favour this side.
         let loaded = run & resting & !self.here.acted & load & (!self.edges() | 1 << bit);
         if loaded != 0 {
+            if self.holds_back(grain) {
+                return false;
+            }
             let end = end(side);
             self.push(loaded, end, side, path(open, drops, end, side).min(entry.stride), coin);
             return true;
@@ -133,6 +139,25 @@ impl Turn<'_, '_> {
             return !has(MIDDLE_HALF, self.bit);
         }
         has(self.edges(), self.bit) && grain.heading != if self.bit == 0 { RIGHT } else { LEFT }
+    }
+
+    /// Whether none of the cell's own kind is beside or behind it.
+    fn is_lone(&self, grain: Grain) -> bool {
+        let [behind, beside] = [self.behind, self.here].map(|row| holding(&row.ids, grain.id));
+        !has(behind, self.bit) && sides(behind | beside, self.bit) == 0
+    }
+
+    /// Whether a thick liquid lets this chance to move go by. A cell that has run ahead of the rest
+    /// lets more go by, so that they catch it up and no string of beads forms.
+    fn holds_back(&self, grain: Grain) -> bool {
+        if self.entry.pace == random::CERTAIN {
+            return false;
+        }
+        let pace = if self.is_lone(grain) { self.entry.lone_pace } else { self.entry.pace };
+        let x = self.x + self.bit as i32;
+        // It stays awake for as long as it could move.
+        self.band.flags.stir(x, self.y);
+        !random::roll(self.band.params.shuffle ^ random::CREEP, x, self.y, pace)
     }
 
     /// Moves a displaced cell past the `passing` ones to the nearest open cell, or else it would
@@ -211,6 +236,9 @@ impl Turn<'_, '_> {
             }
             choose(options, 0, coin)
         };
+        if self.holds_back(grain) {
+            return false;
+        }
         let distance = path(open, drops, bit, side).min(self.entry.stride);
         self.shift(bit, toward(bit, side, distance), side);
         true

@@ -196,6 +196,8 @@ fn bad_definitions_name_the_entry_and_the_key() {
             changed("sand", |m| m.settles_to = Some("stone".into())),
             ["sand", "needs", "settle_after_ticks"],
         ),
+        (changed("gas", |m| m.viscosity = Some(0.5)), ["gas", "viscosity", "liquids"]),
+        (changed("oil", |m| m.viscosity = Some(f64::NAN)), ["oil", "viscosity", "0 to 1"]),
         (changed("oil", |m| m.symbol = Some('w')), ["oil", "symbol", "water"]),
         (changed("oil", |m| m.rank = Some(3.25)), ["oil", "3.25", "tenths"]),
         (changed("fire", |m| m.becomes = Some("smoke".into())), ["fire", "unknown", "smoke"]),

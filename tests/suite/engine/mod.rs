@@ -18,6 +18,7 @@ mod reports;
 mod slopes;
 mod soak;
 mod stage;
+mod viscosity;
 
 use crate::harness::Suite;
 
@@ -36,6 +37,7 @@ pub fn register(suite: &mut Suite) {
     pools::register(suite);
     lids::register(suite);
     slopes::register(suite);
+    viscosity::register(suite);
     properties::register(suite);
     soak::register(suite);
 }

@@ -11,7 +11,7 @@ use grainfall::{
 pub enum Options {
     /// The standard materials, less fire: nothing is made or lost.
     Plain,
-    /// Mass, displacement, ranks and flow distances too: still nothing is made or lost.
+    /// Mass, displacement, ranks, flow distances and viscosity too: still nothing is made or lost.
     Moving,
     /// Fire, reactions, lifetimes and settling too.
     All,
@@ -35,6 +35,9 @@ pub fn materials(dice: &mut Dice, options: Options) -> Materials {
         if m.kind.is_fluid() {
             m.mass_tracked = dice.one_in(2);
             m.flow_distance = Some(*dice.pick(&[0, 1, 4, 4, 7, 16]));
+        }
+        if matches!(m.kind, Kind::Water | Kind::Oil) && dice.one_in(3) {
+            m.viscosity = Some(*dice.pick(&[0.0, 0.3, 0.7]));
         }
         if m.kind.is_fluid() || m.kind == Kind::Sand {
             m.displaces = dice.one_in(3);

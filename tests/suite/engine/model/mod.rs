@@ -4,7 +4,7 @@
 //! model exactly. The model never sleeps, so that also shows that sleeping is exact.
 //!
 //! Blocks appear here because they show in the results: no move crosses a block's edge, so the
-//! edges shift from pass to pass. Mass-tracked fluids and their pools are left out.
+//! edges shift from pass to pass. Mass-tracked fluids, their pools and viscosity are left out.
 
 mod chance;
 mod check;
