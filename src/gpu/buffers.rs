@@ -77,14 +77,13 @@ impl Buffers {
     }
 
     fn grow(&mut self, name: Buffer, bytes: u64) {
-        if self.all.get(&name).is_some_and(|old| old.size() >= bytes) {
-            return;
-        }
         let new = match name {
+            // Drawing reads these too, so a stand-in will not do even if it is large enough.
             Buffer::Sidecars => self.cells.sidecars(&self.device).clone(),
+            _ if self.all.get(&name).is_some_and(|old| old.size() >= bytes) => return,
             _ => make(&self.device, name, bytes),
         };
-        if self.all.insert(name, new).is_some() {
+        if self.all.insert(name, new.clone()).is_some_and(|old| old != new) {
             self.groups.clear();
         }
     }

@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
         a_picture_to_come_is_of_the_moment_that_it_was_asked_for,
         one_thread_draws_while_another_steps,
         sidecars_and_pools_take_memory_only_once_needed_and_are_then_drawn,
+        the_first_sidecars_of_a_tiny_world_are_drawn,
     );
 }
 
@@ -413,4 +414,17 @@ fn sidecars_and_pools_take_memory_only_once_needed_and_are_then_drawn(gpu: &Gpu)
     let seen = early_target.wait_image(gpu, &late, camera);
     assert!(seen == Target::plain(&late).wait_image(gpu, &late, camera));
     assert_eq!(late.wait_snapshot().unwrap().bitmap.cell((20, 499)).mass, film);
+}
+
+fn the_first_sidecars_of_a_tiny_world_are_drawn(gpu: &Gpu) {
+    let mut late = world(gpu, [4, 4], &[]);
+    late.edit(Edit::paint(Rect::new(0, 3, 4, 1), MaterialId::STONE)).unwrap();
+    late.step(None, 2).unwrap();
+    let film = Mass::new(0.25).unwrap();
+    late.edit(Edit::paint_with_mass(Rect::new(0, 2, 4, 1), MaterialId::WATER, film)).unwrap();
+    late.step(None, 0).unwrap();
+    let early = World::on_gpu(&gpu.device, &gpu.queue, late.wait_snapshot().unwrap()).unwrap();
+    let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &late).unwrap();
+    let [late, early] = [late, early].map(|world| photographer.wait_picture(&world, 16).unwrap());
+    assert_eq!(late, early);
 }
