@@ -9,6 +9,12 @@ pub fn is_invisible(c: char) -> bool {
     c.is_whitespace() || c.width().unwrap_or(0) == 0 || BLANKS.contains(&c)
 }
 
+/// Whether it is drawn on the character before it, as an accent is.
+pub fn is_mark(c: char) -> bool {
+    // The standard library escapes these only at the start of a string.
+    c.escape_debug().len() > 1 && !c.is_ascii() && format!("a{c}").escape_debug().count() == 2
+}
+
 /// Whether it is something other than what a plain keyboard types, however alike they look.
 #[cfg(feature = "scene")]
 pub fn is_unusual(c: char) -> bool {

@@ -1,6 +1,6 @@
 //! What is wrong with a file, and where.
 
-use super::characters::is_invisible;
+use super::characters::{is_invisible, is_mark};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -91,9 +91,12 @@ struct Printable<'a>(&'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match is_invisible(c) && !matches!(c, ' ' | '\t') {
-            true => write!(f, "{}", c.escape_default()),
-            false => write!(f, "{c}"),
+        let before = std::iter::once(' ').chain(self.0.chars());
+        before.zip(self.0.chars()).try_for_each(|(before, c)| {
+            // Thai, Hindi and many other scripts are spelt with marks on their letters.
+            let seen =
+                !is_invisible(c) || matches!(c, ' ' | '\t') || !before.is_ascii() && is_mark(c);
+            if seen { write!(f, "{c}") } else { write!(f, "{}", c.escape_default()) }
         })
     }
 }

@@ -159,6 +159,10 @@ fn in_characters_that_pass_for_others() {
     refused("[[paint]]\nmaterial = ^'sand\u{ad}'", &["'sand\\u{ad}'", "\"sand\"?", "invisible"]);
     refused("[materials.sand]\nkind = ^'g\u{430}s'", &["U+0430"]);
     refused("[materials.sand]\nsymbol = ^'e\u{301}'", &["one character", "U+0301"]);
+    for name in ["मिट्टी", "น้ำ", "ที่"] {
+        refused(&format!("^[materials.'{name}']"), &[&format!("material \"{name}\"")]);
+    }
+    refused("^[materials.'น้ำ\u{200b}']", &["\"น้ำ\\u{200b}\""]);
     refused("[materials.sand]\nsymbol = ^'?'", &["'?'", "no symbol"]);
     for unseen in " \u{a0}\u{ad}\u{301}\u{115f}\u{200b}\u{202e}\u{2800}\u{3164}\u{fe0f}".chars() {
         refused(&format!("[materials.sand]\nsymbol = ^'{unseen}'"), &["a visible character"]);
