@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 /// Writes any file as [`save`](super::save) does: the old one is replaced in a single step, or not
 /// at all. A link is written through, and the old file's permissions are kept.
 ///
-/// `write` fills `NAME.XXXXXX.partial` in the same folder, which only a killed process leaves there.
+/// `write` fills `NAME.XXXXXX.partial` in the same folder, which must therefore be writable. Only a
+/// killed process leaves that file there.
 ///
 /// # Errors
 /// If the file cannot be written, or `write` fails.
@@ -72,5 +73,9 @@ fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     let prefix = format!("{}.", &name[..name.floor_char_boundary(MOST_BYTES)]);
     // Made like any other file, since a temporary one could be read only by its owner.
     let (folder, create) = (path.parent().unwrap_or(path), |at: &Path| File::create_new(at));
-    tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, create)
+    let draft = tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, create);
+    // The file itself may well be writable.
+    draft.map_err(|error| {
+        io::Error::new(error.kind(), format!("no file can be made in its folder: {error}"))
+    })
 }

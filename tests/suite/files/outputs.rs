@@ -125,7 +125,7 @@ fn an_unwritable_output_is_refused_before_the_run() {
     // This run would not end.
     let run =
         "a.toml --ticks 9000000000000 --no-sleep --backend cpu --out old.txt --out new.gif --out";
-    folder.refuses(&format!("{run} missing/a.grain"), &["missing/a.grain", "cannot be written"]);
+    folder.refuses(&format!("{run} missing/a.grain"), &["missing/a.grain", "in its folder"]);
     folder.refuses(&format!("{run} folder.png"), &["folder.png", "cannot be written"]);
     folder.refuses(&format!("{run} absent.png/"), &["absent.png/", "cannot be written"]);
     folder.refuses(&format!("{run} a.jpg"), &["a.jpg", ".png"]);
