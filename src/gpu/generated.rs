@@ -14,7 +14,7 @@ use std::mem::offset_of;
 /// Items of a list along x in a workgroup.
 const ITEMS_PER_GROUP: u32 = 32;
 /// Threads along y, in the passes whose threads share a tile's rows.
-const THREADS_PER_TILE: u32 = 4;
+const THREADS_PER_TILE: u32 = 8;
 /// The workgroup size of the passes that run over no list.
 pub const THREADS_PER_GROUP: u32 = 64;
 

@@ -8,7 +8,7 @@ use crate::{Error, Grid, Materials, Result};
 
 /// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
 pub const POOL_ROW_WORDS: u32 = 9;
-pub const TILE_HEADER_WORDS: u32 = 2;
+pub const TILE_HEADER_WORDS: u32 = 3;
 pub const RECORD_WORDS: u32 = 10;
 pub const POOL_TILE_WORDS: u32 = TILE_HEADER_WORDS + RECORDS_PER_TILE * RECORD_WORDS;
 

@@ -73,6 +73,7 @@ static PASSES: &[Pass] = &[
         .twin(Whole(relay::relay)),
     kernel!("pool_list" in "passes/pools/list", Threads(Layout::tiles))
         .reads(&[Parents, Flags])
+        .writes(&[PoolRecords])
         .fills(Lakes)
         .twin(Whole(|cpu, _, params| cpu.pools.list(&cpu.awake, params)))
         .when(Needs::pools_in),

@@ -8,8 +8,8 @@ fn pool_bid(@builtin(global_invocation_id) id: vec3<u32>) {
     each_top(id);
 }
 
-fn field(top: Top, offset: u32) -> u32 {
-    return atomicLoad(&pool_records[top.record + offset]);
+fn recorded(at: u32) -> u32 {
+    return atomicLoad(&pool_records[at]);
 }
 
 fn at_top(top: Top) {

@@ -17,13 +17,16 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
     let own = share(tile, id.y);
     let x = own.x;
     var with_brinks = 0u;
-    for (var rows = rows_with_members(x, own.top, own.bottom); rows != 0u; rows &= rows - 1u) {
+    var rows = 0u;
+    for (var y = own.top; y < own.bottom; y++) {
+        rows |= u32(members_at(x, y) != 0u) << u32(y - own.top);
+    }
+    for (; rows != 0u; rows &= rows - 1u) {
         let y = own.top + i32(firstTrailingBit(rows));
-        let at = row_index(x, y);
-        let links = pool_rows[at].links;
-        var waiting = links & ~((links << 1u) & ~pool_rows[at].starts);
-        var continues = x > 0 && has(members_at(x, y), 0u) && has(members_at(x - 1, y), 31u)
-            && (pool_rows[at].ends & 0xffu) == pool_rows[at - 1u].ends >> 8u;
+        let row = pool_rows[row_index(x, y)];
+        var waiting = row.links & ~((row.links << 1u) & ~row.starts);
+        var continues = x > 0 && has(row.members, 0u) && has(members_at(x - 1, y), 31u)
+            && (row.ends & 0xffu) == pool_rows[row_index(x - 1, y)].ends >> 8u;
         while continues || waiting != 0u {
             let here = vec2(x + i32(select(firstTrailingBit(waiting), 0u, continues)), y);
             link(here, select(vec2(here.x, behind(y)), vec2(x - 1, y), continues));

@@ -5,7 +5,7 @@
 #import passes/pools/records
 #import passes/pools/rows
 #buffer parents: array<u32>
-#buffer pool_records: array<u32>
+#buffer pool_records: array<atomic<u32>>
 
 @compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
 fn pool_label(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -15,21 +15,24 @@ fn pool_label(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     if id.y == 0u {
         parents[tile_node(tile_number(tile))] = ROOT;
-        pool_records[tile_word(tile_number(tile), STAIR_ROWS)] = 0u;
-        pool_records[tile_word(tile_number(tile), FLOODED)] = 0u;
     }
     let rows = share(tile, id.y);
     var up = load(rows.x, rows.top - 1);
     var here = load(rows.x, rows.top);
+    var top_rows = 0u;
     for (var y = rows.top; y < rows.bottom; y++) {
         let down = load(rows.x, y + 1);
-        label_row(rows.x, y, up, here, down);
+        top_rows |= u32(label_row(rows.x, y, up, here, down) != 0u) << (u32(y) % TILE);
         up = here;
         here = down;
     }
+    if top_rows != 0u {
+        atomicOr(&pool_records[tile_word(tile_number(tile), TOP_ROWS)], top_rows);
+    }
 }
 
-fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
+// Returns the tops.
+fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> u32 {
     let up_is = traits(up, x, y - 1);
     let here_is = traits(here, x, y);
     let down_is = traits(down, x, y + 1);
@@ -41,7 +44,7 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
     let members = is_tracked(here) & ~here.acted & lies;
     if members == 0u {
         pool_rows[row_index(x, y)].members = 0u;
-        return;
+        return 0u;
     }
     let back = either(rising(), down, up);
     let covered = alike(here, back);
@@ -61,4 +64,5 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) {
         let node = node_at(x + i32(firstTrailingBit(waiting)), y);
         parents[node] = ROOT | node | select(NO_SURFACE, 0u, (first_run(waiting) & surface) != 0u);
     }
+    return tops;
 }

@@ -10,8 +10,8 @@ fn pool_level(@builtin(global_invocation_id) id: vec3<u32>) {
     each_top(id);
 }
 
-fn field(top: Top, offset: u32) -> u32 {
-    return pool_records[top.record + offset];
+fn recorded(at: u32) -> u32 {
+    return pool_records[at];
 }
 
 fn at_top(top: Top) {

@@ -8,6 +8,10 @@ fn pool_measure(@builtin(global_invocation_id) id: vec3<u32>) {
     each_top(id);
 }
 
+fn recorded(at: u32) -> u32 {
+    return atomicLoad(&pool_records[at]);
+}
+
 fn at_top(top: Top) {
     if top.surface {
         atomicAdd(&pool_records[top.record + COUNT], 1u);

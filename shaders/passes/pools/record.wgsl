@@ -20,10 +20,10 @@ fn pool_record(@builtin(global_invocation_id) id: vec3<u32>) {
     let top = corner(tile).y;
     var records = 0u;
     var any_tops = false;
-    for (var rows = rows_with_members(x, top, min(top + i32(TILE), i32(HEIGHT))); rows != 0u; rows &= rows - 1u) {
+    for (var rows = pool_records[tile_word(number, TOP_ROWS)]; rows != 0u; rows &= rows - 1u) {
         let y = top + i32(firstTrailingBit(rows));
         let tops = pool_rows[row_index(x, y)].tops;
-        for (var waiting = pool_rows[row_index(x, y)].starts & when(tops != 0u); waiting != 0u; waiting &= waiting - 1u) {
+        for (var waiting = pool_rows[row_index(x, y)].starts; waiting != 0u; waiting &= waiting - 1u) {
             if (first_run(waiting) & tops) == 0u {
                 continue;
             }

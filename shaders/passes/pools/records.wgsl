@@ -1,12 +1,13 @@
-// The layout of `pool_records`: two words for each tile, and then a record for each pool whose first
+// The layout of `pool_records`: three words for each tile, and then a record for each pool whose first
 // surface cell is there.
 
 #import generated/numbers
 
-// The rows that have stairs.
-const STAIR_ROWS = 0u;
+// The rows that have tops, and those that have stairs.
+const TOP_ROWS = 0u;
+const STAIR_ROWS = 1u;
 // In the tile that stands for a lake: 1 if it is in flood.
-const FLOODED = 1u;
+const FLOODED = 2u;
 
 // How many surface cells there are, with UNEVEN and CROWDED in the top bits.
 const COUNT = 0u;

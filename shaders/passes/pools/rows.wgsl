@@ -49,12 +49,3 @@ fn first_run(starts: u32) -> u32 {
     let rest = starts & (starts - 1u);
     return (rest & (0u - rest)) - (starts & (0u - starts));
 }
-
-// Which rows of a tile, from `top` up to `bottom`, have members: a bit for each, counted from `top`.
-fn rows_with_members(x: i32, top: i32, bottom: i32) -> u32 {
-    var rows = 0u;
-    for (var y = top; y < bottom; y++) {
-        rows |= u32(members_at(x, y) != 0u) << u32(y - top);
-    }
-    return rows;
-}

@@ -1,4 +1,5 @@
-// Visits the ends of the pools' columns, for a pass that defines `at_top`.
+// Visits the ends of the pools' columns, for a pass that defines `at_top`, and `recorded` to read a
+// word of `pool_records`.
 
 #import passes/blocks
 #import passes/grain
@@ -29,16 +30,13 @@ fn each_top(id: vec3<u32>) {
     if tile == NO_ITEM {
         return;
     }
-    let own = share(tile, id.y);
-    let x = own.x;
-    var rows = 0u;
-    for (var y = own.top; y < own.bottom; y++) {
-        rows |= u32((members_at(x, y) & pool_rows[row_index(x, y)].tops) != 0u) << u32(y - own.top);
-    }
-    for (; rows != 0u; rows &= rows - 1u) {
-        let y = own.top + i32(firstTrailingBit(rows));
+    let x = corner(tile).x;
+    // A level surface lies in one row, so the threads share a tile by columns.
+    let columns = bits_below(i32(TILE / THREADS_PER_TILE)) << (id.y * (TILE / THREADS_PER_TILE));
+    for (var rows = recorded(tile_word(tile_number(tile), TOP_ROWS)); rows != 0u; rows &= rows - 1u) {
+        let y = corner(tile).y + i32(firstTrailingBit(rows));
         let row = pool_rows[row_index(x, y)];
-        for (var tops = row.tops; tops != 0u; tops &= tops - 1u) {
+        for (var tops = row.tops & columns; tops != 0u; tops &= tops - 1u) {
             let bit = firstTrailingBit(tops);
             let record = record_of(run_of(row.starts, x + i32(bit), y));
             if record == NO_RECORD {

@@ -1,5 +1,4 @@
-// What a top gives or takes, for a pass that defines `field` to read its record. The twin explains why
-// what is given equals what is taken.
+// What a top gives or takes. The twin explains why what is given equals what is taken.
 
 #import passes/pools/tops
 #import rules/random
@@ -9,6 +8,10 @@ struct Bid {
     amount: u32,
     // How far it is from the mean.
     gap: u32,
+}
+
+fn field(top: Top, offset: u32) -> u32 {
+    return recorded(top.record + offset);
 }
 
 fn bid(top: Top) -> Bid {
