@@ -41,6 +41,8 @@ struct Case {
     workload: Workload,
     side: u32,
     gpu: Option<Timing>,
+    /// The same on a device that checks indirect dispatches, as wgpu does unless a game turns it off.
+    checked_ms: Option<f64>,
     cpu: Option<Timing>,
     touch_ms: Option<f64>,
 }
@@ -66,6 +68,7 @@ pub fn main(args: Args) -> Result<()> {
         Some(Backend::Gpu) => Some(Gpu::wait_open()?),
         None => Gpu::wait_open().inspect_err(|error| note!("{error}; timing the CPU alone")).ok(),
     };
+    let checking = gpu.as_ref().map(|_| wait_open_checking()).transpose()?;
     let workloads =
         if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
     let (mut cases, mut touches) = (Vec::new(), HashMap::new());
@@ -78,13 +81,18 @@ pub fn main(args: Args) -> Result<()> {
         for &side in sizes {
             note!("timing {} at {side}×{side}", workload.name());
             let (grid, start) = (Grid::new(side, side)?, workload.build(side)?);
-            let mut case = Case { workload, side, gpu: None, cpu: None, touch_ms: None };
-            if let Some(gpu) = &gpu {
+            let mut case =
+                Case { workload, side, gpu: None, checked_ms: None, cpu: None, touch_ms: None };
+            if let Some((gpu, checking)) = gpu.as_ref().zip(checking.as_ref()) {
                 match World::check_fits(&gpu.device, grid, start.bitmap.materials()) {
                     Err(error) => note!("{error}"),
                     Ok(()) => {
                         let world = World::on_gpu(&gpu.device, &gpu.queue, start.clone())?;
                         case.gpu = Some(wait_timing(world, &start, workload, args.repeats)?);
+                        let mut world =
+                            World::on_gpu(&checking.device, &checking.queue, start.clone())?;
+                        case.checked_ms =
+                            Some(wait_ms(&mut world, &start, workload, args.repeats)?);
                         let touch = touches
                             .get(&side)
                             .copied()
@@ -116,6 +124,12 @@ pub fn main(args: Args) -> Result<()> {
     Ok(())
 }
 
+fn wait_open_checking() -> grainfall::Result<Gpu> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
+    descriptor.flags.insert(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    Gpu::wait_open_for(&wgpu::Instance::new(descriptor), None)
+}
+
 fn is_hardware(gpu: &Gpu) -> bool {
     gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
 }
@@ -124,24 +138,13 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
-/// Wall time, from recording the first tick until the last is done and its flags are read back.
-fn wait_timing(
-    mut world: World,
-    start: &Snapshot,
-    workload: Workload,
-    repeats: u32,
-) -> Result<Timing> {
+/// Wall time a tick, from recording the first until the last is done and its flags are read back.
+fn wait_ms(world: &mut World, start: &Snapshot, workload: Workload, repeats: u32) -> Result<f64> {
     let ticks = workload.ticks();
-    let per_tick = |time| milliseconds(time) / ticks as f64;
     world.set_sleeping(workload.sleeps());
     // Some drivers compile a pass only when it first runs.
     world.step(None, 2)?;
     world.wait()?;
-    world.restore(start.clone())?;
-    let passes = match world.wait_profile(ticks) {
-        Err(Error::Unsupported(_)) => Vec::new(),
-        timed => timed?,
-    };
     let mut best = Duration::MAX;
     for _ in 0..repeats {
         world.restore(start.clone())?;
@@ -154,9 +157,25 @@ fn wait_timing(
         }
         best = best.min(began.elapsed());
     }
+    Ok(milliseconds(best) / ticks as f64)
+}
+
+fn wait_timing(
+    mut world: World,
+    start: &Snapshot,
+    workload: Workload,
+    repeats: u32,
+) -> Result<Timing> {
+    let ms = wait_ms(&mut world, start, workload, repeats)?;
     let end = world.wait_snapshot()?.bitmap;
+    world.restore(start.clone())?;
+    let passes = match world.wait_profile(workload.ticks()) {
+        Err(Error::Unsupported(_)) => Vec::new(),
+        timed => timed?,
+    };
+    let per_tick = |time| milliseconds(time) / workload.ticks() as f64;
     Ok(Timing {
-        ms: per_tick(best),
+        ms,
         passes: passes.iter().map(|pass| (pass.name, per_tick(pass.time))).collect(),
         hash: end.hash(),
         awake_tiles: end.awake_tiles().count(),

@@ -26,6 +26,7 @@ pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
             "size": case.side,
             "ticks": case.workload.ticks(),
             "gpu": case.gpu.as_ref().map(timing),
+            "gpu_checked_ms": case.checked_ms,
             "cpu": case.cpu.as_ref().map(timing),
             "touch_ms": case.touch_ms,
             "gpu_bytes": case.gpu.as_ref().map(|gpu| gpu.bytes),
@@ -47,6 +48,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
         "workload",
         "size",
         "GPU path ms",
+        "checked ms",
         "touch ms",
         "in touches",
         "CPU ms",
@@ -54,7 +56,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
         "bytes a cell",
         "hashes",
     ];
-    let row = |cells: [String; 9]| {
+    let row = |cells: [String; 10]| {
         let padded =
             cells.iter().zip(heads).map(|(cell, head)| format!("{cell:>0$}", head.len().max(10)));
         say!("| {} |", padded.collect::<Vec<_>>().join(" | "));
@@ -70,6 +72,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
             case.workload.name(),
             case.side.to_string(),
             number(gpu.map(|gpu| gpu.ms), 4),
+            number(case.checked_ms, 4),
             number(case.touch_ms, 4),
             number(gpu.zip(case.touch_ms).map(|(gpu, touch)| gpu.ms / touch), 2),
             number(cpu.map(|cpu| cpu.ms), 4),

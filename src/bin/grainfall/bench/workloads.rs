@@ -1,7 +1,8 @@
 //! The worlds that are timed.
 
 use grainfall::{
-    Bitmap, Edit, Grid, MaterialId as Id, Materials, Rect, Result, ScheduledEdit, Snapshot,
+    Bitmap, Edit, Grid, Kind, Material, MaterialId as Id, Materials, Reaction, Rect, Result,
+    ScheduledEdit, Snapshot,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -20,10 +21,12 @@ pub enum Workload {
     Tracked,
     /// Mixed, with one cell in a hundred on fire
     Burning,
-    /// A drip into one tracked lake
+    /// A drip into a tracked lake that fills the world
     Drip,
-    /// The same, beside and above many sleeping lakes
+    /// A drip into a small one, beside and above many sleeping lakes
     DripLakes,
+    /// Burning, with tracked and displacing materials, lava, steam and settling sand
+    Everything,
 }
 
 impl Workload {
@@ -37,7 +40,7 @@ impl Workload {
         match self {
             Self::Awake => 100,
             Self::Avalanche | Self::Mixed | Self::Tracked | Self::Burning => 200,
-            Self::Pour | Self::Drip | Self::DripLakes => 600,
+            Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
             Self::Settled => 2000,
         }
     }
@@ -60,6 +63,9 @@ impl Workload {
     }
 
     pub fn materials(self) -> Result<Materials> {
+        if self == Self::Everything {
+            return every_rule();
+        }
         let tracked = matches!(self, Self::Tracked | Self::Drip | Self::DripLakes);
         Materials::builder().change("water", |water| water.mass_tracked = tracked).build()
     }
@@ -88,8 +94,18 @@ impl Workload {
                 solid(band(side * 3 / 4, side), Id::STONE),
                 solid(band(side / 2, side / 4), Id::WATER),
             ],
-            Self::Drip | Self::DripLakes => {
-                let across = if self == Self::Drip { 1 } else { side.div_ceil(256) };
+            Self::Everything => {
+                let (high, low) = (band(side / 4, side / 4), band(side * 7 / 8, side));
+                let lake = solid(band(side * 3 / 4, side / 8), Id::WATER);
+                [
+                    mix(high),
+                    vec![(high, Id::FIRE, 0.01), (high, LAVA, 0.02), lake, solid(low, Id::STONE)],
+                ]
+                .concat()
+            }
+            Self::Drip => vec![solid(band(64, side), Id::WATER)],
+            Self::DripLakes => {
+                let across = side.div_ceil(256);
                 let lakes =
                     (0..across * across).flat_map(|i| lake(i % across * 256, i / across * 256));
                 [solid(band(0, side), Id::STONE)].into_iter().chain(lakes).collect()
@@ -112,4 +128,24 @@ impl Workload {
         start.edits = streams.into_iter().map(stream).collect();
         Ok(start)
     }
+}
+
+/// The first material that `every_rule` adds.
+const LAVA: Id = Id::new(8);
+
+fn every_rule() -> Result<Materials> {
+    let mut lava = Material::new("lava", Kind::Water, [0xff, 0x5e, 0x14]);
+    (lava.rank, lava.viscosity, lava.displaces) = (Some(4.5), Some(0.8), true);
+    let mut steam = Material::new("steam", Kind::Gas, [0xdd; 3]);
+    (steam.lifetime, steam.becomes) = (Some(200), Some("water".into()));
+    Materials::builder()
+        .material(lava)
+        .material(steam)
+        .change("water", |m| (m.mass_tracked, m.displaces) = (true, true))
+        .change("oil", |m| m.mass_tracked = true)
+        .change("sand", |m| {
+            (m.settles_to, m.settle_after_ticks) = (Some("stone".into()), Some(200))
+        })
+        .reaction(Reaction::new(["lava", "water"], ["sand", "steam"]).with_chance(0.03))
+        .build()
 }
