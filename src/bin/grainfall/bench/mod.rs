@@ -11,6 +11,11 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use workloads::Workload;
 
+/// Short runs are repeated until they add up to this, or there are so many, since a graphics card
+/// slows its clock while a world is being built.
+const LEAST_TIME: Duration = Duration::from_millis(300);
+const MOST_RUNS: u32 = 12;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Time only these workloads
@@ -22,7 +27,7 @@ pub struct Args {
     /// Time only this backend
     #[arg(long, ignore_case = true)]
     backend: Option<Backend>,
-    /// Report the best of this many runs
+    /// Report the best of at least this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
     /// Print JSON instead of a table
@@ -145,8 +150,8 @@ fn wait_ms(world: &mut World, start: &Snapshot, workload: Workload, repeats: u32
     // Some drivers compile a pass only when it first runs.
     world.step(None, 2)?;
     world.wait()?;
-    let mut best = Duration::MAX;
-    for _ in 0..repeats {
+    let (mut best, mut spent, mut runs) = (Duration::MAX, Duration::ZERO, 0);
+    while runs < repeats || (spent < LEAST_TIME && runs < MOST_RUNS) {
         world.restore(start.clone())?;
         world.wait()?;
         let began = Instant::now();
@@ -155,7 +160,8 @@ fn wait_ms(world: &mut World, start: &Snapshot, workload: Workload, repeats: u32
             world.step(None, part)?;
             world.wait()?;
         }
-        best = best.min(began.elapsed());
+        let time = began.elapsed();
+        (best, spent, runs) = (best.min(time), spent + time, runs + 1);
     }
     Ok(milliseconds(best) / ticks as f64)
 }
