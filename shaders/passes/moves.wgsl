@@ -43,12 +43,17 @@ fn put_down(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain) {
     set_sidecar(c, x, y, bit, grain.sidecar);
 }
 
-// Swaps the sidecars of some `cells` of two rows, for a pass that swaps their planes with `blend`.
-fn swap_sidecars(x: i32, a_y: i32, b_y: i32, cells: u32) {
-    for (var left = cells; left != 0u; left &= left - 1u) {
-        let column = x + i32(firstTrailingBit(left));
+// Swaps the `swap` cells of two rows, as if each were picked up and put down in the other.
+fn exchange(a: ptr<function, Cells>, b: ptr<function, Cells>, x: i32, a_y: i32, b_y: i32, swap: u32) {
+    for (var carried = swap & ((*a).carries | (*b).carries); carried != 0u; carried &= carried - 1u) {
+        let column = x + i32(firstTrailingBit(carried));
         let held = sidecars[cell_index(column, a_y)];
         sidecars[cell_index(column, a_y)] = sidecars[cell_index(column, b_y)];
         sidecars[cell_index(column, b_y)] = held;
     }
+    let held = *a;
+    *a = blend(swap, *b, held);
+    *b = blend(swap, held, *b);
+    (*a).acted |= swap;
+    (*b).acted |= swap;
 }

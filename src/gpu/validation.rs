@@ -77,7 +77,7 @@ fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
         let mut used = Vec::new();
         for (handle, global) in module.global_variables.iter() {
             let uses = info.get_entry_point(0)[handle];
-            if !uses.is_empty() && matches!(global.space, naga::AddressSpace::Storage { .. }) {
+            if !uses.is_empty() && global.space != naga::AddressSpace::Uniform {
                 let writes = uses.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
                 used.push((global.binding.unwrap().binding, writes));
             }
