@@ -170,7 +170,7 @@ fn whole_cell_materials(dice: &mut Dice, options: Options) -> Materials {
     for ((_, material), letter) in materials.iter().zip('A'..) {
         builder = builder.change(&material.name, |material| {
             material.symbol = material.symbol.or(Some(letter));
-            (material.mass_tracked, material.hardness) = (false, 0);
+            (material.mass_tracked, material.viscosity, material.hardness) = (false, None, 0);
             // Ranks that the shared generator seldom or never gives.
             if material.kind == Kind::Gas && dice.one_in(4) {
                 material.rank = Some(1.0);
