@@ -36,8 +36,9 @@ pub fn materials(dice: &mut Dice, options: Options) -> Materials {
             m.mass_tracked = dice.one_in(2);
             m.flow_distance = Some(*dice.pick(&[0, 1, 4, 4, 7, 16]));
         }
-        if matches!(m.kind, Kind::Water | Kind::Oil) && dice.one_in(3) {
-            m.viscosity = Some(*dice.pick(&[0.0, 0.3, 0.7]));
+        // The hardness is random already, and says nothing else about how a liquid moves.
+        if matches!(m.kind, Kind::Water | Kind::Oil) {
+            m.viscosity = [None, Some(0.0), Some(0.3), Some(0.7)][usize::from(m.hardness)];
         }
         if m.kind.is_fluid() || m.kind == Kind::Sand {
             m.displaces = dice.one_in(3);
