@@ -53,6 +53,8 @@ pub struct Cell {
     pub flow_source: Option<Side>,
     /// Zero for air, and full for any material that is not mass-tracked.
     pub mass: Mass,
+    /// Whether it is in flight, and only passing through this place.
+    pub flying: bool,
 }
 
 impl Cell {

@@ -6,6 +6,7 @@
 //! than 16 materials adds a second `vec4` for the upper id planes. A timer or a partial mass lives
 //! in a per-cell *sidecar* word, which is zero unless the cell's `CARRIES` bit is set.
 
+use crate::rules::flight::NODES_PER_TILE;
 use crate::{Grid, Mass, Rect};
 
 /// Cells in a strip.
@@ -118,6 +119,21 @@ impl Layout {
 
     pub fn tiles(self) -> u32 {
         self.tiles_across * self.tiles_down
+    }
+
+    /// The block rows in the world and in a margin of a tile all round it.
+    pub fn rooms(self) -> u32 {
+        (self.tiles_across + 2) * (self.tiles_down + 2) * TILE
+    }
+
+    /// The nodes of flight in a row, with a tile's worth to spare.
+    pub fn nodes_across(self) -> u32 {
+        (self.tiles_across + 1) * NODES_PER_TILE
+    }
+
+    /// All of them, with a spare row above and two below.
+    pub fn nodes(self) -> u32 {
+        self.nodes_across() * (self.tiles_down * NODES_PER_TILE + 3)
     }
 
     /// A tile's cells, clipped to the world.

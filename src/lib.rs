@@ -38,6 +38,7 @@ mod edit;
 mod error;
 #[cfg(any(feature = "scene", feature = "save"))]
 pub mod files;
+mod flight;
 mod geometry;
 mod gpu;
 pub mod islands;
@@ -57,10 +58,11 @@ pub use bitmap::{Bitmap, StateHash};
 pub use cell::{Amount, Cell, Mass, Side};
 pub use edit::{Edit, ScheduledEdit, Shape, Stamp};
 pub use error::{Error, Result};
+pub use flight::{FlyingCell, Velocity};
 pub use geometry::{CellPos, ChunkPos, Grid, Rect};
 pub use gpu::Gpu;
 pub use materials::{
-    Kind, Material, MaterialId, MaterialSet, Materials, MaterialsBuilder, Reaction,
+    Explosion, Kind, Material, MaterialId, MaterialSet, Materials, MaterialsBuilder, Reaction,
 };
 pub use rules::RULES_VERSION;
 pub use snapshot::Snapshot;

@@ -1,6 +1,6 @@
 //! The largest inputs that grainfall accepts. Anything past them is an error.
 //!
-//! Later releases may raise these numbers, and never lower them.
+//! Later releases may raise these numbers, and never lower them; the least gravity may only fall.
 
 /// Cells along either side of a world.
 pub const MAX_SIDE: u32 = 32_768;
@@ -22,5 +22,15 @@ pub const MAX_COORDINATE: u32 = 1_000_000_000;
 pub const MAX_PENDING_EDITS: usize = 1 << 20;
 /// Ticks that one step records on the GPU. Those of a world known to be at rest do not count.
 pub const MAX_TICKS_PER_STEP: u64 = 1 << 16;
+/// The least gravity, in cells a tick².
+pub const MIN_GRAVITY: f32 = 1.0 / 64.0;
+/// The greatest gravity.
+pub const MAX_GRAVITY: f32 = 0.5;
+/// A world's budget of cells in flight.
+pub const MAX_FLYING: u32 = 1 << 21;
+/// The radius of an [`Edit::blast`](crate::Edit::blast).
+pub const MAX_BLAST_RADIUS: u32 = 256;
+/// The radius of a material's [`Explosion`](crate::Explosion).
+pub const MAX_EXPLOSION_RADIUS: u32 = 32;
 /// Regions watched at once.
 pub const MAX_WATCHED_REGIONS: usize = 64;

@@ -2,12 +2,9 @@
 // tile's strokes in order. `src/gpu/edits.rs` packs them.
 
 #import bitmap/flags
+#import gpu/edits
+#import gpu/removed
 #import passes/moves
-#import rules/mod
-#import rules/random
-#buffer edits: array<u32>
-// For each reported edit, two words for each material: cells and steps of mass.
-#buffer removed: array<atomic<u32>>
 
 @compute @workgroup_size(TILE)
 fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) row: u32) {
@@ -29,24 +26,18 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         for (var mask = edits[edits[stroke + 1u] + row] & when(mode != MODE_WAKE); mask != 0u; mask &= mask - 1u) {
             let bit = firstTrailingBit(mask);
             let old = pick_up(cells, x, y, bit);
-            let allowed = has(edits[brush + BRUSH_REPLACES + old.id / 32u], old.id & 31u);
-            if !allowed || !roll(edits[brush + BRUSH_KEY], x + i32(bit), y, edits[brush + BRUSH_FILL]) {
+            if !reaches(brush, old.id, x + i32(bit), y) {
                 continue;
             }
             let id = select(material, old.id, mode == MODE_SET_MASS && old.id != 0u);
             let mass = select(FULL, edits[brush + BRUSH_MASS], is(entries[id], TRACKED));
             if id != old.id {
-                if report != NO_REPORT {
-                    atomicAdd(&removed[report + 2u * old.id], 1u);
-                    atomicAdd(&removed[report + 2u * old.id + 1u], mass_of(old.sidecar));
-                }
+                count_removed(report, old.id, 1u, mass_of(old.sidecar));
                 put_down(&cells, x, y, bit, Grain(id, 0u, with_mass(Sidecar(), mass)));
                 changed |= 1u << bit;
                 changed_static |= u32(is(entries[id], STATIC) || is(entries[old.id], STATIC)) << bit;
             } else if mode != MODE_PAINT && mass != mass_of(old.sidecar) {
-                if report != NO_REPORT && mass < mass_of(old.sidecar) {
-                    atomicAdd(&removed[report + 2u * id + 1u], mass_of(old.sidecar) - mass);
-                }
+                count_removed(report, id, 0u, mass_of(old.sidecar) - min(mass, mass_of(old.sidecar)));
                 set_sidecar(&cells, x, y, bit, with_mass(old.sidecar, mass));
                 changed |= 1u << bit;
             }
@@ -59,7 +50,7 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         rebuild(x, y, changed_static);
     }
     if changed != 0u || (wake && row == 0u) {
-        flag_tile(stirred(1u), x, y);
+        stir(x, y);
     }
     // The mirror has guessed at the outcome, and must be put right even if nothing changed here.
     if row == 0u {

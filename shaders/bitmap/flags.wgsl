@@ -10,6 +10,11 @@ fn stirred(age: u32) -> u32 {
     return STIRRED + ((params.serial + 3u - age) % 3u) * TILE_WORDS;
 }
 
+// This tick's fuses, or the last and the next tick's if `other` is 1.
+fn fuses(other: u32) -> u32 {
+    return FUSES + ((params.serial + other) & 1u) * TILES;
+}
+
 fn flag_tile(grid: u32, x: i32, y: i32) {
     let column = u32(x) / TILE;
     atomicOr(&flags[grid + (u32(y) / TILE) * TILE_PITCH + column / 32u], 1u << (column & 31u));
@@ -36,7 +41,7 @@ fn flag_chunks(grid: u32, x: i32, y: i32, cells: u32) {
     }
 }
 
-// Notes that static cells of an unshifted block row appeared, vanished or changed.
+// Notes that static cells of a row, all in one tile, appeared, vanished or changed.
 fn rebuild(x: i32, y: i32, cells: u32) {
     if cells != 0u {
         flag_chunks(DIRTY, x, y, cells);

@@ -2,7 +2,7 @@
 
 #import gpu/packet
 #import passes/cells
-#import passes/grain
+#import bitmap/grain
 #buffer packet: array<u32>
 
 @compute @workgroup_size(TILE)

@@ -22,6 +22,12 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
             let entry = entries[id_at(cells, bit)];
             let old = sidecars[cell_index(x + i32(bit), y)];
             let young = timer_of(old) + 1u < entry.life;
+            if ANY_EXPLODES && has(lit, bit) && is(entry, EXPLODES) {
+                // The widest explosion in a tile wins, and of equals one at random.
+                let place = (u32(y) % TILE * TILE + bit) ^ (params.key & 1023u);
+                let fuse = (entry.radius << 26u) | (place << 16u) | (id_at(cells, bit) << 8u) | pending_of(old);
+                atomicMax(&flags[fuses(0u) + tile_number(tile)], fuse);
+            }
             if has(lit, bit) || young {
                 sidecars[cell_index(x + i32(bit), y)] = select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit));
                 cells.carries |= (1u << bit) & ~lit;

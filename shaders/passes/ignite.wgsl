@@ -3,7 +3,7 @@
 
 #import passes/blocks
 #import passes/cells
-#import passes/grain
+#import bitmap/grain
 #import rules/mod
 #buffer handover: array<u32>
 

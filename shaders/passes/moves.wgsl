@@ -1,7 +1,7 @@
 // The ways to move cells in block rows that this thread owns. A cell goes with all that it carries.
 
 #import passes/cells
-#import passes/grain
+#import bitmap/grain
 
 fn store(x: i32, y: i32, c: Cells) {
     let at = strip_index(x, y);

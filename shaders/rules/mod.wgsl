@@ -11,6 +11,11 @@ struct Entry {
     burns_as: u32,
     pace: u32,
     lone_pace: u32,
+    hardness: u32,
+    debris: u32,
+    heft: u32,
+    radius: u32,
+    power: u32,
 }
 
 #uniform entries: array<Entry, 256>

@@ -14,6 +14,11 @@ struct Params {
     ignite: u32,
     pools: u32,
     first_job: u32,
+    jobs: u32,
+    gravity: i32,
+    budget: u32,
+    cause: u32,
+    report: u32,
 }
 
 #uniform params: Params

@@ -2,6 +2,7 @@
 
 use super::Bitmap;
 use super::planes::by_material;
+use super::throw::Cause;
 use crate::cell::Tally;
 use crate::edit::{Brush, Mode, Stroke};
 use crate::layout::{CARRIES, TILE, ones};
@@ -21,8 +22,15 @@ impl Bitmap {
 
     pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Vec<Amount> {
         let mut removed = Tally::new(self.materials.count());
-        for stroke in edit.strokes(&self.materials, self.grid.bounds(), self.seed, self.tick) {
-            self.apply_stroke(&stroke, &mut removed);
+        let strokes = edit.strokes(&self.materials, self.grid.bounds(), self.seed, self.tick);
+        let struck: Vec<_> = strokes.iter().filter_map(|stroke| self.aim(stroke)).collect();
+        if strokes.first().is_some_and(|stroke| stroke.brush.mode != Mode::Force) {
+            strokes.iter().for_each(|stroke| self.apply_stroke(stroke, &mut removed));
+            self.apply_to_flyers(&strokes, &mut removed);
+        }
+        if !struck.is_empty() {
+            self.kick(&struck);
+            self.launch(&struck, Cause::Edit, 0, &mut removed);
         }
         removed.amounts()
     }

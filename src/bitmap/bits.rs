@@ -1,11 +1,11 @@
 //! A flag for each tile or chunk, laid out as on the GPU: rows of whole words.
 
 use crate::Rect;
-use crate::layout::ones;
+use crate::layout::{bits_below, ones};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Atomic, so that the threads of a pass can all set flags.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct BitGrid {
     words: Vec<AtomicU32>,
     pub across: u32,
@@ -79,6 +79,30 @@ impl BitGrid {
 
     pub fn row(&self, y: u32) -> impl Iterator<Item = u32> + '_ {
         (y * self.pitch()..(y + 1) * self.pitch()).map(|index| self.word(index))
+    }
+
+    /// The flags within `reach` of one that is set.
+    pub fn spread(&self, reach: u32) -> Self {
+        self.spread_words(self.words(), reach)
+    }
+
+    /// The same for other `words` in a grid of this size.
+    pub fn spread_words(&self, words: impl Iterator<Item = u32>, reach: u32) -> Self {
+        let (pitch, mut near) = (self.pitch(), Self::new(self.across, self.down));
+        for (index, word) in (0..).zip(words).filter(|&(_, word)| word != 0) {
+            let (column, row) = (index % pitch, index / pitch);
+            // Bit 32 is this word's first flag.
+            let spread =
+                (0..=2 * reach).fold(0, |all, step| all | u128::from(word) << (32 - reach + step));
+            for column_near in column.saturating_sub(1)..(column + 2).min(pitch) {
+                let bits = (spread >> (32 * (column_near + 1 - column))) as u32
+                    & bits_below((self.across - 32 * column_near) as i32);
+                for row_near in row.saturating_sub(reach)..(row + reach + 1).min(self.down) {
+                    near.or_word(row_near * pitch + column_near, bits);
+                }
+            }
+        }
+        near
     }
 
     /// The flags that are set, in row-major order.

@@ -42,10 +42,15 @@ impl Bitmap {
         for lag in self.lagging_lookouts() {
             feed(&[lag.x, lag.y, lag.bits]);
         }
+        if self.flight.count() > 0 {
+            feed(bytemuck::cast_slice(&self.flight.by_name()));
+            feed(&[self.flight.next_name]);
+        }
         StateHash(hasher.digest())
     }
 
-    /// How much there is of each material that is present, in order of id, air left out.
+    /// How much there is of each material that is present, at rest or in flight, in order of id, air
+    /// left out.
     pub fn totals(&self) -> Vec<Amount> {
         let mut tally = Tally::new(self.materials.count());
         for (x, y) in self.planes.block_rows() {
@@ -57,6 +62,9 @@ impl Bitmap {
                 let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
                 tally.add(cell.material, 1, cell.mass);
             }
+        }
+        for cell in self.flight.iter().map(|flyer| flyer.cell()) {
+            tally.add(cell.material, 1, cell.mass);
         }
         tally.amounts()
     }

@@ -68,21 +68,6 @@ impl Flags {
     /// The tiles within `reach` of a stirred one.
     pub fn awake(&self, reach: u32) -> BitGrid {
         let [last, earlier] = &self.stirred;
-        let (pitch, mut awake) = (last.pitch(), BitGrid::new(last.across, last.down));
-        let stirred = (0..).zip(last.words().zip(earlier.words()).map(|(a, b)| a | b));
-        for (index, word) in stirred.filter(|&(_, word)| word != 0) {
-            let (column, row) = (index % pitch, index / pitch);
-            // Bit 32 is this word's first tile.
-            let spread =
-                (0..=2 * reach).fold(0, |all, step| all | u128::from(word) << (32 - reach + step));
-            for column_near in column.saturating_sub(1)..(column + 2).min(pitch) {
-                let bits = (spread >> (32 * (column_near + 1 - column))) as u32
-                    & bits_below((last.across - 32 * column_near) as i32);
-                for row_near in row.saturating_sub(reach)..(row + reach + 1).min(last.down) {
-                    awake.or_word(row_near * pitch + column_near, bits);
-                }
-            }
-        }
-        awake
+        last.spread_words(last.words().zip(earlier.words()).map(|(a, b)| a | b), reach)
     }
 }

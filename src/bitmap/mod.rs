@@ -1,11 +1,21 @@
 //! The bitmap: a world's cells, on the CPU.
 
+mod aim;
 mod apply;
+mod apply_flyers;
 mod bits;
+pub(crate) mod blast;
 mod digest;
 mod flags;
+mod flight;
+pub(crate) mod flyers;
+pub(crate) mod grain;
+mod kick;
+mod launch;
 pub(crate) mod lookouts;
 pub(crate) mod planes;
+pub(crate) mod single;
+pub(crate) mod throw;
 
 pub(crate) use bits::BitGrid;
 pub use digest::StateHash;
@@ -17,6 +27,7 @@ use crate::{
     Cell, CellPos, ChunkPos, Edit, Error, Grid, Mass, MaterialId, MaterialSet, Materials, Rect,
     Result, Stamp,
 };
+use flyers::Flight;
 use planes::Planes;
 use std::sync::Arc;
 
@@ -31,6 +42,7 @@ pub struct Bitmap {
     pub(crate) rules: Arc<Rules>,
     pub(crate) planes: Planes,
     pub(crate) flags: Flags,
+    pub(crate) flight: Flight,
     /// How many tiles around a stirred one are awake.
     pub(crate) reach: u32,
     pub(crate) tick: u64,
@@ -44,7 +56,8 @@ impl Bitmap {
         let layout = Layout::new(grid, materials.count());
         let (planes, flags) = (Planes::new(layout), Flags::new(grid, layout));
         flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
-        Self { grid, materials, rules, planes, flags, reach: 1, tick: 0, seed: 0 }
+        let flight = Flight::new(layout);
+        Self { grid, materials, rules, planes, flags, flight, reach: 1, tick: 0, seed: 0 }
     }
 
     /// The same world with another seed for fills, reactions and decay.
@@ -73,7 +86,8 @@ impl Bitmap {
         self.seed
     }
 
-    /// A cell with its sidecars. Outside the world it is air, with mass 0.
+    /// A cell with its sidecars. Outside the world it is air, with mass 0. A cell in flight shows
+    /// where its place is otherwise air, gas or fire.
     pub fn cell(&self, at: impl Into<CellPos>) -> Cell {
         let at = at.into();
         if self.grid.bounds().contains(at) { self.planes.cell(at) } else { Cell::default() }
@@ -93,7 +107,9 @@ impl Bitmap {
     pub fn set(&mut self, at: impl Into<CellPos>, material: MaterialId) -> Result<()> {
         let at = self.check_inside(at.into())?;
         self.materials.check_id(material)?;
-        if self.planes.material(at) != material {
+        if !self.flight.bands[at.y as usize / TILE as usize].is_empty() {
+            self.apply_checked(&Edit::paint(at, material));
+        } else if self.planes.material(at) != material {
             let bit = at.x as u32 % TILE;
             self.overwrite(
                 at.x - bit as i32,
@@ -189,11 +205,11 @@ impl Bitmap {
         self.flags.visual.unset(chunk.x as u32, chunk.y as u32);
     }
 
-    /// The same world with other cells.
+    /// The same world with other cells, and none in flight.
     pub(crate) fn with_planes(&self, planes: Planes) -> Self {
         let (materials, rules, flags) =
             (self.materials.clone(), self.rules.clone(), self.flags.clone());
-        Self { materials, rules, planes, flags, ..*self }
+        Self { materials, rules, planes, flags, flight: self.flight.emptied(), ..*self }
     }
 
     pub(crate) fn layout(&self) -> Layout {

@@ -1,6 +1,8 @@
 //! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
 
-use crate::layout::{self, CARRIES, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE};
+use crate::layout::{
+    self, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE,
+};
 use crate::parts::{MATERIAL, Place, SIDECARS};
 use crate::rules::{MAX_LANES, Word};
 use crate::{Cell, CellPos, MaterialId};
@@ -167,7 +169,7 @@ impl Planes {
                 Place::Sidecar(_) => {}
             }
         }
-        cell
+        Cell { flying: self.bit(at, FROM_LEFT) && self.bit(at, FROM_RIGHT), ..cell }
     }
 
     /// Writes `cell` to some `cells` of the block row at (`x`, `y`), and sets no flags.
@@ -183,6 +185,10 @@ impl Planes {
                 }
                 Place::Sidecar(field) => sidecar = field.with(sidecar, value),
             }
+        }
+        if cell.flying {
+            self.fill(x, y, FROM_LEFT, cells, true);
+            self.fill(x, y, FROM_RIGHT, cells, true);
         }
         // Most sidecars are never written, and their pages never allocated.
         let stale = if sidecar == 0 { cells & self.plane(x, y, CARRIES) } else { cells };

@@ -8,10 +8,11 @@ mod stroke;
 pub(crate) use shape::Form;
 pub use shape::Shape;
 pub use stamp::Stamp;
-pub(crate) use stroke::{Brush, Mode, Stroke};
+pub(crate) use stroke::{Brush, Force, Mode, Stroke};
 
 use crate::error::check_range;
-use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Result};
+use crate::limits::MAX_BLAST_RADIUS;
+use crate::{CellPos, Error, Mass, MaterialId, MaterialSet, Materials, Result, Velocity};
 
 /// A change to a world. Whatever lies outside the world is clipped.
 ///
@@ -33,6 +34,7 @@ pub struct Edit {
     pub(crate) fill: f64,
     pub(crate) salt: u32,
     pub(crate) reported: bool,
+    pub(crate) velocity: Option<Velocity>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,8 @@ pub(crate) enum Action {
     SetMass { shape: Shape, mass: Mass, if_air: MaterialId },
     Stamp { origin: CellPos, stamp: Stamp },
     Wake { shape: Shape },
+    Push { shape: Shape },
+    Blast { center: CellPos, radius: u32 },
 }
 
 impl Edit {
@@ -52,6 +56,7 @@ impl Edit {
             fill: 1.0,
             salt: 0,
             reported: false,
+            velocity: None,
         }
     }
 
@@ -84,6 +89,27 @@ impl Edit {
     /// Wakes the tiles under a shape and changes nothing. Other edits wake what they need to.
     pub fn wake(shape: impl Into<Shape>) -> Self {
         Self::new(Action::Wake { shape: shape.into() })
+    }
+
+    /// Throws the sand and liquid under a shape, whether it is at rest or in flight.
+    pub fn push(shape: impl Into<Shape>, velocity: impl Into<Velocity>) -> Self {
+        Self::new(Action::Push { shape: shape.into() }).with_velocity(velocity)
+    }
+
+    /// Throws the sand and liquid in a circle, mostly toward the open side and faster the larger it
+    /// is. Static cells no harder than `power` are destroyed, or thrown as their
+    /// [`debris`](crate::Material::debris). A harder one shields what is behind it.
+    ///
+    /// Its [report](Self::reported) counts the static cells that it broke. It lights nothing, so paint
+    /// some fire too for that.
+    pub fn blast(center: impl Into<CellPos>, radius: u32, power: u8) -> Self {
+        Self::new(Action::Blast { center: center.into(), radius }).with_power(power)
+    }
+
+    /// Has a paint of sand or liquid write only air, and start its cells in flight. No cell goes
+    /// faster than 12 cells a tick along either axis.
+    pub fn with_velocity(self, velocity: impl Into<Velocity>) -> Self {
+        Self { velocity: Some(velocity.into()), ..self }
     }
 
     /// Overwrites only air.
@@ -120,19 +146,46 @@ impl Edit {
                 (*material).into()
             }
             Action::Stamp { stamp, .. } => stamp.materials(),
-            Action::Wake { .. } => MaterialSet::NONE,
+            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => MaterialSet::NONE,
         }
+    }
+
+    /// Whether it can put cells in flight.
+    pub(crate) fn throws(&self) -> bool {
+        self.velocity.is_some() || matches!(self.action, Action::Blast { .. })
     }
 
     pub(crate) fn check(&self, materials: &Materials) -> Result<()> {
         check_range("fill", self.fill, 0.0..=1.0)?;
         self.writes().iter().try_for_each(|id| materials.check_id(id))?;
+        self.check_velocity(materials)?;
         match &self.action {
             Action::Paint { shape, .. }
             | Action::SetMass { shape, .. }
-            | Action::Wake { shape } => shape.check(),
+            | Action::Wake { shape }
+            | Action::Push { shape } => shape.check(),
             Action::Stamp { .. } => Ok(()),
+            &Action::Blast { center, radius } => {
+                check_range("radius", radius, 0..=MAX_BLAST_RADIUS)?;
+                Shape::circle(center, radius).check()
+            }
         }
+    }
+
+    fn check_velocity(&self, materials: &Materials) -> Result<()> {
+        let Some(velocity) = self.velocity else { return Ok(()) };
+        let takes_one = match self.action {
+            Action::Push { .. } => true,
+            Action::Paint { material, .. } => {
+                materials.get(material).is_some_and(|m| m.kind.flies())
+            }
+            _ => false,
+        };
+        if !takes_one {
+            let allowed = "left out, except in a push or a paint of sand or liquid";
+            return Err(Error::out_of_range("velocity", "given", allowed));
+        }
+        velocity.check()
     }
 }
 

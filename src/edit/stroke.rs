@@ -1,6 +1,8 @@
 //! An edit cut into per-tile masks: the form in which both backends apply it.
 
 use super::{Action, Edit, Shape};
+use crate::bitmap::blast::Blast;
+use crate::bitmap::throw::Throw;
 use crate::layout::{TILE, bits_below};
 use crate::rules::random;
 use crate::{Mass, MaterialId, MaterialSet, Materials, Rect};
@@ -16,6 +18,15 @@ pub enum Mode {
     /// Only air takes the material; every cell takes the mass.
     SetMass,
     Wake,
+    /// Only the brush's [`Force`] acts.
+    Force,
+}
+
+/// How a stroke throws cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Force {
+    Throw(Throw),
+    Blast(Blast),
 }
 
 /// What a stroke does to each cell under its mask.
@@ -30,6 +41,7 @@ pub struct Brush {
     /// A [`random::threshold`].
     pub fill: u32,
     pub key: u32,
+    pub force: Option<Force>,
 }
 
 /// The part of an edit that falls in one tile.
@@ -49,7 +61,21 @@ impl Edit {
         seed: u64,
         tick: u64,
     ) -> Vec<Stroke> {
-        let replaces = self.replaces & materials.matching(|m| m.hardness <= self.power);
+        let replaces = match self.action {
+            Action::Blast { .. } => self.replaces,
+            Action::Paint { .. } if self.velocity.is_some() => {
+                self.replaces & MaterialId::AIR.into()
+            }
+            _ => self.replaces & materials.matching(|m| m.hardness <= self.power),
+        };
+        let force = match self.action {
+            Action::Blast { center, radius } => Some(Force::Blast(Blast {
+                center: [center.x, center.y],
+                radius: radius as i32,
+                power: self.power.into(),
+            })),
+            _ => self.velocity.map(|velocity| Force::Throw(Throw::new(velocity.fixed(), 0))),
+        };
         let fill = random::threshold(self.fill);
         let key = random::mix(random::key(seed, tick) ^ random::mix(self.salt ^ random::FILL));
         let brush = |mode, material, mass| match mass {
@@ -60,8 +86,9 @@ impl Edit {
                 replaces,
                 fill,
                 key,
+                force,
             },
-            _ => Brush { mode, material, mass, replaces, fill, key },
+            _ => Brush { mode, material, mass, replaces, fill, key, force },
         };
         let whole = |shape: &Shape, brush| {
             let mut masks = Masks::default();
@@ -79,6 +106,11 @@ impl Edit {
                 whole(shape, brush(Mode::SetMass, *if_air, *mass))
             }
             Action::Wake { shape } => whole(shape, brush(Mode::Wake, MaterialId::AIR, Mass::FULL)),
+            Action::Push { shape } => whole(shape, brush(Mode::Force, MaterialId::AIR, Mass::FULL)),
+            &Action::Blast { center, radius } => whole(
+                &Shape::circle(center, radius),
+                brush(Mode::Force, MaterialId::AIR, Mass::FULL),
+            ),
             Action::Stamp { origin, stamp } => {
                 let mut layers = BTreeMap::<_, Masks>::new();
                 for at in stamp.placed_at(*origin).intersection(clip).cells() {

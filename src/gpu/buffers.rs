@@ -2,6 +2,7 @@
 
 use super::bindings::bind_group;
 use super::pipelines::{Pipeline, bindings};
+use super::sizes::{FLIGHT_LISTS, LISTS};
 use super::{Sizes, buffer};
 use crate::layout::Layout;
 use crate::passes::{Buffer, Kernel};
@@ -111,7 +112,9 @@ impl Buffers {
 fn make(device: &wgpu::Device, name: Buffer, bytes: u64) -> wgpu::Buffer {
     let usage = match name {
         Buffer::Params | Buffer::Entries => Usages::UNIFORM,
-        _ if super::sizes::LISTS.contains(&name) => Usages::STORAGE | Usages::INDIRECT,
+        _ if LISTS.contains(&name) || FLIGHT_LISTS.contains(&name) => {
+            Usages::STORAGE | Usages::INDIRECT
+        }
         _ => Usages::STORAGE,
     };
     buffer(

@@ -4,8 +4,9 @@
 //! [`PackedBrush`] is, and where its 32 rows of mask are.
 
 use super::{Parcel, Trip};
+use crate::bitmap::blast::Blast;
 use crate::cell::Tally;
-use crate::edit::Stroke;
+use crate::edit::{Force, Stroke};
 use crate::passes::{Buffer, Kernel, Scope, kernel};
 use crate::{Amount, Result};
 use bytemuck::{Pod, Zeroable};
@@ -15,6 +16,14 @@ use std::collections::HashMap;
 pub static EDIT: Kernel = kernel!("edit" in "bitmap/apply", Scope::Step)
     .reads(&[Buffer::Edits])
     .writes(&[Buffer::Strips, Buffer::Sidecars, Buffer::Flags, Buffer::Removed]);
+
+pub static EDIT_FLYERS: Kernel =
+    kernel!("edit_flyers" in "bitmap/apply_flyers", Scope::List(Buffer::Airborne))
+        .reads(&[Buffer::Edits, Buffer::Strips])
+        .writes(&[Buffer::Flyers, Buffer::Ledger, Buffer::Removed]);
+pub static AIM: Kernel = kernel!("aim" in "bitmap/aim", Scope::Step)
+    .reads(&[Buffer::Edits, Buffer::Strips])
+    .writes(&[Buffer::Flags, Buffer::Ledger, Buffer::Marks]);
 
 /// Strokes in one dispatch. It keeps a count of mass within 32 bits, and a thread's loops within
 /// the 65,535 iterations after which llvmpipe ends them.
@@ -32,6 +41,11 @@ pub struct PackedBrush {
     /// Where its counters start.
     pub report: u32,
     pub replaces: [u32; 8],
+    /// Zero for a blast, which has the rest instead.
+    pub throw: u32,
+    pub center: [i32; 2],
+    pub radius: i32,
+    pub power: u32,
 }
 
 /// The data of some edit dispatches.
@@ -56,6 +70,11 @@ impl EditData {
                 }
                 ((self.reports.len() - 1) * 2 * materials) as u32
             });
+            let (throw, Blast { center, radius, power }) = match brush.force {
+                Some(Force::Blast(blast)) => (0, blast),
+                Some(Force::Throw(throw)) => (throw.0, Blast::default()),
+                None => Default::default(),
+            };
             let brush = PackedBrush {
                 mode: brush.mode as u32,
                 material: brush.material.0.into(),
@@ -64,6 +83,10 @@ impl EditData {
                 key: brush.key,
                 report,
                 replaces: brush.replaces.0,
+                throw,
+                center,
+                radius,
+                power,
             };
             packed.push((
                 tile[0] | tile[1] << 16,
@@ -90,6 +113,11 @@ impl EditData {
         self.words.extend(words);
         self.known.insert(words.to_vec(), at);
         at
+    }
+
+    /// Where the counters of the last report start.
+    pub fn last_report(&self, materials: usize) -> u32 {
+        (self.counter_words(materials) - 2 * materials) as u32
     }
 
     pub fn counter_words(&self, materials: usize) -> usize {

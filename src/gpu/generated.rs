@@ -3,10 +3,11 @@
 use super::edits::{self, PackedBrush};
 use super::sizes::{self, Sizes};
 use crate::bitmap::lookouts;
+use crate::bitmap::throw::Cause;
 use crate::edit::Mode;
 use crate::layout::{self, Field};
 use crate::limits;
-use crate::rules::{self, Rules, Selector, pools, random};
+use crate::rules::{self, Rules, Selector, flight, pools, random};
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::mem::offset_of;
@@ -40,12 +41,18 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
     let shared = named![
         layout::{STRIP, TILE, MARGIN, FULL, FROM_LEFT, ACTED},
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF},
-        random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, CERTAIN},
+        rules::{FLIES, EXPLODES, AGES},
+        flight::{CELL_BITS, STRIDE, PATIENCE, SHOWN, SPENT, LEFTWARD, NAME_MASK, THROWN_UNREST, WATER_HEFT, SEAT_ROUNDS},
+        random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN},
         pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE},
         sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
         lookouts::{LEFT_BITS},
-        edits::{NO_REPORT},
+        edits::{NO_REPORT, STROKES_PER_DISPATCH},
         limits::{MAX_WATCHED_REGIONS}
+    ];
+    let signed = named![
+        flight::{ONE, TOP_SPEED, NODE, MAX_PRESSURE, DROP, CALM, DENSE, ALONE, GRID_SHARE, SAND_FRICTION, MOMENTUM},
+        flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE}
     ];
     let layout = sizes.layout;
     let word = |bytes: usize| bytes as u32 / 4;
@@ -59,6 +66,14 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("MODE_PAINT", Mode::Paint as u32),
         ("MODE_SET_MASS", Mode::SetMass as u32),
         ("MODE_WAKE", Mode::Wake as u32),
+        ("MODE_FORCE", Mode::Force as u32),
+        ("CAUSE_EDIT", Cause::Edit as u32),
+        ("CAUSE_EXPLOSION", Cause::Explosion as u32),
+        ("CAUSE_INERTIA", Cause::Inertia as u32),
+        ("BRUSH_THROW", word(offset_of!(PackedBrush, throw))),
+        ("BRUSH_CENTER", word(offset_of!(PackedBrush, center))),
+        ("BRUSH_RADIUS", word(offset_of!(PackedBrush, radius))),
+        ("BRUSH_POWER", word(offset_of!(PackedBrush, power))),
         ("BRUSH_MODE", word(offset_of!(PackedBrush, mode))),
         ("BRUSH_MATERIAL", word(offset_of!(PackedBrush, material))),
         ("BRUSH_MASS", word(offset_of!(PackedBrush, mass))),
@@ -87,6 +102,15 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("CALLED", sizes.called),
         ("ROW_CALLS", sizes.row_calls),
         ("COLUMN_CALLS", sizes.column_calls),
+        ("FUSES", sizes.fuses),
+        ("BUSY", sizes.ledger.busy),
+        ("BAND_COUNTS", sizes.ledger.band_counts),
+        ("TILE_COUNTS", sizes.ledger.tile_counts),
+        ("TILE_RANKS", sizes.ledger.tile_ranks),
+        ("ROW_COUNTS", sizes.ledger.row_counts),
+        ("GAPS", sizes.ledger.gaps),
+        ("NODES_ACROSS", layout.nodes_across()),
+        ("PLUG", rules.plug),
     ];
     let switches = [
         ("WIDE", layout.wide),
@@ -94,11 +118,15 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("ANY_DISPLACES", !rules.is.displaces.is_empty()),
         ("ANY_FLOATS", !rules.is.floats.is_empty()),
         ("ANY_VISCOUS", rules.entries[..rules.count].iter().any(|e| e.pace < random::CERTAIN)),
+        ("ANY_EXPLODES", rules.entries.iter().any(|e| e.is(rules::EXPLODES))),
         ("ANY_SETTLES", !rules.is.settles.is_empty()),
     ];
     let mut text = String::new();
     for (name, value) in shared.into_iter().chain(own) {
         let _ = writeln!(text, "const {name} = {value}u;");
+    }
+    for (name, value) in signed {
+        let _ = writeln!(text, "const {name} = {value}i;");
     }
     for (name, value) in switches {
         let _ = writeln!(text, "const {name} = {value};");

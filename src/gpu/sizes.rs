@@ -1,10 +1,11 @@
 //! What each of a world's buffers holds, how large it is, and where the parts of the flags start.
 
-use crate::layout::Layout;
+use crate::bitmap::flyers::Flyer;
+use crate::layout::{Layout, TILE};
 use crate::passes::Buffer;
 use crate::rules::pools::RECORDS_PER_TILE;
 use crate::rules::{Entry, Needs, Outcome, Rules};
-use crate::{Error, Grid, Materials, Result};
+use crate::{Error, Grid, MaterialSet, Materials, Result};
 
 /// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
 pub const POOL_ROW_WORDS: u32 = 9;
@@ -14,9 +15,58 @@ pub const POOL_TILE_WORDS: u32 = TILE_HEADER_WORDS + RECORDS_PER_TILE * RECORD_W
 
 /// The buffers that `shaders/gpu/lists.wgsl` describes.
 pub const LISTS: [Buffer; 4] = [Buffer::Awake, Buffer::Shelves, Buffer::Lakes, Buffer::Surfaces];
+/// Those of flight, whose own passes write their headers.
+pub const FLIGHT_LISTS: [Buffer; 3] = [Buffer::Airborne, Buffer::Aloft, Buffer::Struck];
 /// The header of an empty list.
 pub const HEADER: [u32; 4] = [0, 1, 1, 0];
 pub const HEADER_WORDS: u32 = HEADER.len() as u32;
+
+/// Words in the shaders' `Room`, `Sums` and `Node`.
+pub const ROOM_WORDS: u32 = 3;
+pub const SUMS_WORDS: u32 = 10;
+pub const NODE_WORDS: u32 = 12;
+
+/// Places in the buffer that `shaders/gpu/ledger.wgsl` describes, after its counters.
+#[derive(Clone, Copy, Debug)]
+pub struct Ledger {
+    /// A tile grid: it holds a flyer or a source of unrest.
+    pub busy: u32,
+    /// For each row of tiles, each tile and each block row, what a pass that aims has found there.
+    pub band_counts: u32,
+    pub tile_counts: u32,
+    pub row_counts: u32,
+    /// For each tile, the cells that want to leave before its own.
+    pub tile_ranks: u32,
+    /// The free slots among the flyers'. At most half of them can be gaps.
+    pub gaps: u32,
+}
+
+impl Ledger {
+    /// The words of counters, and the two of them that a snapshot holds.
+    pub const COUNTERS: u32 = 8;
+    pub const SLOTS: usize = 0;
+    pub const NEXT_NAME: usize = 2;
+
+    fn new(layout: Layout) -> Self {
+        let mut take = places(Self::COUNTERS);
+        Self {
+            busy: take(layout.tile_words()),
+            band_counts: take(layout.tiles_down),
+            tile_counts: take(layout.tiles()),
+            row_counts: take(layout.tiles() * TILE),
+            tile_ranks: take(layout.tiles()),
+            gaps: take(0),
+        }
+    }
+}
+
+/// Gives the start of one part after another, given the words of each.
+fn places(mut next: u32) -> impl FnMut(u32) -> u32 {
+    move |words| {
+        next += words;
+        next - words
+    }
+}
 
 /// All in words.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +77,7 @@ pub struct Sizes {
     /// The words in a grid with a bit for each tile, and for each chunk.
     pub tile_words: u32,
     pub chunk_words: u32,
+    pub ledger: Ledger,
 
     // The rest are places in the flags.
     /// Three tile grids.
@@ -42,25 +93,25 @@ pub struct Sizes {
     /// Two words for each row, and for each column.
     pub row_calls: u32,
     pub column_calls: u32,
+    /// Two words for each tile, if anything explodes: its explosion in this tick, and in the last.
+    pub fuses: u32,
     end: u32,
 }
 
 impl Sizes {
     pub fn new(grid: Grid, materials: &Materials) -> Self {
         let layout = Layout::new(grid, materials.count());
+        let explosives = materials.matching(|material| material.explodes.is_some());
         let tile_words = layout.tile_words();
         let chunk_words = grid.chunks_across().div_ceil(32) * grid.chunks_down();
-        let mut next = 0;
-        let mut take = |words: u32| {
-            next += words;
-            next - words
-        };
+        let mut take = places(0);
         Self {
             grid,
             layout,
             materials: materials.count() as u32,
             tile_words,
             chunk_words,
+            ledger: Ledger::new(layout),
             stirred: take(3 * tile_words),
             unread: take(tile_words),
             unread_static: take(tile_words),
@@ -69,6 +120,7 @@ impl Sizes {
             called: take(layout.tiles()),
             row_calls: take(2 * layout.height),
             column_calls: take(2 * layout.width),
+            fuses: take(2 * layout.tiles() * u32::from(explosives != MaterialSet::NONE)),
             end: take(0),
         }
     }
@@ -83,6 +135,7 @@ impl Sizes {
         let layout = self.layout;
         let (cells, tiles) = (layout.width * layout.height, layout.tiles());
         let (strips, pools) = (layout.rows() * layout.strips_across(), needs.pools.contains(&true));
+        let flight = needs.flight;
         let words = |bytes: usize| bytes as u32 / 4;
         let list = |items: u32| 2 * HEADER_WORDS + items;
         [
@@ -110,6 +163,18 @@ impl Sizes {
             (Buffer::Parents, pools, cells + 2 * tiles),
             (Buffer::PoolRows, pools, layout.height * layout.tiles_across * POOL_ROW_WORDS),
             (Buffer::PoolRecords, pools, tiles * POOL_TILE_WORDS),
+            // `flyers` and `throw` in `shaders/bitmap`, and `room` and `nodes` in
+            // `shaders/passes/flight`, describe these.
+            (Buffer::Flyers, flight, needs.budget.max(1) * words(size_of::<Flyer>())),
+            (Buffer::Ledger, flight, self.ledger.gaps + needs.budget / 2 + 1),
+            (Buffer::Marks, flight, cells),
+            (Buffer::Rooms, flight, layout.rooms() * ROOM_WORDS),
+            (Buffer::Sums, flight, layout.nodes() * SUMS_WORDS),
+            (Buffer::Nodes, flight, layout.nodes() * NODE_WORDS),
+            // The number of flyers; the tiles near any; and those in which cells are being thrown.
+            (Buffer::Airborne, flight, list(0)),
+            (Buffer::Aloft, flight, list(tiles)),
+            (Buffer::Struck, flight, list(tiles)),
         ]
         .into_iter()
         .filter_map(|(buffer, needed, words)| needed.then_some((buffer, 4 * u64::from(words))))

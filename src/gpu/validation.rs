@@ -2,12 +2,15 @@
 
 use super::packet::Request;
 use super::pipelines::{bindings, kernels, source};
+use super::sizes::{NODE_WORDS, POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS};
 use super::{Sizes, generated};
+use crate::bitmap::flyers::Flyer;
 use crate::passes::Kernel;
-use crate::rules::{Entry, Outcome, Params, Rules};
-use crate::{Grid, Kind, Material, Materials};
+use crate::rules::{Entry, Needs, Outcome, Params, Rules};
+use crate::{Explosion, Grid, Kind, Material, Materials};
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::{Capabilities, GlobalUse, ModuleInfo, ValidationFlags, Validator};
+use std::collections::BTreeMap;
 use std::mem::offset_of;
 use std::path::Path;
 
@@ -17,6 +20,8 @@ fn elaborate() -> Materials {
         mass_tracked: true,
         displaces: i < 3,
         viscosity: Some(0.5),
+        inertia: i > 2,
+        explodes: (i == 0).then_some(Explosion::new(4, 9)),
         rank: Some(f32::from(i) / 2.0),
         ..Material::new(format!("liquid {i}"), Kind::Water, [i; 3])
     };
@@ -38,13 +43,15 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
         (pass, module, info.unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source))))
     };
-    kernels(&rules).map(compile).collect()
+    let all: BTreeMap<_, _> =
+        kernels(Needs::most(&rules)).map(|kernel| (kernel.name, kernel)).collect();
+    all.into_values().map(compile).collect()
 }
 
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [11, 22]);
+    assert_eq!(all.each_ref().map(Vec::len), [11, 44]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
@@ -97,7 +104,7 @@ fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
 #[test]
 fn the_rules_shaders_each_have_a_twin_of_the_same_name() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for folder in ["passes", "passes/pools", "passes/slide", "rules", "bitmap"] {
+    for folder in ["passes", "passes/flight", "passes/pools", "passes/slide", "rules", "bitmap"] {
         let files = std::fs::read_dir(root.join("shaders").join(folder)).unwrap();
         for name in files.map(Result::unwrap).map(|file| file.file_name()) {
             let twin = root.join("src").join(folder).join(name);
@@ -124,9 +131,21 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             assert_eq!(span, size_of::<$name>());
         };
     }
-    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job);
-    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace);
+    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, report);
+    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power);
     compare!(Outcome: chance, products);
     compare!(Request: room, start, watched, rotation, regions);
-    assert_eq!(find("Row").1, 4 * super::sizes::POOL_ROW_WORDS as usize);
+    let words =
+        [POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS, NODE_WORDS].map(|words| 4 * words as usize);
+    assert_eq!(["Row", "Room", "Sums", "Node"].map(|name| find(name).1), words);
+    let offsets: Vec<_> = find("Flyer").0.iter().map(|member| member.offset as usize).collect();
+    let fields = [
+        offset_of!(Flyer, at),
+        offset_of!(Flyer, velocity),
+        offset_of!(Flyer, name),
+        offset_of!(Flyer, pressure),
+        offset_of!(Flyer, sidecar),
+        offset_of!(Flyer, id),
+    ];
+    assert_eq!((&offsets[..], find("Flyer").1), (&fields[..], size_of::<Flyer>()));
 }

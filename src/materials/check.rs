@@ -19,7 +19,7 @@ pub(super) fn materials(all: &[Material]) -> Result<()> {
         let ranks = format!("at most {MAX_DISPLACING_RANKS} ranks of liquid and gas can displace");
         identity(material, &all[..index])
             .and_then(|()| options(material, all))
-            .and_then(|()| options_that_go_together(material))
+            .and_then(|()| options_that_go_together(material, all))
             .and_then(|()| require(displacing.len() <= MAX_DISPLACING_RANKS, "displaces", ranks))
             .map_err(|(key, problem)| Error::Material {
                 name: material.name.clone(),
@@ -87,7 +87,9 @@ fn options(material: &Material, all: &[Material]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn options_that_go_together(m: &Material) -> Result<(), Fault> {
+fn options_that_go_together(m: &Material, all: &[Material]) -> Result<(), Fault> {
+    let mut debris = all.iter().filter(|other| m.debris.as_ref() == Some(&other.name));
+    require(debris.all(|d| d.kind.flies()), "debris", "debris must name a sand or a liquid")?;
     let burns_out = m.burn_duration.is_some();
     require(m.kind != Kind::Fire || burns_out, "kind", "fire needs a burn_duration")?;
     let (settles, timed) = (m.settles_to.is_some(), m.settle_after_ticks.is_some());

@@ -80,6 +80,11 @@ impl Kind {
         self.is_fluid() || matches!(self, Self::Sand)
     }
 
+    /// Whether its cells can be thrown.
+    pub(crate) const fn flies(self) -> bool {
+        matches!(self, Self::Sand | Self::Water | Self::Oil)
+    }
+
     /// The kind's rank, in tenths.
     pub(crate) const fn rank(self) -> u32 {
         match self {
@@ -135,6 +140,29 @@ pub struct Material {
     pub glows: bool,
     /// For liquids: 0 to 1. The greater it is, the more slowly the liquid creeps and levels. Default 0.
     pub viscosity: Option<f64>,
+    /// For sand and liquids: takes off by itself in free fall, from an unsupported face, or when struck.
+    pub inertia: bool,
+    /// For static materials: the sand or liquid that a blast throws it as. By default it vanishes.
+    pub debris: Option<String>,
+    /// The blast that it makes when fire lights it, which it does even without `flammable`.
+    pub explodes: Option<Explosion>,
+}
+
+/// The blast of a material that [`explodes`](Material::explodes).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explosion {
+    /// In cells, from 1 to [`MAX_EXPLOSION_RADIUS`](crate::limits::MAX_EXPLOSION_RADIUS).
+    pub radius: u32,
+    /// The greatest hardness that it destroys.
+    pub power: u8,
+}
+
+impl Explosion {
+    /// An explosion like an [`Edit::blast`](crate::Edit::blast) of this size.
+    pub const fn new(radius: u32, power: u8) -> Self {
+        Self { radius, power }
+    }
 }
 
 impl Material {
@@ -151,6 +179,11 @@ impl Material {
     pub(crate) fn rises(&self) -> bool {
         let (rank, air) = (self.rank_in_tenths(), Kind::Air.rank());
         self.kind != Kind::Static && (rank < air || (rank == air && self.kind == Kind::Gas))
+    }
+
+    /// Whether fire lights it.
+    pub(crate) fn is_fuel(&self) -> bool {
+        self.flammable || self.explodes.is_some()
     }
 
     /// The age at which it goes out or decays.

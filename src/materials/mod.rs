@@ -7,7 +7,7 @@ pub(crate) mod options;
 mod set;
 
 pub use builder::MaterialsBuilder;
-pub use material::{Kind, Material, MaterialId, Reaction};
+pub use material::{Explosion, Kind, Material, MaterialId, Reaction};
 pub use set::MaterialSet;
 
 use crate::{Error, Result};

@@ -1,8 +1,9 @@
 //! The one list of a material's options. Scenes, checks and saves all follow it, so a new option is
 //! a field of [`Material`] and a row here.
 
-use super::{Kind, Material};
+use super::{Explosion, Kind, Material};
 use crate::error::within;
+use crate::limits::MAX_EXPLOSION_RADIUS;
 use std::ops::RangeInclusive;
 
 macro_rules! options {
@@ -40,6 +41,9 @@ options! {
     hardness: Byte, NOT_AIR;
     glows: Flag, ALL;
     viscosity: Number(0.0..=1.0), LIQUIDS;
+    inertia: Flag, FALLING;
+    debris: Material, STATIC;
+    explodes: Explosion(1..=MAX_EXPLOSION_RADIUS), NOT_AIR_OR_FIRE;
 }
 
 /// The materials that may have an option: in words, and as a test.
@@ -49,7 +53,7 @@ const ALL: Whom = ("all materials", |_| true);
 const NOT_AIR: Whom = ("materials other than air", |m| m.kind != Kind::Air);
 const NOT_AIR_OR_FIRE: Whom =
     ("materials other than air and fire", |m| !matches!(m.kind, Kind::Air | Kind::Fire));
-const FLAMMABLE: Whom = ("flammable materials", |m| m.flammable);
+const FLAMMABLE: Whom = ("flammable materials", Material::is_fuel);
 const FIRE: Whom = ("fire", |m| m.kind == Kind::Fire);
 const CAN_DECAY: Whom = ("materials other than air, fire and sand that settles", |m| {
     NOT_AIR_OR_FIRE.1(m) && !(SAND.1(m) && m.settles_to.is_some())
@@ -59,6 +63,10 @@ const AGEING: Whom =
 const SAND: Whom = ("sand", |m| m.kind == Kind::Sand);
 const FLUIDS: Whom = ("liquids and gases", |m| m.kind.is_fluid());
 const LIQUIDS: Whom = ("liquids", |m| matches!(m.kind, Kind::Water | Kind::Oil));
+const FALLING: Whom = ("sand and liquids that are heavier than air", |m| {
+    m.kind.flies() && m.rank_in_tenths() > Kind::Air.rank()
+});
+const STATIC: Whom = ("static materials", |m| m.kind == Kind::Static);
 const MOBILE: Whom = ("sand, liquids and gases", |m| m.kind.is_mobile());
 const RANKED: Whom =
     ("sand, liquids, gases and fire", |m| m.kind.is_mobile() || m.kind == Kind::Fire);
@@ -93,6 +101,8 @@ pub enum Slot<'a> {
     Tenths(&'a mut Option<f32>, RangeInclusive<f32>),
     /// The name of another material.
     Material(&'a mut Option<String>),
+    /// With the range of its radius.
+    Explosion(&'a mut Option<Explosion>, RangeInclusive<u32>),
 }
 
 impl Slot<'_> {
@@ -107,6 +117,7 @@ impl Slot<'_> {
             Self::Number(number, _) => number.is_some(),
             Self::Tenths(tenths, _) => tenths.is_some(),
             Self::Material(name) => name.is_some(),
+            Self::Explosion(explosion, _) => explosion.is_some(),
         }
     }
 
@@ -119,6 +130,11 @@ impl Slot<'_> {
                 let between = (*number * 10.0 - (*number * 10.0).round()).abs() > 1e-3;
                 between.then(|| (number.to_string(), "in tenths, such as 3.5".into()))
             }),
+            Self::Explosion(Some(explosion), range) => {
+                outside(explosion.radius, range).map(|(radius, allowed)| {
+                    (format!("of radius {radius}"), format!("of a radius {allowed}"))
+                })
+            }
             _ => None,
         }
     }

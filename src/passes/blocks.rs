@@ -3,12 +3,15 @@
 //! A pass over blocks is written once, against [`Word`]. With `u32` on one thread it is the plain twin;
 //! the fast path runs the same lines on eight blocks at a time, and rows of blocks on several threads.
 
+use super::flight::Air;
+use super::flight::explode::Fuses;
 use super::pass::Twin;
 use super::pools::Pools;
 use super::relay::Calls;
 use super::{Buffer, Pass};
 use crate::Bitmap;
 use crate::bitmap::planes::Index;
+use crate::bitmap::throw::Struck;
 use crate::bitmap::{BitGrid, Flags};
 use crate::layout::{MARGIN, Sidecar, TILE, ones};
 use crate::rules::{Needs, Params, Rules, Word};
@@ -47,6 +50,10 @@ pub struct Cpu {
     handovers: Vec<u32>,
     pub(super) calls: Calls,
     pub(super) pools: Pools,
+    pub(super) air: Air,
+    pub(super) fuses: Fuses,
+    /// What the last pass that throws cells has left for `launch`.
+    pub(super) struck: Vec<Struck>,
 }
 
 /// The 32 rows under one row of a pass's blocks. No other thread has them.
@@ -63,6 +70,7 @@ pub struct Band<'a> {
     pub rules: &'a Rules,
     pub flags: &'a Flags,
     pub calls: &'a Calls,
+    pub fuses: &'a Fuses,
     pub params: Params,
 }
 
@@ -89,6 +97,9 @@ impl Cpu {
             handovers,
             calls: Calls::default(),
             pools: Pools::new(bitmap.layout()),
+            air: Air::default(),
+            fuses: Fuses::default(),
+            struck: Vec::new(),
         }
     }
 
@@ -154,6 +165,7 @@ impl Cpu {
                     rules,
                     flags,
                     calls,
+                    fuses: &self.fuses,
                     params,
                 };
                 bands.push((row, band));

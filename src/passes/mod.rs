@@ -7,8 +7,8 @@ mod burn;
 mod cells;
 mod fall;
 mod finish;
+mod flight;
 mod flow;
-mod grain;
 mod ignite;
 mod mark;
 mod moves;
@@ -20,6 +20,7 @@ mod slide;
 mod transform;
 
 pub use blocks::Cpu;
+pub use flight::table::THROW;
 pub(crate) use pass::kernel;
 pub use pass::{Buffer, Kernel, Pass, Scope};
 
@@ -27,10 +28,13 @@ use crate::layout::{Layout, STRIP};
 use crate::rules::{self, Needs};
 use Buffer::*;
 use Scope::{List, Threads};
+use flight::table::{FLY, LAND, UNPLUG};
 use pass::Twin::{Blocks, Whole};
 
 /// In the order that they run.
-static PASSES: &[Pass] = &[
+static PASSES: &[&[Pass]] = &[START, FLY, MOVE, UNPLUG, FINISH, LAND];
+
+const START: &[Pass] = &[
     kernel!("mark" in "passes/mark", Threads(Layout::tile_words))
         .reads(&[Parents])
         .writes(&[Flags, Shelves, Lakes, Surfaces])
@@ -56,6 +60,9 @@ static PASSES: &[Pass] = &[
         .writes(&[Strips, Sidecars, Flags])
         .twin(Blocks(burn::burn, burn::burn))
         .when(|needs, _| needs.burn),
+];
+
+const MOVE: &[Pass] = &[
     // The second fall reaches 16 rows beyond a tile, and the flows 6 more and 16 cells sideways.
     kernel!("fall" in "passes/fall", List(Awake))
         .writes(&[Strips, Sidecars])
@@ -127,23 +134,29 @@ static PASSES: &[Pass] = &[
         .writes(&[Strips, Sidecars, Flags])
         .twin(Whole(|cpu, bitmap, _| cpu.pools.lift(bitmap)))
         .when(|needs, tick| needs.lids && needs.pools_in(tick)),
-    kernel!("finish" in "passes/finish", List(Awake))
-        .writes(&[Strips, Sidecars, Flags])
-        .twin(Blocks(finish::finish, finish::finish)),
 ];
+
+const FINISH: &[Pass] = &[kernel!("finish" in "passes/finish", List(Awake))
+    .writes(&[Strips, Sidecars, Flags])
+    .twin(Blocks(finish::finish, finish::finish))];
 
 /// Each run of a pass in one tick, in order.
 pub fn of_tick(
     needs: Needs,
     tick: rules::Params,
 ) -> impl Iterator<Item = (&'static Pass, rules::Params)> {
-    let needed = PASSES.iter().filter(move |pass| (pass.needed)(&needs, tick.number));
+    let needed =
+        PASSES.iter().copied().flatten().filter(move |pass| (pass.needed)(&needs, tick.number));
     needed.flat_map(move |pass| pass.phases(tick).map(move |params| (pass, params)))
 }
 
 /// The passes that run in some tick or other.
 pub fn ever(needs: Needs) -> impl Iterator<Item = &'static Pass> {
-    PASSES.iter().filter(move |pass| (0..2).any(|tick| (pass.needed)(&needs, tick)))
+    PASSES
+        .iter()
+        .copied()
+        .flatten()
+        .filter(move |pass| (0..2).any(|tick| (pass.needed)(&needs, tick)))
 }
 
 /// How many tiles around a stirred one must be awake.

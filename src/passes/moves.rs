@@ -2,7 +2,7 @@
 
 use super::blocks::Band;
 use super::cells::{Cells, busy_lanes, has};
-use super::grain::{Grain, LEFT, RIGHT};
+use crate::bitmap::grain::{Grain, LEFT, RIGHT};
 use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Sidecar, ones};
 use crate::rules::Word;
 

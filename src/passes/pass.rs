@@ -2,8 +2,10 @@
 
 use super::blocks::{Cpu, OnBlock, Vector};
 use crate::Bitmap;
+use crate::bitmap::throw::Cause;
 use crate::layout::Layout;
 use crate::rules::{Needs, Params};
+use std::ops::Range;
 
 /// One of a GPU world's buffers. `src/gpu/sizes.rs` says what each holds. In a shader it has the same
 /// name, in snake case.
@@ -28,6 +30,15 @@ pub enum Buffer {
     Removed,
     Request,
     Packet,
+    Flyers,
+    Ledger,
+    Marks,
+    Rooms,
+    Sums,
+    Nodes,
+    Airborne,
+    Aloft,
+    Struck,
 }
 
 /// What a shader runs over.
@@ -85,7 +96,15 @@ impl Kernel {
 
     /// The only way to make a pass: it runs once in every tick, on unshifted blocks.
     pub(super) const fn twin(self, twin: Twin) -> Pass {
-        Pass { kernel: self, twin, phases: 1, shift: |_| [0, 0], reach: 1, needed: |_, _| true }
+        Pass {
+            kernel: self,
+            twin,
+            phases: [0, 1],
+            shift: |_| [0, 0],
+            reach: 1,
+            cause: Cause::Edit,
+            needed: |_, _| true,
+        }
     }
 }
 
@@ -102,7 +121,9 @@ pub enum Twin {
 pub struct Pass {
     pub kernel: Kernel,
     pub(super) twin: Twin,
-    phases: u32,
+    /// The first, and the one after the last.
+    phases: [u32; 2],
+    cause: Cause,
     shift: fn(&Params) -> [u32; 2],
     pub(super) reach: u32,
     pub(super) needed: fn(&Needs, u32) -> bool,
@@ -111,7 +132,17 @@ pub struct Pass {
 impl Pass {
     /// Runs it twice in a row. `shift` gives each phase's [`Params::shift_x`] and `shift_y`.
     pub(super) const fn twice(self, shift: fn(&Params) -> [u32; 2]) -> Self {
-        Self { phases: 2, shift, ..self }
+        Self { phases: [0, 2], shift, ..self }
+    }
+
+    /// Runs it once for each of these values of [`Params::phase`].
+    pub(super) const fn in_phases(self, phases: Range<u32>) -> Self {
+        Self { phases: [phases.start, phases.end], ..self }
+    }
+
+    /// Sets its [`Params::cause`].
+    pub(super) const fn caused_by(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
     /// In a world that needs it, a change can cause another this many tiles away within one tick.
@@ -126,9 +157,9 @@ impl Pass {
 
     /// The numbers for each of its runs in a tick.
     pub(super) fn phases(&self, tick: Params) -> impl Iterator<Item = Params> {
-        (0..self.phases).map(move |phase| {
+        (self.phases[0]..self.phases[1]).map(move |phase| {
             let [shift_x, shift_y] = (self.shift)(&Params { phase, ..tick });
-            Params { phase, shift_x, shift_y, ..tick }
+            Params { phase, shift_x, shift_y, cause: self.cause as u32, ..tick }
         })
     }
 }

@@ -1,5 +1,6 @@
 //! A registry compiled into the tables and formulas that both backends run.
 
+pub mod flight;
 mod needs;
 mod params;
 pub mod pools;
@@ -26,6 +27,12 @@ pub const FLUID: u32 = 2;
 pub const RISES: u32 = 4;
 pub const TRACKED: u32 = 8;
 pub const DISPLACES: u32 = 16;
+/// Sand and liquids.
+pub const FLIES: u32 = 32;
+pub const INERTIA: u32 = 64;
+pub const EXPLODES: u32 = 128;
+/// Fire, and materials with a lifetime.
+pub const AGES: u32 = 256;
 
 /// The least mass that a tracked fluid spreads into air.
 pub const FILM: u32 = crate::layout::FULL / 16;
@@ -70,8 +77,16 @@ pub struct Entry {
     pub pace: u32,
     /// The same for a cell with none of its own kind beside or behind it.
     pub lone_pace: u32,
+    pub hardness: u32,
+    /// What a blast makes of a static cell.
+    pub debris: u32,
+    /// Its density in flight, where water has [`flight::WATER_HEFT`].
+    pub heft: u32,
+    /// Those of its explosion.
+    pub radius: u32,
+    pub power: u32,
     /// The items of a uniform array are a multiple of 16 bytes apart.
-    spare: [u32; 2],
+    spare: u32,
 }
 
 impl Entry {
@@ -138,6 +153,9 @@ selectors! {
     reacts_second,
     /// Those that react with their own kind.
     reacts_alone,
+    /// Sand and liquids.
+    flies,
+    inertia,
 }
 
 #[derive(Debug)]
@@ -163,6 +181,8 @@ pub struct Rules {
     floats: MaterialSet,
     /// Those with something in their sidecar word.
     carriers: MaterialSet,
+    /// Some static material, or air if there is none.
+    pub plug: u32,
 }
 
 impl Rules {
@@ -187,6 +207,10 @@ impl Rules {
                 (RISES, m.rises()),
                 (TRACKED, m.mass_tracked),
                 (DISPLACES, m.displaces),
+                (FLIES, m.kind.flies()),
+                (INERTIA, m.inertia),
+                (EXPLODES, m.explodes.is_some()),
+                (AGES, m.life().is_some()),
             ];
             let distance = if m.kind.is_fluid() { m.flow_distance.unwrap_or(4) } else { 0 };
             let stride = distance << u32::from(m.mass_tracked);
@@ -197,7 +221,12 @@ impl Rules {
                 stride: (f64::from(stride) * pace).ceil() as u32,
                 pace: random::threshold(pace),
                 lone_pace: random::threshold(pace * pace.max(LEAST_LONE_SHARE)),
-                spare: [0; 2],
+                hardness: m.hardness.into(),
+                debris: m.debris.as_ref().map_or(0, |name| id(name).0.into()),
+                heft: flight::heft(m.rank_in_tenths()),
+                radius: m.explodes.map_or(0, |explosion| explosion.radius),
+                power: m.explodes.map_or(0, |explosion| explosion.power.into()),
+                spare: 0,
                 channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
                 life: m.life().or(m.settle_after_ticks).unwrap_or(0),
                 becomes: m
@@ -226,7 +255,7 @@ impl Rules {
 
         let select = |set| Selector::new(set, count);
         let those = |test: &dyn Fn(&Material) -> bool| select(materials.matching(test));
-        let flammable = materials.matching(|m| m.flammable);
+        let flammable = materials.matching(Material::is_fuel);
         let fire = materials.matching(|m| m.kind == Kind::Fire);
         let ages = materials.matching(|m| m.life().is_some());
         let presses = |m: &Material| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank();
@@ -250,6 +279,8 @@ impl Rules {
             fire: select(fire),
             flammable: select(flammable),
             ages: select(ages),
+            flies: those(&|m| m.kind.flies()),
+            inertia: those(&|m| m.inertia),
             settles: those(&|m| m.settles_to.is_some()),
             reacts_first: select(pairs.iter().map(|pair| pair[0]).collect()),
             reacts_second: select(pairs.iter().map(|pair| pair[1]).collect()),
@@ -277,6 +308,7 @@ impl Rules {
             ages,
             floats,
             carriers: crate::parts::carriers(materials),
+            plug: materials.statics().iter().next().map_or(0, |id| id.0.into()),
         }
     }
 

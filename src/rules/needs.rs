@@ -1,6 +1,6 @@
 //! What a world can need, given its materials.
 
-use super::{RISES, Rules, SAME_FIRE, TRACKED};
+use super::{EXPLODES, INERTIA, RISES, Rules, SAME_FIRE, TRACKED};
 use crate::{MaterialId, MaterialSet};
 
 /// Which optional passes and buffers could change anything, given every material that a world has
@@ -17,12 +17,24 @@ pub struct Needs {
     /// For materials that fall, and for those that rise.
     pub pools: [bool; 2],
     pub lids: bool,
+    /// Whether any cell can be in flight.
+    pub flight: bool,
+    pub inertia: bool,
+    pub explosions: bool,
+    /// How many can be.
+    pub budget: u32,
 }
 
 impl Needs {
-    /// All that a world with these rules can ever need.
+    /// Those of a world of air.
+    pub fn with_budget(budget: u32) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
+    /// All that a world with these rules can ever need, but for flight if no material is made for it.
     pub fn most(rules: &Rules) -> Self {
-        let mut needs = Self::default();
+        let flight = rules.entries.iter().any(|entry| entry.debris != 0);
+        let mut needs = Self { flight, ..Self::default() };
         needs.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
         needs
     }
@@ -37,6 +49,7 @@ impl Needs {
             for id in self.possible.iter() {
                 let entry = rules.entry(id.0.into());
                 add(entry.becomes);
+                add(entry.debris);
                 if entry.burns_as != SAME_FIRE && meets(self.possible, rules.fire) {
                     add(entry.burns_as);
                 }
@@ -49,7 +62,11 @@ impl Needs {
                 self.react = true;
             }
             let (tracked, rises) = (rules.flagged(TRACKED), rules.flagged(RISES));
-            self.sidecars = meets(possible, rules.carriers);
+            self.inertia = meets(possible, rules.flagged(INERTIA));
+            self.explosions =
+                meets(possible, rules.fire) && meets(possible, rules.flagged(EXPLODES));
+            self.flight |= self.inertia || self.explosions;
+            self.sidecars = self.flight || meets(possible, rules.carriers);
             self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
             self.burn = meets(possible, rules.ages);
             self.rise = meets(possible, rises);
@@ -58,6 +75,11 @@ impl Needs {
             self.pools = [meets(possible, pooled & !rises), meets(possible, pooled & rises)];
             self.lids = meets(possible, rules.floats);
         }
+    }
+
+    /// Allows for an edit that throws cells, or for cells that are in flight already.
+    pub fn admit_flight(&mut self) {
+        (self.flight, self.sidecars) = (true, true);
     }
 
     /// Whether pools level in a tick. Those of liquid do on even ticks and those of gas on odd ones,

@@ -37,8 +37,16 @@ pub struct Params {
     pub ignite: u32,
     /// 1 if the pool passes run.
     pub pools: u32,
-    /// Where an edit pass's jobs start.
+    /// Where an edit pass's jobs start, and how many there are.
     pub first_job: u32,
+    pub jobs: u32,
+    /// The world's, for flight.
+    pub gravity: i32,
+    pub budget: u32,
+    /// What a launch is for: a `Cause`.
+    pub cause: u32,
+    /// Where the counters of its edit's report start.
+    pub report: u32,
 }
 
 impl Params {
@@ -51,12 +59,17 @@ impl Params {
             rise: needs.rise.into(),
             ignite: needs.ignite.into(),
             pools: needs.pools_in(tick as u32).into(),
+            budget: needs.budget,
             ..Self::default()
         }
     }
 
     pub fn next_serial(serial: u32) -> u32 {
         (serial + 1) % SERIALS
+    }
+
+    pub fn last_serial(serial: u32) -> u32 {
+        (serial + SERIALS - 1) % SERIALS
     }
 
     /// Which of its two partitions the flow pass uses in this tick.

@@ -12,6 +12,8 @@ pub const ORDER: u32 = 0x7ed5_5d16;
 pub const YIELD: u32 = 0x1656_67b1;
 pub const CREEP: u32 = 0x5be0_cd19;
 pub const SHARE: u32 = 0x3c6e_f372;
+pub const SCATTER: u32 = 0x510e_527f;
+pub const WANDER: u32 = 0x1f83_d9ab;
 
 /// A bijection in which every input bit affects every output bit.
 #[inline(always)]

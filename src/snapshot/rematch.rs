@@ -3,6 +3,8 @@
 use super::rows;
 use crate::edit::Action;
 use crate::parts::Column;
+use crate::rules::flight::{SHOWN, SPENT};
+use crate::rules::{FLIES, STATIC};
 use crate::{Bitmap, Cell, Edit, Error, MaterialId, MaterialSet, Materials, Result, Snapshot};
 
 impl Snapshot {
@@ -66,9 +68,20 @@ impl Names<'_> {
                 let cells = stamp.cells.iter().map(|&(id, mass)| Ok((self.id(id)?, mass)));
                 stamp.cells = cells.collect::<Result<_>>()?;
             }
-            Action::Wake { .. } => {}
+            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => {}
         }
         Ok(())
+    }
+
+    /// `sidecars` are the new registry's.
+    fn cell(&self, was: Cell, sidecars: &[Column]) -> Result<Cell> {
+        let air = was.material == MaterialId::AIR;
+        let mut cell = Cell::fresh(if air { was.material } else { self.id(was.material)? });
+        for column in sidecars {
+            let Some(values) = column.values(cell.material) else { continue };
+            (column.part.set)(&mut cell, (column.part.get)(&was).min(*values.end()));
+        }
+        Ok(cell)
     }
 
     fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
@@ -78,14 +91,27 @@ impl Names<'_> {
         for y in 0..old.grid().height() {
             rows::read(old, y, &mut row);
             for cell in row.iter_mut().filter(|cell| cell.material != MaterialId::AIR) {
-                let was = std::mem::replace(cell, Cell::fresh(self.id(cell.material)?));
-                for column in &sidecars {
-                    let Some(values) = column.values(cell.material) else { continue };
-                    (column.part.set)(cell, (column.part.get)(&was).min(*values.end()));
-                }
+                *cell = self.cell(*cell, &sidecars)?;
             }
             rows::write(&mut new, y, &row);
         }
+        new.flight = old.flight.emptied();
+        new.flight.next_name = old.flight.next_name;
+        for mut flyer in old.flight.iter().copied() {
+            flyer.hold_cell(self.cell(flyer.cell(), &sidecars)?);
+            let [x, y] = flyer.place();
+            let is = |id: u8, flags| new.rules.entry(id.into()).is(flags);
+            // What can no longer fly stays where it is, and what it covered looks for a place.
+            if flyer.is(SHOWN)
+                && (!is(new.material((x, y)).0, FLIES) || is(flyer.id, FLIES | STATIC))
+            {
+                flyer.flags = SPENT as u8;
+            }
+            if !flyer.is_gone() {
+                new.flight.add(flyer);
+            }
+        }
+        new.mark_flyers();
         // Otherwise the lookouts mean something else, and start out up to date.
         if new.rules.channels == old.rules.channels {
             rows::write_lags(&mut new, &old.lagging_lookouts());

@@ -1,8 +1,9 @@
 //! Keeps a GPU world's mirror in step: from packets, and from edits that the GPU has yet to see.
 
 use crate::bitmap::BitGrid;
+use crate::bitmap::throw::Struck;
 use crate::cell::Tally;
-use crate::edit::{Brush, Mode};
+use crate::edit::{Brush, Mode, Stroke};
 use crate::gpu::{Packet, put_tile};
 use crate::layout::TILE;
 use crate::rules::{Selector, alike, empty};
@@ -34,6 +35,7 @@ impl Mirror {
         };
         watched.iter().for_each(|&tiles| mirror.whole.set_rect(tiles));
         bitmap.planes.lookouts = Vec::new();
+        bitmap.flight = bitmap.flight.emptied();
         for (x, y) in bitmap.planes.block_rows() {
             if !mirror.whole.get(x as u32 / TILE, y as u32 / TILE) {
                 mirror.strip_row(bitmap, x, y);
@@ -68,12 +70,26 @@ impl Mirror {
         let mut unused = Tally::new(bitmap.materials().count());
         let strokes = edit.strokes(bitmap.materials(), clip, bitmap.seed(), tick);
         for mut stroke in strokes.into_iter().filter(|stroke| only(stroke.tile)) {
+            if stroke.brush.mode == Mode::Force {
+                stroke = self.broken_by(bitmap, stroke);
+            }
             if !self.whole.get(stroke.tile[0], stroke.tile[1]) {
                 stroke.brush = self.among_statics(stroke.brush);
             }
             bitmap.apply_stroke(&stroke, &mut unused);
             bitmap.flags.stirred[0].set(stroke.tile[0], stroke.tile[1]);
         }
+    }
+
+    /// A stroke that clears the static cells that a push or a blast breaks. Where cells fly is the
+    /// GPU's to say.
+    fn broken_by(&self, bitmap: &Bitmap, stroke: Stroke) -> Stroke {
+        let mut rows = [0; TILE as usize];
+        for (x, y, _) in bitmap.aim(&stroke).iter().flat_map(Struck::cells) {
+            rows[y as usize % TILE as usize] |= 1 << (x as u32 % TILE);
+        }
+        let brush = Brush { mode: Mode::Paint, replaces: self.statics, ..stroke.brush };
+        Stroke { rows, brush, ..stroke }
     }
 
     /// What a brush is certain to do to a tile of which only the static cells are known.

@@ -178,7 +178,7 @@ impl World {
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
         let pending = unfinished + self.state.schedule.len() + self.state.reports.len();
         check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)?;
-        self.state.admit(edit.writes());
+        self.state.admit(edit.writes(), edit.throws());
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
 use crate::passes;
 use crate::rules::{Needs, Params};
-use crate::{Bitmap, MaterialSet, Result, Snapshot};
+use crate::{Bitmap, MaterialId, MaterialSet, Result, Snapshot};
 
 /// Where a world has got to.
 #[derive(Clone, Copy, Debug)]
@@ -36,16 +36,18 @@ impl State {
     pub fn new(Snapshot { mut bitmap, edits }: Snapshot, mut next_edit: EditId) -> Result<Self> {
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
+        let mut throws = bitmap.flight.count() > 0;
         for scheduled in edits {
             scheduled.edit.check(bitmap.materials())?;
             writes = writes | scheduled.edit.writes();
+            throws |= scheduled.edit.throws();
             schedule.add(next_edit.take(), scheduled, bitmap.tick);
         }
         let present = survey(&mut bitmap);
         let mut state = Self {
             clock: Clock { tick: bitmap.tick, serial: 0 },
+            needs: Needs::with_budget(bitmap.flight.budget),
             bitmap,
-            needs: Needs::default(),
             schedule,
             sleeping: true,
             reports: Reports::default(),
@@ -54,14 +56,20 @@ impl State {
             stats: Stats::default(),
             next_edit,
         };
-        state.admit(present | writes);
+        state.admit(present | writes, throws);
         Ok(state)
     }
 
-    /// Turns on the passes that these materials may need.
-    pub fn admit(&mut self, materials: MaterialSet) {
+    /// Turns on the passes that these materials may need, and those of flight if something `throws` cells.
+    pub fn admit(&mut self, materials: MaterialSet, throws: bool) {
+        let before = self.needs;
+        if throws {
+            self.needs.admit_flight();
+        }
         self.needs.admit(&self.bitmap.rules, materials);
-        self.bitmap.reach = passes::reach(self.needs);
+        if self.needs != before {
+            self.bitmap.reach = passes::reach(self.needs);
+        }
     }
 
     pub fn end_of_step(&self, ticks: u64) -> Result<u64> {
@@ -87,7 +95,14 @@ impl State {
         let Clock { tick, serial } = self.clock;
         self.clock = Clock { tick: tick + 1, serial: Params::next_serial(serial) };
         let (reach, sleepless) = (self.bitmap.reach, (!self.sleeping).into());
-        Params { serial, reach, sleepless, ..Params::new(&self.needs, self.bitmap.seed(), tick) }
+        let gravity = self.bitmap.flight.gravity;
+        Params {
+            serial,
+            reach,
+            sleepless,
+            gravity,
+            ..Params::new(&self.needs, self.bitmap.seed(), tick)
+        }
     }
 }
 
@@ -110,6 +125,12 @@ fn survey(bitmap: &mut Bitmap) -> MaterialSet {
                 bitmap.flags.rebuild(x, y, cells);
             }
         }
+    }
+    bitmap.mark_flyers();
+    for flyer in bitmap.flight.iter() {
+        let [x, y] = flyer.place();
+        present.insert(MaterialId(flyer.id));
+        bitmap.flags.stir(x, y);
     }
     for lag in bitmap.lagging_lookouts() {
         bitmap.flags.stir(lag.x as i32, lag.y as i32);

@@ -1,6 +1,6 @@
 // Moves the ends of each pool's columns toward its mean level.
 
-#import passes/pools/cells
+#import bitmap/single
 #import passes/pools/trade
 #import rules/mod
 #buffer pool_records: array<u32>

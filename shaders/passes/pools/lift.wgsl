@@ -1,7 +1,7 @@
 // Slips each new cell in under its lid, which moves back into the first air. A thread has a whole
 // column, since one lid may lie on another.
 
-#import passes/pools/cells
+#import bitmap/single
 #import passes/pools/mod
 
 @compute @workgroup_size(THREADS_PER_GROUP)

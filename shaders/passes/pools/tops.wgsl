@@ -2,7 +2,7 @@
 // word of `pool_records`.
 
 #import passes/blocks
-#import passes/grain
+#import bitmap/grain
 #import passes/pools/lakes
 #import passes/pools/records
 #import passes/pools/rows

@@ -3,7 +3,9 @@
 use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
 use crate::edit::{Action, Form};
 use crate::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
-use crate::{CellPos, Edit, Mass, MaterialId, MaterialSet, Rect, ScheduledEdit, Shape, Stamp};
+use crate::{
+    CellPos, Edit, Mass, MaterialId, MaterialSet, Rect, ScheduledEdit, Shape, Stamp, Velocity,
+};
 use std::sync::Arc;
 
 type Ticks = std::ops::Range<u64>;
@@ -12,6 +14,7 @@ fixed!(Ticks { start, end });
 fixed!(MaterialSet { 0 });
 fixed!(Rect { x, y, width, height });
 fixed!(Shape { 0 });
+fixed!(Velocity { x, y });
 
 record!("schedule", ScheduledEdit { ticks, edit });
 
@@ -22,6 +25,7 @@ record!("edit", Edit {
     fill = 1.0,
     salt = 0,
     reported = false,
+    velocity = None,
 });
 
 kinds!("action", Action {
@@ -29,6 +33,8 @@ kinds!("action", Action {
     "set_mass" { shape, mass, if_air } => SetMass { shape, mass, if_air },
     "stamp" { origin, stamp } => Stamp { origin, stamp },
     "wake" { shape } => Wake { shape },
+    "push" { shape } => Push { shape },
+    "blast" { center, radius } => Blast { center, radius },
 });
 
 kinds!("shape", Form {

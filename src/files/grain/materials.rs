@@ -4,11 +4,12 @@ use super::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
 use super::record::unknown;
 use crate::limits::MAX_MATERIALS;
 use crate::materials::options::{KEYS, Slot};
-use crate::{Kind, Material, Materials, MaterialsBuilder, Reaction};
+use crate::{Explosion, Kind, Material, Materials, MaterialsBuilder, Reaction};
 
 const IDS: usize = MAX_MATERIALS + 1;
 
 record!("reaction", Reaction { between, becomes, chance });
+record!("explosion", Explosion { radius, power });
 
 /// A record of its name, and of each option that does not hold its default.
 impl Field for Material {
@@ -46,6 +47,7 @@ fn put_option(slot: Slot<'_>, out: &mut Writer) {
         Slot::Number(number, _) => out.put(number),
         Slot::Tenths(number, _) => out.put(number),
         Slot::Material(name) => out.put(name),
+        Slot::Explosion(explosion, _) => out.put(explosion),
     };
 }
 
@@ -60,6 +62,7 @@ pub fn get_option(slot: Slot<'_>, from: &mut Reader<'_>) -> Decoded<()> {
         Slot::Number(number, _) => *number = from.get()?,
         Slot::Tenths(number, _) => *number = from.get()?,
         Slot::Material(name) => *name = from.get()?,
+        Slot::Explosion(explosion, _) => *explosion = from.get()?,
     }
     Ok(())
 }

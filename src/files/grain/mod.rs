@@ -6,6 +6,7 @@ mod record;
 mod bytes;
 mod cells;
 mod edits;
+mod flight;
 mod materials;
 mod sections;
 mod version_1;

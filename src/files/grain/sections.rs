@@ -2,7 +2,7 @@
 
 use super::bytes::{Decoded, Field, Reader, Writer, invalid};
 use super::record::{missing, unknown};
-use super::{cells, materials};
+use super::{cells, flight, materials};
 use crate::files::{Loaded, Loader};
 use crate::limits::MAX_PENDING_EDITS;
 use crate::{Bitmap, Grid, Material, RULES_VERSION, Reaction, Snapshot};
@@ -73,6 +73,11 @@ const SECTIONS: &[Section] = &[
         name: "lookouts",
         put: |world, out| list_if_any(&world.bitmap.lagging_lookouts(), out),
         get: |world, from| cells::get_lags(&mut world.bitmap, from),
+    },
+    Section {
+        name: "flight",
+        put: |world, out| flight::put(&world.bitmap, out),
+        get: |world, from| flight::get(&mut world.bitmap, from),
     },
     Section {
         name: "edits",

@@ -6,7 +6,7 @@ use crate::error::{brief, check_range};
 use crate::files::characters::is_invisible;
 use crate::limits::MAX_MATERIALS;
 use crate::materials::options::{KEYS, Slot};
-use crate::{Error, Kind, Material, MaterialId, Materials, Reaction};
+use crate::{Error, Explosion, Kind, Material, MaterialId, Materials, Reaction};
 
 /// The standard registry, with the scene's changes and additions.
 pub fn read(scene: Table<'_>) -> Parsed<Materials> {
@@ -152,6 +152,12 @@ fn option(value: Value<'_>, mut slot: Slot<'_>, names: &[&str]) -> Parsed<()> {
         Slot::Number(slot, _) => **slot = Some(value.number()?),
         Slot::Tenths(slot, _) => **slot = Some(value.number()? as f32),
         Slot::Material(slot) => **slot = Some(known(value, names)?.into()),
+        Slot::Explosion(slot, radii) => {
+            let table = value.table("{ radius = 8, power = 40 }")?;
+            table.only(&["radius", "power"])?;
+            let radius = table.require("radius")?.within(radii.clone())?;
+            **slot = Some(Explosion::new(radius, table.require("power")?.within(0..=u8::MAX)?));
+        }
     }
     // The registry would refuse it too, but could not quote it as typed.
     slot.out_of_range().map_or(Ok(()), |(_, allowed)| Err(value.must_be(allowed)))

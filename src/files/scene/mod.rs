@@ -5,19 +5,24 @@ mod materials;
 mod paint;
 mod suggest;
 mod syntax;
+mod throws;
 mod value;
 
 use super::level::Level;
 use super::{FileError, Loaded, Loader, MAX_SCENE_BYTES};
+use crate::error::check_range;
+use crate::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
 use crate::{Bitmap, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 15] = [
     "width",
     "height",
     "chunk_size",
     "seed",
+    "gravity",
+    "max_flying",
     "map",
     "image",
     "image_nearest",
@@ -25,6 +30,8 @@ const KEYS: [&str; 11] = [
     "materials",
     "reaction",
     "paint",
+    "push",
+    "blast",
 ];
 
 pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
@@ -76,12 +83,18 @@ fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
     let materials = materials::read(scene)?;
     let paints = paint::read(scene, &materials)?;
     let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);
+    let gravity = scene.read("gravity", gravity)?;
+    let max_flying = scene.read("max_flying", |value| value.within(0..=MAX_FLYING))?;
     let level = level::read(scene, name, &materials, loader)?;
     let grid = grid(scene, level.as_ref())?;
     loader.admit(grid, &materials).map_err(|error| scene.refused("width", &error))?;
 
     // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
     let mut bitmap = Bitmap::new(grid, materials).with_seed(seed);
+    gravity
+        .map_or(Ok(()), |gravity| bitmap.set_gravity(gravity))
+        .map_err(|error| scene.fault(error))?;
+    bitmap.flight.budget = max_flying.unwrap_or(bitmap.flight.budget);
     if let Some((level, _)) = level {
         level.draw(&mut bitmap);
     }
@@ -89,6 +102,13 @@ fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
         bitmap.apply_checked(edit);
     }
     Ok(Snapshot { edits: paints.later, ..bitmap.into() })
+}
+
+fn gravity(value: Value<'_>) -> Parsed<f32> {
+    let gravity = value.number()? as f32;
+    check_range("gravity", gravity, MIN_GRAVITY..=MAX_GRAVITY)
+        .map_err(|error| value.refused(&error))?;
+    Ok(gravity)
 }
 
 fn grid(scene: Table<'_>, level: Option<&(Level, Value<'_>)>) -> Parsed<Grid> {

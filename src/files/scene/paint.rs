@@ -1,13 +1,15 @@
-//! A scene's `[[paint]]` tables.
+//! A scene's `[[paint]]` tables, and the ticks and shapes that other edits share with them.
 
-use super::materials;
 use super::value::{Parsed, Table, Value};
+use super::{materials, throws};
 use crate::limits::{MAX_COORDINATE, MAX_PENDING_EDITS, MAX_POLYGON_CORNERS, MAX_SIDE};
 use crate::{CellPos, Edit, Mass, Materials, Rect, ScheduledEdit, Shape};
 use std::ops::Range;
 
-const KEYS: [&str; 10] =
-    ["material", "rect", "circle", "line", "polygon", "fill", "mass", "only_air", "at", "until"];
+const KEYS: [&str; 11] = [
+    "material", "rect", "circle", "line", "polygon", "fill", "mass", "only_air", "velocity", "at",
+    "until",
+];
 const SHAPES: [&str; 4] = ["rect", "circle", "line", "polygon"];
 
 /// Checked edits, each list in file order.
@@ -18,27 +20,38 @@ pub struct Paints {
     pub later: Vec<ScheduledEdit>,
 }
 
+/// Paints come first, then pushes, then blasts.
 pub fn read(scene: Table<'_>, materials: &Materials) -> Parsed<Paints> {
     let mut paints = Paints::default();
-    for (index, table) in (0..).zip(scene.read("paint", Value::tables)?.unwrap_or_default()) {
-        let mut add = || {
-            table.only(&KEYS)?;
-            let edit = edit(table, materials, index)?;
-            match ticks(table)? {
-                None => paints.at_once.push(edit),
-                Some(_) if paints.later.len() == MAX_PENDING_EDITS => {
-                    return Err(table.fault(format!("at most {MAX_PENDING_EDITS} can have `at`")));
-                }
-                Some(ticks) => paints.later.push(ScheduledEdit::new(edit, ticks)),
-            }
-            Ok(())
-        };
-        add().map_err(|fault| fault.within(&format!("paint {}: ", index + 1)))?;
+    let kinds: [(_, &dyn Fn(Table<'_>, u32) -> Parsed<Edit>); 3] = [
+        ("paint", &|table, salt| edit(table, materials, salt)),
+        ("push", &throws::push),
+        ("blast", &throws::blast),
+    ];
+    for (kind, edit) in kinds {
+        for (index, table) in (0..).zip(scene.read(kind, Value::tables)?.unwrap_or_default()) {
+            let added = edit(table, index).and_then(|edit| paints.add(edit, table));
+            added.map_err(|fault| fault.within(&format!("{kind} {}: ", index + 1)))?;
+        }
     }
     Ok(paints)
 }
 
+impl Paints {
+    fn add(&mut self, edit: Edit, table: Table<'_>) -> Parsed<()> {
+        match ticks(table)? {
+            None => self.at_once.push(edit),
+            Some(_) if self.later.len() == MAX_PENDING_EDITS => {
+                return Err(table.fault(format!("at most {MAX_PENDING_EDITS} can have `at`")));
+            }
+            Some(ticks) => self.later.push(ScheduledEdit::new(edit, ticks)),
+        }
+        Ok(())
+    }
+}
+
 fn edit(table: Table<'_>, materials: &Materials, salt: u32) -> Parsed<Edit> {
+    table.only(&KEYS)?;
     let material = materials::id(table.require("material")?, materials)?;
     let shape = shape(table)?;
     let mut edit = match table.read("mass", mass)? {
@@ -47,6 +60,10 @@ fn edit(table: Table<'_>, materials: &Materials, salt: u32) -> Parsed<Edit> {
     };
     if table.read("only_air", Value::flag)? == Some(true) {
         edit = edit.only_air();
+    }
+    if let Some(value) = table.get("velocity") {
+        edit = edit.with_velocity(throws::velocity(value)?);
+        edit.check(materials).map_err(|error| value.refused(&error))?;
     }
     let edit = edit.fill(table.read("fill", Value::number)?.unwrap_or(1.0), salt);
     // The material and the shape are known to be good by now.
@@ -80,7 +97,7 @@ fn ticks(table: Table<'_>) -> Parsed<Option<Range<u64>>> {
     }
 }
 
-fn shape(table: Table<'_>) -> Parsed<Shape> {
+pub fn shape(table: Table<'_>) -> Parsed<Shape> {
     let mut given = table.values().filter(|value| SHAPES.contains(&value.key));
     let missing = || table.fault("a shape is missing; give rect, circle, line or polygon");
     let value = given.next().ok_or_else(missing)?;
@@ -128,7 +145,7 @@ fn polygon(value: Value<'_>) -> Parsed<Shape> {
     Ok(Shape::polygon(corners.map(corner).collect::<Parsed<Vec<_>>>()?))
 }
 
-fn point(x: Value<'_>, y: Value<'_>) -> Parsed<CellPos> {
+pub fn point(x: Value<'_>, y: Value<'_>) -> Parsed<CellPos> {
     let range = || -(MAX_COORDINATE as i32)..=MAX_COORDINATE as i32;
     Ok(CellPos::new(x.within(range())?, y.within(range())?))
 }

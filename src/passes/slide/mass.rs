@@ -1,10 +1,10 @@
 //! The moves that only a mass-tracked fluid has.
 
 use super::{Turn, choose, path, sides, toward};
+use crate::bitmap::grain::Grain;
 use crate::layout::{FULL, MASS};
 use crate::passes::blocks::Band;
 use crate::passes::cells::{Cells, has};
-use crate::passes::grain::Grain;
 use crate::rules::{FILM, empty};
 
 impl Turn<'_, '_> {

@@ -6,7 +6,7 @@ mod mass;
 
 use super::blocks::Band;
 use super::cells::{Cells, has};
-use super::grain::{Grain, LEFT, RIGHT};
+use crate::bitmap::grain::{Grain, LEFT, RIGHT};
 use crate::bitmap::lookouts::{left_bit, sees_drop_left, sees_drop_right};
 use crate::bitmap::planes::holding;
 use crate::layout::{TILE, bits_below};

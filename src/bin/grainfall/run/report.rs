@@ -37,6 +37,7 @@ impl Report<'_> {
             ("hash", &json!(self.end.hash().to_string())),
             ("cells", &by_name(|amount| amount.cells.into())),
             ("mass", &by_name(|amount| amount.mass.into())),
+            ("flying", &json!(self.end.flying_cells().len())),
             ("dirty_chunks", &fmt::from_fn(|out| list(out, self.end.dirty_chunks()))),
             ("visual_dirty_chunks", &fmt::from_fn(|out| list(out, self.end.visual_dirty_chunks()))),
             ("backend", &json!(if self.adapter.is_some() { "gpu" } else { "cpu" })),

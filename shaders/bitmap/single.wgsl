@@ -1,12 +1,8 @@
 // Moves single cells, for passes in which other threads have the rest of their strips.
 
 #import bitmap/flags
-#import passes/grain
+#import bitmap/grain
 #buffer strips: array<atomic<u32>>
-
-// `pool_level` leaves this pending in a full top that has a cell to slip in under its lid. The rest of
-// the sidecar is then the new cell's.
-const LIFTS = 1u;
 
 // A cell's bits in the two planes of one of its strip's words.
 fn two_bits(x: i32, y: i32, word: u32) -> u32 {
@@ -35,6 +31,17 @@ fn grain_at(x: i32, y: i32) -> Grain {
 
 // Replaces the `old` cell, and sets the flags. The acted plane stays as it is.
 fn replace(x: i32, y: i32, old: Grain, grain: Grain) {
+    put(x, y, old, grain);
+    flag_cell(x, y);
+}
+
+fn flag_cell(x: i32, y: i32) {
+    flag_chunk(VISUAL, x, y);
+    stir(x, y);
+}
+
+// The same, for a caller that sees to the flags.
+fn put(x: i32, y: i32, old: Grain, grain: Grain) {
     let id = old.id ^ grain.id;
     flip_two_bits(x, y, 0u, id);
     flip_two_bits(x, y, 1u, id >> 2u);
@@ -45,6 +52,4 @@ fn replace(x: i32, y: i32, old: Grain, grain: Grain) {
         flip_two_bits(x, y, 5u, id >> 6u);
     }
     sidecars[cell_index(x, y)] = grain.sidecar;
-    flag_chunk(VISUAL, x, y);
-    stir(x, y);
 }

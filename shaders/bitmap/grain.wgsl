@@ -1,0 +1,35 @@
+// One cell out of its row, with all that it carries.
+
+#import layout
+#import generated/fields
+#import rules/mod
+#import rules/params
+#import rules/random
+#buffer sidecars: array<Sidecar>
+
+struct Grain {
+    id: u32,
+    // LEFT, RIGHT or 0: the way that it last moved sideways. Both, if it is displaced or FLYING.
+    heading: u32,
+    sidecar: Sidecar,
+}
+
+const LEFT = 1u;
+const RIGHT = 2u;
+// The heading of a cell that a flyer has put in the grid until the next tick.
+const FLYING = 3u;
+
+// What stands in a flyer's place while the cells in the grid move, to keep them out of it. It is static
+// and has a heading, as no other cell does.
+fn plug() -> Grain {
+    return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Sidecar());
+}
+
+// What a cell is as another material, which keeps the mass if it is tracked. If not, a partly full cell
+// makes a whole one that often, and otherwise air.
+fn changed_to(old: Grain, id: u32, x: i32, y: i32) -> Grain {
+    let tracked = is(entries[id], TRACKED);
+    let mass = mass_of(old.sidecar);
+    let made = !ANY_TRACKED || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
+    return Grain(select(0u, id, made), 0u, with_mass(Sidecar(), select(FULL, mass, tracked)));
+}

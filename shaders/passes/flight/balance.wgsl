@@ -1,0 +1,26 @@
+// Sets up each node's equation: as much must flow out of a full node as flows in.
+
+#import passes/blocks
+#import passes/flight/nodes
+
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+fn balance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    let tile = listed(item_of(group, thread));
+    if tile == NO_ITEM {
+        return;
+    }
+    let node = node_of_tile(tile, thread);
+    let at = node_index(node);
+    let here = bytes_of(nodes[at].site);
+    let eases = vec4(here.x, bytes_of(nodes[at + 1u].site).x, here.y, bytes_of(nodes[at + NODES_ACROSS].site).y);
+    let fill = i32(nodes[at].site >> 16u);
+    let total = dot(eases, vec4(1));
+    let inward = nodes[at].velocity;
+    let outward = vec4(-inward.x, nodes[at + 1u].velocity.x, -inward.y, nodes[at + NODES_ACROSS].velocity.y);
+    // A crowded node spreads a little, and one with room to spare may fill some of it.
+    let crowd = clamp(fill - 264, 0, 256);
+    let spare = max(248 - fill, 0) * 2 + max(192 - fill, 0) * 8;
+    let shortfall = crowd - spare - dot(outward, sign(eases));
+    nodes[at].eases = word_of(eases);
+    nodes[at].equation = select(shortfall * 256 + 256 * 32 / max(total, 64), 0, fill < DENSE || total == 0);
+}

@@ -1,0 +1,109 @@
+// Gives each flyer the pressure's push, moves it, and decides whether it is spent.
+
+#import bitmap/flyers
+#import passes/flight/nodes
+#import passes/flight/room
+
+@compute @workgroup_size(THREADS_PER_GROUP)
+fn fly(@builtin(global_invocation_id) id: vec3<u32>) {
+    var flyer = flyer_in(id.x);
+    if is_gone(flyer) || flagged(flyer, SPENT) {
+        return;
+    }
+    if !is_free(place_of(flyer)) || !flies_on(&flyer) {
+        set_flag(&flyer, SPENT, true);
+        set_flag(&flyer, LEFTWARD, has(scramble(flyer.name), 0u));
+        set_byte(&flyer, UNREST, 0u);
+        flyer.velocity = vec2(0);
+        flyer.pressure = 0;
+    }
+    flyers[id.x] = flyer;
+}
+
+fn flies_on(flyer: ptr<function, Flyer>) -> bool {
+    let start = (*flyer).at;
+    let centre = among_nodes(start);
+    var fill = 0;
+    var pressed = false;
+    for (var corner = 0u; corner < 4u; corner++) {
+        fill = max(fill, i32(nodes[corners(centre)[corner]].site >> 16u));
+        pressed = pressed || nodes[corners(centre)[corner]].levels[0].x != 0;
+    }
+    let entry = entries[byte_of(*flyer, ID)];
+    let liquid = is(entry, FLUID);
+    var velocity = (*flyer).velocity;
+    var travel = velocity;
+    if pressed || fill >= DENSE {
+        let gathered = vec4(gather(0u, centre + vec2(32, 0)), gather(1u, centre + vec2(0, 32)));
+        // It goes with the crowd, but keeps most of its own velocity for when it is alone again.
+        travel = gathered.xz;
+        velocity += gathered.yw;
+        velocity += scale_both_down((travel - velocity) * GRID_SHARE, 6u);
+        if pressed {
+            // In 1024ths. A liquid rubs by its viscosity, and sand by what holds it up.
+            let rubs = extent(gathered.yw) * SAND_FRICTION * 16 / max(extent(travel), 1);
+            let kept = 1024 - min(select(rubs, 4 + i32((CERTAIN - entry.pace) >> 16u), liquid), 1024);
+            velocity = scale_both_down(velocity * kept, 10u);
+            travel = scale_both_down(travel * kept, 10u);
+        }
+    }
+
+    let blocked = advance(flyer, travel);
+    let friction = select(SAND_FRICTION, 2, liquid);
+    if blocked.x {
+        velocity = vec2(0, rubbed(velocity.y, (abs(velocity.x) * friction) >> 6u));
+    }
+    if blocked.y {
+        velocity = vec2(rubbed(velocity.x, (abs(velocity.y) * friction) >> 6u), 0);
+    }
+    (*flyer).velocity = capped(velocity);
+
+    let level = nodes[nearest(centre)].levels[0];
+    // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
+    (*flyer).pressure = ((*flyer).pressure + level.x) / 2;
+    // How far it really went, since a crowd can press against a wall at any speed.
+    let speed = extent((*flyer).at - start);
+    let made = ((speed - CALM) * max(min(fill, 256) - ALONE, 0) * 20) >> 18u;
+    let unrest = clamp(max(level.y - select(DRY_FADE, WET_FADE, liquid), made), 0, 255);
+    set_byte(flyer, UNREST, u32(unrest));
+
+    let grounded = !is_free(place_of(*flyer) + vec2(0, 1)) && velocity.y >= 0;
+    let calm = unrest == 0 && speed < CALM;
+    return !((calm && (grounded || pressed)) || (grounded && fill < ALONE));
+}
+
+fn rubbed(speed: i32, most: i32) -> i32 {
+    return speed - clamp(speed, -most, most);
+}
+
+// The velocity along one axis at a place among the faces, and how much of it is the pressure's doing.
+fn gather(axis: u32, place: vec2<i32>) -> vec2<i32> {
+    var sum = vec2(0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let at = corners(place)[corner];
+        let push = nodes[at].push;
+        sum += weights(place)[corner] * vec2(capped(nodes[at].velocity + push)[axis], push[axis]);
+    }
+    return scale_both_down(sum, 12u);
+}
+
+// Moves a flyer from cell to cell, along one axis at a time so that it cannot slip through a diagonal
+// wall. Returns the axes along which it was stopped.
+fn advance(flyer: ptr<function, Flyer>, travel: vec2<i32>) -> vec2<bool> {
+    var cell = place_of(*flyer);
+    (*flyer).at += travel;
+    let whole = abs(place_of(*flyer) - cell);
+    var to_go = whole;
+    var blocked = vec2(false);
+    while any(to_go != vec2(0)) {
+        let across = to_go.x != 0 && (to_go.y == 0 || (2 * to_go.x - 1) * whole.y > (2 * to_go.y - 1) * whole.x);
+        let axis = vec2(across, !across);
+        let way = select(vec2(0), sign(travel), axis);
+        let stopped = axis & vec2(!is_free(cell + way));
+        cell += select(way, vec2(0), stopped);
+        to_go = select(to_go - abs(way), vec2(0), stopped);
+        blocked |= stopped;
+    }
+    (*flyer).at = select((*flyer).at, cell * ONE + ONE / 2 + sign(travel) * (ONE / 2 - 1), blocked);
+    return blocked;
+}

@@ -1,0 +1,39 @@
+//! Works out what an edit throws. It changes no cell, so a blast sees the world as it was.
+
+use super::Bitmap;
+use super::throw::Struck;
+use crate::MaterialId;
+use crate::edit::{Force, Mode, Stroke};
+use crate::layout::{TILE, ones};
+use crate::rules::{FLIES, STATIC, random};
+
+impl Bitmap {
+    pub(crate) fn aim(&self, stroke: &Stroke) -> Option<Struck> {
+        let ([left, top], brush) = (stroke.tile.map(|tile| (tile * TILE) as i32), &stroke.brush);
+        let (mut struck, rows) = (None, self.planes.rows());
+        let (moved, open) = match brush.force? {
+            Force::Blast(blast) => (FLIES | STATIC, self.open_side(blast)),
+            Force::Throw(_) => (FLIES, [0, 0]),
+        };
+        for (y, cells) in (top..).zip(stroke.rows) {
+            for x in ones(cells).map(|bit| left + bit as i32) {
+                let old = rows.id(x, y);
+                let id = if brush.mode == Mode::Force { old } else { brush.material.0.into() };
+                if !brush.replaces.contains(MaterialId(old as u8))
+                    || !self.rules.entry(id).is(moved)
+                    || !random::roll(brush.key, x, y, brush.fill)
+                {
+                    continue;
+                }
+                match brush.force? {
+                    Force::Throw(throw) => Struck::add(&mut struck, x, y, throw),
+                    Force::Blast(blast) if self.exposed(blast, [x, y]) => {
+                        Struck::add(&mut struck, x, y, blast.throw(open, [x, y], brush.key, 0));
+                    }
+                    Force::Blast(_) => {}
+                }
+            }
+        }
+        struck
+    }
+}

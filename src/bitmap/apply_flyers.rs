@@ -1,0 +1,52 @@
+//! Applies strokes to what the flyers' records hold, once the grid has had them.
+
+use super::Bitmap;
+use super::flyers::sift;
+use super::grain::{FLYING, Grain};
+use crate::MaterialId;
+use crate::cell::Tally;
+use crate::edit::{Mode, Stroke};
+use crate::layout::{MASS, TILE};
+use crate::rules::flight::{SHOWN, SPENT};
+use crate::rules::{TRACKED, random};
+
+impl Bitmap {
+    /// `strokes` are those of one edit.
+    pub(super) fn apply_to_flyers(&mut self, strokes: &[Stroke], removed: &mut Tally) {
+        let mut sorted: Vec<&Stroke> = strokes.iter().collect();
+        sorted.sort_by_key(|stroke| [stroke.tile[1], stroke.tile[0]]);
+        let (rules, rows) = (&self.rules, self.planes.rows());
+        for strokes in sorted.chunk_by(|a, b| a.tile[1] == b.tile[1]) {
+            let row = strokes[0].tile[1] as usize;
+            sift(&mut self.flight.bands[row], row, |flyer| {
+                let [x, y] = flyer.place();
+                let first = strokes.partition_point(|stroke| stroke.tile[0] < x as u32 / TILE);
+                for stroke in strokes[first..].iter().take_while(|s| s.tile[0] == x as u32 / TILE) {
+                    if flyer.is(SHOWN) && rows.grain(x, y).heading != FLYING {
+                        // The cell that it showed is overwritten. What that covered needs a place.
+                        flyer.set(SHOWN, false);
+                        flyer.set(SPENT, true);
+                    }
+                    let (brush, old) = (&stroke.brush, flyer.cell());
+                    if old.material == MaterialId::AIR
+                        || brush.mode == Mode::Wake
+                        || stroke.rows[y as usize % TILE as usize] >> (x as u32 % TILE) & 1 == 0
+                        || !brush.replaces.contains(old.material)
+                        || !random::roll(brush.key, x, y, brush.fill)
+                    {
+                        continue;
+                    }
+                    if brush.mode != Mode::SetMass && brush.material != old.material {
+                        removed.add(old.material, 1, old.mass);
+                        flyer.hold(Grain::default());
+                    } else if brush.mode != Mode::Paint && rules.entry(flyer.id.into()).is(TRACKED)
+                    {
+                        removed.0[usize::from(flyer.id)][1] +=
+                            u64::from(old.mass.0.saturating_sub(brush.mass.0));
+                        flyer.sidecar = MASS.with(flyer.sidecar, brush.mass.0.into());
+                    }
+                }
+            });
+        }
+    }
+}

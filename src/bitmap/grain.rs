@@ -1,0 +1,37 @@
+//! One cell out of its row, with all that it carries.
+
+use crate::layout::{FULL, MASS, Sidecar};
+use crate::rules::{Rules, TRACKED, random};
+
+#[derive(Clone, Copy, Default)]
+pub struct Grain {
+    pub id: u32,
+    /// [`LEFT`], [`RIGHT`] or 0: the way that it last moved sideways. Both, if it is displaced or
+    /// [`FLYING`].
+    pub heading: u32,
+    pub sidecar: Sidecar,
+}
+
+pub const LEFT: u32 = 1;
+pub const RIGHT: u32 = 2;
+/// The heading of a cell that a flyer has put in the grid until the next tick.
+pub const FLYING: u32 = LEFT | RIGHT;
+
+impl Grain {
+    /// What stands in a flyer's place while the cells in the grid move, to keep them out of it.
+    /// It is static and has a heading, as no other cell does.
+    #[inline(always)]
+    pub fn plug(rules: &Rules) -> Self {
+        Self { id: rules.plug, heading: if rules.plug == 0 { 0 } else { LEFT }, sidecar: 0 }
+    }
+
+    /// What it is as another material, which keeps the mass if it is tracked. If not, a partly full
+    /// cell makes a whole one that often, and otherwise air.
+    #[inline(always)]
+    pub fn changed(self, rules: &Rules, id: u32, key: u32, x: i32, y: i32) -> Self {
+        let (tracked, mass) = (rules.entry(id).is(TRACKED), MASS.of(self.sidecar));
+        let made = tracked || random::roll_share(key ^ random::YIELD ^ id, x, y, mass, FULL);
+        let sidecar = MASS.with(0, if tracked { mass } else { FULL });
+        Self { id: if made { id } else { 0 }, heading: 0, sidecar }
+    }
+}

@@ -1,0 +1,63 @@
+//! Shatters the cells that were struck, and sends off as many as the budget allows, in the order of
+//! tiles and then of cells. The rest stay in the grid.
+
+use super::Bitmap;
+use super::flyers::Flyer;
+use super::grain::{FLYING, Grain};
+use super::throw::{Cause, Struck, can_leave, shattered};
+use crate::cell::Tally;
+use crate::rules::STATIC;
+use crate::rules::flight::{NAME_MASK, ONE, SHOWN, THROWN_UNREST};
+use crate::{Mass, MaterialId};
+
+impl Bitmap {
+    /// `struck` is in row-major order.
+    pub(crate) fn launch(
+        &mut self,
+        struck: &[Struck],
+        cause: Cause,
+        key: u32,
+        removed: &mut Tally,
+    ) {
+        let Self { planes, rules, flags, flight, .. } = self;
+        let (count, mut rows) = (flight.count() as u32, planes.own_rows());
+        if count == 0 {
+            flight.next_name = 0;
+        }
+        let mut room = flight.budget - count;
+        for (x, y, throw) in struck.iter().flat_map(Struck::cells) {
+            let old = rows.grain(x, y);
+            let mut new = shattered(rules, cause, old, throw, key, [x, y]);
+            if new.id != old.id {
+                removed.add(MaterialId(old.id as u8), 1, Mass::FULL);
+                if [old.id, new.id].iter().any(|&id| rules.entry(id).is(STATIC)) {
+                    flags.rebuild(x, y, 1);
+                }
+            }
+            if room > 0 && can_leave(rules, new) {
+                let mut flyer = Flyer {
+                    at: [x, y].map(|along| along * ONE + ONE / 2),
+                    velocity: throw.velocity(),
+                    name: flight.next_name,
+                    flags: SHOWN as u8,
+                    unrest: THROWN_UNREST as u8,
+                    ..Flyer::default()
+                };
+                if cause == Cause::Inertia {
+                    (flyer.flags, flyer.unrest) = (0, throw.note() as u8);
+                    flyer.hold(new);
+                    new = Grain::plug(rules);
+                } else {
+                    new = Grain { heading: FLYING, ..new };
+                }
+                flight.add(flyer);
+                (room, flight.next_name) = (room - 1, (flight.next_name + 1) & NAME_MASK);
+            }
+            // What the budget left behind may leave in a later tick, so it must not sleep.
+            flags.stir(x, y);
+            if (new.id, new.heading) != (old.id, old.heading) {
+                rows.replace(flags, x, y, old, new);
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads and replaces single cells, with all that they carry.
+
+use super::Flags;
+use super::grain::Grain;
+use super::planes::{Index, Planes};
+use crate::layout::{
+    ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, MARGIN, STRIP, Sidecar, TILE, ones,
+};
+use crate::rules::Rules;
+
+/// Some whole rows of cells, to read or, if they are borrowed mutably, to change.
+#[derive(Clone, Copy)]
+pub struct Rows<Strips, Sidecars> {
+    index: Index,
+    strips: Strips,
+    sidecars: Sidecars,
+}
+
+pub type ReadRows<'a> = Rows<&'a [u16], &'a [Sidecar]>;
+pub type OwnRows<'a> = Rows<&'a mut [u16], &'a mut [Sidecar]>;
+
+impl Planes {
+    pub fn rows(&self) -> ReadRows<'_> {
+        Rows { index: self.index, strips: &self.strips, sidecars: &self.sidecars }
+    }
+
+    pub fn own_rows(&mut self) -> OwnRows<'_> {
+        Rows { index: self.index, strips: &mut self.strips, sidecars: &mut self.sidecars }
+    }
+
+    /// Each row of tiles by itself, from the top.
+    pub fn bands(&mut self) -> impl Iterator<Item = OwnRows<'_>> {
+        let (index, margin, rows) = (self.index, MARGIN as usize, TILE as usize);
+        let (strips, cells) = (index.strips_per_row(), index.layout.width as usize);
+        let bands = (self.strips[margin * strips..].chunks_mut(rows * strips))
+            .zip(self.sidecars[margin * cells..].chunks_mut(rows * cells));
+        (0..).step_by(rows).zip(bands).map(move |(top, (strips, sidecars))| Rows {
+            index: Index { top, ..index },
+            strips,
+            sidecars,
+        })
+    }
+}
+
+impl<Strips: AsRef<[u16]>, Sidecars: AsRef<[Sidecar]>> Rows<Strips, Sidecars> {
+    /// Reads a cell's bit of a plane.
+    #[inline(always)]
+    fn bits(&self, x: i32, y: i32) -> impl Fn(usize) -> u32 {
+        let (strips, pitch) = (&self.strips.as_ref()[self.index.strip(x, y)..], self.index.pitch);
+        move |plane| u32::from(strips[plane * pitch]) >> (x as u32 % STRIP) & 1
+    }
+
+    #[inline(always)]
+    pub fn id(&self, x: i32, y: i32) -> u32 {
+        let bit = self.bits(x, y);
+        let nibble = |first: usize| (0..4).fold(0, |id, i| id | bit(ID_PLANES[first + i]) << i);
+        if self.index.layout.wide { nibble(0) | nibble(4) << 4 } else { nibble(0) }
+    }
+
+    #[inline(always)]
+    pub fn grain(&self, x: i32, y: i32) -> Grain {
+        let bit = self.bits(x, y);
+        let carried = || self.sidecars.as_ref()[self.index.sidecar(x, y)];
+        Grain {
+            id: self.id(x, y),
+            heading: bit(FROM_RIGHT) | bit(FROM_LEFT) << 1,
+            sidecar: if bit(CARRIES) != 0 { carried() } else { 0 },
+        }
+    }
+}
+
+impl OwnRows<'_> {
+    /// Replaces the `old` cell, and sets the flags. The acted plane stays as it is.
+    #[inline(always)]
+    pub fn replace(&mut self, flags: &Flags, x: i32, y: i32, old: Grain, new: Grain) {
+        self.put(x, y, old, new);
+        flags.repaint(x, y, 1);
+        flags.stir(x, y);
+    }
+
+    /// Turns the plugs of an unshifted block row to air that has acted.
+    #[inline(always)]
+    pub fn unplug(&mut self, rules: &Rules, x: i32, y: i32) {
+        let (index, at) = (self.index, self.index.strip(x, y));
+        let read = |strips: &[u16], plane| index.read(0u32, strips, at, plane);
+        let marked = read(self.strips, FROM_RIGHT);
+        if marked == 0 {
+            return;
+        }
+        let plugs = marked & !rules.is.loose.of(&index.ids(0, self.strips, at));
+        if plugs == 0 {
+            return;
+        }
+        for plane in ones(rules.plug).map(|bit| ID_PLANES[bit as usize]).chain([FROM_RIGHT]) {
+            let word = read(self.strips, plane) & !plugs;
+            index.write(self.strips, at, plane, word);
+        }
+        let acted = read(self.strips, ACTED) | plugs;
+        index.write(self.strips, at, ACTED, acted);
+    }
+
+    /// The same, for a caller that sees to the flags.
+    #[inline(always)]
+    pub fn put(&mut self, x: i32, y: i32, old: Grain, new: Grain) {
+        let (strips, pitch) = (&mut self.strips[self.index.strip(x, y)..], self.index.pitch);
+        let mut flip = |plane: usize, bit: u32| {
+            strips[plane * pitch] ^= (bit as u16 & 1) << (x as u32 % STRIP);
+        };
+        let (id, heading) = (old.id ^ new.id, old.heading ^ new.heading);
+        (0..4).for_each(|bit| flip(ID_PLANES[bit], id >> bit));
+        if id > 15 {
+            (4..8).for_each(|bit| flip(ID_PLANES[bit], id >> bit));
+        }
+        flip(FROM_RIGHT, heading);
+        flip(FROM_LEFT, heading >> 1);
+        if old.sidecar != new.sidecar {
+            flip(CARRIES, u32::from((old.sidecar == 0) != (new.sidecar == 0)));
+            self.sidecars[self.index.sidecar(x, y)] = new.sidecar;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What an edit, an explosion or inertia asks of each cell that it throws.
+
+use super::grain::{FLYING, Grain};
+use crate::layout::TILE;
+use crate::rules::flight::{capped, scale_down};
+use crate::rules::{EXPLODES, FLIES, Rules, SAME_FIRE, STATIC};
+
+/// What cells are thrown by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A push, a blast, or a paint with a velocity.
+    Edit,
+    /// A blast that also burns the explosives that it reaches.
+    Explosion,
+    /// In the middle of a tick, when flyers are out of the grid.
+    Inertia,
+}
+
+/// A velocity in steps of 1/128, and a byte whose meaning depends on the cause: an explosion's fire,
+/// or inertia's unrest. Zero is no throw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Throw(pub u32);
+
+impl Throw {
+    pub fn new(velocity: [i32; 2], note: u32) -> Self {
+        let [x, y] = velocity.map(|speed| (scale_down(capped(speed), 3) + 2048) as u32);
+        Self(x | y << 12 | note << 24)
+    }
+
+    pub fn is_none(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn velocity(self) -> [i32; 2] {
+        [self.0, self.0 >> 12].map(|bits| ((bits & 0xfff) as i32 - 2048) * 8)
+    }
+
+    pub fn note(self) -> u32 {
+        self.0 >> 24
+    }
+}
+
+/// The throws of one tile's cells.
+pub struct Struck {
+    pub tile: [u32; 2],
+    pub throws: Box<[[Throw; TILE as usize]; TILE as usize]>,
+}
+
+impl Struck {
+    /// Records a throw for a cell, in a tile that is made if this is its first.
+    pub fn add(struck: &mut Option<Self>, x: i32, y: i32, throw: Throw) {
+        let tile = [x, y].map(|along| along as u32 / TILE);
+        let struck = struck.get_or_insert_with(|| Self { tile, throws: Box::default() });
+        struck.throws[y as usize % TILE as usize][x as usize % TILE as usize] = throw;
+    }
+
+    pub fn at(&self, x: i32, y: i32) -> Throw {
+        self.throws[y as usize % TILE as usize][x as usize % TILE as usize]
+    }
+
+    /// The cells that have a throw, in row-major order.
+    pub fn cells(&self) -> impl Iterator<Item = (i32, i32, Throw)> {
+        let [left, top] = self.tile.map(|tile| (tile * TILE) as i32);
+        let rows = (top..).zip(self.throws.iter());
+        let all = rows.flat_map(move |(y, row)| (left..).zip(row).map(move |(x, &t)| (x, y, t)));
+        all.filter(|(_, _, throw)| !throw.is_none())
+    }
+}
+
+/// What is left of a cell once a throw has reached it.
+pub fn shattered(
+    rules: &Rules,
+    cause: Cause,
+    old: Grain,
+    throw: Throw,
+    key: u32,
+    [x, y]: [i32; 2],
+) -> Grain {
+    let entry = rules.entry(old.id);
+    if cause == Cause::Explosion && entry.is(EXPLODES) && old.heading != FLYING {
+        let id = if entry.burns_as == SAME_FIRE { throw.note() } else { entry.burns_as };
+        return if id == old.id { old } else { old.changed(rules, id, key, x, y) };
+    }
+    if entry.is(STATIC) { Grain { id: entry.debris, ..Grain::default() } } else { old }
+}
+
+/// Whether a cell can take off.
+pub fn can_leave(rules: &Rules, grain: Grain) -> bool {
+    rules.entry(grain.id).is(FLIES) && grain.heading != FLYING
+}

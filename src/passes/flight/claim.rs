@@ -1,0 +1,77 @@
+//! Has each flyer that is not shown claim the place where it is. Before any round but the first it
+//! moves toward room: by a cell, which evens out a crowd, or if it is spent by a walk through the grid.
+
+use super::claims::is_open;
+use super::{Air, bands, share};
+use crate::Bitmap;
+use crate::bitmap::flyers::{Flyer, sift};
+use crate::bitmap::single::ReadRows;
+use crate::layout::Layout;
+use crate::rules::flight::{LEFTWARD, ONE, SHOWN, SPENT, STRIDE};
+use crate::rules::{Params, Rules, STATIC, random};
+
+/// The claims themselves are made in `seat`, since a band's are its own there.
+pub fn claim(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
+    if params.phase == 0 {
+        return;
+    }
+    let Bitmap { planes, rules, flight, .. } = bitmap;
+    let around = Around { rows: planes.rows(), layout: planes.index.layout, rules };
+    let left = share(air.threads, bands(flight, 0..), |(row, band, _)| {
+        sift(band, row, |flyer| {
+            if !flyer.is(SHOWN) && !flyer.is_held() {
+                around.wander(flyer, params.key ^ random::WANDER ^ params.phase);
+            }
+        })
+    });
+    left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
+}
+
+struct Around<'a> {
+    rows: ReadRows<'a>,
+    layout: Layout,
+    rules: &'a Rules,
+}
+
+impl Around<'_> {
+    #[inline(always)]
+    fn inside(&self, [x, y]: [i32; 2]) -> bool {
+        (x as u32) < self.layout.width && (y as u32) < self.layout.height
+    }
+
+    fn wander(&self, flyer: &mut Flyer, key: u32) {
+        let beside =
+            |flyer: &Flyer, way: [i32; 2]| [0, 1].map(|axis| flyer.place()[axis] + way[axis]);
+        let go = |flyer: &mut Flyer, way: [i32; 2]| {
+            flyer.at = [0, 1].map(|axis| flyer.at[axis] + way[axis] * ONE);
+        };
+        let mut coins = random::hash(key, flyer.name as i32, 0);
+        for _ in 0..STRIDE {
+            let side = if coins & 1 == 0 { -1 } else { 1 };
+            let ways = [[0, 1], [side, 0], [-side, 0], [0, -1]];
+            // A step up would fluff the crowd up, and give it energy.
+            let ways = &ways[..if flyer.is(SPENT) { 4 } else { 3 }];
+            let open = |&&way: &&[i32; 2]| {
+                let at = beside(flyer, way);
+                self.inside(at) && is_open(self.rules, flyer, self.rows.id(at[0], at[1]))
+            };
+            if let Some(&way) = ways.iter().find(open) {
+                return go(flyer, way);
+            }
+            if !flyer.is(SPENT) {
+                return;
+            }
+            // Room is most often above. In case it is not, every fourth spell is spent going down.
+            let vertical = if flyer.waited / 16 % 4 == 3 { [0, 1] } else { [0, -1] };
+            let onward = [if flyer.is(LEFTWARD) { -1 } else { 1 }, 0];
+            let way = if coins & 2 == 0 { vertical } else { onward };
+            let [x, y] = beside(flyer, way);
+            if self.inside([x, y]) && !self.rules.entry(self.rows.id(x, y)).is(STATIC) {
+                go(flyer, way);
+            } else if way == onward {
+                flyer.set(LEFTWARD, !flyer.is(LEFTWARD));
+            }
+            coins >>= 2;
+        }
+    }
+}

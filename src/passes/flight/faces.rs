@@ -1,0 +1,86 @@
+//! Turns each node's sums into velocities, and finds what lies between it and its neighbours.
+
+use super::Air;
+use super::nodes::{Site, Sums, each_node};
+use super::room::Rooms;
+use crate::rules::flight::{AIR_TOLL, DRY_TOLL, MAX_PRESSURE, NODE, WATER_HEFT, WET_TOLL, capped};
+
+pub fn faces(air: &mut Air) {
+    let (nodes, rooms) = (&mut air.nodes, &air.rooms);
+    let (pitch, sums) = (nodes.pitch, &nodes.sums);
+    each_node(air.threads, &air.aloft, pitch, &mut nodes.sites, |site, at, node| {
+        *site = survey(rooms, node, &sums[at], [&sums[at - 1], &sums[at - pitch]]);
+    });
+    each_node(air.threads, &air.aloft, pitch, &mut nodes.levels[0], |level, at, _| {
+        if sums[at].count != 0 {
+            level.pressure = (sums[at].pressure / sums[at].count).clamp(0, MAX_PRESSURE);
+        }
+    });
+}
+
+/// `before` holds the nodes to the left and above.
+#[inline(always)]
+fn survey(rooms: &Rooms, node: [i32; 2], here: &Sums, before: [&Sums; 2]) -> Site {
+    let [x, y] = node.map(|along| NODE * along - 2);
+    // Nine rows of nine cells, with the node in the middle.
+    let rows: [_; 9] = std::array::from_fn(|row| rooms.from(x - 4, y - 4 + row as i32));
+    let (mut free, mut loose) = ([rows[4].free, 0], [rows[4].loose, 0]);
+    for (place, row) in rows.iter().enumerate() {
+        free[1] |= (row.free >> 4 & 1) << place;
+        loose[1] |= (row.loose >> 4 & 1) << place;
+    }
+    let mut site = Site::default();
+    for axis in 0..2 {
+        let [momentum, weight] = here.faces[axis];
+        if weight != 0 {
+            site.velocity[axis] = capped(momentum / weight);
+        }
+        // Only a clear line between two centres is a way through, so no thin wall lets pressure by.
+        if free[axis] & 31 == 31 {
+            let (count, heft) = (here.count + before[axis].count, here.heft + before[axis].heft);
+            site.ease[axis] =
+                if count == 0 { 32 } else { (32 * WATER_HEFT as i32 * count / heft) as u8 };
+        }
+    }
+    if here.volume != 0 {
+        site.fill = (here.volume * 16 / room(&rows.map(|row| row.free)).max(64)).min(1023) as u16;
+    }
+
+    // The top and bottom rows of the cells that it stands for.
+    let (mut wet, mut dry) = (0, 0);
+    for row in [rows[2], rows[5]] {
+        (wet, dry) = (wet | row.wet & 0x3c, dry | row.loose & !row.free & 0x3c);
+    }
+    let [side, up, down] = match () {
+        () if wet != 0 || here.liquid >= 4 => [WET_TOLL, 0, WET_TOLL],
+        () if dry != 0 || here.count >= 4 => [DRY_TOLL, 1, AIR_TOLL],
+        () => [AIR_TOLL; 3],
+    };
+    let toll = |line: u32, toll: i32| if line & 31 == 31 { toll as u8 } else { u8::MAX };
+    site.tolls = [
+        toll(loose[0], side),
+        toll(loose[0] >> 4, side),
+        toll(loose[1], down),
+        toll(loose[1] >> 4, up),
+    ];
+    site
+}
+
+/// How much of the space that a node gathers from is free and in its sight, out of 256.
+#[inline(always)]
+fn room(rows: &[u32; 9]) -> i32 {
+    let weigh = |row: u32| {
+        let left = !(!row & 0x1e | (!row & 0x1e) >> 1 | (!row & 0x1e) >> 2 | (!row & 0x1e) >> 3);
+        let right = !(!row & 0xf0 | (!row & 0xf0) << 1 | (!row & 0xf0) << 2 | (!row & 0xf0) << 3);
+        [0x10, 0x38, 0x7c, 0xfe].map(|near| (left & right & near).count_ones()).iter().sum::<u32>()
+    };
+    if rows[1..8].iter().fold(0xfe, |all, row| all & row) == 0xfe {
+        return 256;
+    }
+    let (mut above, mut below, mut sum) = (rows[4], rows[4], 4 * weigh(rows[4]));
+    for away in 1..4 {
+        (above, below) = (above & rows[4 - away], below & rows[4 + away]);
+        sum += (4 - away as u32) * (weigh(above) + weigh(below));
+    }
+    sum as i32
+}

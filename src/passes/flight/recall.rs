@@ -1,0 +1,61 @@
+//! Takes the flyers out of the grid, with whatever reactions and fire have made of them, and leaves a
+//! plug where they covered air. It also ages what the records held, and applies gravity.
+
+use super::{Air, bands, share};
+use crate::Bitmap;
+use crate::bitmap::flyers::{Flyer, sift};
+use crate::bitmap::grain::Grain;
+use crate::layout::{TILE, TIMER};
+use crate::rules::flight::{SHOWN, SPENT, capped};
+use crate::rules::{AGES, FLIES, Params, Rules, random};
+
+pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
+    let Bitmap { planes, rules, flags, flight, .. } = bitmap;
+    share(air.threads, bands(flight, planes.bands()), |(row, band, mut rows)| {
+        sift(band, row, |flyer| {
+            if flyer.is_held() {
+                return;
+            }
+            let [x, y] = flyer.place();
+            age(flyer, rules, params.key);
+            if flyer.is(SHOWN) {
+                let shown = rows.grain(x, y);
+                let entry = rules.entry(shown.id);
+                // One that has become something else loses its mark, and flies on only if that can.
+                if entry.is(FLIES) {
+                    let covered = if flyer.id == 0 { Grain::plug(rules) } else { flyer.load() };
+                    if covered.heading != 0 {
+                        // `unplug` flags it, with the rest of its row.
+                        rows.put(x, y, shown, covered);
+                    } else {
+                        rows.replace(flags, x, y, shown, covered);
+                    }
+                    // To a grain that settles, this is a move.
+                    let timer = if entry.is(AGES) { TIMER.of(shown.sidecar) } else { 0 };
+                    flyer.hold(Grain { sidecar: TIMER.with(shown.sidecar, timer), ..shown });
+                }
+                flyer.set(SHOWN, false);
+            }
+            if !rules.entry(flyer.id.into()).is(FLIES) {
+                flyer.set(SPENT, true);
+            }
+            if !flyer.is(SPENT) {
+                flyer.velocity[1] = capped(flyer.velocity[1] + params.gravity);
+            }
+            air.busy.set(x as u32 / TILE, y as u32 / TILE);
+        })
+    });
+}
+
+/// As `burn` does for a cell in the grid.
+#[inline(always)]
+fn age(flyer: &mut Flyer, rules: &Rules, key: u32) {
+    let (entry, timer) = (rules.entry(flyer.id.into()), TIMER.of(flyer.sidecar));
+    let name = flyer.name as i32;
+    if !entry.is(AGES) {
+    } else if timer + 1 < entry.life {
+        flyer.sidecar = TIMER.with(flyer.sidecar, timer + 1);
+    } else if random::roll(key ^ random::DECAY, name, -1, entry.decay_chance) {
+        flyer.hold(flyer.load().changed(rules, entry.becomes, key, name, -1));
+    }
+}

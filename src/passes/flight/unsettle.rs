@@ -1,0 +1,64 @@
+//! Starts unrest where a body of cells with inertia lacks support: under a wide overhang, and in a face
+//! that bears a load.
+
+use super::cells::{air, hanging, lively, narrow};
+use super::{Air, nodes};
+use crate::Bitmap;
+use crate::bitmap::BitGrid;
+use crate::layout::{STRIP, TILE, ones};
+use crate::rules::Params;
+use crate::rules::flight::{CLIFF_UNREST, FACE_UNREST, OVERHANG_UNREST, is_resting_tick};
+
+pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Params) {
+    for (column, row) in awake.iter() {
+        let x = (column * TILE) as i32;
+        for y in (row * TILE) as i32..((row + 1) * TILE).min(bitmap.layout().height) as i32 {
+            let cells = lively(bitmap, x, y);
+            if cells == 0 {
+                continue;
+            }
+            let over = hanging(bitmap, x, y, cells);
+            let body = narrow(over, 1..=2, |above| lively(bitmap, x, y - above));
+            let overhang = narrow(body, 0..1, |_| {
+                let below = wide_air(bitmap, x, y + 1);
+                (13..=16).fold(0, |any, first| any | four_of(below, first))
+            });
+            let mut face = 0;
+            for first in [12, 17] {
+                face |= narrow(cells, 0..3, |up| four_of(wide_air(bitmap, x, y - up), first));
+            }
+            face = narrow(face, 1..=8, |above| lively(bitmap, x, y - above));
+            if face != 0 {
+                // It could take off by chance, so it must not sleep.
+                bitmap.flags.stir(x, y);
+                face &= u32::from(!is_resting_tick(params)).wrapping_neg();
+            }
+            if over | face == 0 {
+                continue;
+            }
+            let cliff = narrow(face, (12..=28).step_by(4), |above| lively(bitmap, x, y - above));
+            flight.busy.set(column, row);
+            for (cells, unrest) in
+                [(overhang, OVERHANG_UNREST), (face, FACE_UNREST), (cliff, CLIFF_UNREST)]
+            {
+                for bit in ones(cells) {
+                    let node = nodes::index(flight.nodes.pitch, nodes::of_cell(x + bit as i32, y));
+                    let level = &mut flight.nodes.levels[0][node];
+                    level.unrest = level.unrest.max(unrest);
+                }
+            }
+        }
+    }
+}
+
+/// The air in a block row, and in the 16 cells to either side of it.
+#[inline(always)]
+fn wide_air(bitmap: &Bitmap, x: i32, y: i32) -> [u32; 2] {
+    [x - STRIP as i32, x + STRIP as i32].map(|x| air(bitmap, x, y))
+}
+
+/// The cells of the block row that have four of air in a row, from `first` − 16 cells to their right.
+#[inline(always)]
+fn four_of([west, east]: [u32; 2], first: u32) -> u32 {
+    (first..first + 4).fold(u32::MAX, |all, shift| all & (west >> shift | east << (32 - shift)))
+}

@@ -1,0 +1,96 @@
+//! The numbers and the arithmetic of flight.
+
+/// A cell in a position, and a cell a tick in a velocity.
+pub const ONE: i32 = 1 << CELL_BITS;
+pub const CELL_BITS: u32 = 10;
+/// Along either axis. With a step of [`STRIDE`] it keeps a cell within a tile of where it was.
+pub const TOP_SPEED: i32 = 12 * ONE;
+/// The cells that a spent one walks in a tick.
+pub const STRIDE: u32 = 12;
+/// The ticks for which it looks for room, before it is held where it is.
+pub const PATIENCE: u32 = 255;
+
+// Bits of `Flyer::flags`.
+/// It has traded places with the cell where it is.
+pub const SHOWN: u32 = 1;
+/// It has left the fluid for good, and wants only a place to land.
+pub const SPENT: u32 = 2;
+/// The way that it walks.
+pub const LEFTWARD: u32 = 4;
+
+/// Cells along the side of a node, and nodes along the side of a tile.
+pub const NODE: i32 = 4;
+pub const NODES_PER_TILE: u32 = crate::layout::TILE / NODE as u32;
+/// That of 8,192 rows of water at the default gravity. It keeps the solve within 32 bits.
+pub const MAX_PRESSURE: i32 = 1 << 18;
+/// The cells of air under one with inertia that make it take off.
+pub const DROP: i32 = 8;
+
+/// The rounds of the solve for pressure: an even number.
+pub const RELAX_ROUNDS: u32 = 16;
+/// The rounds in which flyers claim places.
+pub const SEAT_ROUNDS: u32 = 2;
+
+/// In one tick in four, at random, nothing unsettles a body of cells. So the grid's rules get a turn
+/// at whatever flight cannot move, and no cell takes off and lands for ever.
+pub fn is_resting_tick(params: super::Params) -> bool {
+    params.shuffle >> 8 & 3 == 0
+}
+
+/// Names are this wide, which leaves two bits of a claim free.
+pub const NAME_MASK: u32 = (1 << 30) - 1;
+
+// Unrest keeps cells in flight, and spreads to those at rest around them. It is 0 to 255.
+/// What an edit or a blast gives a cell.
+pub const THROWN_UNREST: u32 = 12;
+/// What starts under an overhang, in a face under 8 cells, and in one under 28.
+pub const OVERHANG_UNREST: i32 = 32;
+pub const FACE_UNREST: i32 = 48;
+pub const CLIFF_UNREST: i32 = 160;
+/// The least that lifts a cell at rest.
+pub const TAKES_OFF: i32 = 16;
+/// What it loses with each node of liquid, of sand, and of air. Upward it loses next to nothing, so
+/// that no cells at rest are left to roof a crowd.
+pub const WET_TOLL: i32 = 5;
+pub const DRY_TOLL: i32 = 12;
+pub const AIR_TOLL: i32 = 32;
+/// What it loses with each tick. Liquid keeps it through the still moment between two swings.
+pub const WET_FADE: i32 = 1;
+pub const DRY_FADE: i32 = 4;
+
+/// The speed below which a cell may land, and above which a crowd makes unrest.
+pub const CALM: i32 = ONE / 2;
+/// In 256ths of a node: the fill from which it has pressure, and that below which a flyer is alone.
+pub const DENSE: i32 = 112;
+pub const ALONE: i32 = 40;
+/// In 64ths: the share of a crowd's velocity that a flyer takes on in a tick, which acts as viscosity;
+/// sand's coefficient of friction; and the momentum of the solve.
+pub const GRID_SHARE: i32 = 6;
+pub const SAND_FRICTION: i32 = 46;
+pub const MOMENTUM: i32 = 56;
+
+/// Water's `Entry::heft`.
+pub const WATER_HEFT: u32 = 16;
+
+/// The density in flight of a material with this rank, in tenths: from half of water's to twice it.
+pub fn heft(rank: u32) -> u32 {
+    let water = crate::Kind::Water.rank();
+    (WATER_HEFT * rank * rank / (water * water)).clamp(WATER_HEFT / 2, 2 * WATER_HEFT)
+}
+
+/// Divides by a power of two, to the nearest, and alike for both signs so that nothing drifts.
+#[inline(always)]
+pub fn scale_down(value: i32, bits: u32) -> i32 {
+    value.wrapping_add((1 << (bits - 1)) + (value >> 31)) >> bits
+}
+
+/// A vector's length, to within 7%.
+#[inline(always)]
+pub fn extent([x, y]: [i32; 2]) -> i32 {
+    x.abs().max(y.abs()) + ((x.abs().min(y.abs()) * 3) >> 3)
+}
+
+#[inline(always)]
+pub fn capped(speed: i32) -> i32 {
+    speed.clamp(-TOP_SPEED, TOP_SPEED)
+}
