@@ -71,7 +71,7 @@ impl Flyer {
 
     #[inline(always)]
     fn band(&self) -> usize {
-        self.place()[1] as usize / TILE as usize
+        (self.place()[1] as u32 / TILE) as usize
     }
 }
 
@@ -132,14 +132,16 @@ impl Flight {
 /// returns those that have left the band.
 #[inline(always)]
 pub fn sift(band: &mut Vec<Flyer>, row: usize, mut change: impl FnMut(&mut Flyer)) -> Vec<Flyer> {
-    let mut left = Vec::new();
-    band.retain_mut(|flyer| {
+    let (mut left, mut at) = (Vec::new(), 0);
+    while let Some(flyer) = band.get_mut(at) {
         change(flyer);
         if flyer.band() != row {
-            left.push(*flyer);
-            return false;
+            left.push(band.swap_remove(at));
+        } else if flyer.is_gone() {
+            band.swap_remove(at);
+        } else {
+            at += 1;
         }
-        !flyer.is_gone()
-    });
+    }
     left
 }

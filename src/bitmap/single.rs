@@ -46,7 +46,10 @@ impl<Strips: AsRef<[u16]>, Sidecars: AsRef<[Sidecar]>> Rows<Strips, Sidecars> {
     /// Reads a cell's bit of a plane.
     #[inline(always)]
     fn bits(&self, x: i32, y: i32) -> impl Fn(usize) -> u32 {
-        let (strips, pitch) = (&self.strips.as_ref()[self.index.strip(x, y)..], self.index.pitch);
+        // Narrowed, so that the compiler can see that one check of the bounds serves eight planes.
+        let (at, pitch) = (self.index.strip(x, y), self.index.pitch as u32 as usize);
+        let strips = &self.strips.as_ref()[at..];
+        assert!(7 * pitch < strips.len());
         move |plane| u32::from(strips[plane * pitch]) >> (x as u32 % STRIP) & 1
     }
 
@@ -107,10 +110,7 @@ impl OwnRows<'_> {
             strips[plane * pitch] ^= (bit as u16 & 1) << (x as u32 % STRIP);
         };
         let (id, heading) = (old.id ^ new.id, old.heading ^ new.heading);
-        (0..4).for_each(|bit| flip(ID_PLANES[bit], id >> bit));
-        if id > 15 {
-            (4..8).for_each(|bit| flip(ID_PLANES[bit], id >> bit));
-        }
+        ones(id).for_each(|bit| flip(ID_PLANES[bit as usize & 7], 1));
         flip(FROM_RIGHT, heading);
         flip(FROM_LEFT, heading >> 1);
         if old.sidecar != new.sidecar {

@@ -24,16 +24,16 @@ const TILES_WORTH_THREADS: u32 = 96;
 // The vector instructions that are worth a copy of every pass, and whether this CPU has them.
 cfg_select! {
     any(target_arch = "x86", target_arch = "x86_64") => {
-        type Simd = fearless_simd::x86::Avx2;
-        const DETECT: fn(Level) -> Option<Simd> = Level::as_avx2;
+        pub type Simd = fearless_simd::x86::Avx2;
+        pub const DETECT: fn(Level) -> Option<Simd> = Level::as_avx2;
     }
     target_arch = "aarch64" => {
-        type Simd = fearless_simd::aarch64::Neon;
-        const DETECT: fn(Level) -> Option<Simd> = Level::as_neon;
+        pub type Simd = fearless_simd::aarch64::Neon;
+        pub const DETECT: fn(Level) -> Option<Simd> = Level::as_neon;
     }
     _ => {
-        type Simd = fearless_simd::Fallback;
-        const DETECT: fn(Level) -> Option<Simd> = |_| None;
+        pub type Simd = fearless_simd::Fallback;
+        pub const DETECT: fn(Level) -> Option<Simd> = |_| None;
     }
 }
 

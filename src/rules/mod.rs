@@ -161,7 +161,7 @@ selectors! {
 #[derive(Debug)]
 pub struct Rules {
     /// By id, for all 256.
-    pub entries: Vec<Entry>,
+    pub entries: Box<[Entry; 256]>,
     /// By `first * count + second`.
     pub outcomes: Vec<Outcome>,
     pub count: usize,
@@ -199,7 +199,7 @@ impl Rules {
         let mut channels = [false, true].map(|rises| Channel { rises, displaces: None }).to_vec();
         channels.extend(sorted(loose().map(channel).filter(|c| c.displaces.is_some())));
 
-        let mut entries = vec![Entry::default(); 256];
+        let mut entries = Box::new([Entry::default(); 256]);
         for (entry, (_, m)) in entries.iter_mut().zip(materials.iter()) {
             let flags = [
                 (STATIC, m.kind == Kind::Static),

@@ -6,20 +6,33 @@ use crate::rules::flight::DENSE;
 
 pub fn balance(air: &mut Air) {
     let (pitch, sites) = (air.nodes.pitch, &air.nodes.sites);
-    each_node(air.threads, &air.aloft, pitch, &mut air.nodes.equations, |equation, at, _| {
-        let (here, right, below) = (&sites[at], &sites[at + 1], &sites[at + pitch]);
-        let ease = [here.ease[0], right.ease[0], here.ease[1], below.ease[1]];
-        *equation = Equation { ease, tolls: here.tolls, ..Equation::default() };
-        let (fill, total) = (i32::from(here.fill), ease.map(i32::from).iter().sum::<i32>());
-        if fill < DENSE || total == 0 {
-            return;
-        }
-        let outward = [-here.velocity[0], right.velocity[0], -here.velocity[1], below.velocity[1]];
-        let outflow: i32 = (0..4).map(|face| if ease[face] == 0 { 0 } else { outward[face] }).sum();
-        // A crowded node spreads a little, and one with room to spare may fill some of it.
-        let crowd = (fill - 264).clamp(0, 256);
-        let spare = (248 - fill).max(0) * 2 + (192 - fill).max(0) * 8;
-        equation.shortfall = crowd - spare - outflow;
-        equation.gain = 256 * 32 / total.max(64);
-    });
+    each_node(
+        air.crew,
+        &air.aloft,
+        pitch,
+        &mut air.nodes.equations,
+        #[inline(always)]
+        |equation, at| {
+            let (here, right, below) = (&sites[at], &sites[at + 1], &sites[at + pitch]);
+            let ease = [here.ease[0], right.ease[0], here.ease[1], below.ease[1]];
+            *equation = Equation {
+                eases: u32::from_le_bytes(ease),
+                tolls: u32::from_le_bytes(here.tolls),
+                ..Equation::default()
+            };
+            let (fill, total) = (i32::from(here.fill), ease.map(i32::from).iter().sum::<i32>());
+            if fill < DENSE || total == 0 {
+                return;
+            }
+            let outward =
+                [-here.velocity[0], right.velocity[0], -here.velocity[1], below.velocity[1]];
+            let outflow: i32 =
+                (0..4).map(|face| if ease[face] == 0 { 0 } else { outward[face] }).sum();
+            // A crowded node spreads a little, and one with room to spare may fill some of it.
+            let crowd = (fill - 264).clamp(0, 256);
+            let spare = (248 - fill).max(0) * 2 + (192 - fill).max(0) * 8;
+            equation.shortfall = crowd - spare - outflow;
+            equation.gain = 256 * 32 / total.max(64);
+        },
+    );
 }

@@ -2,7 +2,7 @@
 //! moves toward room: by a cell, which evens out a crowd, or if it is spent by a walk through the grid.
 
 use super::claims::is_open;
-use super::{Air, bands, share};
+use super::{Air, bands};
 use crate::Bitmap;
 use crate::bitmap::flyers::{Flyer, sift};
 use crate::bitmap::single::ReadRows;
@@ -17,13 +17,22 @@ pub fn claim(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
     }
     let Bitmap { planes, rules, flight, .. } = bitmap;
     let around = Around { rows: planes.rows(), layout: planes.index.layout, rules };
-    let left = share(air.threads, bands(flight, 0..), |(row, band, _)| {
-        sift(band, row, |flyer| {
-            if !flyer.is(SHOWN) && !flyer.is_held() {
-                around.wander(flyer, params.key ^ random::WANDER ^ params.phase);
-            }
-        })
-    });
+    let left = air.crew.share(
+        bands(flight, 0..),
+        #[inline(always)]
+        |(row, band, _)| {
+            sift(
+                band,
+                row,
+                #[inline(always)]
+                |flyer| {
+                    if !flyer.is(SHOWN) && !flyer.is_held() {
+                        around.wander(flyer, params.key ^ random::WANDER ^ params.phase);
+                    }
+                },
+            )
+        },
+    );
     left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
 }
 

@@ -1,33 +1,65 @@
 //! Turns each node's sums into velocities, and finds what lies between it and its neighbours.
 
 use super::Air;
-use super::nodes::{Site, Sums, each_node};
-use super::room::Rooms;
+use super::nodes::{Level, Site, Sums, each_node, each_run};
+use super::room::Room;
 use crate::rules::flight::{AIR_TOLL, DRY_TOLL, MAX_PRESSURE, NODE, WATER_HEFT, WET_TOLL, capped};
 
 pub fn faces(air: &mut Air) {
     let (nodes, rooms) = (&mut air.nodes, &air.rooms);
     let (pitch, sums) = (nodes.pitch, &nodes.sums);
-    each_node(air.threads, &air.aloft, pitch, &mut nodes.sites, |site, at, node| {
-        *site = survey(rooms, node, &sums[at], [&sums[at - 1], &sums[at - pitch]]);
-    });
-    each_node(air.threads, &air.aloft, pitch, &mut nodes.levels[0], |level, at, _| {
-        if sums[at].count != 0 {
-            level.pressure = (sums[at].pressure / sums[at].count).clamp(0, MAX_PRESSURE);
-        }
-    });
+    each_run(
+        air.crew,
+        &air.aloft,
+        pitch,
+        &mut nodes.sites,
+        #[inline(always)]
+        |sites, first, [i, j]| {
+            // One word of each of nine rows holds the cells around four nodes.
+            for (group, sites) in sites.chunks_mut(4).enumerate() {
+                let [x, y] = [i + 4 * group as i32, j].map(|along| NODE * along - 2);
+                let (mut rows, mut clear) = ([Room::default(); 9], u32::MAX);
+                for (y, row) in (y - 4..).zip(&mut rows) {
+                    *row = rooms.from(x - 4, y);
+                    clear &= row.free;
+                }
+                for (node, site) in sites.iter_mut().enumerate() {
+                    let (at, shift) = (first + 4 * group + node, NODE as usize * node);
+                    let before = [&sums[at - 1], &sums[at - pitch]];
+                    // Most are in the open, and with that constant most of the work drops out.
+                    *site = match clear >> shift & 0x1ff {
+                        0x1ff => survey([Room::OPEN; 9], &sums[at], before),
+                        _ => survey(rows.map(|row| row.shifted(shift)), &sums[at], before),
+                    };
+                }
+            }
+        },
+    );
+    each_node(
+        air.crew,
+        &air.aloft,
+        pitch,
+        &mut nodes.levels[0],
+        #[inline(always)]
+        |level, at| {
+            if sums[at].count != 0 {
+                let pressure = (sums[at].pressure / sums[at].count).clamp(0, MAX_PRESSURE);
+                *level = Level::new(pressure, level.unrest());
+            }
+        },
+    );
 }
 
-/// `before` holds the nodes to the left and above.
+/// `rows` are nine of nine cells, with the node in the middle. `before` holds the nodes to its left and
+/// above it.
 #[inline(always)]
-fn survey(rooms: &Rooms, node: [i32; 2], here: &Sums, before: [&Sums; 2]) -> Site {
-    let [x, y] = node.map(|along| NODE * along - 2);
-    // Nine rows of nine cells, with the node in the middle.
-    let rows: [_; 9] = std::array::from_fn(|row| rooms.from(x - 4, y - 4 + row as i32));
+fn survey(rows: [Room; 9], here: &Sums, before: [&Sums; 2]) -> Site {
     let (mut free, mut loose) = ([rows[4].free, 0], [rows[4].loose, 0]);
-    for (place, row) in rows.iter().enumerate() {
-        free[1] |= (row.free >> 4 & 1) << place;
-        loose[1] |= (row.loose >> 4 & 1) << place;
+    let mut frees = [0; 9];
+    for place in 0..9 {
+        frees[place] = rows[place].free;
+        free[1] |= (rows[place].free >> 4 & 1) << place;
+        loose[1] |= (rows[place].loose >> 4 & 1) << place;
     }
     let mut site = Site::default();
     for axis in 0..2 {
@@ -43,7 +75,7 @@ fn survey(rooms: &Rooms, node: [i32; 2], here: &Sums, before: [&Sums; 2]) -> Sit
         }
     }
     if here.volume != 0 {
-        site.fill = (here.volume * 16 / room(&rows.map(|row| row.free)).max(64)).min(1023) as u16;
+        site.fill = (here.volume * 16 / room(&frees).max(64)).min(1023) as u16;
     }
 
     // The top and bottom rows of the cells that it stands for.

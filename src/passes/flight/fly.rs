@@ -2,7 +2,7 @@
 
 use super::nodes::{Between, Nodes, index, weights};
 use super::room::Rooms;
-use super::{Air, bands, share};
+use super::{Air, bands};
 use crate::Bitmap;
 use crate::bitmap::flyers::{Flyer, sift};
 use crate::rules::flight::{ALONE, CALM, CELL_BITS, DENSE, DRY_FADE, GRID_SHARE, LEFTWARD, ONE};
@@ -11,17 +11,26 @@ use crate::rules::{Entry, FLUID, random};
 
 pub fn fly(air: &mut Air, bitmap: &mut Bitmap) {
     let Bitmap { rules, flight, .. } = bitmap;
-    let left = share(air.threads, bands(flight, 0..), |(row, band, _)| {
-        sift(band, row, |flyer| {
-            if !flyer.is(SPENT)
-                && !step(flyer, rules.entry(flyer.id.into()), &air.nodes, &air.rooms)
-            {
-                flyer.set(SPENT, true);
-                flyer.set(LEFTWARD, random::mix(flyer.name) & 1 != 0);
-                (flyer.velocity, flyer.pressure, flyer.unrest) = Default::default();
-            }
-        })
-    });
+    let left = air.crew.share(
+        bands(flight, 0..),
+        #[inline(always)]
+        |(row, band, _)| {
+            sift(
+                band,
+                row,
+                #[inline(always)]
+                |flyer| {
+                    if !flyer.is(SPENT)
+                        && !step(flyer, rules.entry(flyer.id.into()), &air.nodes, &air.rooms)
+                    {
+                        flyer.set(SPENT, true);
+                        flyer.set(LEFTWARD, random::mix(flyer.name) & 1 != 0);
+                        (flyer.velocity, flyer.pressure, flyer.unrest) = Default::default();
+                    }
+                },
+            )
+        },
+    );
     left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
 }
 
@@ -38,7 +47,8 @@ fn step(flyer: &mut Flyer, entry: &Entry, nodes: &Nodes, rooms: &Rooms) -> bool 
     let (sites, levels) = (four(&nodes.sites, first, pitch), four(&nodes.levels[0], first, pitch));
     let fill = i32::from(sites[0].fill.max(sites[1].fill).max(sites[2].fill.max(sites[3].fill)));
     let pressed =
-        levels[0].pressure | levels[1].pressure | levels[2].pressure | levels[3].pressure != 0;
+        levels[0].pressure() | levels[1].pressure() | levels[2].pressure() | levels[3].pressure()
+            != 0;
     let liquid = entry.is(FLUID);
     let (mut velocity, mut travel) = (flyer.velocity, flyer.velocity);
     if pressed || fill >= DENSE {
@@ -54,29 +64,34 @@ fn step(flyer: &mut Flyer, entry: &Entry, nodes: &Nodes, rooms: &Rooms) -> bool 
                 true => 4 + ((random::CERTAIN - entry.pace) >> 16) as i32,
                 false => extent([push_x, push_y]) * SAND_FRICTION * 16 / extent(travel).max(1),
             };
-            for speed in velocity.iter_mut().chain(&mut travel) {
-                *speed = scale_down(*speed * (1024 - lost.min(1024)), 10);
-            }
+            let slow = |speed: i32| scale_down(speed * (1024 - lost.min(1024)), 10);
+            (velocity, travel) =
+                ([slow(velocity[0]), slow(velocity[1])], [slow(travel[0]), slow(travel[1])]);
         }
     }
 
-    let blocked = advance(&mut flyer.at, travel, rooms);
-    for axis in [0, 1] {
-        if blocked[axis] {
-            let rub = (velocity[axis].abs() * if liquid { 2 } else { SAND_FRICTION }) >> 6;
-            velocity[1 - axis] -= velocity[1 - axis].clamp(-rub, rub);
-            velocity[axis] = 0;
-        }
+    let blocked;
+    (flyer.at, blocked) = advance(flyer.at, travel, rooms);
+    let friction = if liquid { 2 } else { SAND_FRICTION };
+    let rubbed = |speed: i32, lost: i32| {
+        let most = (lost.abs() * friction) >> 6;
+        speed - speed.max(-most).min(most)
+    };
+    if blocked[0] {
+        velocity = [0, rubbed(velocity[1], velocity[0])];
+    }
+    if blocked[1] {
+        velocity = [rubbed(velocity[0], velocity[1]), 0];
     }
     flyer.velocity = [capped(velocity[0]), capped(velocity[1])];
 
     let level = levels[(centre[0].part / 32 + centre[1].part / 32 * 2) as usize & 3];
     // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
-    flyer.pressure = (flyer.pressure + level.pressure) / 2;
+    flyer.pressure = (flyer.pressure + level.pressure()) / 2;
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent([flyer.at[0] - across, flyer.at[1] - down]);
     let made = ((speed - CALM) * (fill.min(256) - ALONE).max(0) * 20) >> 18;
-    let kept = level.unrest - if liquid { WET_FADE } else { DRY_FADE };
+    let kept = level.unrest() - if liquid { WET_FADE } else { DRY_FADE };
     flyer.unrest = kept.max(made).clamp(0, 255) as u8;
 
     let [x, y] = flyer.place();
@@ -96,37 +111,46 @@ fn four<T>(nodes: &[T], first: usize, pitch: usize) -> [&T; 4] {
 #[inline(always)]
 fn gather(nodes: &Nodes, axis: usize, x: Between, y: Between) -> [i32; 2] {
     let flows = four(&nodes.flows, index(nodes.pitch, [x.node, y.node]), nodes.pitch);
-    let (weights, mut sums) = (weights(x, y), [0, 0]);
+    let (weights, mut sum) = (weights(x, y), 0);
     for corner in 0..4 {
-        sums[0] += weights[corner] * flows[corner][axis][0];
-        sums[1] += weights[corner] * flows[corner][axis][1];
+        sum += i64::from(weights[corner]) * flows[corner][axis];
     }
-    [scale_down(sums[0], 12), scale_down(sums[1], 12)]
+    [scale_down(((sum + (1 << 31)) >> 32) as i32, 12), scale_down(sum as i32, 12)]
 }
 
-/// Moves a position from cell to cell, along one axis at a time so that it cannot slip through a
-/// diagonal wall. Returns the axes along which it was stopped.
+/// Where a move ends, and the axes along which it was stopped.
 #[inline(always)]
-fn advance(at: &mut [i32; 2], travel: [i32; 2], rooms: &Rooms) -> [bool; 2] {
-    let [mut x, mut y] = [at[0] >> CELL_BITS, at[1] >> CELL_BITS];
-    *at = [at[0] + travel[0], at[1] + travel[1]];
-    let [end_x, end_y] = [at[0] >> CELL_BITS, at[1] >> CELL_BITS];
+fn advance(start: [i32; 2], travel: [i32; 2], rooms: &Rooms) -> ([i32; 2], [bool; 2]) {
+    let end = [start[0] + travel[0], start[1] + travel[1]];
+    let [x, y, end_x, end_y] =
+        [start[0] >> CELL_BITS, start[1] >> CELL_BITS, end[0] >> CELL_BITS, end[1] >> CELL_BITS];
     if rooms.is_all_free([x.min(end_x), y.min(end_y)], [x.max(end_x), y.max(end_y)]) {
-        return [false; 2];
+        return (end, [false; 2]);
     }
-    let (whole, mut blocked) = ([(end_x - x).abs(), (end_y - y).abs()], [false; 2]);
-    let mut to_go = whole;
+    walk([x, y], end, travel.map(i32::signum), rooms)
+}
+
+/// Goes from cell to cell, along one axis at a time so that it cannot slip through a diagonal wall.
+#[inline(never)]
+fn walk(
+    mut cell: [i32; 2],
+    mut end: [i32; 2],
+    way: [i32; 2],
+    rooms: &Rooms,
+) -> ([i32; 2], [bool; 2]) {
+    let whole = [0, 1].map(|axis| ((end[axis] >> CELL_BITS) - cell[axis]).abs());
+    let (mut to_go, mut blocked) = (whole, [false; 2]);
     while to_go != [0, 0] {
         let across = to_go[1] == 0 || (2 * to_go[0] - 1) * whole[1] > (2 * to_go[1] - 1) * whole[0];
         let axis = usize::from(!across || to_go[0] == 0);
-        let way = travel[axis].signum();
-        let (next_x, next_y) = if axis == 0 { (x + way, y) } else { (x, y + way) };
-        if rooms.is_free(next_x, next_y) {
-            (x, y, to_go[axis]) = (next_x, next_y, to_go[axis] - 1);
+        let next =
+            if axis == 0 { [cell[0] + way[0], cell[1]] } else { [cell[0], cell[1] + way[1]] };
+        if rooms.is_free(next[0], next[1]) {
+            (cell, to_go[axis]) = (next, to_go[axis] - 1);
         } else {
-            at[axis] = [x, y][axis] * ONE + ONE / 2 + way * (ONE / 2 - 1);
+            end[axis] = cell[axis] * ONE + ONE / 2 + way[axis] * (ONE / 2 - 1);
             (blocked[axis], to_go[axis]) = (true, 0);
         }
     }
-    blocked
+    (end, blocked)
 }

@@ -1,14 +1,16 @@
 //! Lists the tiles that are aloft: those within one of a flyer or a source of unrest.
 
 use super::Air;
-use crate::layout::ones;
 
 pub fn list(air: &mut Air) {
     let near = air.busy.spread(1);
     air.busy.clear();
-    let columns = |row| {
-        let words = (0..).step_by(32).zip(near.row(row));
-        words.flat_map(|(first, word)| ones(word).map(move |bit| first + bit)).collect()
-    };
-    air.aloft = (0..near.down).map(columns).collect();
+    air.aloft = vec![Vec::new(); near.down as usize];
+    for (column, row) in near.iter() {
+        let runs = &mut air.aloft[row as usize];
+        match runs.last_mut().filter(|run| run.end == column) {
+            Some(run) => run.end += 1,
+            None => runs.push(column..column + 1),
+        }
+    }
 }

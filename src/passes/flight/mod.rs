@@ -4,6 +4,7 @@ mod balance;
 mod cells;
 mod claim;
 mod claims;
+mod crew;
 pub mod explode;
 mod faces;
 mod fly;
@@ -24,22 +25,20 @@ mod unsettle;
 use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::bitmap::flyers::{Flight, Flyer};
+use crew::Crew;
 use nodes::Nodes;
 use room::Rooms;
-
-/// With less work than this many flyers, waking other threads costs more than it saves.
-const FLYERS_WORTH_THREADS: usize = 4096;
+use std::ops::Range;
 
 /// What the CPU's passes of flight keep. All of it is zero between ticks, and pages that no flyer comes
 /// near are never written.
 #[derive(Default)]
 pub struct Air {
-    /// Whether passes may use other threads.
-    threads: bool,
+    crew: Crew,
     /// The tiles that hold a flyer or a source of unrest.
     busy: BitGrid,
-    /// For each row of tiles, the columns of those within one of a busy one.
-    aloft: Vec<Vec<u32>>,
+    /// For each row of tiles, the runs of those within one of a busy one.
+    aloft: Vec<Vec<Range<u32>>>,
     rooms: Rooms,
     nodes: Nodes,
     /// For each cell, the strongest claim on it.
@@ -55,24 +54,8 @@ impl Air {
             (self.rooms, self.nodes) = (Rooms::new(layout), Nodes::new(layout));
             self.claims = vec![0; layout.width as usize * layout.height as usize];
         }
-        self.threads = !plain && bitmap.flight.count() >= FLYERS_WORTH_THREADS;
+        self.crew = if plain { Crew::default() } else { Crew::for_flyers(bitmap.flight.count()) };
     }
-}
-
-/// Does each job, on other threads too if `threads`, and returns the results in order.
-fn share<Job: Send, Out: Send>(
-    threads: bool,
-    jobs: impl Iterator<Item = Job>,
-    work: impl Fn(Job) -> Out + Sync + Send,
-) -> Vec<Out> {
-    if threads {
-        #[cfg(feature = "threads")]
-        return rayon::iter::ParallelIterator::collect(rayon::iter::ParallelIterator::map(
-            rayon::iter::IntoParallelIterator::into_par_iter(jobs.collect::<Vec<_>>()),
-            work,
-        ));
-    }
-    jobs.map(work).collect()
 }
 
 /// The bands that hold any flyers, each with its number and its item of `others`.

@@ -3,10 +3,11 @@
 //! Node (i, j) is centred on cell (4i − 2, 4j − 2). It has a pressure, and the velocities across its
 //! left and top faces. Each tile has 8×8 of them.
 
-use super::share;
+use super::crew::Crew;
 use crate::layout::Layout;
 use crate::rules::flight::{NODE, NODES_PER_TILE, ONE};
 use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
 
 /// What the flyers add up at a node. The sums wrap, as the GPU's do, in a crowd of many hundreds.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -36,6 +37,7 @@ pub struct Site {
     pub tolls: [u8; 4],
 }
 
+/// What each round of `relax` needs of a node, in words so that it can take a vector of them.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Equation {
@@ -43,22 +45,43 @@ pub struct Equation {
     pub shortfall: i32,
     /// The pressure that makes up a unit of that, in 256ths. Zero where it can have none.
     pub gain: i32,
-    /// Those of its left, right, top and bottom faces.
-    pub ease: [u8; 4],
-    pub tolls: [u8; 4],
+    /// A byte each for its left, right, top and bottom faces.
+    pub eases: u32,
+    pub tolls: u32,
 }
 
-/// What each round of `relax` improves.
+/// What each round of `relax` improves: a pressure, above a byte of unrest.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Level {
+#[repr(transparent)]
+pub struct Level(i32);
+
+impl Level {
+    #[inline(always)]
+    pub fn new(pressure: i32, unrest: i32) -> Self {
+        Self(pressure << 8 | unrest)
+    }
+
     /// A difference of 1 between two nodes of water changes the velocity between them by 1.
-    pub pressure: i32,
-    pub unrest: i32,
+    #[inline(always)]
+    pub fn pressure(self) -> i32 {
+        self.0 >> 8
+    }
+
+    #[inline(always)]
+    pub fn unrest(self) -> i32 {
+        self.0 & 255
+    }
+
+    /// Gives a node that has no pressure yet at least this unrest.
+    #[inline(always)]
+    pub fn raise(&mut self, unrest: i32) {
+        self.0 = self.0.max(unrest);
+    }
 }
 
-/// For each face, the velocity across it after pressure, and how much of that is the pressure's doing.
-pub type Flow = [[i32; 2]; 2];
+/// For each face, the velocity across it after pressure times 2³², plus how much of that is the
+/// pressure's doing. So one multiplication weighs both.
+pub type Flow = [i64; 2];
 
 #[derive(Default)]
 pub struct Nodes {
@@ -129,27 +152,50 @@ pub fn weights(x: Between, y: Between) -> [i32; 4] {
     [(64 - x.part) * (64 - y.part), x.part * (64 - y.part), (64 - x.part) * y.part, x.part * y.part]
 }
 
-/// Calls `work` with the item, index and place of each node of some `tiles`, which are listed by row.
+/// Calls `work` with each row of nodes of each run of `tiles`: its items, and the index and the place
+/// of the first. `tiles` holds runs of columns for each row.
 #[inline(always)]
-pub fn each_node<T: Send>(
-    threads: bool,
-    tiles: &[Vec<u32>],
+pub fn each_run<T: Send>(
+    crew: Crew,
+    tiles: &[Vec<Range<u32>>],
     pitch: usize,
     items: &mut [T],
-    work: impl Fn(&mut T, usize, [i32; 2]) + Sync + Send,
+    work: impl Fn(&mut [T], usize, [i32; 2]) + Sync + Send,
 ) {
     let side = NODES_PER_TILE as usize;
     let bands = items[pitch..].chunks_mut(side * pitch).zip(tiles).enumerate();
-    share(
-        threads,
-        bands.filter(|(_, (_, columns))| !columns.is_empty()),
-        |(row, (band, columns))| {
+    crew.share(
+        bands.filter(|(_, (_, runs))| !runs.is_empty()),
+        #[inline(always)]
+        |(row, (band, runs))| {
             for (j, line) in (row * side..).zip(band.chunks_mut(pitch)) {
-                for first in columns.iter().map(|&column| column as usize * side) {
-                    for (i, item) in (first..).zip(&mut line[first..first + side]) {
-                        work(item, (j + 1) * pitch + i, [i as i32, j as i32]);
-                    }
+                for run in runs {
+                    let (first, end) = (run.start as usize * side, run.end as usize * side);
+                    work(&mut line[first..end], (j + 1) * pitch + first, [first as i32, j as i32]);
                 }
+            }
+        },
+    );
+}
+
+/// The same for one node at a time.
+#[inline(always)]
+pub fn each_node<T: Send>(
+    crew: Crew,
+    tiles: &[Vec<Range<u32>>],
+    pitch: usize,
+    items: &mut [T],
+    work: impl Fn(&mut T, usize) + Sync + Send,
+) {
+    each_run(
+        crew,
+        tiles,
+        pitch,
+        items,
+        #[inline(always)]
+        |run, first, _| {
+            for (at, item) in (first..).zip(run) {
+                work(item, at);
             }
         },
     );

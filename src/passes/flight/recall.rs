@@ -1,7 +1,7 @@
 //! Takes the flyers out of the grid, with whatever reactions and fire have made of them, and leaves a
 //! plug where they covered air. It also ages what the records held, and applies gravity.
 
-use super::{Air, bands, share};
+use super::{Air, bands};
 use crate::Bitmap;
 use crate::bitmap::flyers::{Flyer, sift};
 use crate::bitmap::grain::Grain;
@@ -11,40 +11,54 @@ use crate::rules::{AGES, FLIES, Params, Rules, random};
 
 pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
     let Bitmap { planes, rules, flags, flight, .. } = bitmap;
-    share(air.threads, bands(flight, planes.bands()), |(row, band, mut rows)| {
-        sift(band, row, |flyer| {
-            if flyer.is_held() {
-                return;
-            }
-            let [x, y] = flyer.place();
-            age(flyer, rules, params.key);
-            if flyer.is(SHOWN) {
-                let shown = rows.grain(x, y);
-                let entry = rules.entry(shown.id);
-                // One that has become something else loses its mark, and flies on only if that can.
-                if entry.is(FLIES) {
-                    let covered = if flyer.id == 0 { Grain::plug(rules) } else { flyer.load() };
-                    if covered.heading != 0 {
-                        // `unplug` flags it, with the rest of its row.
-                        rows.put(x, y, shown, covered);
-                    } else {
-                        rows.replace(flags, x, y, shown, covered);
+    air.crew.share(
+        bands(flight, planes.bands()),
+        #[inline(always)]
+        |(row, band, mut rows)| {
+            let mut busy = u32::MAX;
+            sift(
+                band,
+                row,
+                #[inline(always)]
+                |flyer| {
+                    if flyer.is_held() {
+                        return;
                     }
-                    // To a grain that settles, this is a move.
-                    let timer = if entry.is(AGES) { TIMER.of(shown.sidecar) } else { 0 };
-                    flyer.hold(Grain { sidecar: TIMER.with(shown.sidecar, timer), ..shown });
-                }
-                flyer.set(SHOWN, false);
-            }
-            if !rules.entry(flyer.id.into()).is(FLIES) {
-                flyer.set(SPENT, true);
-            }
-            if !flyer.is(SPENT) {
-                flyer.velocity[1] = capped(flyer.velocity[1] + params.gravity);
-            }
-            air.busy.set(x as u32 / TILE, y as u32 / TILE);
-        })
-    });
+                    let [x, y] = flyer.place();
+                    age(flyer, rules, params.key);
+                    if flyer.is(SHOWN) {
+                        let shown = rows.grain(x, y);
+                        let entry = rules.entry(shown.id);
+                        // One that has become something else loses its mark, and flies on only if that can.
+                        if entry.is(FLIES) {
+                            let covered =
+                                if flyer.id == 0 { Grain::plug(rules) } else { flyer.load() };
+                            if covered.heading != 0 {
+                                // `unplug` flags it, with the rest of its row.
+                                rows.put(x, y, shown, covered);
+                            } else {
+                                rows.replace(flags, x, y, shown, covered);
+                            }
+                            // To a grain that settles, this is a move.
+                            let timer = if entry.is(AGES) { TIMER.of(shown.sidecar) } else { 0 };
+                            flyer
+                                .hold(Grain { sidecar: TIMER.with(shown.sidecar, timer), ..shown });
+                        }
+                        flyer.set(SHOWN, false);
+                    }
+                    if !rules.entry(flyer.id.into()).is(FLIES) {
+                        flyer.set(SPENT, true);
+                    }
+                    if !flyer.is(SPENT) {
+                        flyer.velocity[1] = capped(flyer.velocity[1] + params.gravity);
+                    }
+                    if std::mem::replace(&mut busy, x as u32 / TILE) != busy {
+                        air.busy.set(busy, row as u32);
+                    }
+                },
+            )
+        },
+    );
 }
 
 /// As `burn` does for a cell in the grid.

@@ -4,7 +4,7 @@
 //! damped wave. A pressure is never negative, so nothing sticks to a wall.
 
 use super::Air;
-use super::nodes::each_node;
+use super::nodes::{Level, each_run};
 use crate::rules::Params;
 use crate::rules::flight::{MAX_PRESSURE, MOMENTUM, scale_down};
 
@@ -13,19 +13,35 @@ pub fn relax(air: &mut Air, params: Params) {
     let [even, odd] = &mut air.nodes.levels;
     let (now, next) = if params.phase.is_multiple_of(2) { (&*even, odd) } else { (&*odd, even) };
     let momentum = if params.phase == 0 { 0 } else { MOMENTUM };
-    each_node(air.threads, &air.aloft, pitch, next, |level, at, _| {
-        let (equation, here) = (&equations[at], now[at]);
-        let around = [now[at - 1], now[at + 1], now[at - pitch], now[at + pitch]];
-        let (mut outflow, mut unrest) = (0, here.unrest);
-        for (side, other) in around.into_iter().enumerate() {
-            outflow += i32::from(equation.ease[side]) * (here.pressure - other.pressure);
-            unrest = unrest.max(other.unrest - i32::from(equation.tolls[side]));
-        }
-        let step = scale_down((equation.shortfall - scale_down(outflow, 5)) * equation.gain, 8);
-        // `level` still holds the round before this one.
-        let pressure =
-            here.pressure + step + scale_down((here.pressure - level.pressure) * momentum, 6);
-        level.pressure = if equation.gain == 0 { 0 } else { pressure.clamp(0, MAX_PRESSURE) };
-        level.unrest = unrest;
-    });
+    each_run(
+        air.crew,
+        &air.aloft,
+        pitch,
+        next,
+        #[inline(always)]
+        |levels, first, _| {
+            let count = levels.len();
+            let from = |start: usize| &now[start..][..count];
+            let (here, left, right) = (from(first), from(first - 1), from(first + 1));
+            let (above, below, equations) =
+                (from(first - pitch), from(first + pitch), &equations[first..][..count]);
+            for at in 0..count {
+                let (equation, here) = (equations[at], here[at]);
+                let (mut outflow, mut unrest) = (0, here.unrest());
+                for (other, shift) in
+                    [(left[at], 0), (right[at], 8), (above[at], 16), (below[at], 24)]
+                {
+                    outflow += (equation.eases >> shift & 255) as i32
+                        * (here.pressure() - other.pressure());
+                    unrest = unrest.max(other.unrest() - (equation.tolls >> shift & 255) as i32);
+                }
+                let step =
+                    scale_down((equation.shortfall - scale_down(outflow, 5)) * equation.gain, 8);
+                // The other level still holds the round before this one.
+                let speed = scale_down((here.pressure() - levels[at].pressure()) * momentum, 6);
+                let most = if equation.gain == 0 { 0 } else { MAX_PRESSURE };
+                levels[at] = Level::new((here.pressure() + step + speed).max(0).min(most), unrest);
+            }
+        },
+    );
 }

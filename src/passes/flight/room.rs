@@ -16,6 +16,16 @@ pub struct Room {
     pub wet: u32,
 }
 
+impl Room {
+    pub const OPEN: Self = Self { free: u32::MAX, loose: u32::MAX, wet: 0 };
+
+    /// Without its first `cells`.
+    #[inline(always)]
+    pub fn shifted(self, cells: usize) -> Self {
+        Self { free: self.free >> cells, loose: self.loose >> cells, wet: self.wet >> cells }
+    }
+}
+
 #[derive(Default)]
 pub struct Rooms {
     /// With a margin of a tile all round.
@@ -44,19 +54,20 @@ impl Rooms {
     /// Whether a box, with these cells at its corners, is known to be free. A quick test for most moves.
     #[inline(always)]
     pub fn is_all_free(&self, [left, top]: [i32; 2], [right, bottom]: [i32; 2]) -> bool {
-        let (first, last) = (self.index(left, top), self.index(right, bottom));
-        let wanted = u32::MAX << (left & 31) & u32::MAX >> (31 - (right & 31));
-        left >> 5 == right >> 5
-            && self.all[first..=last]
-                .iter()
-                .step_by(self.pitch)
-                .all(|room| !room.free & wanted == 0)
+        if left >> 5 != right >> 5 {
+            return false;
+        }
+        let (mut free, mut at, last) = (u32::MAX, self.index(left, top), self.index(left, bottom));
+        while at <= last {
+            (free, at) = (free & self.all[at].free, at + self.pitch);
+        }
+        !free & u32::MAX << (left & 31) & u32::MAX >> (31 - (right & 31)) == 0
     }
 
     /// The 32 cells from (`x`, `y`) on, for any `x`.
     #[inline(always)]
     pub fn from(&self, x: i32, y: i32) -> Room {
-        let [left, right] = [0, 1].map(|next| self.all[self.index(x, y) + next]);
+        let (left, right) = (self.all[self.index(x, y)], self.all[self.index(x, y) + 1]);
         let join = |a: u32, b: u32| ((u64::from(b) << 32 | u64::from(a)) >> (x & 31)) as u32;
         Room {
             free: join(left.free, right.free),

@@ -18,7 +18,7 @@ pub fn rouse(air: &Air, bitmap: &Bitmap) -> Vec<Struck> {
             }
             let levels =
                 &air.nodes.levels[0][nodes::index(air.nodes.pitch, nodes::of_cell(x, y))..];
-            let unrest = |bit: u32| levels[bit as usize / NODE as usize].unrest;
+            let unrest = |bit: u32| levels[bit as usize / NODE as usize].unrest();
             let shaken = (0..32).step_by(NODE as usize).filter(|&bit| unrest(bit) >= TAKES_OFF);
             let shaken = cells & shaken.fold(0, |all, bit| all | 15 << bit);
             for bit in ones(shaken | hanging(bitmap, x, y, cells)) {
@@ -37,7 +37,8 @@ pub fn rouse(air: &Air, bitmap: &Bitmap) -> Vec<Struck> {
         }
         struck
     };
-    let aloft =
-        (0..).zip(&air.aloft).flat_map(|(row, all)| all.iter().map(move |&column| (column, row)));
+    let aloft = (0..)
+        .zip(&air.aloft)
+        .flat_map(|(row, all)| all.iter().cloned().flatten().map(move |column| (column, row)));
     aloft.filter_map(tile).collect()
 }

@@ -2,7 +2,7 @@
 //! and otherwise until the next tick.
 
 use super::claims::{is_open, strength};
-use super::{Air, bands, share};
+use super::{Air, bands};
 use crate::Bitmap;
 use crate::bitmap::flyers::{Flyer, sift};
 use crate::bitmap::grain::{FLYING, Grain};
@@ -14,46 +14,60 @@ pub fn seat(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
     let Bitmap { planes, rules, flags, flight, .. } = bitmap;
     let (width, last) = (planes.index.layout.width as usize, params.phase + 1 == SEAT_ROUNDS);
     let places = planes.bands().zip(air.claims.chunks_mut(width * TILE as usize));
-    share(air.threads, bands(flight, places), |(row, band, (mut rows, claims))| {
-        let index = |flyer: &Flyer| {
-            let [x, y] = flyer.place();
-            y as usize % TILE as usize * width + x as usize
-        };
-        let mut changed = vec![[0; TILE as usize]; width.div_ceil(TILE as usize)];
-        for flyer in band.iter().filter(|flyer| !flyer.is(SHOWN)) {
-            let [x, y] = flyer.place();
-            if is_open(rules, flyer, rows.id(x, y)) {
-                claims[index(flyer)] = claims[index(flyer)].max(strength(flyer));
-            }
-        }
-        sift(band, row, |flyer| {
-            if flyer.is(SHOWN) {
-                return;
-            }
-            let [x, y] = flyer.place();
-            if claims[index(flyer)] == strength(flyer) {
-                claims[index(flyer)] = 0;
-                let (old, spent) = (rows.grain(x, y), flyer.is(SPENT));
-                let new = Grain { heading: if spent { 0 } else { FLYING }, ..flyer.load() };
-                rows.put(x, y, old, new);
-                changed[x as usize / TILE as usize][y as usize % TILE as usize] |= 1 << (x & 31);
-                if rules.entry(new.id).is(STATIC) {
-                    flags.rebuild(x, y, 1);
+    air.crew.share(
+        bands(flight, places),
+        #[inline(always)]
+        |(row, band, (mut rows, claims))| {
+            let index = |flyer: &Flyer| {
+                let [x, y] = flyer.place();
+                y as usize % TILE as usize * width + x as usize
+            };
+            let mut changed = vec![[0; TILE as usize]; width.div_ceil(TILE as usize)];
+            let mut only_air = true;
+            for flyer in band.iter().filter(|flyer| !flyer.is(SHOWN)) {
+                let [x, y] = flyer.place();
+                let id = rows.id(x, y);
+                if is_open(rules, flyer, id) {
+                    only_air &= id == 0;
+                    claims[index(flyer)] = claims[index(flyer)].max(strength(flyer));
                 }
-                flyer.hold(old);
-                flyer.set(SHOWN, !spent);
-                flyer.waited = 0;
-            } else if last && !flyer.is_held() {
-                flyer.waited += u8::from(flyer.is(SPENT));
-                flags.stir(x, y);
             }
-        });
-        for (x, tile) in
-            (0..).step_by(TILE as usize).zip(&changed).filter(|(_, tile)| **tile != [0; 32])
-        {
-            let top = row as i32 * TILE as i32;
-            flags.stir(x, top);
-            (top..).zip(tile).for_each(|(y, &cells)| flags.repaint(x, y, cells));
-        }
-    });
+            sift(
+                band,
+                row,
+                #[inline(always)]
+                |flyer| {
+                    if flyer.is(SHOWN) {
+                        return;
+                    }
+                    let [x, y] = flyer.place();
+                    if claims[index(flyer)] == strength(flyer) {
+                        claims[index(flyer)] = 0;
+                        let old = if only_air { Grain::default() } else { rows.grain(x, y) };
+                        let spent = flyer.is(SPENT);
+                        let new = Grain { heading: if spent { 0 } else { FLYING }, ..flyer.load() };
+                        rows.put(x, y, old, new);
+                        changed[x as usize / TILE as usize][y as usize % TILE as usize] |=
+                            1 << (x & 31);
+                        if rules.entry(new.id).is(STATIC) {
+                            flags.rebuild(x, y, 1);
+                        }
+                        flyer.hold(old);
+                        flyer.set(SHOWN, !spent);
+                        flyer.waited = 0;
+                    } else if last && !flyer.is_held() {
+                        flyer.waited += u8::from(flyer.is(SPENT));
+                        flags.stir(x, y);
+                    }
+                },
+            );
+            for (x, tile) in
+                (0..).step_by(TILE as usize).zip(&changed).filter(|(_, tile)| **tile != [0; 32])
+            {
+                let top = row as i32 * TILE as i32;
+                flags.stir(x, top);
+                (top..).zip(tile).for_each(|(y, &cells)| flags.repaint(x, y, cells));
+            }
+        },
+    );
 }

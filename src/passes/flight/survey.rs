@@ -1,19 +1,19 @@
 //! Finds where there is room to fly.
 
+use super::Air;
 use super::room::Room;
-use super::{Air, share};
 use crate::Bitmap;
 use crate::layout::{FROM_RIGHT, TILE};
 
 pub fn survey(air: &mut Air, bitmap: &Bitmap) {
     let (planes, is, layout) = (&bitmap.planes, &bitmap.rules.is, bitmap.layout());
     let bands = (0..).step_by(TILE as usize).zip(air.rooms.bands()).zip(&air.aloft);
-    share(
-        air.threads,
+    air.crew.share(
         bands.filter(|(_, columns)| !columns.is_empty()),
+        #[inline(always)]
         |((top, mut band), columns)| {
             for y in top..top + TILE as i32 {
-                for &column in columns {
+                for column in columns.iter().cloned().flatten() {
                     let x = (column * TILE) as i32;
                     let (ids, inside) = (planes.ids(x, y), layout.inside(x, y));
                     let room = if ids == [0; 8] {

@@ -43,8 +43,7 @@ pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Para
             {
                 for bit in ones(cells) {
                     let node = nodes::index(flight.nodes.pitch, nodes::of_cell(x + bit as i32, y));
-                    let level = &mut flight.nodes.levels[0][node];
-                    level.unrest = level.unrest.max(unrest);
+                    flight.nodes.levels[0][node].raise(unrest);
                 }
             }
         }

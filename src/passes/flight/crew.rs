@@ -1,0 +1,46 @@
+//! Shares the CPU's work on flight among threads, and compiles it for the vector instructions at hand.
+
+use crate::passes::blocks::{DETECT, Simd};
+use fearless_simd::Level;
+
+/// With fewer flyers, waking other threads costs more than it saves.
+const FLYERS_WORTH_THREADS: usize = 4096;
+
+/// The default is the plain twin's: one thread, and no special instructions.
+#[derive(Clone, Copy, Default)]
+pub struct Crew {
+    threads: bool,
+    simd: Option<Simd>,
+}
+
+impl Crew {
+    pub fn for_flyers(count: usize) -> Self {
+        Self { threads: count >= FLYERS_WORTH_THREADS, simd: DETECT(Level::new()) }
+    }
+
+    /// Does each job, and returns the results in order. Only what is inlined into `work` gets the
+    /// vector instructions.
+    #[inline(always)]
+    pub fn share<Job: Send, Out: Send>(
+        self,
+        jobs: impl Iterator<Item = Job>,
+        work: impl Fn(Job) -> Out + Sync + Send,
+    ) -> Vec<Out> {
+        let work = |job| match self.simd {
+            Some(simd) => fearless_simd::Simd::vectorize(
+                simd,
+                #[inline(always)]
+                || work(job),
+            ),
+            None => work(job),
+        };
+        if self.threads {
+            #[cfg(feature = "threads")]
+            {
+                use rayon::prelude::*;
+                return jobs.collect::<Vec<_>>().into_par_iter().map(work).collect();
+            }
+        }
+        jobs.map(work).collect()
+    }
+}
