@@ -64,6 +64,7 @@ struct Timing {
     passes: Vec<(&'static str, f64)>,
     hash: StateHash,
     awake_tiles: usize,
+    flying: usize,
     bytes: u64,
 }
 
@@ -185,6 +186,7 @@ fn wait_timing(
         passes: passes.iter().map(|pass| (pass.name, per_tick(pass.time))).collect(),
         hash: end.hash(),
         awake_tiles: end.awake_tiles().count(),
+        flying: end.flying_cells().len(),
         bytes: world.stats().gpu_bytes,
     })
 }

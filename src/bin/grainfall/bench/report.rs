@@ -11,14 +11,14 @@ fn adapter(gpu: &Gpu) -> String {
 }
 
 fn threads() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    rayon::current_num_threads()
 }
 
 pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
     let timing = |timing: &Timing| {
         let passes: Map<_, _> =
             timing.passes.iter().map(|&(name, ms)| (name.into(), ms.into())).collect();
-        json!({ "ms_per_tick": timing.ms, "pass_ms": passes, "hash": timing.hash.to_string(), "awake_tiles": timing.awake_tiles })
+        json!({ "ms_per_tick": timing.ms, "pass_ms": passes, "hash": timing.hash.to_string(), "awake_tiles": timing.awake_tiles, "flying": timing.flying })
     };
     let case = |case: &Case| {
         json!({
@@ -53,10 +53,11 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
         "in touches",
         "CPU ms",
         "awake tiles",
+        "flying",
         "bytes a cell",
         "hashes",
     ];
-    let row = |cells: [String; 10]| {
+    let row = |cells: [String; 11]| {
         let padded =
             cells.iter().zip(heads).map(|(cell, head)| format!("{cell:>0$}", head.len().max(10)));
         say!("| {} |", padded.collect::<Vec<_>>().join(" | "));
@@ -77,6 +78,7 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
             number(gpu.zip(case.touch_ms).map(|(gpu, touch)| gpu.ms / touch), 2),
             number(cpu.map(|cpu| cpu.ms), 4),
             number(gpu.or(cpu).map(|timing| timing.awake_tiles as f64), 0),
+            number(gpu.or(cpu).map(|timing| timing.flying as f64), 0),
             number(gpu.map(|gpu| gpu.bytes as f64 / f64::from(case.side).powi(2)), 1),
             case.hashes_match().map_or("-", |same| if same { "equal" } else { "DIFFER" }).into(),
         ]);

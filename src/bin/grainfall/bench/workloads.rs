@@ -1,5 +1,6 @@
 //! The worlds that are timed.
 
+use grainfall::limits::MAX_FLYING;
 use grainfall::{
     Bitmap, Edit, Grid, Kind, Material, MaterialId as Id, Materials, Reaction, Rect, Result,
     ScheduledEdit, Snapshot,
@@ -27,6 +28,10 @@ pub enum Workload {
     DripLakes,
     /// Burning, with tracked and displacing materials, lava, steam and settling sand
     Everything,
+    /// 120,000 cells of water in flight, thrown along a floor
+    Splash,
+    /// One such splash for every 1024×1024 cells
+    Splashes,
 }
 
 impl Workload {
@@ -38,6 +43,7 @@ impl Workload {
 
     pub fn ticks(self) -> u64 {
         match self {
+            Self::Splash | Self::Splashes => 60,
             Self::Awake => 100,
             Self::Avalanche | Self::Mixed | Self::Tracked | Self::Burning => 200,
             Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
@@ -50,7 +56,8 @@ impl Workload {
         match (self, hardware) {
             (Self::Awake, false) => &[512, 2048],
             (Self::Awake, true) => &[512, 2048, 8192],
-            (Self::Pour, _)
+            (Self::Splashes, _) => &[3240],
+            (Self::Pour | Self::Splash, _)
             | (Self::Avalanche | Self::Mixed | Self::Settled | Self::Tracked, true) => {
                 &[1024, 4096]
             }
@@ -67,7 +74,10 @@ impl Workload {
             return every_rule();
         }
         let tracked = matches!(self, Self::Tracked | Self::Drip | Self::DripLakes);
-        Materials::builder().change("water", |water| water.mass_tracked = tracked).build()
+        let inertia = matches!(self, Self::Splash | Self::Splashes);
+        Materials::builder()
+            .change("water", |m| (m.mass_tracked, m.inertia) = (tracked, inertia))
+            .build()
     }
 
     pub fn build(self, side: u32) -> Result<Snapshot> {
@@ -83,6 +93,8 @@ impl Workload {
             ]
         };
         let paints = match self {
+            Self::Splash => return self.splashes(side, 1),
+            Self::Splashes => return self.splashes(side, side.pow(2) >> 20),
             Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
             Self::Mixed | Self::Tracked => mix(band(0, side / 2)),
             Self::Burning => {
@@ -127,6 +139,20 @@ impl Workload {
             |(rect, material)| ScheduledEdit::new(Edit::paint(rect, material), 0..self.ticks());
         start.edits = streams.into_iter().map(stream).collect();
         Ok(start)
+    }
+
+    /// Each in a basin of 1024×512, of which there is room for twice as many as are asked for.
+    fn splashes(self, side: u32, count: u32) -> Result<Snapshot> {
+        let (count, across) = (count.clamp(1, MAX_FLYING / 120_000), (side / 1024).max(1));
+        let world = Bitmap::new(Grid::new(side, side)?, self.materials()?);
+        let mut world = world.with_max_flying(count * 120_000)?;
+        for (x, y) in (0..count).map(|i| ((i % across * 1024) as i32, (i / across * 512) as i32)) {
+            world.apply(&Edit::paint(Rect::new(x, y + 508, 1024, 4), Id::STONE))?;
+            world.apply(&Edit::paint(Rect::new(x + 1020, y, 4, 512), Id::STONE))?;
+            let water = Edit::paint(Rect::new(x + 100, y + 308, 600, 200), Id::WATER);
+            world.apply(&water.with_velocity([3.0, 0.0]))?;
+        }
+        Ok(world.into())
     }
 }
 
