@@ -1,5 +1,6 @@
 //! The materials and the landscape.
 
+use crate::play::{CELL, GRAVITY, TICK};
 use grainfall::{
     Bitmap, Edit, Grid, Kind, Material, MaterialId, Materials, Reaction, Rect, Result,
 };
@@ -44,6 +45,15 @@ fn materials() -> Result<Materials> {
         material.flow_distance = Some(1);
         material
     };
+    let thrown_as =
+        |grains: &'static str| move |ground: &mut Material| ground.debris = Some(grains.into());
+    // Only static cells have colliders, so what has landed turns back into ground.
+    let settles_to = |ground: &'static str| {
+        move |grains: &mut Material| {
+            (grains.displaces, grains.inertia) = (true, true);
+            (grains.settles_to, grains.settle_after_ticks) = (Some(ground.into()), Some(25));
+        }
+    };
     Materials::builder()
         .material(solid("bedrock", [0x30, 0x2c, 0x3c], 255, false))
         .material(solid("soil", [0x7c, 0x50, 0x38], 10, false))
@@ -53,6 +63,7 @@ fn materials() -> Result<Materials> {
         .material(solid("leaves", [0x38, 0x7c, 0x40], 0, true))
         .material(fume("flame", [0xff, 0x98, 0x30], 3, 0.2))
         .material(fume("smoke", [0x48, 0x44, 0x50], 10, 0.05))
+        .material(Material::new("dirt", Kind::Sand, [0x8c, 0x5c, 0x40]))
         .change("flame", |flame| (flame.glows, flame.becomes) = (true, Some("smoke".into())))
         .change("fire", |fire| {
             fire.burn_duration = Some(70);
@@ -60,12 +71,16 @@ fn materials() -> Result<Materials> {
         })
         .change("stone", |stone| (stone.hardness, stone.color) = (60, [0x70, 0x68, 0x74]))
         .change("wood", |wood| wood.color = [0xa8, 0x70, 0x3c])
-        .change("water", |water| (water.mass_tracked, water.displaces) = (true, true))
-        .change("oil", |oil| oil.displaces = true)
-        .change("sand", |sand| {
-            sand.displaces = true;
-            (sand.settles_to, sand.settle_after_ticks) = (Some("sandstone".into()), Some(25));
+        .change("water", |water| {
+            (water.mass_tracked, water.displaces, water.inertia) = (true, true, true)
         })
+        .change("oil", |oil| (oil.displaces, oil.inertia) = (true, true))
+        .change("sand", settles_to("sandstone"))
+        .change("dirt", settles_to("soil"))
+        // Stone leaves no debris, so that a tunnel does not fill up again.
+        .change("soil", thrown_as("dirt"))
+        .change("grass", thrown_as("dirt"))
+        .change("sandstone", thrown_as("sand"))
         // Water puts fires out, and is not used up.
         .reaction(Reaction::new(["water", "fire"], ["water", "smoke"]))
         .build()
@@ -86,7 +101,10 @@ fn waves(x: i32, frequency: f32) -> f32 {
 }
 
 pub fn build() -> Result<Snapshot> {
-    let mut bitmap = Bitmap::new(Grid::new(WIDTH, HEIGHT)?.with_chunk_size(32)?, materials()?);
+    // Thrown cells fall as fast as bodies do.
+    let gravity = GRAVITY / CELL * TICK.as_secs_f32().powi(2);
+    let grid = Grid::new(WIDTH, HEIGHT)?.with_chunk_size(32)?;
+    let mut bitmap = Bitmap::new(grid, materials()?).with_gravity(gravity)?;
     let mut paints: Vec<Edit> = Vec::new();
     for x in 0..WIDTH as i32 {
         let top = surface(x);

@@ -9,7 +9,7 @@ use grainfall::colliders::rapier::rapier2d::prelude::{
 };
 use grainfall::islands::{Island, Search};
 use grainfall::limits::MAX_WATCHED_REGIONS;
-use grainfall::{CellPos, Edit, EditId, Gpu, MaterialId, MaterialSet, Rect, Result, Shape, World};
+use grainfall::{CellPos, Edit, Gpu, MaterialId, MaterialSet, Rect, Result, Shape, World};
 use std::time::Duration;
 
 pub const TICK: Duration = Duration::from_micros(16_667);
@@ -43,14 +43,19 @@ pub enum Thing {
     Slab(Island),
 }
 
-/// Bits that fly apart. The scene works out where each is from its age.
+pub enum Effect {
+    /// Of a grenade.
+    Flash,
+    /// Of a star that is found.
+    Sparks,
+}
+
+/// The scene works out how it looks from its age.
 pub struct Burst {
     /// In cells.
     pub at: Vector,
     pub born: u32,
-    /// The blast whose report is to give the bits their colours, and which flashes.
-    pub blast: Option<EditId>,
-    pub colors: Vec<[u8; 3]>,
+    pub effect: Effect,
 }
 
 pub struct Game {
@@ -120,14 +125,11 @@ impl Game {
 
         let worm = self.place_of(self.worm.body);
         for at in self.stars.extract_if(.., |star| star.distance(worm) < 9.0) {
-            self.bursts.push(Burst {
-                at,
-                born: self.age,
-                blast: None,
-                colors: vec![[0xff, 0xe0, 0x60]; 24],
-            });
+            self.bursts.push(Burst { at, born: self.age, effect: Effect::Sparks });
         }
-        self.count_removals();
+        for removal in self.world.take_removals() {
+            self.dug += removal.amounts.iter().map(|amount| amount.cells).sum::<u64>();
+        }
         self.bursts.retain(|burst| self.age - burst.born < 90);
         self.focus += (worm - self.focus) * 0.08;
         self.age += 1;
@@ -200,17 +202,16 @@ impl Game {
             self.world.edit(Edit::paint(circle(12), FLAME).only_air().fill(0.7, 1))?;
             return Ok(());
         }
-        let statics = self.world.materials().statics();
-        let crater = Edit::carve(circle(BLAST_RADIUS), 100).replacing(statics).reported();
-        let blast = Some(self.world.edit(crater)?);
-        self.bursts.push(Burst { at, born: self.age, blast, colors: Vec::new() });
+        self.bursts.push(Burst { at, born: self.age, effect: Effect::Flash });
         for edit in [
+            Edit::blast(centre, BLAST_RADIUS, 100).reported(),
             Edit::paint(circle(BLAST_RADIUS + 8), MaterialId::SAND).replacing(SANDSTONE),
             Edit::paint(circle(BLAST_RADIUS - 6), FLAME).only_air().fill(0.5, 1),
             Edit::paint(circle(BLAST_RADIUS), SMOKE).only_air().fill(0.2, 2),
         ] {
             self.world.edit(edit)?;
         }
+        // A blast throws only cells.
         for body in self.bodies() {
             let body = &mut self.physics.bodies[body];
             let away = body.center_of_mass() / CELL - at;
@@ -280,22 +281,5 @@ impl Game {
             }
         }
         Ok(())
-    }
-
-    /// Scores what each blast removed, and throws bits of it.
-    fn count_removals(&mut self) {
-        for removal in self.world.take_removals() {
-            let mut burst = self.bursts.iter_mut().find(|burst| burst.blast == Some(removal.edit));
-            for amount in removal.amounts {
-                self.dug += amount.cells;
-                if let (Some(burst), Some(material)) =
-                    (&mut burst, self.world.materials().get(amount.material))
-                {
-                    burst
-                        .colors
-                        .extend(std::iter::repeat_n(material.color, amount.cells as usize / 6));
-                }
-            }
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::art::{self, Sprite};
 use crate::level::{self, HEIGHT, WIDTH};
-use crate::play::{Burst, CELL, GRAVITY, Game, TICK, Thing, Weapon};
+use crate::play::{Burst, CELL, Effect, GRAVITY, Game, TICK, Thing, Weapon};
 use crate::quads::Quad;
 use grainfall::colliders::rapier::rapier2d::prelude::Vector;
 use grainfall::render::Camera;
@@ -38,7 +38,12 @@ pub fn quads(game: &Game, camera: &Camera) -> [Vec<Quad>; 2] {
     behind.extend(worm(game));
     in_front.extend(worm(game).map(|quad| faded(quad, 0.5)));
     in_front.extend(arc(game).chain(sprite(art::SIGHT, game.aim, 0.0)));
-    in_front.extend(game.bursts.iter().flat_map(|one| burst(one, game.age - one.born)));
+    for burst in &game.bursts {
+        match burst.effect {
+            Effect::Flash => in_front.extend(flash(burst.at, game.age - burst.born)),
+            Effect::Sparks => in_front.extend(sparks(burst, game.age - burst.born)),
+        }
+    }
 
     let all = level::STARS.len();
     let score = match all - game.stars.len() {
@@ -119,29 +124,27 @@ fn fly(start: Vector, velocity: Vector, seconds: f32) -> Vector {
     start + (velocity + Vector::Y * GRAVITY / CELL * seconds / 2.0) * seconds
 }
 
-fn burst(burst: &Burst, age: u32) -> impl Iterator<Item = Quad> {
+fn sparks(burst: &Burst, age: u32) -> impl Iterator<Item = Quad> {
     let seconds = age as f32 * TICK.as_secs_f32();
-    let bits = (0..).zip(&burst.colors).map(move |(i, &[red, green, blue])| {
+    (0..24).map(move |i| {
         let [turn, speed, size] = [1, 2, 3].map(|salt| noise(i, burst.born * 4 + salt));
         let velocity = Vector::from_angle(turn * TAU) * (20.0 + 110.0 * speed) - Vector::Y * 70.0;
-        let center = fly(burst.at, velocity, seconds).into();
-        let bit =
-            Quad { center, size: [1.0 + size; 2], angle: 0.0, color: [red, green, blue, 255] };
-        faded(bit, (3.0 - 3.0 * seconds).min(1.0))
-    });
-    // Two discs, drawn in rows.
+        let spark = Quad::new(fly(burst.at, velocity, seconds), [1.0 + size; 2], 0xffe060ff);
+        faded(spark, (3.0 - 3.0 * seconds).min(1.0))
+    })
+}
+
+/// Two discs, drawn in rows.
+fn flash(at: Vector, age: u32) -> impl Iterator<Item = Quad> {
     let discs = [(1.0, 0xff9030d0), (0.7, 0xfff4c0ff)].into_iter();
-    let flash =
-        discs.filter(move |_| burst.blast.is_some() && age < 12).flat_map(move |(share, color)| {
-            let radius = (share * (14.0 + age as f32)) as i32;
-            (-radius..=radius).map(move |y| {
-                let width = 2.0 * ((radius * radius - y * y) as f32).sqrt().round();
-                let row =
-                    Quad::new(burst.at.round() + Vector::Y * (y as f32 + 0.5), [width, 1.0], color);
-                faded(row, 1.0 - age as f32 / 12.0)
-            })
-        });
-    flash.chain(bits)
+    discs.filter(move |_| age < 12).flat_map(move |(share, color)| {
+        let radius = (share * (14.0 + age as f32)) as i32;
+        (-radius..=radius).map(move |y| {
+            let width = 2.0 * ((radius * radius - y * y) as f32).sqrt().round();
+            let row = Quad::new(at.round() + Vector::Y * (y as f32 + 0.5), [width, 1.0], color);
+            faded(row, 1.0 - age as f32 / 12.0)
+        })
+    })
 }
 
 fn text(text: &str, corner: Vector, size: f32) -> impl Iterator<Item = Quad> {

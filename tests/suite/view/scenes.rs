@@ -10,6 +10,8 @@ pub fn register(suite: &mut Suite) {
         the_house_burns_down,
         the_hourglass_runs_out_and_spills_nothing,
         the_tubes_come_to_one_level,
+        the_flood_comes_to_rest,
+        the_showcase_bursts_its_dam_and_throws_dirt,
         the_palette_reacts,
     );
 }
@@ -57,6 +59,21 @@ fn the_tubes_come_to_one_level() {
     let surface = |x| (0..160).find(|&y| count(&end, Rect::new(x, y, 1, 1), "water") == 1).unwrap();
     let levels = [50, 112, 216].map(surface);
     assert!(end.is_at_rest() && levels.iter().all(|y| y.abs_diff(levels[0]) <= 1), "{levels:?}");
+}
+
+fn the_flood_comes_to_rest() {
+    let end = after("dam.toml", 1500);
+    let surface = |x| (0..160).find(|&y| count(&end, Rect::new(x, y, 1, 1), "water") == 1).unwrap();
+    let levels = [40, 160].map(surface);
+    assert!(end.is_at_rest() && levels[0].abs_diff(levels[1]) <= 1, "{levels:?}");
+}
+
+/// Both have to happen within the README's animation.
+fn the_showcase_bursts_its_dam_and_throws_dirt() {
+    let end = after("showcase.toml", 200);
+    let (reservoir, sky) = (Rect::new(70, 110, 40, 25), Rect::new(0, 0, 512, 80));
+    assert!(count(&end, reservoir, "water") < 200);
+    assert!(count(&end, sky, "dirt") > 100);
 }
 
 /// Lays one material on another, and expects a third.
