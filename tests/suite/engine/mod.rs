@@ -3,6 +3,7 @@
 mod bias;
 mod bitmap;
 mod chemistry;
+mod flight;
 mod frame;
 mod golden;
 mod guest;
@@ -38,6 +39,7 @@ pub fn register(suite: &mut Suite) {
     lids::register(suite);
     slopes::register(suite);
     viscosity::register(suite);
+    flight::register(suite);
     properties::register(suite);
     soak::register(suite);
 }

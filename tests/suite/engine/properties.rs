@@ -1,6 +1,6 @@
 //! Promises that hold for every world, tried on random ones.
 
-use super::random::{self, Options, assert_same_cells, assert_same_flags};
+use super::random::{self, Options, assert_same_cells, assert_same_flags, assert_same_statics};
 use crate::harness::{Backend, Dice, Suite};
 use grainfall::{Gpu, Snapshot, World};
 
@@ -10,8 +10,11 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.both: batching_and_sleeping_change_nothing, a_restored_snapshot_continues_alike);
 }
 
+/// Makes a random world, with edits to come in its first ticks.
+pub type Maker = fn(&mut Dice, Options, i32) -> Snapshot;
+
 /// `GRAINFALL_SEEDS=100..400` tries other worlds than the usual `count`.
-fn seeds(count: u64) -> impl Iterator<Item = (Dice, Options, String)> {
+pub fn seeds(count: u64) -> impl Iterator<Item = (Dice, Options, String)> {
     let range = std::env::var("GRAINFALL_SEEDS").map_or(0..count, |text| {
         let (start, end) = text.split_once("..").expect("a range such as 100..400");
         start.parse().unwrap()..end.parse().unwrap()
@@ -25,7 +28,7 @@ fn seeds(count: u64) -> impl Iterator<Item = (Dice, Options, String)> {
 }
 
 /// Steps two worlds side by side, comparing cells and flags after each step.
-fn compare(
+pub fn compare(
     worlds: &mut [World; 2],
     steps: impl Iterator<Item = u64>,
     same_sleep: bool,
@@ -41,6 +44,12 @@ fn compare(
         assert_same_cells(&expected, &got, context);
         assert_same_flags(&expected, &got, context);
         assert_same_flags(&expected, worlds[1].mirror(), context);
+        assert_same_statics(&expected, worlds[1].mirror(), context);
+        let [reported, also] = worlds.each_mut().map(|world| {
+            // A restored world has other ids for its edits.
+            Vec::from_iter(world.take_removals().into_iter().map(|one| (one.tick, one.amounts)))
+        });
+        assert_eq!(reported, also, "{context}");
         for bitmap in [&got, worlds[1].mirror()].into_iter().filter(|_| same_sleep) {
             assert!(
                 expected.awake_tiles().eq(bitmap.awake_tiles()),
@@ -51,9 +60,9 @@ fn compare(
     }
 }
 
-fn gpu_against_twin(gpu: &Gpu, worlds: u64, ticks: usize) {
+pub fn gpu_against_twin(gpu: &Gpu, make: Maker, worlds: u64, ticks: usize) {
     for (mut dice, options, context) in seeds(worlds) {
-        let start = random::world(&mut dice, options, ticks as i32);
+        let start = make(&mut dice, options, ticks as i32);
         let mut worlds =
             [World::on_plain_cpu(start.clone()).unwrap(), Backend::Gpu(gpu.clone()).world(start)];
         compare(&mut worlds, std::iter::repeat_n(1, ticks), true, &context);
@@ -61,25 +70,33 @@ fn gpu_against_twin(gpu: &Gpu, worlds: u64, ticks: usize) {
 }
 
 fn gpu_matches_the_twin_at_every_tick(gpu: &Gpu) {
-    gpu_against_twin(gpu, 15, 150);
+    gpu_against_twin(gpu, random::world, 15, 150);
 }
 
 /// The shorter set, for slow drivers.
 fn gpu_matches_the_twin_briefly(gpu: &Gpu) {
-    gpu_against_twin(gpu, 4, 50);
+    gpu_against_twin(gpu, random::world, 4, 50);
 }
 
 fn the_fast_cpu_path_matches_the_twin() {
-    for (mut dice, options, context) in seeds(30) {
-        let start = random::world(&mut dice, options, 200);
+    fast_against_twin(random::world, 30);
+}
+
+pub fn fast_against_twin(make: Maker, worlds: u64) {
+    for (mut dice, options, context) in seeds(worlds) {
+        let start = make(&mut dice, options, 200);
         let mut worlds = [World::on_plain_cpu(start.clone()).unwrap(), Backend::Cpu.world(start)];
         compare(&mut worlds, std::iter::repeat_n(10, 20), true, &context);
     }
 }
 
 fn sleeping_changes_nothing() {
-    for (mut dice, options, context) in seeds(40) {
-        let start = random::world(&mut dice, options, 600);
+    sleeping_against_sleepless(random::world, 40);
+}
+
+pub fn sleeping_against_sleepless(make: Maker, worlds: u64) {
+    for (mut dice, options, context) in seeds(worlds) {
+        let start = make(&mut dice, options, 600);
         let mut worlds = [start.clone(), start].map(|start| Backend::Cpu.world(start));
         worlds[0].set_sleeping(false);
         compare(&mut worlds, std::iter::repeat_n(25, 28), false, &context);
@@ -87,8 +104,12 @@ fn sleeping_changes_nothing() {
 }
 
 fn batching_and_sleeping_change_nothing(backend: &Backend) {
-    for (mut dice, options, context) in seeds(3) {
-        let start = random::world(&mut dice, options, 300);
+    batched_against_single(backend, random::world, 3);
+}
+
+pub fn batched_against_single(backend: &Backend, make: Maker, worlds: u64) {
+    for (mut dice, options, context) in seeds(worlds) {
+        let start = make(&mut dice, options, 300);
         let mut single = Backend::Cpu.world(start.clone());
         (0..300).for_each(|_| single.step(None, 1).unwrap());
         let mut batched = backend.world(start.clone());
@@ -102,8 +123,12 @@ fn batching_and_sleeping_change_nothing(backend: &Backend) {
 }
 
 fn a_restored_snapshot_continues_alike(backend: &Backend) {
-    for (mut dice, options, context) in seeds(4) {
-        let start = random::world(&mut dice, options, 120);
+    restored_against_unbroken(backend, random::world, 4);
+}
+
+pub fn restored_against_unbroken(backend: &Backend, make: Maker, worlds: u64) {
+    for (mut dice, options, context) in seeds(worlds) {
+        let start = make(&mut dice, options, 120);
         let mut worlds = [Backend::Cpu.world(start.clone()), backend.world(start)];
         for _ in 0..6 {
             compare(&mut worlds, [dice.within(1..30) as u64].into_iter(), false, &context);
@@ -114,13 +139,13 @@ fn a_restored_snapshot_continues_alike(backend: &Backend) {
 }
 
 /// Worlds in which things only move.
-fn undisturbed(count: u64) -> impl Iterator<Item = (Snapshot, String)> {
+fn undisturbed(make: Maker, count: u64) -> impl Iterator<Item = (Snapshot, String)> {
     let moving = seeds(count).filter(|(_, options, _)| *options != Options::All);
-    moving.map(|(mut dice, options, context)| (random::world(&mut dice, options, 1), context))
+    moving.map(move |(mut dice, options, context)| (make(&mut dice, options, 1), context))
 }
 
 fn movement_conserves_cells_and_mass() {
-    for (start, context) in undisturbed(60) {
+    for (start, context) in undisturbed(random::world, 60) {
         let totals = |bitmap: &grainfall::Bitmap| -> Vec<_> {
             let tracked = bitmap.materials().matching(|material| material.mass_tracked);
             let cells = |amount: &grainfall::Amount| {
@@ -141,7 +166,11 @@ fn movement_conserves_cells_and_mass() {
 }
 
 fn every_world_comes_to_rest() {
-    for (start, context) in undisturbed(40) {
+    run_to_rest(random::world, 40);
+}
+
+pub fn run_to_rest(make: Maker, worlds: u64) {
+    for (start, context) in undisturbed(make, worlds) {
         let mut world = Backend::Cpu.world(start);
         world.step(None, 40_000).unwrap();
         assert!(

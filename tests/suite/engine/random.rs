@@ -154,7 +154,16 @@ pub fn assert_same_cells(expected: &Bitmap, got: &Bitmap, context: &str) {
             expected.cell(at),
             got.cell(at)
         ),
-        None => panic!("{context}: tick {tick}: the cells agree, but the lookouts differ"),
+        None => {
+            let [expected, got] = [expected, got].map(|one| Vec::from_iter(one.flying_cells()));
+            assert_eq!(expected.len(), got.len(), "{context}: tick {tick}: cells in flight");
+            for (expected, got) in expected.iter().zip(&got) {
+                assert_eq!(expected, got, "{context}: tick {tick}");
+            }
+            panic!(
+                "{context}: tick {tick}: the cells agree, but lookouts or flyers' records differ"
+            )
+        }
     }
 }
 
@@ -166,4 +175,15 @@ pub fn assert_same_flags(expected: &Bitmap, got: &Bitmap, context: &str) {
         expected.visual_dirty_chunks().eq(got.visual_dirty_chunks()),
         "{context}: visual dirty chunks differ"
     );
+}
+
+/// All that a GPU world's mirror must hold outside its watched regions.
+#[track_caller]
+pub fn assert_same_statics(expected: &Bitmap, got: &Bitmap, context: &str) {
+    let statics = expected.materials().statics();
+    for at in expected.grid().bounds().cells() {
+        let [a, b] = [expected, got].map(|bitmap| bitmap.material(at));
+        let alike = a == b || !(statics.contains(a) || statics.contains(b));
+        assert!(alike, "{context}: tick {}, {at:?}: expected {a:?}, got {b:?}", expected.tick());
+    }
 }

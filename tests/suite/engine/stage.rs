@@ -47,8 +47,13 @@ impl Stage {
         self
     }
 
-    pub fn later(mut self, symbol: char, rect: Rect, ticks: Range<u64>) -> Self {
-        self.0.edits.push(ScheduledEdit::new(Edit::paint(rect, id(&self.0.bitmap, symbol)), ticks));
+    pub fn later(self, symbol: char, rect: Rect, ticks: Range<u64>) -> Self {
+        let material = id(&self.0.bitmap, symbol);
+        self.during(Edit::paint(rect, material), ticks)
+    }
+
+    pub fn during(mut self, edit: Edit, ticks: Range<u64>) -> Self {
+        self.0.edits.push(ScheduledEdit::new(edit, ticks));
         self
     }
 

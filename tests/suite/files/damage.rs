@@ -2,7 +2,7 @@
 //! `GRAINFALL_FUZZ_ROUNDS` lengthens the fuzzing.
 
 use super::saves::busy;
-use super::{assert_mentions, assert_same, everything, fixture, scene};
+use super::{assert_mentions, assert_same, everything, fixture, flight, scene};
 use crate::harness::{Dice, Suite};
 use grainfall::files::{self, Colors, FileError, Loaded};
 use grainfall::{Materials, Snapshot, World};
@@ -33,27 +33,27 @@ fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// A save with its unpacked body changed, and its checksum put right.
-fn forged(save: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+pub fn forged(save: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut body = miniz_oxide::inflate::decompress_to_vec(&save[HEAD..save.len() - 8]).unwrap();
     change(&mut body);
     sealed([&save[..HEAD], &miniz_oxide::deflate::compress_to_vec(&body, 1)].concat())
 }
 
-fn decode(bytes: &[u8]) -> Result<Loaded, FileError> {
+pub fn decode(bytes: &[u8]) -> Result<Loaded, FileError> {
     files::decode(bytes, "slot.grain".as_ref())
 }
 
 /// Where `part` first is in `body`.
-fn find(body: &[u8], part: &[u8]) -> usize {
+pub fn find(body: &[u8], part: &[u8]) -> usize {
     body.windows(part.len()).position(|bytes| bytes == part).expect("it is not in the save")
 }
 
-fn tag(name: &str) -> Vec<u8> {
+pub fn tag(name: &str) -> Vec<u8> {
     [&[name.len() as u8], name.as_bytes()].concat()
 }
 
 /// A save with the first `old` bytes of its body replaced.
-fn replaced(save: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+pub fn replaced(save: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
     forged(save, |body| {
         let at = find(body, old);
         body.splice(at..at + old.len(), new.iter().copied());
@@ -73,12 +73,12 @@ fn version_1() -> Vec<u8> {
 }
 
 #[track_caller]
-fn refused(save: &[u8], words: &[&str]) {
+pub fn refused(save: &[u8], words: &[&str]) {
     assert_mentions(decode(save).unwrap_err(), words);
 }
 
 fn a_save_cut_at_any_length_or_changed_at_any_byte_is_refused() {
-    for whole in [files::encode(&busy()), version_1()] {
+    for whole in [files::encode(&busy()), version_1(), flight::released()] {
         for at in 0..whole.len() {
             refused(&whole[..at], &["slot.grain"]);
             for flip in [1, 0x80, 0xff] {
@@ -219,7 +219,7 @@ fn mangle(bytes: &mut Vec<u8>, dice: &mut Dice) {
 }
 
 /// Whatever loads must run, and save again. Both outcomes must be seen.
-fn fuzz(name: &str, mut load: impl FnMut(&mut Dice) -> Result<Snapshot, FileError>) {
+pub fn fuzz(name: &str, mut load: impl FnMut(&mut Dice) -> Result<Snapshot, FileError>) {
     let rounds = std::env::var("GRAINFALL_FUZZ_ROUNDS").map_or(600, |n| n.parse().unwrap());
     let mut loaded = 0;
     for seed in 0..rounds {
@@ -249,7 +249,7 @@ fn fuzzed_saves_of_version_1() {
     fuzz_save(&version_1());
 }
 
-fn fuzz_save(save: &[u8]) {
+pub fn fuzz_save(save: &[u8]) {
     fuzz("slot.grain", |dice| {
         let bytes = if dice.one_in(5) {
             let mut packed = save[..save.len() - 8].to_vec();
@@ -263,10 +263,14 @@ fn fuzz_save(save: &[u8]) {
 }
 
 fn fuzzed_scenes() {
+    fuzz_scene(&everything());
+}
+
+pub fn fuzz_scene(clean: &str) {
     const VALUES: &str = "0 1 -1 2 16 17 255 256 2000 -1000000000 1000000000 2147483648 0.0 -0.0 0.1 \
         9223372036854775807 -9223372036854775808 1e-300 1e300 25.5 nan inf true false [] {} [[]] '' \
         'é' '#' 'air' 'fire' 'sand' 'water' 'gas' 'static' 'smoke' 1979-05-27";
-    let (clean, values) = (everything(), VALUES.split(' ').collect::<Vec<_>>());
+    let values: Vec<_> = VALUES.split(' ').collect();
     fuzz("fuzz.toml", |dice| {
         let mut lines: Vec<String> = clean.lines().map(String::from).collect();
         for _ in 0..dice.within(1..3) {

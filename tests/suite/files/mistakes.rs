@@ -12,6 +12,7 @@ pub fn register(suite: &mut Suite) {
         in_a_material,
         in_a_reaction,
         in_a_paint,
+        in_the_keys_of_flight,
         in_pasted_text,
         in_characters_that_pass_for_others,
         in_a_name_that_passes_for_a_standard_one,
@@ -120,6 +121,43 @@ fn in_a_paint() {
     refused("circle = [0, 0, 1]\nuntil = ^5", &["until", "`at`"]);
     refused("circle = [0, 0, 1]\nat = 5\nuntil = ^5", &["until is 5", "greater than at"]);
     refused("circle = [0, 0, 1]\nat = ^-1", &["at is -1"]);
+}
+
+fn in_the_keys_of_flight() {
+    let refused = |text: &str, words: &[&str]| refused(&format!("map = '.'\n{text}"), words);
+    for gravity in ["0", "-0.125", "9.80", "nan", "1e300"] {
+        refused(&format!("gravity = ^{gravity}"), &[&format!("is {gravity},"), "0.015625 to 0.5"]);
+    }
+    refused("max_flying = ^-1", &["is -1", "0 to 2097152"]);
+    refused("max_flying = ^3_000_000", &["is 3_000_000", "0 to 2097152"]);
+    refused("[materials.sand]\n^gravity = 0.2", &["above the first [header]"]);
+
+    refused("[materials.gas]\ninertia = ^true", &["\"gas\"", "sand and liquids"]);
+    refused("[materials.sand]\ninertia = ^0.5", &["0.5", "true or false"]);
+    refused("[materials.stone]\ndebris = ^'wood'", &["\"stone\"", "a sand or a liquid"]);
+    refused("[materials.stone]\ndebris = ^'snad'", &["\"sand\"?"]);
+    refused("[materials.sand]\ndebris = ^'water'", &["static"]);
+    refused("[materials.oil]\nexplodes = ^true", &["{ radius = 8, power = 40 }"]);
+    refused("[materials.oil]\nexplodes = ^{ radius = 8 }", &["power is missing"]);
+    refused("[materials.oil]\nexplodes = { radius = ^33, power = 1 }", &["is 33", "1 to 32"]);
+    refused("[materials.oil]\nexplodes = { radius = 3, power = ^256 }", &["is 256", "0 to 255"]);
+    refused("[materials.oil]\nexplodes = { ^raduis = 3 }", &["\"radius\"?"]);
+
+    let paint = "[[paint]]\nrect = [0, 0, 1, 1]\nmaterial =";
+    refused(&format!("{paint} 'stone'\nvelocity = ^[1, 0]"), &["paint 1", "sand or liquid"]);
+    refused(&format!("{paint} 'sand'\nvelocity = ^[inf, 0]"), &["[inf, 0]", "finite"]);
+    refused(&format!("{paint} 'sand'\nvelocity = ^3"), &["velocity is 3"]);
+    refused(&format!("{paint} 'sand'\nvelocity = [1, ^'up']"), &["'up'", "number"]);
+    refused("^[[push]]\nrect = [0, 0, 1, 1]", &["push 1", "velocity is missing"]);
+    refused("^[[push]]\nvelocity = [0, 1]", &["push 1", "shape is missing"]);
+    refused("[[push]]\n^material = 'sand'", &["push 1", "material"]);
+    refused("^[blast]\nradius = 3", &["[[blast]]"]);
+    refused("[[blast]]\n^centre = [0, 0]", &["blast 1", "\"center\"?"]);
+    refused("[[blast]]\ncenter = [0, ^0.5]", &["y is 0.5", "whole"]);
+    refused("^[[blast]]\ncenter = [0, 0]\nradius = 3", &["power is missing"]);
+    refused("[[blast]]\ncenter = [0, 0]\nradius = ^257", &["is 257", "0 to 256"]);
+    refused("[[blast]]\ncenter = [0, 0]\nradius = 3\npower = ^-1", &["is -1", "0 to 255"]);
+    refused("[[blast]]\ncenter = [0, 0]\nradius = 3\npower = 1\nuntil = ^9", &["`at`"]);
 }
 
 fn in_pasted_text() {

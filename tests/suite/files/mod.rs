@@ -2,6 +2,7 @@
 
 mod command;
 mod damage;
+mod flight;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod mistakes;
@@ -20,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     pictures::register(suite);
     saves::register(suite);
     damage::register(suite);
+    flight::register(suite);
     command::register(suite);
     outputs::register(suite);
     #[cfg(target_os = "linux")]
@@ -30,7 +32,7 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// A scene that uses every key but those for images.
+/// A scene that uses every key but those for images and flight.
 fn everything() -> String {
     std::fs::read_to_string(fixture("everything.toml")).unwrap()
 }
@@ -63,5 +65,7 @@ fn assert_same(a: &Snapshot, b: &Snapshot) {
     }
     assert_eq!(facts(a), facts(b));
     assert_eq!(a.bitmap.materials(), b.bitmap.materials());
+    let settings = |s: &Snapshot| (s.bitmap.gravity(), s.bitmap.max_flying());
+    assert_eq!(settings(a), settings(b));
     assert_eq!(a.edits, b.edits);
 }

@@ -43,12 +43,12 @@ fn every_edit() -> Vec<ScheduledEdit> {
     (70..).zip(edits).map(|(at, edit)| ScheduledEdit::new(edit, at..at + 2)).collect()
 }
 
-fn advance(mut world: World, ticks: u64) -> Snapshot {
+pub fn advance(mut world: World, ticks: u64) -> Snapshot {
     world.step(None, ticks).unwrap();
     world.wait_snapshot().unwrap()
 }
 
-fn on_cpu(start: Snapshot, ticks: u64) -> Snapshot {
+pub fn on_cpu(start: Snapshot, ticks: u64) -> Snapshot {
     advance(World::on_cpu(start).unwrap(), ticks)
 }
 
@@ -59,7 +59,7 @@ pub fn busy() -> Snapshot {
     on_cpu(start, 23)
 }
 
-fn reopened(snapshot: &Snapshot) -> Snapshot {
+pub fn reopened(snapshot: &Snapshot) -> Snapshot {
     let loaded = files::decode(&files::encode(snapshot), "a.grain".as_ref()).unwrap();
     assert_eq!(loaded.notice(), None);
     assert_same(&loaded.snapshot, snapshot);
