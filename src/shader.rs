@@ -53,6 +53,7 @@ const SHARED: &[(&str, &str)] = files![
     "passes/slide/mod",
     "passes/transform",
     "render/common",
+    "render/holes",
     "render/light",
     "render/shade",
     "render/styles",

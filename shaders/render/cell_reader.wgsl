@@ -1,5 +1,5 @@
-// Reads a world's cells. `GrainfallCell`, `grainfall_size`, `grainfall_material` and
-// `grainfall_cell` are public; names that start with `grainfall_own_` may change in any release.
+// Reads a world's cells. `GrainfallCell`, `grainfall_size`, `grainfall_material`, `grainfall_cell`
+// and `grainfall_flying` are public; names that start with `grainfall_own_` may change in any release.
 
 struct GrainfallCell {
     // The material's id; 0 is air.
@@ -60,6 +60,16 @@ fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
         i32(from_right) - i32(from_left),
         select(f32(steps) / f32(grainfall_own_FULL), 1.0, steps == 0u),
     );
+}
+
+// Whether the cell shown here is in flight. Its `flow_source` is then 0.
+fn grainfall_flying(at: vec2<i32>) -> bool {
+    if any(vec2<u32>(at) >= grainfall_size()) {
+        return false;
+    }
+    let strip = grainfall_own_strips[grainfall_own_index(at)];
+    return (grainfall_own_bit(strip, grainfall_own_FROM_LEFT, at)
+        & grainfall_own_bit(strip, grainfall_own_FROM_RIGHT, at)) != 0u;
 }
 
 fn grainfall_own_index(at: vec2<i32>) -> u32 {

@@ -1,6 +1,6 @@
 // Coarse pictures of the surroundings, one value a zone: glow, shadow, depth and haze.
 
-#import render/common
+#import render/holes
 
 struct Zone {
     // The light given off, and in alpha the share of cells that block daylight.
@@ -9,18 +9,35 @@ struct Zone {
     @location(1) haze: vec4<f32>,
 }
 
+// The cell that stands for texel `i` of the zone that starts at texel `first`.
+fn surveyed(first: vec2<i32>, i: i32) -> vec2<i32> {
+    let at = representative(first + vec2(i % ZONE, i / ZONE), frame.step);
+    // The ground goes on past the sides and the floor, so that it is not lit from there.
+    let last = vec2<i32>(grainfall_size()) - 1;
+    return vec2(clamp(at.x, 0, last.x), min(at.y, last.y));
+}
+
 @fragment
 fn survey(corner: Corner) -> Zone {
     let first = (vec2<i32>(corner.position.xy) + frame.first_zone) * ZONE;
-    let last = vec2<i32>(grainfall_size()) - 1;
+    // Most zones have no flight, and are spared the search for holes.
+    var flight = false;
+    for (var i = 0; i < ZONE * ZONE; i++) {
+        flight |= grainfall_flying(surveyed(first, i));
+    }
     var sum = Zone();
     for (var i = 0; i < ZONE * ZONE; i++) {
-        let at = representative(first + vec2(i % ZONE, i / ZONE), frame.step);
-        // The ground goes on past the sides and the floor, so that it is not lit from there.
-        let inside = vec2(clamp(at.x, 0, last.x), min(at.y, last.y));
-        let cell = grainfall_cell(inside);
+        let at = surveyed(first, i);
+        var source = at;
+        if flight && at.y >= 0 {
+            source = drawn_from(at);
+        }
+        var cell = grainfall_cell(source);
         if cell.material == 0u {
             continue;
+        }
+        if flight && is_in_flight(at, source) {
+            cell.mass = max(cell.mass, 1.0);
         }
         let look = look_of(cell.material);
         let youth = 1.0 - age_of(cell, look);

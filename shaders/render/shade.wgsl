@@ -1,5 +1,6 @@
 // Paints and lights each texel in view.
 
+#import render/holes
 #import render/styles
 
 // At most this many cells along a texel's side are looked at.
@@ -15,14 +16,16 @@ fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32) -> Setti
     var beside = vec4(material);
     let detailed = frame.step <= 2;
     if detailed {
-        // The walls continue whatever touches them, so that nothing has a rim along them.
         let last = vec2<i32>(grainfall_size()) - 1;
-        beside = vec4(
-            grainfall_material(vec2(at.x, max(at.y - 1, 0))),
-            grainfall_material(vec2(at.x, min(at.y + 1, last.y))),
-            grainfall_material(vec2(max(at.x - 1, 0), at.y)),
-            grainfall_material(vec2(min(at.x + 1, last.x), at.y)),
-        );
+        var ways = array(vec2(0, -1), vec2(0, 1), vec2(-1, 0), vec2(1, 0));
+        for (var i = 0; i < 4; i++) {
+            // The walls continue whatever touches them, so that nothing has a rim along them.
+            var source = clamp(at + ways[i], vec2(0), last);
+            if !is_thin(looks[material].y) {
+                source = drawn_from(source);
+            }
+            beside = select(beside, vec4(grainfall_material(source)), vec4(0, 1, 2, 3) == vec4(i));
+        }
     }
     let styles = vec4(looks[beside.x].y, looks[beside.y].y, looks[beside.z].y, looks[beside.w].y);
     return Setting(at, depth, enclosure, beside, styles, detailed);
@@ -44,17 +47,24 @@ fn paint_gap(setting: Setting) -> vec4<f32> {
     return vec4(0.0);
 }
 
-fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting) -> Shaded {
+fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool) -> Shaded {
     let fill = min(cell.mass, 1.0);
     let falling = is_thin(setting.styles.y);
     let spray = 1.0 - smoothstep(0.3, 0.8, setting.enclosure);
     var froth = spray * (0.3 + 0.25 * speckle(setting.at, frame.tick * u32(falling)));
     var headroom = 0.0;
     if setting.detailed {
-        let above = grainfall_cell(setting.at - vec2(0, 1));
+        var above = grainfall_cell(setting.at - vec2(0, 1));
+        if setting.at.y > 0 && above.material != setting.beside.x {
+            // It is a hole, and drawn full.
+            above = GrainfallCell(setting.beside.x, 0u, 0, 1.0);
+        }
+        var second = AIR;
+        if setting.at.y >= 2 {
+            second = looks[grainfall_material(drawn_from(setting.at - vec2(0, 2)))].y;
+        }
         if is_thin(setting.styles.x) {
             // A hole under the surface has no surface of its own.
-            let second = looks[grainfall_material(setting.at - vec2(0, 2))].y;
             if second != LIQUID {
                 froth = 0.75;
                 headroom = select(1.0 - fill, 0.0, falling || frame.step > 1);
@@ -62,17 +72,28 @@ fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting) -> Shaded {
         } else if setting.styles.x == LIQUID {
             // Under a film, this cell shows what the film is too thin to show of the surface.
             let boundary = select(0.0, 0.25, above.material != cell.material);
-            let film = is_thin(looks[grainfall_material(setting.at - vec2(0, 2))].y);
+            let film = is_thin(second);
             froth = max(max(froth, boundary), select(0.0, 0.75 * (1.0 - above.mass), film));
         }
     }
+    if flying {
+        // The surface of a lake is about half enclosed, and must not change as it takes off.
+        let scattered = 1.0 - smoothstep(0.12, 0.36, setting.enclosure);
+        froth = mix(froth, 1.0, scattered);
+        headroom *= 1.0 - scattered;
+    }
     // A thin stream is translucent, but never invisible.
-    let opacity = select(mix(0.45, 1.0, sqrt(fill)), 1.0, headroom > 0.0);
+    let opacity = select(mix(0.45, 1.0, sqrt(fill)), 1.0, headroom > 0.0 || flying);
     return Shaded(paint_liquid(look, setting, froth) * opacity, headroom);
 }
 
 fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
-    let cell = grainfall_cell(at);
+    var source = at;
+    if near.a > 0.0 {
+        source = drawn_from(at);
+    }
+    var cell = grainfall_cell(source);
+    cell.mass = select(cell.mass, 1.0, any(source != at));
     let lit = any(near.rgb > vec3(0.0));
     if cell.material == 0u && near.a == 0.0 && !lit {
         return Shaded();
@@ -90,7 +111,7 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
             shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
         }
     } else if look.style == LIQUID {
-        shaded = shade_liquid(cell, look, setting);
+        shaded = shade_liquid(cell, look, setting, is_in_flight(at, source));
     } else {
         shaded.color = paint_solid(look, setting, age);
     }

@@ -18,6 +18,7 @@ use crate::{Result, World, WorldView, layout};
 /// }
 /// fn grainfall_cell(at: vec2<i32>) -> GrainfallCell // air outside the world
 /// fn grainfall_material(at: vec2<i32>) -> u32       // cheaper, when the id is enough
+/// fn grainfall_flying(at: vec2<i32>) -> bool        // whether that cell is in flight
 /// fn grainfall_size() -> vec2<u32>
 /// ```
 ///

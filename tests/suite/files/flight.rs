@@ -1,7 +1,9 @@
 //! Flight in scenes, saves and the report.
 
 use super::command::Folder;
-use super::damage::{decode, find, forged, fuzz, fuzz_save, fuzz_scene, refused, replaced, tag, with_number};
+use super::damage::{
+    decode, find, forged, fuzz, fuzz_save, fuzz_scene, refused, replaced, tag, with_number,
+};
 use super::saves::{advance, on_cpu, reopened};
 use super::{assert_same, fixture, scene};
 use crate::harness::{Backend, Suite};
@@ -79,7 +81,9 @@ fn the_released_save_opens_whole() {
 fn a_world_without_flight_saves_as_older_releases_expect() {
     let has = |snapshot: &Snapshot, name: &str| {
         let (tag, mut found) = (tag(name), false);
-        forged(&files::encode(snapshot), |body| found = body.windows(tag.len()).any(|at| at == tag));
+        forged(&files::encode(snapshot), |body| {
+            found = body.windows(tag.len()).any(|at| at == tag)
+        });
         found
     };
     let (old, new) = (super::saves::busy(), scene(&text()));
@@ -191,7 +195,9 @@ fn any_flying_cells_that_load_can_run() {
                 _ => most,
             };
             let alike = dice.one_in(2).then(|| *dice.pick(&[least, most]));
-            flyers.iter_mut().for_each(|one| one[index] = alike.unwrap_or_else(|| dice.within(least..most + 1)));
+            flyers
+                .iter_mut()
+                .for_each(|one| one[index] = alike.unwrap_or_else(|| dice.within(least..most + 1)));
         }
         for (number, flyer) in (0..).zip(&mut flyers) {
             let [name, .., flags, _, waited, material, timer, mass] = flyer;
@@ -208,7 +214,8 @@ fn any_flying_cells_that_load_can_run() {
 
 fn a_crowd_too_large_for_its_sums_can_run() {
     // All at the centre of one node.
-    let crowd = (0..530_000).map(|name| [name, 2560, 2560, 12_288, 0, 1 << 18, 0, 0, 0, 4, 0, 4096]);
+    let crowd =
+        (0..530_000).map(|name| [name, 2560, 2560, 12_288, 0, 1 << 18, 0, 0, 0, 4, 0, 4096]);
     let save = with_flyers("width = 9\nheight = 9", &Vec::from_iter(crowd));
     let end = on_cpu(decode(&save).unwrap().snapshot, 1);
     assert_eq!(end.bitmap.totals()[0].cells, 530_000);

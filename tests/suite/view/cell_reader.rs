@@ -9,7 +9,7 @@ use grainfall::{
 };
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar);
+    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar, a_shader_sees_which_cells_fly);
 }
 
 /// The world and a wide border around it.
@@ -20,10 +20,11 @@ const SHADER: &str = "
     @compute @workgroup_size(8, 8)
     fn copy(@builtin(global_invocation_id) id: vec3<u32>) {
         let at = vec2<i32>(id.xy) - 20;
-        cells[id.y * 128u + id.x] = grainfall_cell(at);
+        cells[id.y * 128u + id.x] = READ;
     }";
 
-fn wait_cells(gpu: &Gpu, world: &World) -> Vec<[u32; 4]> {
+/// `read` is a WGSL expression for a `GrainfallCell`, made from `at`.
+fn wait_cells(gpu: &Gpu, world: &World, read: &str) -> Vec<[u32; 4]> {
     let device = &gpu.device;
     let reader = CellReader::new(world, wgpu::ShaderStages::COMPUTE).unwrap();
     let size = u64::from(AREA.width * AREA.height * 16);
@@ -42,7 +43,8 @@ fn wait_cells(gpu: &Gpu, world: &World) -> Vec<[u32; 4]> {
     let entries = &[wgpu::BindGroupEntry { binding: 0, resource: cells.as_entire_binding() }];
     let group =
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &own, entries });
-    let source = wgpu::ShaderSource::Wgsl((CellReader::wgsl(1) + SHADER).into());
+    let source =
+        wgpu::ShaderSource::Wgsl((CellReader::wgsl(1) + &SHADER.replace("READ", read)).into());
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -83,7 +85,7 @@ fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
         world.step(None, 7).unwrap();
         let truth = world.wait_snapshot().unwrap().bitmap;
 
-        let read = wait_cells(gpu, &world);
+        let read = wait_cells(gpu, &world, "grainfall_cell(at)");
         for (at, found) in AREA.cells().zip(&read) {
             let cell = truth.cell(at);
             let side = cell.flow_source.map_or(0, |side| if side == Side::Left { -1 } else { 1 });
@@ -95,5 +97,24 @@ fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
         assert!(seen(&|cell| cell[0] >= count as u32 / 2) && seen(&|cell| cell[1] > 0));
         assert!(seen(&|cell| cell[2] == 1) && seen(&|cell| cell[2] == u32::MAX));
         assert!(seen(&|cell| cell[0] != 0 && f32::from_bits(cell[3]) < 1.0));
+    }
+}
+
+fn a_shader_sees_which_cells_fly(gpu: &Gpu) {
+    let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::builder().build().unwrap());
+    bitmap.apply(&Edit::paint(Rect::new(30, 40, 10, 10), MaterialId::WATER)).unwrap();
+    let thrown = Edit::paint(Rect::new(0, 0, 40, 6), MaterialId::SAND).with_velocity([1.0, 0.0]);
+    let mut world = World::on_gpu(&gpu.device, &gpu.queue, bitmap).unwrap();
+    world.edit(thrown).unwrap();
+    world.step(None, 3).unwrap();
+    let truth = world.wait_snapshot().unwrap().bitmap;
+
+    let read = "GrainfallCell(u32(grainfall_flying(at)), 0u, grainfall_cell(at).flow_source, 0.0)";
+    let read = wait_cells(gpu, &world, read);
+    for (at, found) in AREA.cells().zip(&read) {
+        assert_eq!(found[0] == 1, truth.cell(at).flying, "{at:?}");
+    }
+    for (flying, side) in [(1, 0), (0, 1), (0, u32::MAX)] {
+        assert!(read.contains(&[flying, 0, side, 0]), "none is {flying} from {side}");
     }
 }

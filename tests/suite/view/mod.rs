@@ -4,6 +4,7 @@ mod cell_reader;
 mod desktop;
 mod image;
 mod render;
+mod render_flight;
 mod scenes;
 mod window;
 
@@ -12,6 +13,7 @@ use crate::harness::Suite;
 pub fn register(suite: &mut Suite) {
     cell_reader::register(suite);
     render::register(suite);
+    render_flight::register(suite);
     scenes::register(suite);
     window::register(suite);
 }

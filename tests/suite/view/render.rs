@@ -26,7 +26,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// A world with a red static material and tracked water, and rectangles painted in it.
-fn scene([width, height]: [u32; 2], paints: &[(&str, [i32; 4], f32)]) -> Snapshot {
+pub fn scene([width, height]: [u32; 2], paints: &[(&str, [i32; 4], f32)]) -> Snapshot {
     let mut text = format!(
         "width = {width}\nheight = {height}\n[materials.water]\nmass_tracked = true\n\
          [materials.ruby]\ncolor = '#f00000'\n"
@@ -53,7 +53,7 @@ fn sampler(gpu: &Gpu) -> World {
 }
 
 /// A pass of a game's own, cleared to green.
-struct Target {
+pub struct Target {
     format: TextureFormat,
     samples: u32,
     renderer: Renderer,
@@ -74,12 +74,12 @@ impl Target {
         Self { format, samples, renderer: Renderer::new(world, options).unwrap() }
     }
 
-    fn plain(world: &World) -> Self {
+    pub fn plain(world: &World) -> Self {
         Self::new(world, Rgba8Unorm, 1, |options| options)
     }
 
     /// The viewport's width must be a multiple of 64.
-    fn wait_image(&mut self, gpu: &Gpu, world: &World, camera: Camera) -> Image {
+    pub fn wait_image(&mut self, gpu: &Gpu, world: &World, camera: Camera) -> Image {
         let [width, height] = camera.viewport;
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let view =
@@ -144,7 +144,7 @@ fn whole(world: &World) -> Camera {
     Camera::fit(world.grid().bounds(), [world.grid().width(), world.grid().height()])
 }
 
-fn wait_picture(gpu: &Gpu, world: &World, scale: u32) -> Image {
+pub fn wait_picture(gpu: &Gpu, world: &World, scale: u32) -> Image {
     let mut photographer = Photographer::new(&gpu.device, &gpu.queue, world).unwrap();
     let picture = photographer.wait_picture(world, scale).unwrap();
     assert!(picture.rgba.chunks(4).all(|pixel| pixel[3] == 255), "a picture is opaque");
