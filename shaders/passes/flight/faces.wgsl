@@ -49,7 +49,7 @@ fn faces(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         below &= rows[4u + away];
         room += (4u - away) * (weigh(above) + weigh(below));
     }
-    let fill = min(atomicLoad(&sums[at].volume) * 16 / max(i32(room), 64), 1023);
+    let fill = min(min(atomicLoad(&sums[at].volume), 1 << 20u) * 16 / max(i32(room), 64), 1023);
     nodes[at].site = word_of(vec4(eases, 0, 0)) | (u32(fill) << 16u);
 
     var tolls = vec4(AIR_TOLL);

@@ -26,6 +26,8 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
             // `unplug` flags a plug, with the rest of its row.
             if covered.heading == 0u {
                 flag_cell(at.x, at.y);
+                // What it covered may have set while it was out of the grid.
+                rebuild(at.x, at.y, u32(is(entries[covered.id], STATIC)));
             }
             // To a grain that settles, this is a move.
             let timer = timer_of(shown.sidecar) & when(is(entries[shown.id], AGES));

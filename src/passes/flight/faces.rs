@@ -75,7 +75,7 @@ fn survey(rows: [Room; 9], here: &Sums, before: [&Sums; 2]) -> Site {
         }
     }
     if here.volume != 0 {
-        site.fill = (here.volume * 16 / room(&frees).max(64)).min(1023) as u16;
+        site.fill = (here.volume.min(1 << 20) * 16 / room(&frees).max(64)).min(1023) as u16;
     }
 
     // The top and bottom rows of the cells that it stands for.

@@ -7,7 +7,7 @@ use crate::bitmap::flyers::{Flyer, sift};
 use crate::bitmap::grain::Grain;
 use crate::layout::{TILE, TIMER};
 use crate::rules::flight::{SHOWN, SPENT, capped};
-use crate::rules::{AGES, FLIES, Params, Rules, random};
+use crate::rules::{AGES, FLIES, Params, Rules, STATIC, random};
 
 pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
     let Bitmap { planes, rules, flags, flight, .. } = bitmap;
@@ -38,6 +38,8 @@ pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
                                 rows.put(x, y, shown, covered);
                             } else {
                                 rows.replace(flags, x, y, shown, covered);
+                                // What it covered may have set while it was out of the grid.
+                                flags.rebuild(x, y, rules.entry(covered.id).is(STATIC).into());
                             }
                             // To a grain that settles, this is a move.
                             let timer = if entry.is(AGES) { TIMER.of(shown.sidecar) } else { 0 };

@@ -153,7 +153,7 @@ fn in_the_keys_of_flight() {
     refused("[[push]]\n^material = 'sand'", &["push 1", "material"]);
     refused("^[blast]\nradius = 3", &["[[blast]]"]);
     refused("[[blast]]\n^centre = [0, 0]", &["blast 1", "\"center\"?"]);
-    refused("[[blast]]\ncenter = [0, ^0.5]", &["y is 0.5", "whole"]);
+    refused("[[blast]]\ncenter = [0, ^0.5]\nradius = 3\npower = 1", &["y is 0.5", "whole"]);
     refused("^[[blast]]\ncenter = [0, 0]\nradius = 3", &["power is missing"]);
     refused("[[blast]]\ncenter = [0, 0]\nradius = ^257", &["is 257", "0 to 256"]);
     refused("[[blast]]\ncenter = [0, 0]\nradius = 3\npower = ^-1", &["is -1", "0 to 255"]);

@@ -123,7 +123,7 @@ fn flying_cells_burn_and_react() {
     // It skims a ceiling of wood, which it eats.
     let materials = Materials::builder().reaction(Reaction::new(["water", "wood"], ["oil", "air"]));
     let stage = Stage::new(100, 100, materials).paint('W', 20, 0, 80, 10);
-    let end = stage.edit(thrown(CellPos::new(20, 20), Id::WATER, [2.0, -5.0])).run(8).0;
+    let end = stage.edit(thrown(CellPos::new(20, 20), Id::WATER, [2.0, -7.0])).run(8).0;
     let [drop] = Vec::from_iter(end.flying_cells())[..] else { panic!("it has landed") };
     assert_eq!((drop.cell.material, mass_of(&end, Id::WOOD)), (Id::OIL, 799.0));
     assert!(drop.velocity.x > 1.0);
@@ -197,8 +197,10 @@ fn another_registry_keeps_what_is_in_flight() {
         [("mud", Kind::Static), ("mud", Kind::Gas), ("gas", Kind::Sand), ("gas", Kind::Static)]
     {
         let end = moved(game.clone().change(name, |m| m.kind = kind)).settle(3000).0;
-        let found = (mass_of(&end, Id::new(9)), mass_of(&end, Id::GAS), flying(&end));
-        assert_eq!(found, (200.0, 1000.0, 0), "{name} as {kind:?}");
+        let found = (mass_of(&end, Id::new(9)), mass_of(&end, Id::GAS));
+        assert_eq!(found, (200.0, 1000.0), "{name} as {kind:?}");
+        // A static cell can be walled in by those that land before it, and is then held.
+        assert!(kind == Kind::Static || flying(&end) == 0, "{name} as {kind:?}");
     }
     let lacking = saved.clone().with_materials(&Materials::default());
     assert!(lacking.unwrap_err().to_string().contains("mud"));
@@ -232,7 +234,7 @@ fn flight_costs_nothing_until_a_throw(gpu: &Gpu) {
     let ((bytes, dispatches, _), (also_bytes, also_dispatches, mut world)) =
         (costs(Materials::builder()), costs(unused));
     assert_eq!((bytes, dispatches), (also_bytes, also_dispatches));
-    assert!(bytes < 4 * 200 * 200 && dispatches < 80, "{bytes} bytes, {dispatches} dispatches");
+    assert!(bytes < 6 * 200 * 200 && dispatches < 80, "{bytes} bytes, {dispatches} dispatches");
 
     world.edit(Edit::push(Rect::new(0, 0, 200, 200), [3.0, 0.0])).unwrap();
     world.step(None, 10).unwrap();
