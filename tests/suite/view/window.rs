@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
         };
     }
     needing!(all => painting_and_looking_around, reloading, saves_and_replays, frames_and_screenshot);
+    needing!(all => throwing_things);
     needing!(display => without_an_adapter_it_says_what_to_do);
     needing!((!linux).then_some("Linux") => without_a_display_it_says_what_to_do);
     cases!(suite.plain: bad_arguments_are_refused_before_a_window_opens);
@@ -175,6 +176,65 @@ fn saves_and_replays() {
     desktop.act("key ctrl+r key ctrl+q");
     assert!(desktop.wait_for("the exit", Desktop::viewer_status).success());
     assert_eq!(desktop.log().matches("grainfall-replay").count(), 2, "quitting keeps a recording");
+}
+
+fn throwing_things() {
+    let wall = "[[paint]]\nmaterial = 'ruby'\nrect = [0, 0, 50, 30]\n";
+    let mut desktop = Desktop::new();
+    desktop.view(&format!("gravity = 0.25\nmax_flying = 5000\n{SCENE}{wall}"));
+    let whole = |image: &Image| (256..656).all(|x| is_red(image.at((x, 132))));
+    desktop.wait_to_see("the wall", whole);
+    desktop.act("key ctrl+r");
+    desktop.wait_for_title("scene.toml (recording) - grainfall");
+
+    // At cell (25, 10), with a radius of 20.
+    let blast = "key k mousemove 460 132 click 1 mousemove 1200 100";
+    let crater = |image: &Image| !is_red(image.at((310, 132))) && is_red(image.at((280, 132)));
+    desktop.act(blast);
+    desktop.wait_to_see("a crater", crater);
+    desktop.act("key z");
+    desktop.wait_to_see("the blast undone", whole);
+    desktop.act(blast);
+    desktop.wait_to_see("the crater again", crater);
+
+    // The jet goes further than the pointer, and higher than sand could pile.
+    let sand_in = |area| move |image: &Image| image.extent(area, is_sand).is_some();
+    desktop.act("key j mousemove 400 600 mousedown 1 mousemove 700 340");
+    desktop.wait_to_see("a jet", sand_in(Rect::new(760, 300, 400, 240)));
+    desktop.act("mouseup 1 key z key 8 mousemove 800 200 mousedown 1 mousemove 1000 200");
+    desktop.wait_to_see("what cannot fly, along the aim", |image| is_red(image.at((900, 212))));
+    desktop.act("mouseup 1 key z");
+    desktop.wait_to_see("both undone", |image| {
+        !is_red(image.at((900, 212))) && image.extent(STAGE, is_sand).is_none()
+    });
+
+    // Upward, which nothing that is merely painted can go. A busy machine may see no speed in it.
+    desktop.act("key b key 3");
+    desktop.wait_for("a fling", |desktop| {
+        let moves = " sleep 0.03 mousemove_relative -- 0 -60".repeat(6);
+        desktop.act(&format!("mousemove 1000 660 mousedown 1{moves} mouseup 1"));
+        let thrown = sand_in(Rect::new(800, 48, 400, 180));
+        (0..100).any(|_| thrown(&desktop.look())).then_some(())
+    });
+    desktop.act("key j key 4 mousemove 400 500 mousedown 1 mousemove 600 400");
+    desktop.wait_to_see("water", |image| {
+        image
+            .extent(Rect::new(500, 320, 300, 200), |[red, _, blue]| blue > 180 && red < 140)
+            .is_some()
+    });
+
+    desktop.act("key space mouseup 1 key ctrl+r key ctrl+s key x key ctrl+s");
+    let log = desktop.wait_for("three files", |d| {
+        Some(d.log()).filter(|log| log.matches("grainfall-").count() == 3)
+    });
+    let load = |name| files::load(desktop.path(&format!("grainfall-{name}.grain"))).unwrap();
+    let [saved, cleared] = ["save-2", "save-3"].map(|name| load(name).bitmap);
+    let ticks = log.split("--ticks ").nth(1).unwrap().split('`').next().unwrap();
+    let mut replay = World::on_cpu(load("replay-1")).unwrap();
+    replay.step(None, ticks.parse().unwrap()).unwrap();
+    assert!(saved.flying_cells().count() > 0);
+    assert_eq!(replay.mirror().hash(), saved.hash());
+    assert_eq!((cleared.gravity(), cleared.max_flying()), (0.25, 5000));
 }
 
 fn frames_and_screenshot() {

@@ -1,10 +1,20 @@
 //! Turns the pointer's path into edits.
 
-use grainfall::{CellPos, Edit, Kind, MaterialId, Materials, Shape};
+use super::hose::{Hose, flies};
+use grainfall::limits::MAX_BLAST_RADIUS;
+use grainfall::{Bitmap, CellPos, Edit, Kind, MaterialId, Materials, Shape, Velocity};
 
 pub const MAX_RADIUS: u32 = 128;
 /// The share of the brush that is refilled each frame while it pours. A solid column looks wrong.
 const POUR: f64 = 0.3;
+
+/// What the left button does. The right one always carves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Paint,
+    Hose,
+    Blast,
+}
 
 struct Stroke {
     material: MaterialId,
@@ -13,17 +23,30 @@ struct Stroke {
     fresh: bool,
 }
 
+/// What goes on for as long as a button is held.
+enum Held {
+    Stroke(Stroke),
+    Hose(Hose),
+}
+
 pub struct Brush {
+    pub tool: Tool,
     pub material: MaterialId,
     pub radius: u32,
     /// Otherwise it fills only air.
     pub overwrite: bool,
-    stroke: Option<Stroke>,
+    held: Option<Held>,
 }
 
 impl Default for Brush {
     fn default() -> Self {
-        Self { material: MaterialId::SAND, radius: 6, overwrite: false, stroke: None }
+        Self {
+            tool: Tool::Paint,
+            material: MaterialId::SAND,
+            radius: 6,
+            overwrite: false,
+            held: None,
+        }
     }
 }
 
@@ -33,27 +56,71 @@ impl Brush {
         self.radius = self.radius.saturating_add_signed(change).min(MAX_RADIUS);
     }
 
+    /// The radius of what the tool does now. One size has to suit a stroke, a jet and a crater.
+    pub fn reach(&self) -> u32 {
+        match (&self.held, self.tool) {
+            (Some(Held::Stroke(_)), _) | (None, Tool::Paint) => self.radius,
+            (Some(Held::Hose(_)), _) | (None, Tool::Hose) => self.radius / 2,
+            (None, Tool::Blast) => (3 * self.radius + 2).min(MAX_BLAST_RADIUS),
+        }
+    }
+
     pub fn is_down(&self) -> bool {
-        self.stroke.is_some()
+        self.held.is_some()
     }
 
-    pub fn press(&mut self, at: CellPos, carve: bool) -> Edit {
+    pub fn hose(&self) -> Option<Hose> {
+        match self.held {
+            Some(Held::Hose(hose)) => Some(hose),
+            _ => None,
+        }
+    }
+
+    pub fn press(&mut self, at: CellPos, carve: bool) -> Option<Edit> {
+        self.lift();
         let material = if carve { MaterialId::AIR } else { self.material };
-        self.stroke = Some(Stroke { material, at, fresh: true });
-        self.edit(Shape::circle(at, self.radius), material)
+        match if carve { Tool::Paint } else { self.tool } {
+            Tool::Paint => {
+                self.held = Some(Held::Stroke(Stroke { material, at, fresh: true }));
+                Some(self.edit(Shape::circle(at, self.radius), material))
+            }
+            Tool::Hose => {
+                self.held = Some(Held::Hose(Hose { nozzle: at, aim: at, material }));
+                None
+            }
+            Tool::Blast => Some(Edit::blast(at, self.reach(), u8::MAX)),
+        }
     }
 
-    /// A line from the last position, so that no speed leaves a gap.
-    pub fn drag(&mut self, to: CellPos) -> Option<Edit> {
-        let stroke = self.stroke.as_mut().filter(|stroke| stroke.at != to)?;
+    /// Aims the hose, or paints a line from the last position, so that no speed leaves a gap.
+    /// Sand and liquid leave with the `fling`.
+    pub fn drag(
+        &mut self,
+        to: CellPos,
+        fling: Option<Velocity>,
+        materials: &Materials,
+    ) -> Option<Edit> {
+        let stroke = match self.held.as_mut()? {
+            Held::Stroke(stroke) => Some(stroke).filter(|stroke| stroke.at != to)?,
+            Held::Hose(hose) => {
+                hose.aim = to;
+                return None;
+            }
+        };
         let (from, material) = (std::mem::replace(&mut stroke.at, to), stroke.material);
         stroke.fresh = true;
-        Some(self.edit(Shape::line(from, to, self.radius), material))
+        let edit = self.edit(Shape::line(from, to, self.radius), material);
+        // A paint with a velocity cannot overwrite.
+        let throws = !self.overwrite && flies(materials.get(material)?.kind);
+        Some(match fling {
+            Some(velocity) if throws => edit.with_velocity(velocity),
+            _ => edit,
+        })
     }
 
     /// What a brush that is held still does before a frame's ticks.
     pub fn hold(&mut self, materials: &Materials) -> Option<Edit> {
-        let stroke = self.stroke.as_mut()?;
+        let Some(Held::Stroke(stroke)) = &mut self.held else { return None };
         if std::mem::take(&mut stroke.fresh) {
             return None;
         }
@@ -63,8 +130,13 @@ impl Brush {
         Some(if stays { edit } else { edit.fill(POUR, u32::MAX) })
     }
 
+    /// What a hose that is held does before every tick.
+    pub fn spray(&self, world: &Bitmap) -> Option<Edit> {
+        self.hose()?.spray(self.reach(), world)
+    }
+
     pub fn lift(&mut self) {
-        self.stroke = None;
+        self.held = None;
     }
 
     fn edit(&self, shape: Shape, material: MaterialId) -> Edit {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// A frame of the simulation, whatever the display's rate.
-const BEAT: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub const BEAT: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// A longer gap between frames is forgotten rather than caught up.
 const MOST_BEATS: u32 = 8;
 /// The most time that one frame's ticks should take, so that a heavy world slows down and the

@@ -1,5 +1,6 @@
 //! Everything that a key or a button can do, and the keys for it.
 
+use super::brush::Tool;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,7 @@ pub enum Command {
     /// Empties the world and stops its scheduled edits.
     Clear,
     Undo,
+    Use(Tool),
     /// By id.
     Material(u8),
     NextMaterial(i8),
@@ -55,7 +57,16 @@ type Line = (&'static str, &'static str, &'static [(KeyboardShortcut, Command)])
 pub const KEYS: &[Line] = {
     use Command::*;
     &[
-        ("left, right button", "paint, carve", &[]),
+        ("left, right button", "use the tool, carve", &[]),
+        (
+            "B, J, K",
+            "paint, hose, blast",
+            &[
+                (plain(Key::B), Use(Tool::Paint)),
+                (plain(Key::J), Use(Tool::Hose)),
+                (plain(Key::K), Use(Tool::Blast)),
+            ],
+        ),
         (
             "wheel, + -",
             "zoom",

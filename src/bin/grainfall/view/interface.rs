@@ -29,7 +29,10 @@ pub fn show(viewer: &mut Viewer, ui: &mut egui::Ui) {
     for event in &events {
         match commands::for_event(event).filter(|_| keys_free && !menu_open) {
             Some(command) => viewer.obey(command),
-            None => viewer.stage.follow(event, is_free, &mut viewer.brush, &mut viewer.sandbox),
+            None => {
+                let tick = viewer.tick_length();
+                viewer.stage.follow(event, is_free, tick, &mut viewer.brush, &mut viewer.sandbox);
+            }
         }
     }
     if events.iter().any(|event| commands::for_event(event).is_some()) {

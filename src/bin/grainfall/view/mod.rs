@@ -9,6 +9,7 @@ mod args;
 mod brush;
 mod clock;
 mod commands;
+mod hose;
 mod interface;
 mod message;
 mod outputs;
@@ -21,6 +22,7 @@ mod source;
 mod stage;
 mod style;
 mod surface;
+mod swing;
 mod viewer;
 
 pub use args::Args;

@@ -4,7 +4,7 @@ use super::brush::Brush;
 use super::stage::Stage;
 use egui::{Color32, Painter, Stroke, StrokeKind};
 use grainfall::colliders::Colliders;
-use grainfall::{ChunkPos, Rect, World};
+use grainfall::{CellPos, ChunkPos, Rect, World};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,8 @@ const REPAINT: Color32 = Color32::from_rgb(0x60, 0xa8, 0xff);
 const OUTLINE: Color32 = Color32::from_rgb(0xff, 0x60, 0xff);
 /// How long a chunk stays lit after its flag was taken.
 const FADE: Duration = Duration::from_millis(700);
+/// The length of the head of the hose's arrow, in points.
+const BARB: f32 = 10.0;
 
 #[derive(Default)]
 pub struct Overlays {
@@ -81,11 +83,21 @@ impl Overlays {
     }
 }
 
-/// A ring the size of the brush, which shows on light and dark alike.
+/// A ring as large as what the tool does, and a hose's aim. They show on light and dark alike.
 pub fn paint_brush(painter: &Painter, stage: &Stage, brush: &Brush) {
     let Some(cell) = stage.pointed_cell() else { return };
-    let center = stage.locate([cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
-    let radius = (brush.radius as f32 + 0.5) * stage.points_per_cell();
-    painter.circle_stroke(center, radius + 1.0, Stroke::new(1.0, Color32::from_black_alpha(110)));
-    painter.circle_stroke(center, radius, Stroke::new(1.0, Color32::from_white_alpha(170)));
+    let locate = |cell: CellPos| stage.locate([cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
+    let (dark, light) = (Color32::from_black_alpha(110), Color32::from_white_alpha(170));
+    let center = locate(brush.hose().map_or(cell, |hose| hose.nozzle));
+    let radius = (brush.reach() as f32 + 0.5) * stage.points_per_cell();
+    painter.circle_stroke(center, radius + 1.0, Stroke::new(1.0, dark));
+    painter.circle_stroke(center, radius, Stroke::new(1.0, light));
+
+    let Some(tip) = brush.hose().map(|hose| locate(hose.aim)) else { return };
+    let back = (center - tip).normalized() * BARB;
+    for stroke in [Stroke::new(3.5, dark), Stroke::new(1.5, light)] {
+        for end in [center, tip + back + back.rot90() / 2.0, tip + back - back.rot90() / 2.0] {
+            painter.line_segment([tip, end], stroke);
+        }
+    }
 }

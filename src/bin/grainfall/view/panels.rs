@@ -1,6 +1,6 @@
 //! The toolbar, the side panel, the status line and the messages.
 
-use super::brush::MAX_RADIUS;
+use super::brush::{MAX_RADIUS, Tool};
 use super::commands::{Command, KEYS};
 use super::overlays::Overlays;
 use super::palette;
@@ -14,6 +14,12 @@ use egui::{
 };
 use grainfall::Side;
 use std::time::Instant;
+
+const TOOLS: [(Tool, &str, &str); 3] = [
+    (Tool::Paint, "Paint", "Hold still to pour. A fast stroke throws sand and liquid."),
+    (Tool::Hose, "Hose", "Press to place the nozzle, and drag to aim. Further is faster."),
+    (Tool::Blast, "Blast", "Click to blow up what is in the ring."),
+];
 
 fn panel(panel: Panel, size: f32, margin: Margin) -> Panel {
     let frame = Frame::new().fill(PANEL).inner_margin(margin);
@@ -89,19 +95,26 @@ fn button(viewer: &mut Viewer, ui: &mut Ui, widget: Button<'_>, command: Command
 fn tools(viewer: &mut Viewer, ui: &mut Ui) {
     heading(ui, "MATERIALS");
     palette::show(ui, viewer.sandbox.world.materials(), &mut viewer.brush.material);
-    heading(ui, "BRUSH");
+    heading(ui, "TOOLS");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        for (tool, name, hint) in TOOLS {
+            let widget = Button::new(name).selected(viewer.brush.tool == tool);
+            if ui.add(widget).on_hover_text(hint).clicked() {
+                viewer.obey(Command::Use(tool));
+            }
+        }
+        ui.add_space(6.0);
+        let widget = Button::new("Overwrite").selected(viewer.brush.overwrite);
+        if ui.add(widget).on_hover_text("Otherwise paint fills only air.").clicked() {
+            viewer.obey(Command::Overwrite);
+        }
+    });
     ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = 160.0;
         let radius = egui::Slider::new(&mut viewer.brush.radius, 0..=MAX_RADIUS);
         ui.add(radius.logarithmic(true).smallest_positive(1.0).show_value(false));
-        ui.label(format!("radius {}", viewer.brush.radius));
-    });
-    ui.horizontal(|ui| {
-        for (overwrite, name) in [(false, "Fill only air"), (true, "Overwrite")] {
-            if ui.add(Button::new(name).selected(viewer.brush.overwrite == overwrite)).clicked() {
-                viewer.brush.overwrite = overwrite;
-            }
-        }
+        ui.label(format!("radius {}", viewer.brush.reach()));
     });
     heading(ui, "OVERLAYS");
     ui.horizontal(|ui| {

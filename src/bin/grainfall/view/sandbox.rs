@@ -215,8 +215,12 @@ impl Sandbox {
             }
             Job::Reset => self.world.restore(self.start.clone())?,
             Job::Clear => {
-                let empty = Bitmap::new(self.world.grid(), self.world.materials().clone());
-                self.world.restore(empty.with_seed(self.start.bitmap.seed()))?;
+                let start = &self.start.bitmap;
+                let empty = Bitmap::new(start.grid(), start.materials().clone())
+                    .with_seed(start.seed())
+                    .with_gravity(start.gravity())?
+                    .with_max_flying(start.max_flying())?;
+                self.world.restore(empty)?;
             }
             Job::Save => self.request(Purpose::Save)?,
             Job::StartRecording => {

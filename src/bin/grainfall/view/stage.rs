@@ -2,9 +2,11 @@
 
 use super::brush::Brush;
 use super::sandbox::{Job, Sandbox};
+use super::swing::Swing;
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
 use grainfall::render::Camera;
-use grainfall::{CellPos, Grid};
+use grainfall::{CellPos, Grid, Velocity};
+use std::time::{Duration, Instant};
 
 /// The zoom of one notch of the wheel, so that four notches double it.
 const NOTCH: f32 = 1.189_207_1;
@@ -22,6 +24,7 @@ pub struct Stage {
     fitted: bool,
     /// The screen point at which a pan last saw the pointer.
     grip: Option<[f32; 2]>,
+    swing: Swing,
     /// The pointer, while it is over the stage or painting.
     pub pointer: Option<Pos2>,
 }
@@ -35,6 +38,7 @@ impl Stage {
             grid,
             fitted: true,
             grip: None,
+            swing: Swing::default(),
             pointer: None,
         }
     }
@@ -95,11 +99,12 @@ impl Stage {
     }
 
     /// Acts on one event of the pointer. `is_free` says whether a point is on the stage
-    /// with nothing over it.
+    /// with nothing over it. `tick` is how long one lasts, and without it nothing is thrown.
     pub fn follow(
         &mut self,
         event: &Event,
         is_free: impl Fn(Pos2) -> bool,
+        tick: Option<Duration>,
         brush: &mut Brush,
         sandbox: &mut Sandbox,
     ) {
@@ -110,7 +115,10 @@ impl Stage {
                     self.grip = Some(self.to_screen(pos));
                 } else if let Some(cell) = self.cell_at(pos) {
                     sandbox.push(Job::Checkpoint);
-                    sandbox.push(Job::Edit(brush.press(cell, button != PointerButton::Primary)));
+                    self.swing.start(Instant::now(), pos);
+                    if let Some(edit) = brush.press(cell, button != PointerButton::Primary) {
+                        sandbox.push(Job::Edit(edit));
+                    }
                 }
             }
             Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
@@ -124,7 +132,10 @@ impl Stage {
                     self.pan([x - now[0], y - now[1]]);
                     self.grip = Some(now);
                 }
-                if let Some(edit) = self.cell_at(pos).and_then(|cell| brush.drag(cell)) {
+                let (fling, materials) = (self.fling(pos, tick), sandbox.world.materials());
+                if let Some(edit) =
+                    self.cell_at(pos).and_then(|to| brush.drag(to, fling, materials))
+                {
                     sandbox.push(Job::Edit(edit));
                 }
             }
@@ -138,6 +149,13 @@ impl Stage {
             }
             _ => {}
         }
+    }
+
+    /// The pointer's velocity in the world, if it is fast enough to throw.
+    fn fling(&mut self, to: Pos2, tick: Option<Duration>) -> Option<Velocity> {
+        let points = self.swing.follow(Instant::now(), to)? * tick?.as_secs_f32();
+        let cells = points / self.points_per_cell();
+        cells.is_finite().then(|| Velocity::new(cells.x, cells.y))
     }
 
     fn to_screen(&self, point: Pos2) -> [f32; 2] {

@@ -1,7 +1,7 @@
 //! The viewer's state, and what each command does to it.
 
 use super::brush::Brush;
-use super::clock::Clock;
+use super::clock::{BEAT, Clock};
 use super::commands::Command;
 use super::message::{Message, Post};
 use super::outputs::Outputs;
@@ -121,6 +121,7 @@ impl Viewer {
             Command::Reset => self.replace_cells(Job::Reset),
             Command::Clear => self.replace_cells(Job::Clear),
             Command::Undo => self.sandbox.push(Job::Undo),
+            Command::Use(tool) => self.brush.tool = tool,
             Command::Material(id) if usize::from(id) < materials => {
                 self.brush.material = MaterialId::new(id);
             }
@@ -196,10 +197,15 @@ impl Viewer {
         if ticks > 0 && now >= self.next_timing {
             self.wait_timed_step(ticks)?;
         } else {
-            self.sandbox.step(ticks)?;
+            self.step(ticks)?;
         }
         self.write_products();
         Ok(())
+    }
+
+    /// The time of day that a tick stands for. `None` while paused.
+    pub fn tick_length(&self) -> Option<Duration> {
+        (!self.paused).then(|| BEAT / self.ticks_per_frame.max(1))
     }
 
     /// When to draw again if nothing is touched. `None` is never.
@@ -218,10 +224,23 @@ impl Viewer {
         Ok(outcome?)
     }
 
+    fn step(&mut self, ticks: u64) -> Result<()> {
+        let Some(spray) = self.brush.spray(self.sandbox.world.mirror()).filter(|_| ticks > 0)
+        else {
+            return Ok(self.sandbox.step(ticks)?);
+        };
+        // Once a frame would break a jet into pellets.
+        for _ in 0..ticks {
+            self.sandbox.push(Job::Edit(spray.clone()));
+            self.sandbox.step(1)?;
+        }
+        Ok(())
+    }
+
     fn wait_timed_step(&mut self, ticks: u64) -> Result<()> {
         self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
         let start = Instant::now();
-        self.sandbox.step(ticks)?;
+        self.step(ticks)?;
         self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
         self.tick_time = start.elapsed() / ticks as u32;
         self.next_timing = Instant::now() + TIMING_INTERVAL;
