@@ -39,6 +39,7 @@ struct Look {
 @group(2) @binding(0) var input_a: texture_2d<f32>;
 @group(2) @binding(1) var input_b: texture_2d<f32>;
 @group(2) @binding(2) var input_c: texture_2d<f32>;
+@group(2) @binding(3) var input_d: texture_2d<f32>;
 
 struct Corner {
     @builtin(position) position: vec4<f32>,

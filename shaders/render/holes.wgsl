@@ -7,7 +7,11 @@
 const HOLE_REACH = 2;
 
 // Where the cell is that is drawn at `at`: on the rim if that is a hole, and otherwise `at` itself.
-fn drawn_from(at: vec2<i32>) -> vec2<i32> {
+// The search is dear, and is made only if there is `flight` nearby.
+fn drawn_from(at: vec2<i32>, flight: bool) -> vec2<i32> {
+    if !flight {
+        return at;
+    }
     let look = look_of(grainfall_material(at));
     // Flames are never hidden.
     if !is_thin(look.style) || look.glows {

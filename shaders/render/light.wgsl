@@ -1,4 +1,4 @@
-// Coarse pictures of the surroundings, one value a zone: glow, shadow, depth and haze.
+// Coarse pictures of the surroundings, one value a zone: glow, shadow, depth, haze and flight.
 
 #import render/holes
 
@@ -7,6 +7,8 @@ struct Zone {
     @location(0) light: vec4<f32>,
     // The colour of the gas.
     @location(1) haze: vec4<f32>,
+    // 1 if anything flies.
+    @location(2) flight: f32,
 }
 
 // The cell that stands for texel `i` of the zone that starts at texel `first`.
@@ -20,7 +22,6 @@ fn surveyed(first: vec2<i32>, i: i32) -> vec2<i32> {
 @fragment
 fn survey(corner: Corner) -> Zone {
     let first = (vec2<i32>(corner.position.xy) + frame.first_zone) * ZONE;
-    // Most zones have no flight, and are spared the search for holes.
     var flight = false;
     for (var i = 0; i < ZONE * ZONE; i++) {
         flight |= grainfall_flying(surveyed(first, i));
@@ -28,10 +29,7 @@ fn survey(corner: Corner) -> Zone {
     var sum = Zone();
     for (var i = 0; i < ZONE * ZONE; i++) {
         let at = surveyed(first, i);
-        var source = at;
-        if flight && at.y >= 0 {
-            source = drawn_from(at);
-        }
+        let source = drawn_from(at, flight && at.y >= 0);
         var cell = grainfall_cell(source);
         if cell.material == 0u {
             continue;
@@ -50,10 +48,11 @@ fn survey(corner: Corner) -> Zone {
         }
         sum.light.a += select(cell.mass, 0.0, is_thin(look.style));
     }
-    return Zone(sum.light / f32(ZONE * ZONE), sum.haze / f32(ZONE * ZONE));
+    return Zone(sum.light / f32(ZONE * ZONE), sum.haze / f32(ZONE * ZONE), f32(flight));
 }
 
-// Blurs the survey's light (a) and haze (b) over a few cells.
+// Blurs the survey's light (a) and haze (b) over a few cells. Its flight (c) grows by a zone, which
+// is as far as a filled hole can change the look of a cell.
 @fragment
 fn soften(corner: Corner) -> Zone {
     var sum = Zone();
@@ -61,6 +60,10 @@ fn soften(corner: Corner) -> Zone {
         let offset = (vec2(f32(i & 1), f32(i >> 1u)) - 0.5) * 1.3 / f32(frame.step);
         sum.light += tap(input_a, corner.position.xy + offset) / 4.0;
         sum.haze += tap(input_b, corner.position.xy + offset) / 4.0;
+    }
+    for (var i = 0; i < 9; i++) {
+        let zone = max(vec2<i32>(corner.position.xy) + vec2(i % 3, i / 3) - 1, vec2(0));
+        sum.flight = max(sum.flight, textureLoad(input_c, zone, 0).r);
     }
     return sum;
 }

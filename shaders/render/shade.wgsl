@@ -12,7 +12,7 @@ struct Shaded {
     @location(1) headroom: f32,
 }
 
-fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32) -> Setting {
+fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: bool) -> Setting {
     var beside = vec4(material);
     let detailed = frame.step <= 2;
     if detailed {
@@ -20,10 +20,8 @@ fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32) -> Setti
         var ways = array(vec2(0, -1), vec2(0, 1), vec2(-1, 0), vec2(1, 0));
         for (var i = 0; i < 4; i++) {
             // The walls continue whatever touches them, so that nothing has a rim along them.
-            var source = clamp(at + ways[i], vec2(0), last);
-            if !is_thin(looks[material].y) {
-                source = drawn_from(source);
-            }
+            let next = clamp(at + ways[i], vec2(0), last);
+            let source = drawn_from(next, flight && !is_thin(looks[material].y));
             beside = select(beside, vec4(grainfall_material(source)), vec4(0, 1, 2, 3) == vec4(i));
         }
     }
@@ -47,7 +45,8 @@ fn paint_gap(setting: Setting) -> vec4<f32> {
     return vec4(0.0);
 }
 
-fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool) -> Shaded {
+// `flying` is about this cell, and `flight` about its surroundings.
+fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool, flight: bool) -> Shaded {
     let fill = min(cell.mass, 1.0);
     let falling = is_thin(setting.styles.y);
     let spray = 1.0 - smoothstep(0.3, 0.8, setting.enclosure);
@@ -61,7 +60,7 @@ fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool)
         }
         var second = AIR;
         if setting.at.y >= 2 {
-            second = looks[grainfall_material(drawn_from(setting.at - vec2(0, 2)))].y;
+            second = looks[grainfall_material(drawn_from(setting.at - vec2(0, 2), flight))].y;
         }
         if is_thin(setting.styles.x) {
             // A hole under the surface has no surface of its own.
@@ -83,15 +82,16 @@ fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool)
         headroom *= 1.0 - scattered;
     }
     // A thin stream is translucent, but never invisible.
-    let opacity = select(mix(0.45, 1.0, sqrt(fill)), 1.0, headroom > 0.0 || flying);
+    var opacity = select(mix(0.45, 1.0, sqrt(fill)), 1.0, headroom > 0.0 || flying);
+    if all(setting.styles == vec4(LIQUID)) {
+        // Landing leaves partly full cells deep in a lake for a while, which would be dark specks.
+        opacity = mix(opacity, 1.0, smoothstep(0.6, 0.8, setting.enclosure));
+    }
     return Shaded(paint_liquid(look, setting, froth) * opacity, headroom);
 }
 
-fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
-    var source = at;
-    if near.a > 0.0 {
-        source = drawn_from(at);
-    }
+fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> Shaded {
+    let source = drawn_from(at, flight);
     var cell = grainfall_cell(source);
     cell.mass = select(cell.mass, 1.0, any(source != at));
     let lit = any(near.rgb > vec3(0.0));
@@ -103,7 +103,7 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
     if look.style == FIRE || (look.style == GAS && look.glows && frame.step > 2) {
         return Shaded(paint_fire(look, at, age), 0.0);
     }
-    let setting = setting_of(at, cell.material, far.a, near.a);
+    let setting = setting_of(at, cell.material, far.a, near.a, flight);
     var shaded = Shaded();
     if is_thin(look.style) {
         shaded.color = paint_gap(setting);
@@ -111,7 +111,7 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> Shaded {
             shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
         }
     } else if look.style == LIQUID {
-        shaded = shade_liquid(cell, look, setting, is_in_flight(at, source));
+        shaded = shade_liquid(cell, look, setting, is_in_flight(at, source), flight);
     } else {
         shaded.color = paint_solid(look, setting, age);
     }
@@ -134,7 +134,7 @@ fn sky(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> vec4<f32> {
     return vec4(open * (1.0 - 0.6 * roofed * roofed) * (1.0 - 0.15 * near.a), 1.0);
 }
 
-// Reads the softened light (a), the haze (b) and the spread light (c).
+// Reads the softened light (a), the haze (b), the spread light (c) and the flight (d).
 @fragment
 fn shade(corner: Corner) -> Shaded {
     let texel = vec2<i32>(corner.position.xy) + frame.first_texel;
@@ -142,13 +142,15 @@ fn shade(corner: Corner) -> Shaded {
     let near = tap(input_a, zone);
     let haze = tap(input_b, zone);
     let far = tap(input_c, zone);
+    let flight = textureLoad(input_d, vec2<i32>(zone), 0).r > 0.0;
 
     let samples = min(frame.step, MOST_SAMPLES);
     let last = vec2<i32>(grainfall_size()) - 1;
     var sum = Shaded();
     for (var i = 0; i < samples * samples; i++) {
         let index = texel * samples + vec2(i % samples, i / samples);
-        let one = shade_cell(min(representative(index, frame.step / samples), last), near, far);
+        let at = min(representative(index, frame.step / samples), last);
+        let one = shade_cell(at, near, far, flight);
         sum = Shaded(sum.color + one.color, one.headroom);
     }
     var color = sum.color / f32(samples * samples);

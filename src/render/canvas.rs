@@ -1,7 +1,9 @@
 //! The textures that the drawing passes hand to each other.
 
 use super::frame::zones_around;
-use super::pipelines::{COLOR_FORMAT, HEADROOM_FORMAT, LABEL, LIGHT_FORMAT, Pipelines};
+use super::pipelines::{
+    COLOR_FORMAT, FLIGHT_FORMAT, HEADROOM_FORMAT, LABEL, LIGHT_FORMAT, Pipelines,
+};
 use crate::gpu::bindings::bind_group;
 use wgpu::TextureUsages;
 
@@ -30,10 +32,11 @@ impl Canvas {
         };
         let zones = size.map(|texels| zones_around(texels, 1));
         let [light, haze, soft_light, soft_haze] = [(); 4].map(|()| view(zones, LIGHT_FORMAT));
+        let [flight, flight_nearby] = [(); 2].map(|()| view(zones, FLIGHT_FORMAT));
         let [color, headroom] = [COLOR_FORMAT, HEADROOM_FORMAT].map(|format| view(size, format));
-        // The survey's two textures are free again once it has been softened.
+        // The survey's light and haze are free again once they have been softened.
         let (across, far) = (&light, &haze);
-        let inputs = |views: [&wgpu::TextureView; 3]| {
+        let inputs = |views: [&wgpu::TextureView; 4]| {
             let resources = views.map(wgpu::BindingResource::TextureView);
             bind_group(device, &pipelines.inputs_layout, resources)
         };
@@ -43,13 +46,13 @@ impl Canvas {
         };
         // An input that a pass does not read is any texture that it does not write.
         let stages = [
-            stage([&color; 3], &[&light, &haze]),
-            stage([&light, &haze, &haze], &[&soft_light, &soft_haze]),
-            stage([&soft_light; 3], &[across]),
-            stage([across; 3], &[far]),
-            stage([&soft_light, &soft_haze, far], &[&color, &headroom]),
+            stage([&color; 4], &[&light, &haze, &flight]),
+            stage([&light, &haze, &flight, &flight], &[&soft_light, &soft_haze, &flight_nearby]),
+            stage([&soft_light; 4], &[across]),
+            stage([across; 4], &[far]),
+            stage([&soft_light, &soft_haze, far, &flight_nearby], &[&color, &headroom]),
         ];
-        Self { size, stages, shaded: inputs([&color, &headroom, &headroom]) }
+        Self { size, stages, shaded: inputs([&color, &headroom, &headroom, &headroom]) }
     }
 }
 

@@ -12,6 +12,7 @@ pub const LABEL: Option<&str> = Some("grainfall draw");
 pub const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const HEADROOM_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+pub const FLIGHT_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 fn source() -> String {
     let styles = Style::ALL.map(|style| {
@@ -47,8 +48,8 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let [frame_layout, inputs_layout] = [[uniform, uniform, sampler], [texture; 3]]
-            .map(|types| bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, &types));
+        let [frame_layout, inputs_layout] = [&[uniform, uniform, sampler][..], &[texture; 4]]
+            .map(|types| bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, types));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: LABEL,
             bind_group_layouts: &[cells.layout(), &frame_layout, &inputs_layout].map(Some),
@@ -82,8 +83,8 @@ impl Pipelines {
             })
         };
         let offscreen = [
-            ("survey", &[LIGHT_FORMAT; 2][..]),
-            ("soften", &[LIGHT_FORMAT; 2]),
+            ("survey", &[LIGHT_FORMAT, LIGHT_FORMAT, FLIGHT_FORMAT][..]),
+            ("soften", &[LIGHT_FORMAT, LIGHT_FORMAT, FLIGHT_FORMAT]),
             ("spread_across", &[LIGHT_FORMAT]),
             ("spread_down", &[LIGHT_FORMAT]),
             ("shade", &[COLOR_FORMAT, HEADROOM_FORMAT]),
