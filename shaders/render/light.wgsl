@@ -22,9 +22,12 @@ fn surveyed(first: vec2<i32>, i: i32) -> vec2<i32> {
 @fragment
 fn survey(corner: Corner) -> Zone {
     let first = (vec2<i32>(corner.position.xy) + frame.first_zone) * ZONE;
+    // Past a wall there is only the world's last row or column, which may be all one crack.
+    let last = (vec2<i32>(grainfall_size()) - 1) / frame.step + 1 - ZONE;
+    let inside = min(vec2(max(first.x, 0), first.y), max(last, vec2(0)));
     var flight = false;
     for (var i = 0; i < ZONE * ZONE; i++) {
-        flight |= grainfall_flying(surveyed(first, i));
+        flight |= grainfall_flying(surveyed(inside, i));
     }
     var sum = Zone();
     for (var i = 0; i < ZONE * ZONE; i++) {
