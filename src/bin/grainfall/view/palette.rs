@@ -7,7 +7,7 @@ use grainfall::{Material, MaterialId, Materials};
 
 const COLUMNS: usize = 3;
 const GAP: f32 = 4.0;
-const HEIGHT: f32 = 24.0;
+const HEIGHT: f32 = 20.0;
 
 pub fn show(ui: &mut Ui, materials: &Materials, chosen: &mut MaterialId) {
     let width = ((ui.available_width() + GAP) / COLUMNS as f32 - GAP).floor();
