@@ -66,7 +66,7 @@ impl Blast {
         let noise = random::hash(key ^ random::SCATTER, x, y);
         let top = (4 * ONE + self.radius * 56).min(9 * ONE);
         let share = 256 - distance * 6 / self.radius.max(1);
-        let speed = (top * share >> 8) * (192 + (noise & 127) as i32) >> 8;
+        let speed = (((top * share) >> 8) * (192 + (noise & 127) as i32)) >> 8;
         let way = [0, 1].map(|k| {
             let scatter = (noise >> (8 + 8 * k) & 63) as i32 * 2 - 63;
             outward[k] * 16 * 200 / distance + open[k] * 160 / 256 + scatter / 2

@@ -20,10 +20,13 @@ pub struct Paints {
     pub later: Vec<ScheduledEdit>,
 }
 
+/// Reads one kind of edit, given a salt for its randomness.
+type Reader<'a> = &'a dyn Fn(Table<'_>, u32) -> Parsed<Edit>;
+
 /// Paints come first, then pushes, then blasts.
 pub fn read(scene: Table<'_>, materials: &Materials) -> Parsed<Paints> {
     let mut paints = Paints::default();
-    let kinds: [(_, &dyn Fn(Table<'_>, u32) -> Parsed<Edit>); 3] = [
+    let kinds: [(_, Reader<'_>); 3] = [
         ("paint", &|table, salt| edit(table, materials, salt)),
         ("push", &throws::push),
         ("blast", &throws::blast),

@@ -58,9 +58,9 @@ fn add(
         for kind in 0..3 {
             let (x, y) = places[kind];
             firsts[kind][i] = index(x.node, y.node);
-            for corner in 0..4 {
+            for (share, weight) in shares[kind].iter_mut().zip(weights(x, y)) {
                 // Rounded up, so that any node that it will read from has heard of it.
-                shares[kind][corner][i] = (weights(x, y)[corner] * volumes[i] + 255) >> 8;
+                share[i] = (weight * volumes[i] + 255) >> 8;
             }
         }
         nearest[i] = index(x.nearest(), y.nearest());
