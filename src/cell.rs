@@ -55,6 +55,8 @@ pub struct Cell {
     pub mass: Mass,
     /// Whether it is in flight, and only passing through this place.
     pub flying: bool,
+    /// Whether it belongs to a [body](crate::bodies), and not to the terrain.
+    pub in_body: bool,
 }
 
 impl Cell {

@@ -1,5 +1,6 @@
 //! What can go wrong while building and running a world.
 
+use crate::bodies::BodyId;
 use crate::{CellPos, MaterialId};
 
 /// A result whose error is grainfall's [`Error`].
@@ -99,6 +100,15 @@ pub enum Error {
     /// A call that waits was made while a step's encoder was still open.
     #[error("a step is recorded but not submitted; submit or drop its encoder before waiting")]
     StepNotSubmitted,
+    /// The world has no body with this id.
+    #[error("there is no body {}", .0.index())]
+    NoSuchBody(BodyId),
+    /// A body was added with the id of one that is there.
+    #[error("there is a body {} already", .0.index())]
+    BodyExists(BodyId),
+    /// What a [`Tracker`](crate::bodies::Tracker) with a fixed delay needs has not come back yet.
+    #[error("the GPU is further behind than the bodies' delay; wait for the world, and try again")]
+    Behind,
 }
 
 impl Error {

@@ -121,6 +121,11 @@ impl Layout {
         self.tiles_across * self.tiles_down
     }
 
+    /// The unshifted block rows in the world.
+    pub fn block_rows(self) -> u32 {
+        self.width.div_ceil(TILE) * self.height
+    }
+
     /// The block rows in the world and in a margin of a tile all round it.
     pub fn rooms(self) -> u32 {
         (self.tiles_across + 2) * (self.tiles_down + 2) * TILE

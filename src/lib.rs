@@ -32,6 +32,7 @@
 //! | `cli` (default) | the `grainfall` command, with the first three; games should turn it off |
 
 mod bitmap;
+pub mod bodies;
 mod cell;
 pub mod colliders;
 mod edit;

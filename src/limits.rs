@@ -34,3 +34,11 @@ pub const MAX_BLAST_RADIUS: u32 = 256;
 pub const MAX_EXPLOSION_RADIUS: u32 = 32;
 /// Regions watched at once.
 pub const MAX_WATCHED_REGIONS: usize = 64;
+/// Bodies in a world. Their ids are below this.
+pub const MAX_BODIES: usize = 4096;
+/// Cells along either side of a body.
+pub const MAX_BODY_SIDE: u32 = 512;
+/// The squares of 32×32 cells that it takes to cover all of a world's bodies, each by itself.
+pub const MAX_BODY_SQUARES: u32 = 8192;
+/// Magnitude of a coordinate of a body's pose.
+pub const MAX_BODY_COORDINATE: u32 = 500_000;

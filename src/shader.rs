@@ -19,6 +19,10 @@ macro_rules! files {
 /// The files that can be imported.
 const SHARED: &[(&str, &str)] = files![
     "bitmap/blast",
+    "bitmap/bodies/atlas",
+    "bitmap/bodies/harvest",
+    "bitmap/bodies/owners",
+    "bitmap/bodies/tallies",
     "bitmap/flags",
     "bitmap/flyers",
     "bitmap/grain",
@@ -57,6 +61,7 @@ const SHARED: &[(&str, &str)] = files![
     "render/light",
     "render/shade",
     "render/styles",
+    "rules/bodies",
     "rules/flight",
     "rules/mod",
     "rules/params",

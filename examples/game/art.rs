@@ -19,20 +19,6 @@ pub const WORM: Sprite = &[
     ".kkkkkk....",
 ];
 
-#[rustfmt::skip]
-pub const CRATE: Sprite = &[
-    "kkkkkkkkkk",
-    "kyyyyyyyyk",
-    "kyybbbbbBk",
-    "kyByybbbBk",
-    "kybByybbBk",
-    "kybbByybBk",
-    "kybbbByyBk",
-    "kybbbbByBk",
-    "kyBBBBBBBk",
-    "kkkkkkkkkk",
-];
-
 pub const GRENADE: Sprite = &["..ww.", ".kkk.", "kGggk", "kgggk", ".kkk."];
 pub const FIREBOMB: Sprite = &["..s..", ".kwk.", "ksrrk", "krrrk", ".kkk."];
 pub const SIGHT: Sprite = &["..w..", ".....", "w.r.w", ".....", "..w.."];
@@ -58,8 +44,6 @@ pub fn color(character: char) -> Option<u32> {
         'g' => 0x4c7838ff,
         'G' => 0x88b858ff,
         'y' => 0xe8b060ff,
-        'b' => 0xb87838ff,
-        'B' => 0x80502cff,
         'r' => 0xe84828ff,
         's' => 0xffe060ff,
         _ => return None,

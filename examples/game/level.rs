@@ -2,7 +2,7 @@
 
 use crate::play::{CELL, GRAVITY, TICK};
 use grainfall::{
-    Bitmap, Edit, Grid, Kind, Material, MaterialId, Materials, Reaction, Rect, Result,
+    Bitmap, CellPos, Edit, Grid, Kind, Material, MaterialId, Materials, Reaction, Rect, Result,
 };
 use grainfall::{ScheduledEdit, Shape, Snapshot};
 
@@ -20,8 +20,15 @@ pub const FLAME: MaterialId = MaterialId::new(14);
 pub const SMOKE: MaterialId = MaterialId::new(15);
 
 pub const START: [f32; 2] = [96.0, 110.0];
-pub const CRATES: [[f32; 2]; 6] =
-    [[200.0, 122.0], [211.0, 122.0], [205.0, 112.0], [395.0, 120.0], [536.0, 70.0], [548.0, 60.0]];
+/// Their top left corners.
+pub const CRATES: [CellPos; 6] = [
+    CellPos::new(195, 117),
+    CellPos::new(206, 117),
+    CellPos::new(200, 106),
+    CellPos::new(390, 115),
+    CellPos::new(531, 65),
+    CellPos::new(543, 55),
+];
 pub const STARS: [[f32; 2]; 6] =
     [[135.0, 119.0], [291.0, 58.0], [392.0, 166.0], [82.0, 180.0], [330.0, 206.0], [590.0, 176.0]];
 
@@ -69,6 +76,8 @@ fn materials() -> Result<Materials> {
             fire.burn_duration = Some(70);
             (fire.decay_chance, fire.becomes) = (Some(0.025), Some("flame".into()))
         })
+        .change("bark", |bark| bark.density = Some(0.7))
+        .change("leaves", |leaves| leaves.density = Some(0.1))
         .change("stone", |stone| (stone.hardness, stone.color) = (60, [0x70, 0x68, 0x74]))
         .change("wood", |wood| wood.color = [0xa8, 0x70, 0x3c])
         .change("water", |water| {

@@ -89,20 +89,18 @@ impl App {
         self.input.aim = screen.camera(game).to_world(self.pointer).into();
 
         game.world.collect()?;
-        for _ in 0..ticks {
-            game.tick(if self.demo.is_some() { script::input(game.age) } else { self.input })?;
-            self.input.throw = None;
-        }
-        screen.step_and_draw(game, ticks)?;
+        let inputs = (game.age..game.age + ticks).map(|tick| match self.demo {
+            Some(_) => script::input(tick),
+            None => Input { throw: self.input.throw.take(), ..self.input },
+        });
+        screen.step_and_draw(game, inputs)?;
 
         if let Some(demo) = &mut self.demo {
             demo.frames_left = demo.frames_left.saturating_sub(1);
             if demo.frames_left == 0 {
                 screen.wait_screenshot(game, &demo.screenshot)?;
-                println!(
-                    "{} ticks, {} cells dug, {} slabs broken off",
-                    game.age, game.dug, game.broken_off
-                );
+                let bodies = game.bodies.handles().count();
+                println!("{} ticks, {} cells dug, {bodies} bodies", game.age, game.dug);
                 self.running = None;
                 events.exit();
             }

@@ -2,11 +2,10 @@
 
 use crate::art::{self, Sprite};
 use crate::level::{self, HEIGHT, WIDTH};
-use crate::play::{Burst, CELL, Effect, GRAVITY, Game, TICK, Thing, Weapon};
+use crate::play::{Burst, CELL, Effect, GRAVITY, Game, TICK, Weapon};
 use crate::quads::Quad;
 use grainfall::colliders::rapier::rapier2d::prelude::Vector;
 use grainfall::render::Camera;
-use grainfall::{MaterialId, Materials, Rect, Stamp};
 use std::f32::consts::TAU;
 
 const HELP: &str = "A/D: WALK   W: JUMP/SWIM   CLICK: GRENADE   RIGHT CLICK: FIREBOMB   R: RESTART";
@@ -20,16 +19,13 @@ pub fn quads(game: &Game, camera: &Camera) -> [Vec<Quad>; 2] {
         let middle = Vector::new(x as f32 + 0.5, (top + HEIGHT as f32) / 2.0);
         Quad::new(middle, [1.0, HEIGHT as f32 - top], 0x2c2028ff)
     }));
-    for (body, thing) in &game.things {
-        let (at, angle) = (game.place_of(*body), game.physics.bodies[*body].rotation().angle());
-        match thing {
-            Thing::Crate => behind.extend(sprite(art::CRATE, at, angle)),
-            Thing::Bomb(Weapon::Grenade) => in_front.extend(sprite(art::GRENADE, at, angle)),
-            Thing::Bomb(Weapon::Firebomb) => in_front.extend(sprite(art::FIREBOMB, at, angle)),
-            Thing::Slab(island) => {
-                behind.extend(slab(island.cells(), game.world.materials(), at, angle))
-            }
-        }
+    for &(body, weapon) in &game.bombs {
+        let rows = if weapon == Weapon::Grenade { art::GRENADE } else { art::FIREBOMB };
+        in_front.extend(sprite(
+            rows,
+            game.place_of(body),
+            game.physics.bodies[body].rotation().angle(),
+        ));
     }
     let bob = Vector::Y * (game.age as f32 / 15.0).sin();
     in_front.extend(game.stars.iter().flat_map(|&star| sprite(art::STAR, star + bob, 0.0)));
@@ -80,20 +76,6 @@ fn sprite(rows: Sprite, middle: Vector, angle: f32) -> impl Iterator<Item = Quad
             let offset = Vector::new(x as f32, y as f32) - half;
             Some(cell(middle, angle, offset, art::color(character)?.to_be_bytes()))
         })
-    })
-}
-
-fn slab(
-    cells: &Stamp,
-    materials: &Materials,
-    origin: Vector,
-    angle: f32,
-) -> impl Iterator<Item = Quad> {
-    Rect::new(0, 0, cells.width(), cells.height()).cells().filter_map(move |at| {
-        let id = Some(cells.material(at)).filter(|&id| id != MaterialId::AIR)?;
-        let shade = 0.9 + 0.16 * noise(at.x as u32, at.y as u32);
-        let [red, green, blue] = materials.get(id)?.color.map(|v| (f32::from(v) * shade) as u8);
-        Some(cell(origin, angle, Vector::new(at.x as f32, at.y as f32), [red, green, blue, 255]))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::level::{HEIGHT, WIDTH};
-use crate::play::Game;
+use crate::play::{Game, Input};
 use crate::quads::Painter;
 use crate::scene;
 use grainfall::render::{Camera, Options, Renderer};
@@ -71,10 +71,16 @@ impl Screen {
         Camera::new(center, zoom, viewport)
     }
 
-    /// One encoder and one submit, with no wait for the GPU.
-    pub fn step_and_draw(&mut self, game: &mut Game, ticks: u32) -> Result {
+    /// A tick for each input. One encoder and one submit, with no wait for the GPU.
+    pub fn step_and_draw(
+        &mut self,
+        game: &mut Game,
+        inputs: impl Iterator<Item = Input>,
+    ) -> Result {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        game.world.step(&mut encoder, ticks.into())?;
+        for input in inputs {
+            game.tick(input, &mut encoder)?;
+        }
         let frame = match self.surface.get_current_texture() {
             Success(frame) | Suboptimal(frame) => Some(frame),
             Outdated | Lost => {

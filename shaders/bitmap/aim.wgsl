@@ -30,7 +30,8 @@ fn aim(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
         }
         var mark = edits[brush + BRUSH_THROW];
         if blasts {
-            mark = blast_throw(blast, open, at, edits[brush + BRUSH_KEY], 0u) & when(exposed(blast, at));
+            shove_body(blast, at, edits[brush + BRUSH_KEY]);
+            mark = blast_throw(blast, open, at, edits[brush + BRUSH_KEY], 0u) & when(exposed(blast, at, false));
         }
         if mark != 0u {
             marks[cell_index(at.x, at.y)] = mark;

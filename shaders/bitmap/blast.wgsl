@@ -1,5 +1,8 @@
 // Which cells a blast reaches, and how it throws them.
 
+#import bitmap/bodies/owners
+#import bitmap/bodies/tallies
+#import bitmap/flags
 #import bitmap/throw
 #import passes/cells
 
@@ -12,6 +15,11 @@ struct Blast {
 // A cell's material, or air outside the world.
 fn id_if_any(at: vec2<i32>) -> u32 {
     return select(0u, id_of(clamp(at.x, 0, i32(WIDTH) - 1), clamp(at.y, 0, i32(HEIGHT) - 1)), in_world(at));
+}
+
+// For a cell in the world. It goes by the mark, since a world with no bodies has no owners.
+fn is_in_body(at: vec2<i32>) -> bool {
+    return has(in_bodies(load(at.x, at.y)), u32(at.x) % STRIP);
 }
 
 // The way to the open air around a blast: 256 long if that is all on one side.
@@ -27,15 +35,23 @@ fn open_side(blast: Blast) -> vec2<i32> {
     return sum * 256 / max(extent(sum), 128);
 }
 
+// Gives a body the push of a blast on one of its cells, which only terrain can shield.
+fn shove_body(blast: Blast, at: vec2<i32>, key: u32) {
+    if is_in_body(at) && exposed(blast, at, true) {
+        jolt(owner_at(at), at, BLAST_WEIGHT, velocity_of(blast_throw(blast, vec2(0), at, key, 0u)));
+        stir(at.x, at.y);
+    }
+}
+
 // Whether no static cell harder than a blast lies on the line from its centre to a cell. The line steps
 // along one axis at a time, so it cannot slip through a diagonal wall.
-fn exposed(blast: Blast, to: vec2<i32>) -> bool {
+fn exposed(blast: Blast, to: vec2<i32>, past_bodies: bool) -> bool {
     let span = abs(blast.center - to);
     var at = to;
     var error = span.y - span.x;
     for (var left = max(span.x + span.y, 1); left > 0; left--) {
         let id = id_if_any(at);
-        if is(entries[id], STATIC) && entries[id].hardness > blast.power {
+        if is(entries[id], STATIC) && entries[id].hardness > blast.power && !(past_bodies && is_in_body(at)) {
             return false;
         }
         at += sign(blast.center - to) * select(vec2(1, 0), vec2(0, 1), error >= 0);

@@ -43,7 +43,11 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
             rebuild(x, y, 1u);
         }
     }
-    let leaves = can_leave(grain);
+    if params.cause == CAUSE_BODY && grain.heading == FLYING {
+        // Its record has let go of it.
+        grain.heading = 0u;
+    }
+    let leaves = params.cause == CAUSE_BODY || can_leave(grain);
     let slot = atomicLoad(&ledger[FIRST_SLOT]) + rank;
     if leaves && slot < params.budget {
         let name = (atomicLoad(&ledger[FIRST_NAME]) + rank) & NAME_MASK;
@@ -53,6 +57,10 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
             flyer.bytes = (mark >> 24u) << UNREST;
             hold(&flyer, grain);
             grain = plug();
+        } else if params.cause == CAUSE_BODY {
+            flyer.bytes = ((mark >> 24u) << UNREST) | ((SHOVED | (SPENT & when(mark >> 24u == 0u))) << FLAGS);
+            hold(&flyer, grain);
+            grain = Grain();
         } else {
             grain.heading = FLYING;
         }

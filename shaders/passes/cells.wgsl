@@ -1,5 +1,6 @@
 // A block row in registers. `src/layout.rs` describes how it is stored.
 
+#import bitmap/grain
 #import layout
 #import generated/selectors
 #buffer strips: array<vec4<u32>>
@@ -19,6 +20,11 @@ struct Cells {
 // flow sources, and after it neither.
 fn displaced(c: Cells) -> u32 {
     return c.from_left & c.from_right;
+}
+
+// The cells that bear a body's mark.
+fn in_bodies(c: Cells) -> u32 {
+    return c.from_left & ~c.from_right & ~is_loose(c);
 }
 
 // Two strips' words, each holding two planes, to four planes of 32 cells, and back.
@@ -102,4 +108,16 @@ fn id_at(c: Cells, bit: u32) -> u32 {
 
 fn id_of(x: i32, y: i32) -> u32 {
     return id_at(load(x, y), u32(x) % STRIP);
+}
+
+fn sidecar_of(c: Cells, x: i32, y: i32, bit: u32) -> Sidecar {
+    if has(c.carries, bit) {
+        return sidecars[cell_index(x + i32(bit), y)];
+    }
+    return Sidecar();
+}
+
+fn pick_up(c: Cells, x: i32, y: i32, bit: u32) -> Grain {
+    let heading = u32(has(c.from_right, bit)) * LEFT + u32(has(c.from_left, bit)) * RIGHT;
+    return Grain(id_at(c, bit), heading, sidecar_of(c, x, y, bit));
 }

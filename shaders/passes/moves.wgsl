@@ -16,23 +16,11 @@ fn store(x: i32, y: i32, c: Cells) {
     }
 }
 
-fn sidecar_of(c: Cells, x: i32, y: i32, bit: u32) -> Sidecar {
-    if has(c.carries, bit) {
-        return sidecars[cell_index(x + i32(bit), y)];
-    }
-    return Sidecar();
-}
-
 fn set_sidecar(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, value: Sidecar) {
     if value != Sidecar() || has((*c).carries, bit) {
         sidecars[cell_index(x + i32(bit), y)] = value;
     }
     (*c).carries = pick(1u << bit, when(value != Sidecar()), (*c).carries);
-}
-
-fn pick_up(c: Cells, x: i32, y: i32, bit: u32) -> Grain {
-    let heading = u32(has(c.from_right, bit)) * LEFT + u32(has(c.from_left, bit)) * RIGHT;
-    return Grain(id_at(c, bit), heading, sidecar_of(c, x, y, bit));
 }
 
 // Overwrites a cell, which has then acted.

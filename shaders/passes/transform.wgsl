@@ -8,8 +8,10 @@ fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
     if old.id == id {
         return;
     }
-    let grain = changed_to(old, id, x + i32(bit), y);
-    if is(entries[grain.id], STATIC) || is(entries[old.id], STATIC) {
+    var grain = changed_to(old, id, x + i32(bit), y);
+    if is(entries[old.id], STATIC) && old.heading == IN_BODY {
+        grain.heading = IN_BODY & when(is(entries[grain.id], STATIC));
+    } else if is(entries[grain.id], STATIC) || is(entries[old.id], STATIC) {
         flag_chunk(DIRTY, x + i32(bit), y);
         flag_tile(UNREAD_STATIC, x + i32(bit), y);
     }

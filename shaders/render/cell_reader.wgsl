@@ -1,5 +1,4 @@
-// Reads a world's cells. `GrainfallCell`, `grainfall_size`, `grainfall_material`, `grainfall_cell`
-// and `grainfall_flying` are public; names that start with `grainfall_own_` may change in any release.
+// Reads a world's cells. Names that start with `grainfall_own_` may change in any release.
 
 struct GrainfallCell {
     // The material's id; 0 is air.
@@ -16,6 +15,8 @@ struct grainfall_own_Layout {
     size: vec2<u32>,
     strips_across: u32,
     vecs_per_strip: u32,
+    // A bit for each id.
+    statics: array<vec4<u32>, 2>,
 }
 
 @group(grainfall_own_GROUP) @binding(0) var<uniform> grainfall_own_layout: grainfall_own_Layout;
@@ -57,7 +58,7 @@ fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
     return GrainfallCell(
         material,
         (sidecar >> grainfall_own_TIMER_SHIFT) & grainfall_own_TIMER_MASK,
-        i32(from_right) - i32(from_left),
+        select(i32(from_right) - i32(from_left), 0, grainfall_own_is_static(material)),
         select(f32(steps) / f32(grainfall_own_FULL), 1.0, steps == 0u),
     );
 }
@@ -70,6 +71,16 @@ fn grainfall_flying(at: vec2<i32>) -> bool {
     let strip = grainfall_own_strips[grainfall_own_index(at)];
     return (grainfall_own_bit(strip, grainfall_own_FROM_LEFT, at)
         & grainfall_own_bit(strip, grainfall_own_FROM_RIGHT, at)) != 0u;
+}
+
+// Whether the cell shown here belongs to a body.
+fn grainfall_in_body(at: vec2<i32>) -> bool {
+    return grainfall_own_is_static(grainfall_material(at))
+        && grainfall_own_bit(grainfall_own_strips[grainfall_own_index(at)], grainfall_own_FROM_LEFT, at) != 0u;
+}
+
+fn grainfall_own_is_static(id: u32) -> bool {
+    return ((grainfall_own_layout.statics[id / 128u][id / 32u % 4u] >> (id % 32u)) & 1u) != 0u;
 }
 
 fn grainfall_own_index(at: vec2<i32>) -> u32 {

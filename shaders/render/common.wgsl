@@ -35,6 +35,8 @@ struct Look {
 @group(1) @binding(0) var<uniform> frame: Frame;
 @group(1) @binding(1) var<uniform> looks: array<vec4<u32>, 256>;
 @group(1) @binding(2) var bilinear: sampler;
+// For each cell that shows a body: the body's number, and then the y and x of its own cell in 9 bits each.
+@group(1) @binding(3) var<storage, read> owners: array<u32>;
 // What the earlier passes made. Each entry point says what it finds in them.
 @group(2) @binding(0) var input_a: texture_2d<f32>;
 @group(2) @binding(1) var input_b: texture_2d<f32>;
@@ -62,6 +64,15 @@ fn look_of(material: u32) -> Look {
 // 0 when new, and 1 at the end of its life.
 fn age_of(cell: GrainfallCell, look: Look) -> f32 {
     return select(0.0, min(f32(cell.timer) / max(look.life, 1.0), 1.0), look.life > 0.0);
+}
+
+const NO_BODY = 0xffffffffu;
+
+fn owner_at(at: vec2<i32>) -> u32 {
+    if !grainfall_in_body(at) {
+        return NO_BODY;
+    }
+    return owners[u32(at.y) * grainfall_size().x + u32(at.x)];
 }
 
 fn is_thin(style: u32) -> bool {

@@ -14,6 +14,8 @@ struct Shaded {
 
 fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: bool) -> Setting {
     var beside = vec4(material);
+    var seams = vec4(false);
+    let owner = owner_at(at);
     let detailed = frame.step <= 2;
     if detailed {
         let last = vec2<i32>(grainfall_size()) - 1;
@@ -23,10 +25,14 @@ fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: 
             let next = clamp(at + ways[i], vec2(0), last);
             let source = drawn_from(next, flight && !is_thin(looks[material].y));
             beside = select(beside, vec4(grainfall_material(source)), vec4(0, 1, 2, 3) == vec4(i));
+            if owner != NO_BODY && (owner_at(next) ^ owner) >> 18u != 0u {
+                seams |= vec4(0, 1, 2, 3) == vec4(i);
+            }
         }
     }
     let styles = vec4(looks[beside.x].y, looks[beside.y].y, looks[beside.z].y, looks[beside.w].y);
-    return Setting(at, depth, enclosure, beside, styles, detailed);
+    let in_body = vec2<i32>(vec2(owner, owner >> 9u) & vec2(511u));
+    return Setting(select(in_body, at, owner == NO_BODY), depth, enclosure, beside, styles, seams, detailed);
 }
 
 // Moving liquid is riddled with holes one cell across, and falling bodies with gaps one row high.

@@ -4,6 +4,7 @@
 
 // What lies around a cell.
 struct Setting {
+    // Where it is in its pattern, which turns with a body.
     at: vec2<i32>,
     // 0 in the open, and 1 under a thick cover.
     depth: f32,
@@ -12,6 +13,8 @@ struct Setting {
     // The materials above, below, left and right, and their styles.
     beside: vec4<u32>,
     styles: vec4<u32>,
+    // The sides on which its body ends.
+    seams: vec4<bool>,
     // False when cells are too small to see: neighbours are not read, and patterns are left out.
     detailed: bool,
 }
@@ -75,7 +78,7 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
     var relief = 0.0;
     if setting.detailed {
         let s = setting.styles;
-        let open = !vec4(is_solid(s.x), is_solid(s.y), is_solid(s.z), is_solid(s.w));
+        let open = setting.seams | !vec4(is_solid(s.x), is_solid(s.y), is_solid(s.z), is_solid(s.w));
         let rim = dot(vec4<f32>(open), vec4(0.3, -0.2, 0.1, -0.1));
         relief = pattern(look.style, setting.at) + rim * select(1.0, 0.25, look.style == GRAINS);
     }

@@ -16,6 +16,7 @@ struct Entry {
     heft: u32,
     radius: u32,
     power: u32,
+    density: u32,
 }
 
 #uniform entries: array<Entry, 256>

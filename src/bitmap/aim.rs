@@ -27,10 +27,12 @@ impl Bitmap {
                 }
                 match brush.force? {
                     Force::Throw(throw) => Struck::add(&mut struck, x, y, throw),
-                    Force::Blast(blast) if self.exposed(blast, [x, y]) => {
-                        Struck::add(&mut struck, x, y, blast.throw(open, [x, y], brush.key, 0));
+                    Force::Blast(blast) => {
+                        self.shove_body(blast, [x, y], brush.key);
+                        if self.exposed(blast, [x, y], false) {
+                            Struck::add(&mut struck, x, y, blast.throw(open, [x, y], brush.key, 0));
+                        }
                     }
-                    Force::Blast(_) => {}
                 }
             }
         }

@@ -14,13 +14,19 @@ impl Bitmap {
     /// [`Removal`](crate::Removal) counts it.
     ///
     /// # Errors
-    /// If it names an unregistered material or is past the [`limits`](crate::limits).
+    /// If it names an unregistered material or a body that is gone, or is past the
+    /// [`limits`](crate::limits).
     pub fn apply(&mut self, edit: &Edit) -> Result<Vec<Amount>> {
         edit.check(&self.materials)?;
+        edit.body_edit().map_or(Ok(()), |edit| self.bodies.table.check(edit))?;
         Ok(self.apply_checked(edit))
     }
 
     pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Vec<Amount> {
+        if let Some(edit) = edit.body_edit() {
+            self.change_bodies(edit);
+            return Vec::new();
+        }
         let mut removed = Tally::new(self.materials.count());
         let strokes = edit.strokes(&self.materials, self.grid.bounds(), self.seed, self.tick);
         let struck: Vec<_> = strokes.iter().filter_map(|stroke| self.aim(stroke)).collect();
@@ -31,6 +37,9 @@ impl Bitmap {
         if !struck.is_empty() {
             self.kick(&struck);
             self.launch(&struck, Cause::Edit, 0, &mut removed);
+        }
+        if self.bodies.table.span() != 0 {
+            self.harvest(strokes.iter().map(|stroke| stroke.tile.into()));
         }
         removed.amounts()
     }

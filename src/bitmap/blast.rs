@@ -2,6 +2,7 @@
 
 use super::Bitmap;
 use super::throw::Throw;
+use crate::rules::bodies::BLAST_WEIGHT;
 use crate::rules::flight::{ONE, extent, scale_down};
 use crate::rules::{FLIES, STATIC, random};
 
@@ -36,12 +37,22 @@ impl Bitmap {
         sum.map(|along| along * 256 / extent(sum).max(128))
     }
 
+    /// Gives a body the push of a blast on one of its cells, which only terrain can shield. It is straight
+    /// outward, since the open side is seldom the body's.
+    pub(crate) fn shove_body(&self, blast: Blast, at: [i32; 2], key: u32) {
+        if let Some(owner) = self.bodies.owners.at(at).filter(|_| self.exposed(blast, at, true)) {
+            self.bodies.jolt(owner, at, BLAST_WEIGHT, blast.throw([0, 0], at, key, 0).velocity());
+            self.flags.stir(at[0], at[1]);
+        }
+    }
+
     /// Whether no static cell harder than a blast lies on the line from its centre to a cell. The line
     /// steps along one axis at a time, so it cannot slip through a diagonal wall.
-    pub(crate) fn exposed(&self, blast: Blast, to: [i32; 2]) -> bool {
+    pub(crate) fn exposed(&self, blast: Blast, to: [i32; 2], past_bodies: bool) -> bool {
         let hard = |[x, y]: [i32; 2]| {
             self.holds(x, y, STATIC)
                 && self.rules.entry(self.planes.rows().id(x, y)).hardness > blast.power
+                && !(past_bodies && self.bodies.owners.at([x, y]).is_some())
         };
         let [across, down] = [0, 1].map(|k| (blast.center[k] - to[k]).abs());
         let (mut at, mut error) = (to, down - across);

@@ -5,7 +5,8 @@ use super::planes::by_material;
 use crate::cell::Tally;
 use crate::layout::{CARRIES, ones};
 use crate::parts::{Place, SIDECARS};
-use crate::{Amount, CellPos, Mass};
+use crate::rules::bodies::WADER;
+use crate::{Amount, CellPos, Mass, MaterialId};
 use xxhash_rust::xxh3::Xxh3;
 
 /// A hash of the cells' state. It prints as 16 hex digits.
@@ -46,25 +47,37 @@ impl Bitmap {
             feed(bytemuck::cast_slice(&self.flight.by_name()));
             feed(&[self.flight.next_name]);
         }
+        for (body, slot, cells) in self.bodies.iter() {
+            feed(&[body.index().into(), slot.placed.flags & WADER, slot.size()[0], slot.size()[1]]);
+            for pose in [slot.pose, slot.moving_from(self.tick).unwrap_or(slot.pose)] {
+                feed(&[pose.at[0] as u32, pose.at[1] as u32, pose.turn.into()]);
+            }
+            feed(cells.words());
+        }
+        self.bodies.owners.iter().for_each(|(_, owner)| feed(&[owner.0]));
         StateHash(hasher.digest())
     }
 
     /// How much there is of each material that is present, at rest or in flight, in order of id, air
-    /// left out.
+    /// left out. A body counts by its own cells, and not by those that it shows.
     pub fn totals(&self) -> Vec<Amount> {
         let mut tally = Tally::new(self.materials.count());
         for (x, y) in self.planes.block_rows() {
             let carries = self.planes.plane(x, y, CARRIES);
-            for (material, cells) in by_material(self.planes.ids(x, y), !carries) {
+            let others = !self.bodies.owners.stamped(x, y);
+            for (material, cells) in by_material(self.planes.ids(x, y), others & !carries) {
                 tally.add(material, cells.count_ones(), Mass::FULL);
             }
-            for bit in ones(carries) {
+            for bit in ones(others & carries) {
                 let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
                 tally.add(cell.material, 1, cell.mass);
             }
         }
         for cell in self.flight.iter().map(|flyer| flyer.cell()) {
             tally.add(cell.material, 1, cell.mass);
+        }
+        for (_, _, cells) in self.bodies.iter().filter(|(_, slot, _)| !slot.placed.is(WADER)) {
+            cells.words().iter().for_each(|&word| tally.add(MaterialId(word as u8), 1, Mass::FULL));
         }
         tally.amounts()
     }

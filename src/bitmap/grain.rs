@@ -17,9 +17,18 @@ pub const RIGHT: u32 = 2;
 /// The heading of a cell that a flyer has put in the grid until the next tick.
 pub const FLYING: u32 = LEFT | RIGHT;
 
+/// The heading of a static cell that belongs to a body.
+pub const IN_BODY: u32 = RIGHT;
+
 impl Grain {
+    /// In `Entry::density`'s units.
+    #[inline(always)]
+    pub fn weight(self, rules: &Rules) -> i32 {
+        (rules.entry(self.id).density * MASS.of(self.sidecar) / FULL) as i32
+    }
+
     /// What stands in a flyer's place while the cells in the grid move, to keep them out of it.
-    /// It is static and has a heading, as no other cell does.
+    /// No other static cell has its heading.
     #[inline(always)]
     pub fn plug(rules: &Rules) -> Self {
         Self { id: rules.plug, heading: if rules.plug == 0 { 0 } else { LEFT }, sidecar: 0 }

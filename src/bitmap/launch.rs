@@ -7,7 +7,7 @@ use super::grain::{FLYING, Grain};
 use super::throw::{Cause, Struck, can_leave, shattered};
 use crate::cell::Tally;
 use crate::rules::STATIC;
-use crate::rules::flight::{NAME_MASK, ONE, SHOWN, THROWN_UNREST};
+use crate::rules::flight::{NAME_MASK, ONE, SHOVED, SHOWN, SPENT, THROWN_UNREST};
 use crate::{Mass, MaterialId};
 
 impl Bitmap {
@@ -34,7 +34,11 @@ impl Bitmap {
                     flags.rebuild(x, y, 1);
                 }
             }
-            if room > 0 && can_leave(rules, new) {
+            if cause == Cause::Body && new.heading == FLYING {
+                // Its record has let go of it.
+                new.heading = 0;
+            }
+            if room > 0 && (cause == Cause::Body || can_leave(rules, new)) {
                 let mut flyer = Flyer {
                     at: [x, y].map(|along| along * ONE + ONE / 2),
                     velocity: throw.velocity(),
@@ -47,6 +51,10 @@ impl Bitmap {
                     (flyer.flags, flyer.unrest) = (0, throw.note() as u8);
                     flyer.hold(new);
                     new = Grain::plug(rules);
+                } else if cause == Cause::Body {
+                    (flyer.flags, flyer.unrest) = (SHOVED as u8, throw.note() as u8);
+                    flyer.set(SPENT, throw.note() == 0);
+                    flyer.hold(std::mem::take(&mut new));
                 } else {
                     new = Grain { heading: FLYING, ..new };
                 }

@@ -5,6 +5,7 @@ mod apply;
 mod apply_flyers;
 mod bits;
 pub(crate) mod blast;
+pub(crate) mod bodies;
 mod digest;
 mod flags;
 mod flight;
@@ -22,11 +23,12 @@ pub use digest::StateHash;
 pub(crate) use flags::Flags;
 
 use crate::layout::{Layout, TILE};
-use crate::rules::{Rules, Selector};
+use crate::rules::{Rules, STATIC, Selector};
 use crate::{
     Cell, CellPos, ChunkPos, Edit, Error, Grid, Mass, MaterialId, MaterialSet, Materials, Rect,
     Result, Stamp,
 };
+use bodies::Bodies;
 use flyers::Flight;
 use planes::Planes;
 use std::sync::Arc;
@@ -43,6 +45,7 @@ pub struct Bitmap {
     pub(crate) planes: Planes,
     pub(crate) flags: Flags,
     pub(crate) flight: Flight,
+    pub(crate) bodies: Bodies,
     /// How many tiles around a stirred one are awake.
     pub(crate) reach: u32,
     pub(crate) tick: u64,
@@ -56,8 +59,8 @@ impl Bitmap {
         let layout = Layout::new(grid, materials.count());
         let (planes, flags) = (Planes::new(layout), Flags::new(grid, layout));
         flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
-        let flight = Flight::new(layout);
-        Self { grid, materials, rules, planes, flags, flight, reach: 1, tick: 0, seed: 0 }
+        let (flight, bodies) = (Flight::new(layout), Bodies::default());
+        Self { grid, materials, rules, planes, flags, flight, bodies, reach: 1, tick: 0, seed: 0 }
     }
 
     /// The same world with another seed for fills, reactions and decay.
@@ -90,7 +93,13 @@ impl Bitmap {
     /// where its place is otherwise air, gas or fire.
     pub fn cell(&self, at: impl Into<CellPos>) -> Cell {
         let at = at.into();
-        if self.grid.bounds().contains(at) { self.planes.cell(at) } else { Cell::default() }
+        if !self.grid.bounds().contains(at) {
+            return Cell::default();
+        }
+        let cell = self.planes.cell(at);
+        let in_body =
+            cell.flow_source.is_some() && self.rules.entry(cell.material.0.into()).is(STATIC);
+        if in_body { Cell { in_body, flow_source: None, ..cell } } else { cell }
     }
 
     /// A cell's material. Outside the world it is air.
@@ -107,7 +116,8 @@ impl Bitmap {
     pub fn set(&mut self, at: impl Into<CellPos>, material: MaterialId) -> Result<()> {
         let at = self.check_inside(at.into())?;
         self.materials.check_id(material)?;
-        if !self.flight.bands[at.y as usize / TILE as usize].is_empty() {
+        let flight = !self.flight.bands[at.y as usize / TILE as usize].is_empty();
+        if flight || self.bodies.owners.stamped(at.x, at.y) != 0 {
             self.apply_checked(&Edit::paint(at, material));
         } else if self.planes.material(at) != material {
             let bit = at.x as u32 % TILE;
@@ -205,11 +215,12 @@ impl Bitmap {
         self.flags.visual.unset(chunk.x as u32, chunk.y as u32);
     }
 
-    /// The same world with other cells, and none in flight.
+    /// The same world with other cells, and no flyers or bodies.
     pub(crate) fn with_planes(&self, planes: Planes) -> Self {
         let (materials, rules, flags) =
             (self.materials.clone(), self.rules.clone(), self.flags.clone());
-        Self { materials, rules, planes, flags, flight: self.flight.emptied(), ..*self }
+        let (flight, bodies) = (self.flight.emptied(), Bodies::default());
+        Self { materials, rules, planes, flags, flight, bodies, ..*self }
     }
 
     pub(crate) fn layout(&self) -> Layout {
@@ -221,10 +232,14 @@ impl Bitmap {
         Selector::new(set, self.materials.count())
     }
 
-    /// Bit `i` says whether cell (`x + i`, `y`) is in the world and selected. Any position will do.
+    /// Bit `i` says whether cell (`x + i`, `y`) is in the world, selected, and of no body. Any position
+    /// will do.
     pub(crate) fn row_bits(&self, selector: &Selector, x: i32, y: i32) -> u32 {
         let aligned = |x: i32| match self.grid.bounds().contains((x, y)) {
-            true => u64::from(selector.of(&self.planes.ids(x, y)) & self.layout().inside(x, y)),
+            true => {
+                let terrain = self.layout().inside(x, y) & !self.in_bodies(x, y);
+                u64::from(selector.of(&self.planes.ids(x, y)) & terrain)
+            }
             false => 0,
         };
         let (left, shift) = (x & !31, x & 31);

@@ -6,7 +6,7 @@ use super::planes::{Index, Planes};
 use crate::layout::{
     ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, MARGIN, STRIP, Sidecar, TILE, ones,
 };
-use crate::rules::Rules;
+use crate::rules::{Rules, empty};
 
 /// Some whole rows of cells, to read or, if they are borrowed mutably, to change.
 #[derive(Clone, Copy)]
@@ -79,6 +79,34 @@ impl OwnRows<'_> {
         self.put(x, y, old, new);
         flags.repaint(x, y, 1);
         flags.stir(x, y);
+    }
+
+    /// The air of an unshifted block row.
+    #[inline(always)]
+    pub fn air(&self, x: i32, y: i32) -> u32 {
+        self.index.layout.inside(x, y)
+            & empty(&self.index.ids(0, self.strips, self.index.strip(x, y)))
+    }
+
+    /// Overwrites some `cells` of such a row, and sets no flags. Returns those whose id or heading changed.
+    #[inline(always)]
+    pub fn fill(&mut self, x: i32, y: i32, cells: u32, new: Grain) -> u32 {
+        let (index, at) = (self.index, self.index.strip(x, y));
+        let mut fill = |plane: usize, bit: u32| {
+            let old: u32 = index.read(0, self.strips, at, plane);
+            let flips = (old ^ (bit & 1).wrapping_neg()) & cells;
+            index.write(self.strips, at, plane, old ^ flips);
+            flips
+        };
+        let mut changed = fill(FROM_RIGHT, new.heading) | fill(FROM_LEFT, new.heading >> 1);
+        for (bit, &plane) in ID_PLANES[..index.layout.planes() - 4].iter().enumerate() {
+            changed |= fill(plane, new.id >> bit);
+        }
+        let emptied = fill(CARRIES, (new.sidecar != 0).into());
+        for bit in ones(if new.sidecar == 0 { emptied } else { cells }) {
+            self.sidecars[index.sidecar(x + bit as i32, y)] = new.sidecar;
+        }
+        changed
     }
 
     /// Turns the plugs of an unshifted block row to air that has acted.

@@ -1,7 +1,7 @@
 //! What an edit, an explosion or inertia asks of each cell that it throws.
 
 use super::grain::{FLYING, Grain};
-use crate::layout::TILE;
+use crate::layout::{TILE, ones};
 use crate::rules::flight::{capped, scale_down};
 use crate::rules::{EXPLODES, FLIES, Rules, SAME_FIRE, STATIC};
 
@@ -14,10 +14,12 @@ pub enum Cause {
     Explosion,
     /// In the middle of a tick, when flyers are out of the grid.
     Inertia,
+    /// A body is about to take its place, whatever it is.
+    Body,
 }
 
 /// A velocity in steps of 1/128, and a byte whose meaning depends on the cause: an explosion's fire,
-/// or inertia's unrest. Zero is no throw.
+/// or else the cell's unrest. Zero is no throw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Throw(pub u32);
 
@@ -43,27 +45,39 @@ impl Throw {
 /// The throws of one tile's cells.
 pub struct Struck {
     pub tile: [u32; 2],
-    pub throws: Box<[[Throw; TILE as usize]; TILE as usize]>,
+    /// For each row, the cells that have one.
+    rows: [u32; TILE as usize],
+    throws: Box<[[Throw; TILE as usize]; TILE as usize]>,
 }
 
 impl Struck {
     /// Records a throw for a cell, in a tile that is made if this is its first.
     pub fn add(struck: &mut Option<Self>, x: i32, y: i32, throw: Throw) {
         let tile = [x, y].map(|along| along as u32 / TILE);
-        let struck = struck.get_or_insert_with(|| Self { tile, throws: Box::default() });
+        let struck =
+            struck.get_or_insert_with(|| Self { tile, rows: [0; _], throws: Box::default() });
+        struck.rows[y as usize % TILE as usize] |= 1 << (x & 31);
         struck.throws[y as usize % TILE as usize][x as usize % TILE as usize] = throw;
     }
 
-    pub fn at(&self, x: i32, y: i32) -> Throw {
-        self.throws[y as usize % TILE as usize][x as usize % TILE as usize]
+    /// Some tiles in row-major order, by their row.
+    pub fn rows(all: &[Self]) -> impl Iterator<Item = (usize, &[Self])> {
+        all.chunk_by(|a, b| a.tile[1] == b.tile[1]).map(|row| (row[0].tile[1] as usize, row))
+    }
+
+    /// The throw of a cell in one such row.
+    pub fn find(row: &[Self], at: [i32; 2]) -> Throw {
+        let found = row.binary_search_by_key(&(at[0] as u32 / TILE), |one| one.tile[0]);
+        let [x, y] = at.map(|along| along as usize % TILE as usize);
+        found.map(|index| row[index].throws[y][x]).unwrap_or_default()
     }
 
     /// The cells that have a throw, in row-major order.
     pub fn cells(&self) -> impl Iterator<Item = (i32, i32, Throw)> {
         let [left, top] = self.tile.map(|tile| (tile * TILE) as i32);
-        let rows = (top..).zip(self.throws.iter());
-        let all = rows.flat_map(move |(y, row)| (left..).zip(row).map(move |(x, &t)| (x, y, t)));
-        all.filter(|(_, _, throw)| !throw.is_none())
+        (top..).zip(self.rows).zip(self.throws.iter()).flat_map(move |((y, cells), throws)| {
+            ones(cells).map(move |bit| (left + bit as i32, y, throws[bit as usize]))
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 //! One bit for each cell of a rectangle whose top left cell is (0, 0).
 
-use crate::Rect;
 use crate::query::block_rows;
+use crate::{CellPos, MaterialId, Rect, Result, Stamp};
 use std::ops::Range;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Mask {
     bounds: Rect,
     /// Words in a row.
@@ -17,6 +17,15 @@ impl Mask {
         let pitch = width.div_ceil(32) as usize;
         let words = vec![0; pitch * height as usize];
         Self { bounds: Rect::new(0, 0, width, height), pitch, words }
+    }
+
+    /// The cells of a stamp that are not air.
+    pub fn of_stamp(stamp: &Stamp) -> Self {
+        let mut mask = Self::new(stamp.width(), stamp.height());
+        for at in mask.bounds.cells().filter(|&at| stamp.material(at) != MaterialId::AIR) {
+            mask.write(at.x, at.y, 1 << (at.x % 32), u32::MAX);
+        }
+        mask
     }
 
     pub fn bounds(&self) -> Rect {
@@ -85,5 +94,46 @@ impl Mask {
         let run = Rect::new(start, y, (end - start) as u32, 1);
         self.fill(run, false);
         Some(run)
+    }
+
+    /// Clears and returns a run of cells that overlaps another, or meets it at a side or a corner.
+    pub fn take_run_touching(&mut self, run: Rect) -> Option<Rect> {
+        let columns = run.x - 1..run.x + run.width as i32 + 1;
+        (run.y - 1..=run.y + 1).find_map(|y| self.take_run(y, columns.clone()))
+    }
+
+    /// Clears the rest of the piece that a taken run belongs to, and returns all its runs.
+    pub fn take_piece(&mut self, first: Rect) -> Piece {
+        let (mut runs, mut done) = (vec![first], 0);
+        while let Some(&run) = runs.get(done) {
+            runs.extend(std::iter::from_fn(|| self.take_run_touching(run)));
+            done += 1;
+        }
+        Piece { bounds: runs.iter().copied().fold(first, Rect::hull), runs }
+    }
+}
+
+/// Cells that are joined by sides or corners.
+pub struct Piece {
+    pub runs: Vec<Rect>,
+    pub bounds: Rect,
+}
+
+impl Piece {
+    pub fn count(&self) -> u64 {
+        self.runs.iter().map(|run| u64::from(run.width)).sum()
+    }
+
+    /// Its cells as `material` gives them, with air for the rest of its box.
+    pub fn cut(&self, material: impl Fn(CellPos) -> MaterialId) -> Result<Stamp> {
+        let Rect { x, y, width, height } = self.bounds;
+        let mut mask = Mask::new(width, height);
+        for &run in &self.runs {
+            mask.fill(Rect { x: run.x - x, y: run.y - y, ..run }, true);
+        }
+        Stamp::from_fn(width, height, |at| match mask.get(at.x, at.y) {
+            true => material(CellPos::new(x + at.x, y + at.y)),
+            false => MaterialId::AIR,
+        })
     }
 }

@@ -1,9 +1,11 @@
 //! Edits as values, so that scenes, brushes, replays and network games share one path.
 
+mod bodies;
 mod shape;
 mod stamp;
 mod stroke;
 
+pub(crate) use bodies::{BodyEdit, capsule};
 #[cfg(feature = "save")]
 pub(crate) use shape::Form;
 pub use shape::Shape;
@@ -45,6 +47,7 @@ pub(crate) enum Action {
     Wake { shape: Shape },
     Push { shape: Shape },
     Blast { center: CellPos, radius: u32 },
+    Body(BodyEdit),
 }
 
 impl Edit {
@@ -145,8 +148,12 @@ impl Edit {
             Action::Paint { material, .. } | Action::SetMass { if_air: material, .. } => {
                 (*material).into()
             }
-            Action::Stamp { stamp, .. } => stamp.materials(),
-            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => MaterialSet::NONE,
+            Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
+                stamp.materials()
+            }
+            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } | Action::Body(_) => {
+                MaterialSet::NONE
+            }
         }
     }
 
@@ -165,6 +172,7 @@ impl Edit {
             | Action::Wake { shape }
             | Action::Push { shape } => shape.check(),
             Action::Stamp { .. } => Ok(()),
+            Action::Body(edit) => edit.check(materials),
             &Action::Blast { center, radius } => {
                 check_range("radius", radius, 0..=MAX_BLAST_RADIUS)?;
                 Shape::circle(center, radius).check()

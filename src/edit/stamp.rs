@@ -44,6 +44,11 @@ impl Stamp {
         Ok(Self { width, height, cells: cells.collect() })
     }
 
+    /// For a size that is known to be within the limits.
+    pub(crate) fn of_cells(width: u32, height: u32, cells: Arc<[(MaterialId, Mass)]>) -> Self {
+        Self { width, height, cells }
+    }
+
     /// The width in cells.
     pub fn width(&self) -> u32 {
         self.width

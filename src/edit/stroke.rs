@@ -96,6 +96,7 @@ impl Edit {
             masks.strokes(brush).collect()
         };
         match &self.action {
+            Action::Body(_) => Vec::new(),
             Action::Paint { shape, material, mass: None } => {
                 whole(shape, brush(Mode::Paint, *material, Mass::FULL))
             }

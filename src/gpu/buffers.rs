@@ -20,6 +20,8 @@ const LEAST_STEP_BYTES: u64 = 1 << 14;
 pub struct CellBuffers {
     pub strips: wgpu::Buffer,
     sidecars: OnceLock<wgpu::Buffer>,
+    /// Set once the world has had a body. `shaders/bitmap/bodies/owners.wgsl` describes it.
+    owners: OnceLock<wgpu::Buffer>,
     pub layout: Layout,
 }
 
@@ -30,9 +32,10 @@ impl CellBuffers {
         self.sidecars.get_or_init(|| make(device, Buffer::Sidecars, bytes))
     }
 
-    /// What to bind as the sidecars for now. Until there are any, no cell says that it has one.
-    pub fn sidecars_so_far(&self) -> &wgpu::Buffer {
-        self.sidecars.get().unwrap_or(&self.strips)
+    /// What to bind as the sidecars and the owners for now. Until there are any, no cell says that it
+    /// has one.
+    pub fn extras_so_far(&self) -> [&wgpu::Buffer; 2] {
+        [&self.sidecars, &self.owners].map(|made| made.get().unwrap_or(&self.strips))
     }
 }
 
@@ -51,8 +54,8 @@ impl Buffers {
         let first = sizes.buffers(Needs::default());
         let all: HashMap<_, _> =
             first.map(|(name, bytes)| (name, make(device, name, bytes))).collect();
-        let (strips, sidecars) = (all[&Buffer::Strips].clone(), OnceLock::new());
-        let cells = Arc::new(CellBuffers { strips, sidecars, layout: sizes.layout });
+        let (strips, (sidecars, owners)) = (all[&Buffer::Strips].clone(), Default::default());
+        let cells = Arc::new(CellBuffers { strips, sidecars, owners, layout: sizes.layout });
         Self { device: device.clone(), sizes, all, groups: HashMap::new(), cells }
     }
 
@@ -81,6 +84,9 @@ impl Buffers {
         let new = match name {
             // Drawing reads these too, so a stand-in will not do even if it is large enough.
             Buffer::Sidecars => self.cells.sidecars(&self.device).clone(),
+            Buffer::Owners => {
+                self.cells.owners.get_or_init(|| make(&self.device, name, bytes)).clone()
+            }
             _ if self.all.get(&name).is_some_and(|old| old.size() >= bytes) => return,
             _ => make(&self.device, name, bytes),
         };

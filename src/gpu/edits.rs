@@ -22,8 +22,8 @@ pub static EDIT_FLYERS: Kernel =
         .reads(&[Buffer::Edits, Buffer::Strips])
         .writes(&[Buffer::Flyers, Buffer::Ledger, Buffer::Removed]);
 pub static AIM: Kernel = kernel!("aim" in "bitmap/aim", Scope::Step)
-    .reads(&[Buffer::Edits, Buffer::Strips])
-    .writes(&[Buffer::Flags, Buffer::Ledger, Buffer::Marks]);
+    .reads(&[Buffer::Edits, Buffer::Strips, Buffer::Owners])
+    .writes(&[Buffer::Flags, Buffer::Ledger, Buffer::Marks, Buffer::Tallies]);
 
 /// Strokes in one dispatch. It keeps a count of mass within 32 bits, and a thread's loops within
 /// the 65,535 iterations after which llvmpipe ends them.
@@ -103,6 +103,13 @@ impl EditData {
         }
         self.words.extend(&jobs);
         ((self.words.len() - jobs.len()) as u32, jobs.len() as u32 / 3)
+    }
+
+    /// Adds some words, and returns where they are.
+    pub fn push(&mut self, words: impl IntoIterator<Item = u32>) -> std::ops::Range<u32> {
+        let start = self.words.len() as u32;
+        self.words.extend(words);
+        start..self.words.len() as u32
     }
 
     fn intern(&mut self, words: &[u32]) -> u32 {

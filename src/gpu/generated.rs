@@ -1,5 +1,6 @@
 //! The WGSL that Rust prints: the numbers that both backends share, and one world's sizes and formulas.
 
+use super::bodies::{PAGES_ACROSS, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
 use super::edits::{self, PackedBrush};
 use super::sizes::{self, Sizes};
 use crate::bitmap::lookouts;
@@ -7,7 +8,7 @@ use crate::bitmap::throw::Cause;
 use crate::edit::Mode;
 use crate::layout::{self, Field};
 use crate::limits;
-use crate::rules::{self, Rules, Selector, flight, pools, random};
+use crate::rules::{self, Rules, Selector, bodies, bodies::Sum, flight, pools, random};
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::mem::offset_of;
@@ -41,8 +42,9 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
     let shared = named![
         layout::{STRIP, TILE, MARGIN, FULL, FROM_LEFT, ACTED},
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF},
-        rules::{FLIES, EXPLODES, AGES},
-        flight::{CELL_BITS, STRIDE, PATIENCE, SHOWN, SPENT, LEFTWARD, NAME_MASK, THROWN_UNREST, WATER_HEFT, SEAT_ROUNDS},
+        rules::{FLIES, INERTIA, EXPLODES, AGES},
+        bodies::{PAGE, WADER, JUMPED, NUMBER_MASK, MOVING, FIXING, SUMS, DISTURBED, DAMAGED},
+        flight::{CELL_BITS, STRIDE, PATIENCE, SHOWN, SPENT, LEFTWARD, SHOVED, NAME_MASK, THROWN_UNREST, WATER_HEFT, SEAT_ROUNDS},
         random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN},
         pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE},
         sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
@@ -52,7 +54,8 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
     ];
     let signed = named![
         flight::{ONE, TOP_SPEED, NODE, MAX_PRESSURE, DROP, CALM, DENSE, ALONE, GRID_SHARE, SAND_FRICTION, MOMENTUM},
-        flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE}
+        flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE},
+        bodies::{BLAST_WEIGHT, RIDING_ROWS, LOADING_ROWS, RAFT, GAP, ACROSS_A_BODY, RIGHT_BANK}
     ];
     let layout = sizes.layout;
     let word = |bytes: usize| bytes as u32 / 4;
@@ -70,6 +73,23 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("CAUSE_EDIT", Cause::Edit as u32),
         ("CAUSE_EXPLOSION", Cause::Explosion as u32),
         ("CAUSE_INERTIA", Cause::Inertia as u32),
+        ("CAUSE_BODY", Cause::Body as u32),
+        ("LIFT", Sum::Lift as u32),
+        ("LIFT_MOMENT", Sum::LiftMoment as u32),
+        ("WET_SIDES", Sum::WetSides as u32),
+        ("WET_LEVELS", Sum::WetLevels as u32),
+        ("WET_MOMENT", Sum::WetMoment as u32),
+        ("WET_INERTIA", Sum::WetInertia as u32),
+        ("WATERLINE", Sum::Waterline as u32),
+        ("BED", Sum::Bed as u32),
+        ("BED_MOMENT", Sum::BedMoment as u32),
+        ("BED_INERTIA", Sum::BedInertia as u32),
+        ("BANKS", Sum::Banks as u32),
+        ("JOLT_X", Sum::JoltX as u32),
+        ("PAGES_ACROSS", PAGES_ACROSS),
+        ("TALLY_WORDS", TALLY_WORDS),
+        ("TO_ATLAS", TO_ATLAS),
+        ("TO_TALLIES", TO_TALLIES),
         ("BRUSH_THROW", word(offset_of!(PackedBrush, throw))),
         ("BRUSH_CENTER", word(offset_of!(PackedBrush, center))),
         ("BRUSH_RADIUS", word(offset_of!(PackedBrush, radius))),

@@ -1,10 +1,13 @@
 //! What each of a world's buffers holds, how large it is, and where the parts of the flags start.
 
+use super::bodies::{TALLY_WORDS, atlas_words};
 use crate::bitmap::flyers::Flyer;
 use crate::layout::{Layout, TILE};
+use crate::limits::MAX_BODIES;
 use crate::passes::Buffer;
+use crate::rules::bodies::Placed;
 use crate::rules::pools::RECORDS_PER_TILE;
-use crate::rules::{Entry, Needs, Outcome, Rules};
+use crate::rules::{Entry, Needs, Outcome};
 use crate::{Error, Grid, MaterialSet, Materials, Result};
 
 /// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
@@ -175,15 +178,20 @@ impl Sizes {
             (Buffer::Airborne, flight, list(0)),
             (Buffer::Aloft, flight, list(tiles)),
             (Buffer::Struck, flight, list(tiles)),
+            // `shaders/rules/bodies.wgsl`, and the files of these names in `shaders/bitmap/bodies`.
+            (Buffer::Bodies, needs.bodies, MAX_BODIES as u32 * words(size_of::<Placed>())),
+            (Buffer::Atlas, needs.bodies, atlas_words()),
+            (Buffer::Owners, needs.bodies, cells + layout.block_rows()),
+            (Buffer::Tallies, needs.bodies, MAX_BODIES as u32 * TALLY_WORDS),
         ]
         .into_iter()
         .filter_map(|(buffer, needed, words)| needed.then_some((buffer, 4 * u64::from(words))))
     }
 
-    /// Whether a device holds all that the world can come to need.
-    pub fn check_fits(&self, rules: &Rules, limits: &wgpu::Limits) -> Result<()> {
+    /// Whether a device holds the buffers for these needs.
+    pub fn check_fits(&self, needs: Needs, limits: &wgpu::Limits) -> Result<()> {
         let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let needed = self.buffers(Needs::most(rules)).fold(0, |most, (_, bytes)| bytes.max(most));
+        let needed = self.buffers(needs).fold(0, |most, (_, bytes)| bytes.max(most));
         if needed <= limit {
             return Ok(());
         }

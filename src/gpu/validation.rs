@@ -6,6 +6,7 @@ use super::sizes::{NODE_WORDS, POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS};
 use super::{Sizes, generated};
 use crate::bitmap::flyers::Flyer;
 use crate::passes::Kernel;
+use crate::rules::bodies::Placed;
 use crate::rules::{Entry, Needs, Outcome, Params, Rules};
 use crate::{Explosion, Grid, Kind, Material, Materials};
 use naga::back::{glsl, hlsl, msl, spv};
@@ -43,15 +44,16 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
         (pass, module, info.unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source))))
     };
-    let all: BTreeMap<_, _> =
-        kernels(Needs::most(&rules)).map(|kernel| (kernel.name, kernel)).collect();
+    let mut needs = Needs::most(&rules);
+    needs.bodies = needs.flight;
+    let all: BTreeMap<_, _> = kernels(needs).map(|kernel| (kernel.name, kernel)).collect();
     all.into_values().map(compile).collect()
 }
 
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [11, 44]);
+    assert_eq!(all.each_ref().map(Vec::len), [11, 56]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
@@ -84,7 +86,7 @@ fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
         let mut used = Vec::new();
         for (handle, global) in module.global_variables.iter() {
             let uses = info.get_entry_point(0)[handle];
-            if !uses.is_empty() && global.space != naga::AddressSpace::Uniform {
+            if !uses.is_empty() && matches!(global.space, naga::AddressSpace::Storage { .. }) {
                 let writes = uses.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
                 used.push((global.binding.unwrap().binding, writes));
             }
@@ -104,7 +106,8 @@ fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
 #[test]
 fn the_rules_shaders_each_have_a_twin_of_the_same_name() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for folder in ["passes", "passes/flight", "passes/pools", "passes/slide", "rules", "bitmap"] {
+    let parts = ["passes/flight", "passes/pools", "passes/slide", "bitmap/bodies"];
+    for folder in ["passes", "rules", "bitmap"].into_iter().chain(parts) {
         let files = std::fs::read_dir(root.join("shaders").join(folder)).unwrap();
         for name in files.map(Result::unwrap).map(|file| file.file_name()) {
             let twin = root.join("src").join(folder).join(name);
@@ -132,7 +135,8 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
         };
     }
     compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, report);
-    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power);
+    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power, density);
+    compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
     compare!(Outcome: chance, products);
     compare!(Request: room, start, watched, rotation, regions);
     let words =

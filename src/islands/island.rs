@@ -1,9 +1,9 @@
 //! One loose piece, and the edits that take it out of a world and put it back.
 
 use crate::colliders::Outline;
-use crate::colliders::mask::Mask;
+use crate::colliders::mask::{Mask, Piece};
 use crate::query::finite;
-use crate::{Bitmap, CellPos, Edit, Error, MaterialId, MaterialSet, Rect, Result, Shape, Stamp};
+use crate::{Bitmap, CellPos, Edit, Error, MaterialId, MaterialSet, Result, Shape, Stamp};
 
 /// A piece of static cells with no anchor.
 ///
@@ -20,21 +20,14 @@ pub struct Island {
 }
 
 impl Island {
-    pub(super) fn cut_from(bitmap: &Bitmap, runs: &[Rect], bounds: Rect) -> Result<Self> {
-        let mut mask = Mask::new(bounds.width, bounds.height);
-        for &run in runs {
-            mask.fill(Rect { x: run.x - bounds.x, y: run.y - bounds.y, ..run }, true);
-        }
-        let cells = Stamp::from_fn(bounds.width, bounds.height, |at| match mask.get(at.x, at.y) {
-            true => bitmap.material((bounds.x + at.x, bounds.y + at.y)),
-            false => MaterialId::AIR,
-        })?;
-        let mut outline = Outline::default();
+    pub(super) fn cut_from(bitmap: &Bitmap, piece: &Piece) -> Result<Self> {
+        let cells = piece.cut(|at| bitmap.material(at))?;
+        let (mask, mut outline) = (Mask::of_stamp(&cells), Outline::default());
         outline.add_patch(&mask, mask.bounds());
         Ok(Self {
-            origin: CellPos::new(bounds.x, bounds.y),
+            origin: CellPos::new(piece.bounds.x, piece.bounds.y),
             cells,
-            cell_count: runs.iter().map(|run| u64::from(run.width)).sum(),
+            cell_count: piece.count(),
             outline,
             statics: bitmap.materials().statics(),
         })

@@ -16,11 +16,15 @@
 //! # Ok::<(), grainfall::Error>(())
 //! ```
 
+#[cfg(feature = "rapier")]
+mod cut_loose;
 mod island;
 
+#[cfg(feature = "rapier")]
+pub(crate) use cut_loose::Cuts;
 pub use island::Island;
 
-use crate::colliders::mask::Mask;
+use crate::colliders::mask::{Mask, Piece};
 use crate::limits::{MAX_SIDE, MAX_STAMP_CELLS};
 use crate::{Bitmap, MaterialSet, Rect, Result, Shape};
 
@@ -70,76 +74,53 @@ impl Search {
     /// # Errors
     /// If the shape is past the [`limits`](crate::limits).
     pub fn find(&self, bitmap: &Bitmap, cut: impl Into<Shape>) -> Result<Vec<Island>> {
-        let (cut, world) = (cut.into(), bitmap.grid().bounds());
+        let (cut, mut spans) = (cut.into(), Vec::new());
         cut.check()?;
-        let cut_box = cut.bounds().intersection(world);
+        let world = bitmap.grid().bounds();
+        cut.spans(world, |y, run| spans.push(Rect::new(run.start, y, run.len() as u32, 1)));
+        let pieces = self.pieces(bitmap, cut.bounds().intersection(world), &spans, &[]);
+        pieces.iter().map(|piece| Island::cut_from(bitmap, piece)).collect()
+    }
+
+    /// The loose pieces that touch a cut's `spans`, if the runs of `extra` cells were static too.
+    fn pieces(&self, bitmap: &Bitmap, cut_box: Rect, spans: &[Rect], extra: &[Rect]) -> Vec<Piece> {
         if cut_box.is_empty() {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         // One cell more shows whether a piece carries on beyond the reach.
+        let world = bitmap.grid().bounds();
         let within_reach = cut_box.grown_within(self.reach, world);
         let window = within_reach.grown_within(1, world);
-        let statics = bitmap.materials().statics();
-        let mut unvisited = Window::load(bitmap, window, statics);
+        let (statics, left, top) = (bitmap.materials().statics(), window.x & !31, window.y);
+        let inward = |run: Rect| Rect { x: run.x - left, y: run.y - top, ..run };
+        let outward = |run: Rect| Rect { x: run.x + left, y: run.y + top, ..run };
+        let mut unvisited = Mask::new((window.columns().end - left) as u32, window.height);
+        for (x, y, cells) in bitmap.selected(&bitmap.selector(statics), window) {
+            unvisited.write(x - left, y - top, cells, cells);
+        }
+        extra.iter().for_each(|run| unvisited.fill(inward(run.intersection(window)), true));
 
         let anchors = bitmap.selector(self.anchors & statics);
         let inland = Rect::new(1, 1, world.width.saturating_sub(2), world.height.saturating_sub(2));
         let free_area =
             if self.edge_anchors { within_reach.intersection(inland) } else { within_reach };
-        let is_loose = |runs: &[Rect], bounds: Rect| {
+        let is_loose = |&Piece { ref runs, bounds }: &Piece| {
             bounds.intersection(free_area) == bounds
                 && u64::from(bounds.width) * u64::from(bounds.height) <= MAX_STAMP_CELLS
                 && runs.iter().all(|&run| bitmap.selected(&anchors, run).next().is_none())
         };
 
         let mut loose = Vec::new();
-        cut.spans(world, |y, columns| {
-            let span = Rect::new(columns.start, y, columns.len() as u32, 1);
-            while let Some(first) = unvisited.take_run_touching(span) {
-                let runs = unvisited.take_piece(first);
-                let bounds = runs.iter().copied().fold(first, Rect::hull);
-                if is_loose(&runs, bounds) {
-                    loose.push((runs, bounds));
-                }
+        for &span in spans {
+            while let Some(first) = unvisited.take_run_touching(inward(span)) {
+                let Piece { runs, bounds } = unvisited.take_piece(first);
+                let piece = Piece {
+                    runs: runs.into_iter().map(outward).collect(),
+                    bounds: outward(bounds),
+                };
+                loose.extend(Some(piece).filter(is_loose));
             }
-        });
-        loose.into_iter().map(|(runs, bounds)| Island::cut_from(bitmap, &runs, bounds)).collect()
-    }
-}
-
-/// The static cells of a part of the world that no piece has claimed yet.
-struct Window {
-    mask: Mask,
-    /// Where the mask's (0, 0) is in the world.
-    corner: [i32; 2],
-}
-
-impl Window {
-    fn load(bitmap: &Bitmap, rect: Rect, statics: MaterialSet) -> Self {
-        let left = rect.x & !31;
-        let mut mask = Mask::new((rect.columns().end - left) as u32, rect.height);
-        for (x, y, cells) in bitmap.selected(&bitmap.selector(statics), rect) {
-            mask.write(x - left, y - rect.y, cells, cells);
         }
-        Self { mask, corner: [left, rect.y] }
-    }
-
-    /// Claims a run of cells that overlaps another, or meets it at a side or a corner.
-    fn take_run_touching(&mut self, run: Rect) -> Option<Rect> {
-        let [left, top] = self.corner;
-        let (x, y) = (run.x - left, run.y - top);
-        let columns = x - 1..x + run.width as i32 + 1;
-        let found = (y - 1..=y + 1).find_map(|y| self.mask.take_run(y, columns.clone()))?;
-        Some(Rect { x: found.x + left, y: found.y + top, ..found })
-    }
-
-    /// Claims the rest of a run's piece, and returns all its runs.
-    fn take_piece(&mut self, first: Rect) -> Vec<Rect> {
-        let (mut runs, mut done) = (vec![first], 0);
-        while let Some(&run) = runs.get(done) {
-            runs.extend(std::iter::from_fn(|| self.take_run_touching(run)));
-            done += 1;
-        }
-        runs
+        loose
     }
 }

@@ -146,6 +146,9 @@ pub struct Material {
     pub debris: Option<String>,
     /// The blast that it makes when fire lights it, which it does even without `flammable`.
     pub explodes: Option<Explosion>,
+    /// What a cell weighs in a [body](crate::bodies) or on one: 0.01 to 25, where water is 1. By default
+    /// oil has 0.85, sand 1.6, `wood` 0.6 and other static materials 2.5. Rank still orders cells.
+    pub density: Option<f64>,
 }
 
 /// The blast of a material that [`explodes`](Material::explodes).
@@ -169,6 +172,17 @@ impl Material {
     /// A material with no symbol and no options.
     pub fn new(name: impl Into<String>, kind: Kind, color: [u8; 3]) -> Self {
         Self { name: name.into(), kind, color, ..Self::default() }
+    }
+
+    pub(crate) fn effective_density(&self) -> f64 {
+        self.density.unwrap_or(match self.kind {
+            Kind::Static if self.name == "wood" => 0.6,
+            Kind::Static => 2.5,
+            Kind::Sand => 1.6,
+            Kind::Water => 1.0,
+            Kind::Oil => 0.85,
+            Kind::Air | Kind::Gas | Kind::Fire => 0.0,
+        })
     }
 
     pub(crate) fn rank_in_tenths(&self) -> u32 {

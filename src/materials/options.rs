@@ -44,6 +44,7 @@ options! {
     inertia: Flag, FALLING;
     debris: Material, STATIC;
     explodes: Explosion(1..=MAX_EXPLOSION_RADIUS), NOT_AIR_OR_FIRE;
+    density: Number(0.01..=25.0), ALL;
 }
 
 /// The materials that may have an option: in words, and as a test.

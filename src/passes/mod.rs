@@ -5,10 +5,12 @@
 mod blocks;
 mod burn;
 mod cells;
+mod crew;
 mod fall;
 mod finish;
 mod flight;
 mod flow;
+mod harvest;
 mod ignite;
 mod mark;
 mod moves;
@@ -20,6 +22,7 @@ mod slide;
 mod transform;
 
 pub use blocks::Cpu;
+pub use crew::Crew;
 pub use flight::table::THROW;
 pub(crate) use pass::kernel;
 pub use pass::{Buffer, Kernel, Pass, Scope};
@@ -32,7 +35,7 @@ use flight::table::{FLY, LAND, UNPLUG};
 use pass::Twin::{Blocks, Whole};
 
 /// In the order that they run.
-static PASSES: &[&[Pass]] = &[START, FLY, MOVE, UNPLUG, FINISH, LAND];
+static PASSES: &[&[Pass]] = &[START, FLY, MOVE, UNPLUG, FINISH, LAND, BLASTED];
 
 const START: &[Pass] = &[
     kernel!("mark" in "passes/mark", Threads(Layout::tile_words))
@@ -136,9 +139,19 @@ const MOVE: &[Pass] = &[
         .when(|needs, tick| needs.lids && needs.pools_in(tick)),
 ];
 
-const FINISH: &[Pass] = &[kernel!("finish" in "passes/finish", List(Awake))
-    .writes(&[Strips, Sidecars, Flags])
-    .twin(Blocks(finish::finish, finish::finish))];
+const HARVEST: Pass = kernel!("harvest" in "passes/harvest", List(Awake))
+    .reads(&[Strips, Sidecars, Bodies])
+    .writes(&[Owners, Atlas, Tallies])
+    .twin(Whole(harvest::harvest));
+
+const FINISH: &[Pass] = &[
+    HARVEST.when(|needs, _| needs.bodies && (needs.react || needs.burn)),
+    kernel!("finish" in "passes/finish", List(Awake))
+        .writes(&[Strips, Sidecars, Flags])
+        .twin(Blocks(finish::finish, finish::finish)),
+];
+
+const BLASTED: &[Pass] = &[HARVEST.when(|needs, _| needs.bodies && needs.explosions)];
 
 /// Each run of a pass in one tick, in order.
 pub fn of_tick(

@@ -39,6 +39,11 @@ pub enum Buffer {
     Airborne,
     Aloft,
     Struck,
+    Bodies,
+    Atlas,
+    Owners,
+    Tallies,
+    Loads,
 }
 
 /// What a shader runs over.

@@ -2,6 +2,7 @@
 
 use super::blocks::Band;
 use super::cells::Cells;
+use crate::bitmap::grain::IN_BODY;
 use crate::rules::STATIC;
 
 impl Band<'_> {
@@ -10,8 +11,11 @@ impl Band<'_> {
         if old.id == id {
             return;
         }
-        let new = old.changed(self.rules, id, self.params.key, x + bit as i32, y);
-        if [old.id, new.id].iter().any(|&id| self.rules.entry(id).is(STATIC)) {
+        let mut new = old.changed(self.rules, id, self.params.key, x + bit as i32, y);
+        let [was, stays] = [old.id, new.id].map(|id| self.rules.entry(id).is(STATIC));
+        if was && old.heading == IN_BODY {
+            new.heading = if stays { IN_BODY } else { 0 };
+        } else if was || stays {
             self.flags.rebuild(x, y, 1 << bit);
         }
         self.put_down(cells, x, y, bit, new);

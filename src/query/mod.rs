@@ -59,7 +59,8 @@ impl Bitmap {
         filter: impl Into<MaterialSet>,
     ) -> Result<Option<MaterialId>> {
         let cell = CellPos::containing(point)?;
-        let found = self.grid().bounds().contains(cell).then(|| self.material(cell));
+        let found = self.grid().bounds().contains(cell).then(|| self.cell(cell));
+        let found = found.filter(|cell| !cell.in_body).map(|cell| cell.material);
         Ok(found.filter(|&material| filter.into().contains(material)))
     }
 

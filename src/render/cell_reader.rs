@@ -19,6 +19,7 @@ use crate::{Result, World, WorldView, layout};
 /// fn grainfall_cell(at: vec2<i32>) -> GrainfallCell // air outside the world
 /// fn grainfall_material(at: vec2<i32>) -> u32       // cheaper, when the id is enough
 /// fn grainfall_flying(at: vec2<i32>) -> bool        // whether that cell is in flight
+/// fn grainfall_in_body(at: vec2<i32>) -> bool       // whether it belongs to a body
 /// fn grainfall_size() -> vec2<u32>
 /// ```
 ///
@@ -58,7 +59,9 @@ impl CellReader {
         stages: wgpu::ShaderStages,
     ) -> Result<Self> {
         let (device, CellBuffers { strips, layout: sizes, .. }) = (view.device(), view.cells());
-        let numbers = [sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
+        let mut numbers =
+            vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
+        numbers.extend(view.materials().statics().0);
         let uniform =
             filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
         let storage = wgpu::BufferBindingType::Storage { read_only: true };

@@ -26,6 +26,7 @@ mod camera;
 mod canvas;
 mod cell_reader;
 mod frame;
+mod inputs;
 mod looks;
 mod photographer;
 mod pipelines;

@@ -3,7 +3,7 @@
 use super::frame::{LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
 use super::looks::Style;
 use super::{CellReader, Options};
-use crate::gpu::bindings::{bind_group_layout, buffer_type};
+use crate::gpu::bindings::bind_group_layout;
 use crate::shader::{assemble, wgsl};
 use wgpu::TextureFormat;
 
@@ -32,7 +32,6 @@ fn source() -> String {
 /// Bind group 0 holds the cells, 1 the frame, and 2 a pass's input textures.
 #[derive(Debug)]
 pub struct Pipelines {
-    pub frame_layout: wgpu::BindGroupLayout,
     pub inputs_layout: wgpu::BindGroupLayout,
     /// The passes that `prepare` records, in order, by entry point.
     pub offscreen: [(&'static str, wgpu::RenderPipeline); 5],
@@ -40,19 +39,21 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, cells: &CellReader, options: Options) -> Self {
-        let uniform = buffer_type(wgpu::BufferBindingType::Uniform, false, 0);
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    pub fn new(
+        device: &wgpu::Device,
+        cells: &CellReader,
+        frame: &wgpu::BindGroupLayout,
+        options: Options,
+    ) -> Self {
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let [frame_layout, inputs_layout] = [&[uniform, uniform, sampler][..], &[texture; 4]]
-            .map(|types| bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, types));
+        let inputs_layout = bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, &[texture; 4]);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: LABEL,
-            bind_group_layouts: &[cells.layout(), &frame_layout, &inputs_layout].map(Some),
+            bind_group_layouts: &[cells.layout(), frame, &inputs_layout].map(Some),
             immediate_size: 0,
         });
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -107,7 +108,7 @@ impl Pipelines {
             bias: Default::default(),
         });
         let present = pipeline("present", &[Some(target)], options.samples, depth);
-        Self { frame_layout, inputs_layout, offscreen, present }
+        Self { inputs_layout, offscreen, present }
     }
 }
 

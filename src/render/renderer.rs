@@ -1,12 +1,12 @@
 //! Records the drawing passes.
 
+use super::Camera;
 use super::canvas::{Canvas, begin_pass};
 use super::frame::{Frame, LINEAR_TARGET, TRANSPARENT_AIR};
+use super::inputs::{Bound, Inputs};
 use super::looks::{Looks, looks};
-use super::pipelines::{LABEL, Pipelines};
-use super::{Camera, CellReader};
+use super::pipelines::Pipelines;
 use crate::gpu::Guard;
-use crate::gpu::bindings::bind_group;
 use crate::{Error, Result, World, WorldView};
 use std::sync::Arc;
 use wgpu::TextureFormat;
@@ -90,14 +90,10 @@ pub struct Renderer {
     pub(super) guard: Arc<Guard>,
     flags: u32,
     pipelines: Pipelines,
-    /// The sidecars that `cells` reads, by which another world is noticed, or a world's first ones.
-    sidecars: wgpu::Buffer,
-    cells: CellReader,
-    frame: wgpu::Buffer,
-    looks: wgpu::Buffer,
+    inputs: Inputs,
+    bound: Bound,
     /// What `looks` holds.
     written_looks: Option<Box<Looks>>,
-    frame_group: wgpu::BindGroup,
     canvas: Canvas,
     /// Whether the last `prepare` left anything to draw.
     in_view: bool,
@@ -133,40 +129,18 @@ impl Renderer {
 
     fn unguarded(guard: Arc<Guard>, view: &WorldView, options: Options) -> Result<Self> {
         let device = view.device();
-        let sidecars = view.cells().sidecars_so_far().clone();
-        let cells = CellReader::unguarded(view, &sidecars, wgpu::ShaderStages::FRAGMENT)?;
-        let pipelines = Pipelines::new(device, &cells, options);
-        let [frame, looks] = [size_of::<Frame>(), size_of::<Looks>()].map(|size| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: LABEL,
-                size: size as u64,
-                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        });
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            label: LABEL,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
-        let resources = [
-            frame.as_entire_binding(),
-            looks.as_entire_binding(),
-            wgpu::BindingResource::Sampler(&sampler),
-        ];
+        let inputs = Inputs::new(device);
+        let bound = Bound::new(view, &inputs)?;
+        let pipelines = Pipelines::new(device, &bound.cells, &inputs.layout, options);
         Ok(Self {
             flags: options.flags(),
-            sidecars,
-            frame_group: bind_group(device, &pipelines.frame_layout, resources),
             canvas: Canvas::new(device, &pipelines, [1, 1]),
             in_view: false,
             written_looks: None,
             guard,
             pipelines,
-            cells,
-            frame,
-            looks,
+            inputs,
+            bound,
         })
     }
 
@@ -206,10 +180,10 @@ impl Renderer {
         let Some(frame) = Frame::new(view.grid(), camera, max_side, view.tick(), self.flags) else {
             return Ok(());
         };
-        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        queue.write_buffer(&self.inputs.frame, 0, bytemuck::bytes_of(&frame));
         let looks = looks(view.materials());
         if self.written_looks.as_deref() != Some(&looks) {
-            queue.write_buffer(&self.looks, 0, bytemuck::bytes_of(&looks));
+            queue.write_buffer(&self.inputs.looks, 0, bytemuck::bytes_of(&looks));
             self.written_looks = Some(Box::new(looks));
         }
 
@@ -241,11 +215,8 @@ impl Renderer {
         if *view.device() != self.guard.device {
             return Err(Error::Unsupported("the world is not on the renderer's device".into()));
         }
-        let sidecars = view.cells().sidecars_so_far();
-        if *sidecars != self.sidecars {
-            let stages = wgpu::ShaderStages::FRAGMENT;
-            self.cells = self.guard.catching(|| CellReader::unguarded(view, sidecars, stages))?;
-            self.sidecars = sidecars.clone();
+        if !self.bound.is_of(view) {
+            self.bound = self.guard.catching(|| Bound::new(view, &self.inputs))?;
         }
         Ok(())
     }
@@ -257,7 +228,8 @@ impl Renderer {
         inputs: &wgpu::BindGroup,
     ) {
         pass.set_pipeline(pipeline);
-        for (index, group) in (0..).zip([self.cells.bind_group(), &self.frame_group, inputs]) {
+        for (index, group) in (0..).zip([self.bound.cells.bind_group(), &self.bound.group, inputs])
+        {
             pass.set_bind_group(index, group, &[]);
         }
         pass.draw(0..3, 0..1);

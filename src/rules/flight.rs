@@ -17,6 +17,8 @@ pub const SHOWN: u32 = 1;
 pub const SPENT: u32 = 2;
 /// The way that it walks.
 pub const LEFTWARD: u32 = 4;
+/// A body is about to carry it by its velocity. Never set between edits.
+pub const SHOVED: u32 = 8;
 
 /// Cells along the side of a node, and nodes along the side of a tile.
 pub const NODE: i32 = 4;

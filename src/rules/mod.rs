@@ -1,5 +1,6 @@
 //! A registry compiled into the tables and formulas that both backends run.
 
+pub mod bodies;
 pub mod flight;
 mod needs;
 mod params;
@@ -55,7 +56,8 @@ pub const LEFT_CELLS: [u32; 2] = [0x5555_d555, 0x2aaa_aaaa];
 /// In `Entry::burns_as`: becomes the fire that lit it.
 pub const SAME_FIRE: u32 = 256;
 
-/// What a pass looks up about one cell's material.
+/// What a pass looks up about one cell's material. As an item of a uniform array, it is a multiple of
+/// 16 bytes.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Entry {
@@ -85,8 +87,8 @@ pub struct Entry {
     /// Those of its explosion.
     pub radius: u32,
     pub power: u32,
-    /// The items of a uniform array are a multiple of 16 bytes apart.
-    spare: u32,
+    /// What it weighs on a body, where water has [`bodies::WATER_DENSITY`].
+    pub density: u32,
 }
 
 impl Entry {
@@ -155,6 +157,8 @@ selectors! {
     reacts_alone,
     /// Sand and liquids.
     flies,
+    /// Sand.
+    grains,
     inertia,
 }
 
@@ -226,7 +230,7 @@ impl Rules {
                 heft: flight::heft(m.rank_in_tenths()),
                 radius: m.explodes.map_or(0, |explosion| explosion.radius),
                 power: m.explodes.map_or(0, |explosion| explosion.power.into()),
-                spare: 0,
+                density: (m.effective_density() * f64::from(bodies::WATER_DENSITY)).round() as u32,
                 channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
                 life: m.life().or(m.settle_after_ticks).unwrap_or(0),
                 becomes: m
@@ -280,6 +284,7 @@ impl Rules {
             flammable: select(flammable),
             ages: select(ages),
             flies: those(&|m| m.kind.flies()),
+            grains: those(&|m| m.kind == Kind::Sand),
             inertia: those(&|m| m.inertia),
             settles: those(&|m| m.settles_to.is_some()),
             reacts_first: select(pairs.iter().map(|pair| pair[0]).collect()),

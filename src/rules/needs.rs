@@ -23,6 +23,7 @@ pub struct Needs {
     pub explosions: bool,
     /// How many can be.
     pub budget: u32,
+    pub bodies: bool,
 }
 
 impl Needs {
@@ -77,9 +78,11 @@ impl Needs {
         }
     }
 
-    /// Allows for an edit that throws cells, or for cells that are in flight already.
-    pub fn admit_flight(&mut self) {
-        (self.flight, self.sidecars) = (true, true);
+    /// Allows for cells being thrown, and for bodies, which throw what they push aside.
+    pub fn allow(&mut self, flight: bool, bodies: bool) {
+        self.bodies |= bodies;
+        self.flight |= flight || bodies;
+        self.sidecars |= self.flight;
     }
 
     /// Whether pools level in a tick. Those of liquid do on even ticks and those of gas on odd ones,

@@ -3,6 +3,7 @@
 mod rematch;
 pub(crate) mod rows;
 
+use crate::bodies::Motion;
 use crate::{Bitmap, ScheduledEdit};
 
 /// A world's whole state: what scenes and saves load as, and what a [`World`](crate::World) starts
@@ -15,10 +16,13 @@ pub struct Snapshot {
     /// The edits still to come. Those due before the same tick are applied in this order, after any
     /// given to [`World::edit`](crate::World::edit).
     pub edits: Vec<ScheduledEdit>,
+    /// How its bodies are moving, for whatever runs their physics. A world neither reads nor writes
+    /// these: scenes give them, and saves keep them.
+    pub motions: Vec<Motion>,
 }
 
 impl From<Bitmap> for Snapshot {
     fn from(bitmap: Bitmap) -> Self {
-        Self { bitmap, edits: Vec::new() }
+        Self { bitmap, edits: Vec::new(), motions: Vec::new() }
     }
 }

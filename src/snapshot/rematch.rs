@@ -1,8 +1,11 @@
 //! Moves a snapshot to another registry, matching materials by name.
 
 use super::rows;
-use crate::edit::Action;
+use crate::bodies::BodyId;
+use crate::edit::{Action, BodyEdit};
+use crate::layout::TIMER;
 use crate::parts::Column;
+use crate::rules::bodies::WADER;
 use crate::rules::flight::{SHOWN, SPENT};
 use crate::rules::{FLIES, STATIC};
 use crate::{Bitmap, Cell, Edit, Error, MaterialId, MaterialSet, Materials, Result, Snapshot};
@@ -13,7 +16,8 @@ impl Snapshot {
     /// and reactions apply from then on. A cell loses any sidecar that its material no longer has.
     ///
     /// # Errors
-    /// [`Error::Material`] if a cell holds, or an edit writes, a material that `materials` lacks.
+    /// [`Error::Material`] if a cell holds, or an edit writes, a material that `materials` lacks, or if
+    /// one in a body is no longer static.
     pub fn with_materials(mut self, materials: &Materials) -> Result<Self> {
         let old = self.bitmap.materials();
         if old == materials {
@@ -64,11 +68,11 @@ impl Names<'_> {
             Action::Paint { material, .. } | Action::SetMass { if_air: material, .. } => {
                 *material = self.id(*material)?;
             }
-            Action::Stamp { stamp, .. } => {
+            Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
                 let cells = stamp.cells.iter().map(|&(id, mass)| Ok((self.id(id)?, mass)));
                 stamp.cells = cells.collect::<Result<_>>()?;
             }
-            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => {}
+            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } | Action::Body(_) => {}
         }
         Ok(())
     }
@@ -82,6 +86,28 @@ impl Names<'_> {
             (column.part.set)(&mut cell, (column.part.get)(&was).min(*values.end()));
         }
         Ok(cell)
+    }
+
+    /// For a `new` bitmap that has its cells.
+    fn bodies(&self, old: &Bitmap, new: &mut Bitmap) -> Result<()> {
+        for (body, slot, cells) in old.bodies.iter() {
+            let word = |&word: &u32| {
+                if word == 0 || slot.placed.is(WADER) {
+                    return Ok(word);
+                }
+                let id = self.id(MaterialId(word as u8))?;
+                BodyEdit::check_material(id, self.new)?;
+                let life = new.rules.entry(id.0.into()).life;
+                Ok(TIMER.with(id.0.into(), TIMER.of(word).min(life.saturating_sub(1))))
+            };
+            let words: Vec<u32> = cells.words().iter().map(word).collect::<Result<_>>()?;
+            new.bodies.table.set(body, Some(*slot));
+            new.bodies.fill(body, words.into());
+        }
+        for (at, owner) in old.bodies.owners.iter() {
+            new.own(BodyId(owner.number() as u16), at);
+        }
+        Ok(())
     }
 
     fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
@@ -112,6 +138,7 @@ impl Names<'_> {
             }
         }
         new.mark_flyers();
+        self.bodies(old, &mut new)?;
         // Otherwise the lookouts mean something else, and start out up to date.
         if new.rules.channels == old.rules.channels {
             rows::write_lags(&mut new, &old.lagging_lookouts());

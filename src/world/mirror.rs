@@ -35,7 +35,7 @@ impl Mirror {
         };
         watched.iter().for_each(|&tiles| mirror.whole.set_rect(tiles));
         bitmap.planes.lookouts = Vec::new();
-        bitmap.flight = bitmap.flight.emptied();
+        (bitmap.flight, bitmap.bodies) = (bitmap.flight.emptied(), Default::default());
         for (x, y) in bitmap.planes.block_rows() {
             if !mirror.whole.get(x as u32 / TILE, y as u32 / TILE) {
                 mirror.strip_row(bitmap, x, y);
@@ -44,13 +44,17 @@ impl Mirror {
         mirror
     }
 
-    /// Leaves only the static cells of a block row.
+    /// Leaves only the terrain of a block row.
     fn strip_row(&self, bitmap: &mut Bitmap, x: i32, y: i32) {
         let ids = bitmap.planes.ids(x, y);
-        let loose = !(self.is_static.of(&ids) | empty(&ids));
+        let loose = !(self.terrain(bitmap, x, y) | empty(&ids));
         if loose != 0 {
             bitmap.planes.put(x, y, loose, Cell::default());
         }
+    }
+
+    fn terrain(&self, bitmap: &Bitmap, x: i32, y: i32) -> u32 {
+        self.is_static.of(&bitmap.planes.ids(x, y)) & !bitmap.in_bodies(x, y)
     }
 
     fn watches(regions: &[Rect], [x, y]: [u32; 2]) -> bool {
@@ -131,22 +135,18 @@ impl Mirror {
 
         let mut arrived = HashSet::new();
         for record in packet.tiles() {
-            let before: Vec<_> =
-                rows_of(record.tile).map(|(x, y)| bitmap.planes.ids(x, y)).collect();
+            let row = |(x, y)| (bitmap.planes.ids(x, y), self.terrain(bitmap, x, y));
+            let before: Vec<_> = rows_of(record.tile).map(row).collect();
             put_tile(&mut bitmap.planes, &record);
-            for ((x, y), old) in rows_of(record.tile).zip(before) {
+            for ((x, y), (old, was)) in rows_of(record.tile).zip(before) {
                 if record.sidecars.is_empty() {
                     self.strip_row(bitmap, x, y);
                 }
                 // A tile can arrive later than its chunk's flag, so it raises the flag again.
-                let new = bitmap.planes.ids(x, y);
-                let changed = !alike(&old, &new);
+                let changed = !alike(&old, &bitmap.planes.ids(x, y));
+                let terrain = self.terrain(bitmap, x, y);
                 bitmap.flags.repaint(x, y, changed);
-                bitmap.flags.rebuild(
-                    x,
-                    y,
-                    changed & (self.is_static.of(&old) | self.is_static.of(&new)),
-                );
+                bitmap.flags.rebuild(x, y, changed & terrain | was ^ terrain);
             }
             if !record.sidecars.is_empty() {
                 self.whole.set(record.tile[0], record.tile[1]);

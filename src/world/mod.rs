@@ -1,5 +1,6 @@
 //! A running world, on either backend.
 
+mod bodies;
 mod mirror;
 mod on_cpu;
 mod on_gpu;
@@ -18,7 +19,7 @@ pub use view::WorldView;
 use crate::error::check_range;
 use crate::gpu::{GpuEngine, Sizes};
 use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
-use crate::rules::Rules;
+use crate::rules::{Needs, Rules};
 use crate::{
     Bitmap, ChunkPos, Edit, Error, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
 };
@@ -45,6 +46,7 @@ use state::State;
 pub struct World {
     state: State,
     backend: Backend,
+    recording: Option<Vec<ScheduledEdit>>,
 }
 
 enum Backend {
@@ -84,7 +86,7 @@ impl World {
         let mut state = first_state(start, &options)?;
         let engine = GpuEngine::new(device, queue, &state.bitmap)?;
         let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state, &options.watched)?));
-        Ok(Self { state, backend })
+        Ok(Self { state, backend, recording: None })
     }
 
     /// Runs a world on the CPU, with the vector instructions that it has and, with the `threads`
@@ -111,7 +113,8 @@ impl World {
     /// If one of its edits is invalid, or an option is past the [`limits`](crate::limits).
     pub fn on_cpu_with(start: impl Into<Snapshot>, options: WorldOptions) -> Result<Self> {
         let state = first_state(start.into(), &options)?;
-        Ok(Self { backend: Backend::Cpu(Box::new(OnCpu::new(&state, options.plain_cpu))), state })
+        let backend = Backend::Cpu(Box::new(OnCpu::new(&state, options.plain_cpu)));
+        Ok(Self { state, backend, recording: None })
     }
 
     /// Says, without allocating anything, whether a device can hold a world.
@@ -119,7 +122,8 @@ impl World {
     /// # Errors
     /// [`Error::TooLargeForDevice`] if it cannot.
     pub fn check_fits(device: &wgpu::Device, grid: Grid, materials: &Materials) -> Result<()> {
-        Sizes::new(grid, materials).check_fits(&Rules::new(materials), &device.limits())
+        Sizes::new(grid, materials)
+            .check_fits(Needs::most(&Rules::new(materials)), &device.limits())
     }
 
     /// The size, and the chunks.
@@ -145,10 +149,14 @@ impl World {
     /// what looks like air only once the GPU has answered.
     ///
     /// # Errors
-    /// If it names an unregistered material or is past the [`limits`](crate::limits).
+    /// If it names an unregistered material or a body that is gone, or is past the
+    /// [`limits`](crate::limits).
     pub fn edit(&mut self, edit: Edit) -> Result<EditId> {
-        self.admit(&edit)?;
-        let id = self.state.next_edit.take();
+        self.admit(&edit, true)?;
+        let (id, tick) = (self.state.next_edit.take(), self.tick());
+        if let Some(recording) = &mut self.recording {
+            recording.push(ScheduledEdit::new(edit.clone(), tick..tick.saturating_add(1)));
+        }
         match &mut self.backend {
             Backend::Cpu(cpu) => cpu.edit(&mut self.state, id, &edit),
             Backend::Gpu(gpu) => gpu.edit(&mut self.state, id, edit),
@@ -156,12 +164,23 @@ impl World {
         Ok(id)
     }
 
+    /// Whether it keeps a copy of all that is given to [`edit`](Self::edit), by you or on your behalf, as
+    /// [bodies](crate::bodies) are moved. That makes a replay, or what a server sends its clients.
+    pub fn set_recording(&mut self, recording: bool) {
+        self.recording = recording.then(|| self.recording.take().unwrap_or_default());
+    }
+
+    /// The edits [recorded](Self::set_recording) since the last call, in order, each with its tick.
+    pub fn take_recorded_edits(&mut self) -> Vec<ScheduledEdit> {
+        self.recording.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     /// Adds an edit to those still to come. Ticks that have already been stepped are left out.
     ///
     /// # Errors
     /// As for [`edit`](Self::edit).
     pub fn schedule(&mut self, scheduled: ScheduledEdit) -> Result<()> {
-        self.admit(&scheduled.edit)?;
+        self.admit(&scheduled.edit, false)?;
         self.state.schedule.add(self.state.next_edit.take(), scheduled, self.state.clock.tick);
         Ok(())
     }
@@ -172,13 +191,21 @@ impl World {
         self.state.schedule.unfinished(self.state.clock.tick)
     }
 
-    fn admit(&mut self, edit: &Edit) -> Result<()> {
+    /// Which bodies there will be is known only for an edit that is made `now`.
+    fn admit(&mut self, edit: &Edit, now: bool) -> Result<()> {
         self.absorb()?;
         edit.check(self.materials())?;
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
         let pending = unfinished + self.state.schedule.len() + self.state.reports.len();
         check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)?;
-        self.state.admit(edit.writes(), edit.throws());
+        if let Some(edit) = edit.body_edit().filter(|_| now) {
+            self.body_table().check(edit)?;
+        }
+        let needs = self.state.needs_with(edit);
+        if needs != self.state.needs {
+            self.gpu().map_or(Ok(()), |gpu| gpu.engine.check_fits(needs))?;
+            self.state.set_needs(needs);
+        }
         Ok(())
     }
 
@@ -334,6 +361,7 @@ impl World {
             stats: self.state.stats,
             ..State::new(snapshot, self.state.next_edit)?
         };
+        self.gpu().map_or(Ok(()), |gpu| gpu.engine.check_fits(state.needs))?;
         let statics = old.selector(old.materials().statics());
         for (x, y) in old.planes.block_rows() {
             state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, x, y));

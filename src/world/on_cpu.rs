@@ -52,9 +52,13 @@ impl OnCpu {
             self.0.tick(&mut state.bitmap, state.needs, tick, &mut done);
         }
         state.schedule.forget(end);
+        if let Some(question) = state.take_question(end) {
+            state.answers.push_back(state.bitmap.answer(&question));
+            done("weigh");
+        }
         if std::mem::take(&mut state.snapshot_wanted) {
             let (bitmap, edits) = (state.bitmap.clone(), state.schedule.remaining(end));
-            state.snapshot = Some(Snapshot { bitmap, edits });
+            state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
         }
         Ok(())
     }

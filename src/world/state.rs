@@ -3,12 +3,15 @@
 use super::reports::Reports;
 use super::schedule::Schedule;
 use super::{EditId, Stats};
+use crate::bitmap::bodies::{Answer, Question};
 use crate::bitmap::planes::by_material;
 use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
 use crate::passes;
+use crate::rules::bodies::WADER;
 use crate::rules::{Needs, Params};
-use crate::{Bitmap, MaterialId, MaterialSet, Result, Snapshot};
+use crate::{Bitmap, Edit, MaterialId, MaterialSet, Result, Snapshot};
+use std::collections::VecDeque;
 
 /// Where a world has got to.
 #[derive(Clone, Copy, Debug)]
@@ -30,23 +33,32 @@ pub struct State {
     pub snapshot: Option<Snapshot>,
     pub stats: Stats,
     pub next_edit: EditId,
+    /// About bodies: what is yet to be asked, and what has come back, oldest first.
+    pub question: Option<Question>,
+    pub answers: VecDeque<Answer>,
 }
 
 impl State {
-    pub fn new(Snapshot { mut bitmap, edits }: Snapshot, mut next_edit: EditId) -> Result<Self> {
+    pub fn new(
+        Snapshot { mut bitmap, edits, .. }: Snapshot,
+        mut next_edit: EditId,
+    ) -> Result<Self> {
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
-        let mut throws = bitmap.flight.count() > 0;
+        let mut needs = Needs::with_budget(bitmap.flight.budget);
+        needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
         for scheduled in edits {
             scheduled.edit.check(bitmap.materials())?;
             writes = writes | scheduled.edit.writes();
-            throws |= scheduled.edit.throws();
+            needs.allow(scheduled.edit.throws(), scheduled.edit.body_edit().is_some());
             schedule.add(next_edit.take(), scheduled, bitmap.tick);
         }
         let present = survey(&mut bitmap);
-        let mut state = Self {
+        needs.admit(&bitmap.rules, present | writes);
+        bitmap.reach = passes::reach(needs);
+        Ok(Self {
             clock: Clock { tick: bitmap.tick, serial: 0 },
-            needs: Needs::with_budget(bitmap.flight.budget),
+            needs,
             bitmap,
             schedule,
             sleeping: true,
@@ -55,21 +67,31 @@ impl State {
             snapshot: None,
             stats: Stats::default(),
             next_edit,
-        };
-        state.admit(present | writes, throws);
-        Ok(state)
+            question: None,
+            answers: VecDeque::new(),
+        })
     }
 
-    /// Turns on the passes that these materials may need, and those of flight if something `throws` cells.
-    pub fn admit(&mut self, materials: MaterialSet, throws: bool) {
-        let before = self.needs;
-        if throws {
-            self.needs.admit_flight();
-        }
-        self.needs.admit(&self.bitmap.rules, materials);
-        if self.needs != before {
-            self.bitmap.reach = passes::reach(self.needs);
-        }
+    /// The passes and buffers that the world would need with an edit.
+    pub fn needs_with(&self, edit: &Edit) -> Needs {
+        let mut needs = self.needs;
+        needs.allow(edit.throws(), edit.body_edit().is_some());
+        needs.admit(&self.bitmap.rules, edit.writes());
+        needs
+    }
+
+    pub fn set_needs(&mut self, needs: Needs) {
+        (self.needs, self.bitmap.reach) = (needs, passes::reach(needs));
+    }
+
+    /// Takes the question that a step which ends at `end` is to answer.
+    pub fn take_question(&mut self, end: u64) -> Option<Question> {
+        self.question.take_if(|question| question.tick < end).filter(|_| self.needs.bodies)
+    }
+
+    pub fn ask(&mut self, mut question: Question) {
+        question.absorb(self.question.take().unwrap_or_default());
+        self.question = Some(question);
     }
 
     pub fn end_of_step(&self, ticks: u64) -> Result<u64> {
@@ -113,6 +135,7 @@ fn survey(bitmap: &mut Bitmap) -> MaterialSet {
     let (grid, mut present) = (bitmap.grid(), MaterialSet::NONE);
     bitmap.flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
     bitmap.flags.dirty.clear();
+    bitmap.start_bodies();
     bitmap.flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
     for (x, y) in bitmap.planes.block_rows() {
         for (material, cells) in by_material(bitmap.planes.ids(x, y), bitmap.layout().inside(x, y))
@@ -122,7 +145,7 @@ fn survey(bitmap: &mut Bitmap) -> MaterialSet {
                 bitmap.flags.stir(x, y);
             }
             if statics.contains(material) {
-                bitmap.flags.rebuild(x, y, cells);
+                bitmap.flags.rebuild(x, y, cells & !bitmap.in_bodies(x, y));
             }
         }
     }
@@ -131,6 +154,9 @@ fn survey(bitmap: &mut Bitmap) -> MaterialSet {
         let [x, y] = flyer.place();
         present.insert(MaterialId(flyer.id));
         bitmap.flags.stir(x, y);
+    }
+    for (_, _, cells) in bitmap.bodies.iter().filter(|(_, slot, _)| !slot.placed.is(WADER)) {
+        cells.words().iter().for_each(|&word| present.insert(MaterialId(word as u8)));
     }
     for lag in bitmap.lagging_lookouts() {
         bitmap.flags.stir(lag.x as i32, lag.y as i32);

@@ -47,7 +47,11 @@ fn explode(@builtin(global_invocation_id) id: vec3<u32>) {
                     least = squared;
                 }
             }
-            if nearest < 9u && is(entries[grain.id], FLIES | STATIC | EXPLODES) && exposed(blasts[nearest], at) {
+            if nearest == 9u || !is(entries[grain.id], FLIES | STATIC | EXPLODES) {
+                continue;
+            }
+            shove_body(blasts[nearest], at, params.key);
+            if exposed(blasts[nearest], at, false) {
                 let mark = blast_throw(blasts[nearest], extras[nearest].xy, at, params.key, u32(extras[nearest].z));
                 marks[cell_index(at.x, y)] = mark;
                 struck = true;

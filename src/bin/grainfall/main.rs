@@ -7,6 +7,7 @@
 mod console;
 
 mod bench;
+mod physics;
 mod picture;
 mod run;
 mod view;

@@ -128,7 +128,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u8, u16, u32, u64, i32, f32, f64);
+numbers!(u8, u16, u32, u64, i32, i64, f32, f64);
 
 /// Stores a struct that will never grow as all of its fields, in the order given and without names.
 macro_rules! fixed {

@@ -35,6 +35,7 @@ kinds!("action", Action {
     "wake" { shape } => Wake { shape },
     "push" { shape } => Push { shape },
     "blast" { center, radius } => Blast { center, radius },
+    "body" { change } => Body(change),
 });
 
 kinds!("shape", Form {

@@ -3,6 +3,7 @@
 #[macro_use]
 mod record;
 
+mod bodies;
 mod bytes;
 mod cells;
 mod edits;
@@ -13,8 +14,9 @@ mod version_1;
 
 use super::{FileError, Loaded, Loader, MAX_FILE_BYTES};
 use crate::Snapshot;
+use crate::bodies::Motion;
 use crate::error::check_range;
-use crate::limits::MAX_PENDING_EDITS;
+use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
 use bytes::{Decoded, MAX_NAME_BYTES, Reader, Writer};
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
@@ -115,7 +117,9 @@ pub(super) fn read(bytes: &[u8], name: &Path, loader: &Loader) -> Result<Loaded,
 }
 
 /// What a snapshot can get wrong, given that its bitmap is sound.
-fn check(Snapshot { bitmap, edits }: &Snapshot) -> crate::Result<()> {
+fn check(Snapshot { bitmap, edits, motions }: &Snapshot) -> crate::Result<()> {
+    check_range("the number of motions", motions.len(), 0..=MAX_BODIES)?;
+    motions.iter().try_for_each(Motion::check)?;
     check_range("the tick", bitmap.tick(), 0..=LAST_TICK)?;
     check_range("the number of edits", edits.len(), 0..=MAX_PENDING_EDITS)?;
     for (_, material) in bitmap.materials().iter() {

@@ -70,8 +70,8 @@ macro_rules! get_fields {
     ($from:ident, $what:expr, $($field:ident $(= $default:expr)?),*) => {
         let what = concat!($what, " property");
         $(let mut $field = None;)*
-        $from.tagged(|tag, from| match tag {
-            $(stringify!($field) => from.get().map(|value| $field = Some(value)),)*
+        $from.tagged(|tag, _from| match tag {
+            $(stringify!($field) => _from.get().map(|value| $field = Some(value)),)*
             _ => super::record::unknown(what, tag),
         })?;
         $(let Some($field) = $field$(.or(Some($default)))? else {

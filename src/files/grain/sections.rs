@@ -2,9 +2,9 @@
 
 use super::bytes::{Decoded, Field, Reader, Writer, invalid};
 use super::record::{missing, unknown};
-use super::{cells, flight, materials};
+use super::{bodies, cells, flight, materials};
 use crate::files::{Loaded, Loader};
-use crate::limits::MAX_PENDING_EDITS;
+use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
 use crate::{Bitmap, Grid, Material, RULES_VERSION, Reaction, Snapshot};
 
 /// What has to be known before there can be cells.
@@ -78,6 +78,18 @@ const SECTIONS: &[Section] = &[
         name: "flight",
         put: |world, out| flight::put(&world.bitmap, out),
         get: |world, from| flight::get(&mut world.bitmap, from),
+    },
+    Section {
+        name: "bodies",
+        put: |world, out| bodies::put(&world.bitmap, out),
+        get: |world, from| bodies::get(&mut world.bitmap, from),
+    },
+    Section {
+        name: "motions",
+        put: |world, out| list_if_any(&world.motions, out),
+        get: |world, from| {
+            from.list("motions", MAX_BODIES, Reader::get).map(|all| world.motions = all)
+        },
     },
     Section {
         name: "edits",

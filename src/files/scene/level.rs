@@ -28,7 +28,7 @@ pub fn read<'a>(
 }
 
 /// None if it has no rows.
-fn map(value: Value<'_>, materials: &Materials) -> Parsed<Option<Level>> {
+pub fn map(value: Value<'_>, materials: &Materials) -> Parsed<Option<Level>> {
     let text = value.string()?;
     let rows = || text.lines().map(str::trim).filter(|row| !row.is_empty());
     let Some(width) = rows().next().map(|row| row.chars().count()) else { return Ok(None) };

@@ -1,5 +1,6 @@
 //! Scene files. docs/scenes.md lists the keys.
 
+mod bodies;
 mod level;
 mod materials;
 mod paint;
@@ -16,7 +17,7 @@ use crate::{Bitmap, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "width",
     "height",
     "chunk_size",
@@ -32,6 +33,7 @@ const KEYS: [&str; 15] = [
     "paint",
     "push",
     "blast",
+    "body",
 ];
 
 pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
@@ -82,6 +84,7 @@ fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
     scene.only(&KEYS)?;
     let materials = materials::read(scene)?;
     let paints = paint::read(scene, &materials)?;
+    let (bodies, motions): (Vec<_>, _) = bodies::read(scene, &materials)?.into_iter().unzip();
     let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);
     let gravity = scene.read("gravity", gravity)?;
     let max_flying = scene.read("max_flying", |value| value.within(0..=MAX_FLYING))?;
@@ -98,10 +101,10 @@ fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
     if let Some((level, _)) = level {
         level.draw(&mut bitmap);
     }
-    for edit in &paints.at_once {
+    for edit in paints.at_once.iter().chain(&bodies) {
         bitmap.apply_checked(edit);
     }
-    Ok(Snapshot { edits: paints.later, ..bitmap.into() })
+    Ok(Snapshot { edits: paints.later, motions, ..bitmap.into() })
 }
 
 fn gravity(value: Value<'_>) -> Parsed<f32> {

@@ -56,15 +56,12 @@ pub fn explode(fuses: &mut Fuses, bitmap: &Bitmap, params: Params) -> Vec<Struck
                 |blast: Blast| (at.x - blast.center[0]).pow(2) + (at.y - blast.center[1]).pow(2);
             let holding =
                 blasts.iter().filter(|&&(blast, ..)| squared(blast) <= blast.radius.pow(2));
-            if let Some(&(blast, open, fire)) = holding.min_by_key(|&&(blast, ..)| squared(blast))
-                && bitmap.exposed(blast, [at.x, at.y])
-            {
-                Struck::add(
-                    &mut struck,
-                    at.x,
-                    at.y,
-                    blast.throw(open, [at.x, at.y], params.key, fire),
-                );
+            if let Some(&(blast, open, fire)) = holding.min_by_key(|&&(blast, ..)| squared(blast)) {
+                bitmap.shove_body(blast, [at.x, at.y], params.key);
+                if bitmap.exposed(blast, [at.x, at.y], false) {
+                    let throw = blast.throw(open, [at.x, at.y], params.key, fire);
+                    Struck::add(&mut struck, at.x, at.y, throw);
+                }
             }
         }
         struck

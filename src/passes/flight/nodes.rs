@@ -3,8 +3,8 @@
 //! Node (i, j) is centred on cell (4i − 2, 4j − 2). It has a pressure, and the velocities across its
 //! left and top faces. Each tile has 8×8 of them.
 
-use super::crew::Crew;
 use crate::layout::Layout;
+use crate::passes::Crew;
 use crate::rules::flight::{NODE, NODES_PER_TILE, ONE};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;

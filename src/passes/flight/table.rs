@@ -1,7 +1,7 @@
 //! Flight's rows of the table of passes.
 
-use super::{balance, claim, explode, faces, fly, list, project, recall, relax};
-use super::{rouse, scatter, seat, survey, unplug, unsettle};
+use super::{balance, claim, currents, explode, faces, fly, list, project, recall, relax};
+use super::{rouse, scatter, seat, survey, unplug, unsettle, walls};
 use crate::Bitmap;
 use crate::bitmap::throw::Cause;
 use crate::cell::Tally;
@@ -15,6 +15,7 @@ use crate::rules::{Needs, Params};
 
 const FLIGHT: fn(&Needs, u32) -> bool = |needs, _| needs.flight;
 const INERTIA: fn(&Needs, u32) -> bool = |needs, _| needs.inertia;
+const BODIES: fn(&Needs, u32) -> bool = |needs, _| needs.bodies;
 const EXPLOSIONS: fn(&Needs, u32) -> bool = |needs, _| needs.explosions;
 
 /// The CPU drops a record as soon as it is gone, and `launch` counts as it goes.
@@ -81,6 +82,11 @@ pub const FLY: &[Pass] = &[
         .writes(&[Nodes])
         .twin(Whole(|cpu, _, _| balance::balance(&mut cpu.air)))
         .when(FLIGHT),
+    kernel!("walls" in "passes/flight/walls", List(Aloft))
+        .reads(&[Bodies, Owners])
+        .writes(&[Nodes])
+        .twin(Whole(|cpu, bitmap, params| walls::walls(&mut cpu.air, bitmap, params)))
+        .when(BODIES),
     kernel!("relax" in "passes/flight/relax", List(Aloft))
         .writes(&[Nodes])
         .twin(Whole(|cpu, _, params| relax::relax(&mut cpu.air, params)))
@@ -90,6 +96,11 @@ pub const FLY: &[Pass] = &[
         .writes(&[Nodes])
         .twin(Whole(|cpu, _, _| project::project(&mut cpu.air)))
         .when(FLIGHT),
+    kernel!("currents" in "passes/flight/currents", List(Airborne))
+        .reads(&[Flyers, Bodies, Owners])
+        .writes(&[Tallies])
+        .twin(Whole(|cpu, bitmap, params| currents::currents(&cpu.air, bitmap, params)))
+        .when(BODIES),
     kernel!("fly" in "passes/flight/fly", List(Airborne))
         .reads(&[Rooms, Nodes])
         .writes(&[Flyers])
@@ -134,8 +145,8 @@ pub const LAND: &[Pass] = &[
     SEAT.in_phases(1..SEAT_ROUNDS),
     // What is lit lies within a tile of a stirred one, and its blast within a tile of that.
     kernel!("explode" in "passes/flight/explode", List(Awake))
-        .reads(&[Strips, Sidecars])
-        .writes(&[Flags, Ledger, Marks])
+        .reads(&[Strips, Sidecars, Owners])
+        .writes(&[Flags, Ledger, Marks, Tallies])
         .twin(Whole(|cpu, bitmap, params| {
             cpu.struck = explode::explode(&mut cpu.fuses, bitmap, params)
         }))

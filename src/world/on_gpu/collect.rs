@@ -1,10 +1,12 @@
 //! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
 
-use super::{Batch, OnGpu, Seen};
+use super::{Batch, OnGpu, Seen, expect};
+use crate::bitmap::bodies::Question;
 use crate::gpu::{Progress, Room};
 use crate::world::reports::add_amounts;
 use crate::world::state::State;
 use crate::{Error, Result, Snapshot};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How long a wait allows another thread's poll to finish running our callbacks.
@@ -73,12 +75,20 @@ impl OnGpu {
         state.clock = self.batches[first].start;
         state.schedule.rewind();
         state.snapshot_wanted |= self.batches.range(first..).any(|batch| batch.snapshot.is_some());
+        for asked in self.batches.range_mut(first..).filter_map(|batch| batch.answer.take()) {
+            state.ask(Question { tick: state.clock.tick, ..asked.question });
+        }
+        self.register = Arc::clone(&self.batches[first].register);
         self.queued.splice(..0, self.batches.drain(first..).flat_map(|batch| batch.edits));
+        self.expected = self.register.table.clone();
+        for queued in &self.queued {
+            expect(&mut self.expected, &queued.edit, state.clock.tick);
+        }
         self.version += 1;
     }
 
     fn take_in(&mut self, state: &mut State, batch: Batch) -> Result<()> {
-        let Batch { end, version, recorded, mut reports, packet, snapshot, .. } = batch;
+        let Batch { end, version, recorded, mut reports, packet, snapshot, answer, .. } = batch;
         let trip = &recorded.trip;
         if recorded.ran_after()? != std::mem::replace(&mut self.last_stamp, trip.stamp) {
             return Err(Error::StepsOutOfOrder);
@@ -100,10 +110,13 @@ impl OnGpu {
                 self.seen = Seen { version, tick: end, awake, complete };
             })?;
         }
+        if let Some(answer) = answer {
+            state.answers.push_back(answer.read(trip, end)?);
+        }
         if let Some((copy, edits)) = snapshot {
             let mut bitmap = copy.read(trip, &state.bitmap)?;
             bitmap.tick = end;
-            state.snapshot = Some(Snapshot { bitmap, edits });
+            state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
         }
         self.engine.guard.catching(|| {
             recorded.trip.recycle(&mut self.staging);

@@ -6,10 +6,13 @@ mod record;
 use super::mirror::Mirror;
 use super::state::{Clock, State};
 use super::{EditId, Removal, WorldView};
-use crate::gpu::{GpuEngine, PendingCopy, PendingPacket, Recorded, Room, Staging, Timer};
+use crate::bitmap::bodies::table::Table;
+use crate::gpu::{GpuEngine, PendingAnswer, PendingCopy, PendingPacket, Recorded, Register};
+use crate::gpu::{Room, Staging, Timer};
 use crate::layout::TILE;
 use crate::{Edit, Error, Rect, Result, ScheduledEdit};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// An edit given to `World::edit`, with the tick at which it was given, which draws its fill.
 struct Queued {
@@ -31,6 +34,9 @@ struct Batch {
     /// With the regions that it was gathered for.
     packet: Option<(PendingPacket, Vec<Rect>)>,
     snapshot: Option<(PendingCopy, Vec<ScheduledEdit>)>,
+    answer: Option<PendingAnswer>,
+    /// As it was before.
+    register: Arc<Register>,
 }
 
 /// What the last packet said.
@@ -58,6 +64,9 @@ pub struct OnGpu {
     watched: Vec<Rect>,
     queued: Vec<Queued>,
     batches: VecDeque<Batch>,
+    /// The bodies after all that has been recorded, and after the queued edits too.
+    register: Arc<Register>,
+    pub expected: Table,
     /// The stamp of the last batch that was taken in, or 0 after an upload.
     last_stamp: u64,
     /// Counts the edits, which are all that can end a rest.
@@ -69,7 +78,8 @@ pub struct OnGpu {
 
 impl OnGpu {
     pub fn new(mut engine: GpuEngine, state: &mut State, watched: &[Rect]) -> Result<Self> {
-        engine.upload(&state.bitmap, state.needs)?;
+        engine.check_fits(state.needs)?;
+        let register = engine.upload(&state.bitmap, state.needs)?;
         state.stats.gpu_bytes = engine.bytes();
         let watched = tiles_of(watched, engine.sizes.grid.bounds());
         Ok(Self {
@@ -81,6 +91,8 @@ impl OnGpu {
             watched,
             queued: Vec::new(),
             batches: VecDeque::new(),
+            expected: register.table.clone(),
+            register: register.into(),
             last_stamp: 0,
             version: 0,
             demand: Room::default(),
@@ -93,11 +105,11 @@ impl OnGpu {
     pub fn restore(&mut self, state: &mut State) -> Result<()> {
         // An upload runs the game's callbacks, and one that panics leaves the buffers half written.
         self.failure = Some(Error::Unsupported("a restore was cut short; restore again".into()));
-        if let Err(error) = self.engine.upload(&state.bitmap, state.needs) {
-            self.failure = None;
-            return Err(self.fail(error));
-        }
-        (self.queued, self.batches, self.last_stamp, self.failure) = Default::default();
+        let uploaded = self.engine.upload(&state.bitmap, state.needs);
+        self.failure = None;
+        self.register = uploaded.map_err(|error| self.fail(error))?.into();
+        (self.queued, self.batches, self.last_stamp) = Default::default();
+        self.expected = self.register.table.clone();
         state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);
         self.mirror = Mirror::new(&mut state.bitmap, &self.watched);
@@ -107,6 +119,10 @@ impl OnGpu {
 
     pub fn pending_edits(&self) -> usize {
         self.queued.len() + self.batches.iter().map(|batch| batch.edits.len()).sum::<usize>()
+    }
+
+    pub fn owes_answer(&self, tick: u64) -> bool {
+        self.batches.iter().any(|batch| batch.answer.is_some() && batch.end <= tick)
     }
 
     fn known_at_rest(&self) -> bool {
@@ -125,6 +141,7 @@ impl OnGpu {
     pub fn edit(&mut self, state: &mut State, id: EditId, edit: Edit) {
         let (tick, bounds) = (state.clock.tick, state.bitmap.grid().bounds());
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
+        expect(&mut self.expected, &edit, tick);
         self.queued.push(Queued { id, edit, tick });
         self.version += 1;
     }
@@ -159,6 +176,14 @@ impl OnGpu {
         // Explaining runs the game's callbacks, which may panic.
         self.failure = Some(error.clone());
         self.failure.insert(self.engine.guard.explain(error)).clone()
+    }
+}
+
+/// Makes an edit in a table of bodies alone.
+fn expect(table: &mut Table, edit: &Edit, tick: u64) {
+    if let Some(edit) = edit.body_edit().filter(|edit| table.check(edit).is_ok()) {
+        table.begin(edit, tick, |_, _, _| {});
+        table.finish(edit);
     }
 }
 

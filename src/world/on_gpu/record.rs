@@ -20,6 +20,8 @@ struct Plan {
     end: u64,
     packet: bool,
     snapshot: bool,
+    /// Whether it ends a step.
+    last: bool,
     submitted_here: bool,
 }
 
@@ -77,10 +79,13 @@ impl OnGpu {
             end,
             packet: unread < PACKETS_IN_FLIGHT,
             snapshot: last && state.snapshot_wanted,
+            last,
             submitted_here: encoder.is_none(),
         };
         let nothing_runs = self.ticks_to_record(state, end) == 0 && self.queued.is_empty();
-        if nothing_runs && !plan.snapshot && (self.is_current(state) || !plan.packet) {
+        let asked =
+            last && state.question.as_ref().is_some_and(|one| one.tick < end && !one.is_idle());
+        if nothing_runs && !plan.snapshot && !asked && (self.is_current(state) || !plan.packet) {
             state.clock.tick = end;
             self.catch_up(state);
             return Ok(());
@@ -122,23 +127,40 @@ impl OnGpu {
                 reports.len() - 1
             })
         };
-        let mut demand = self.demand;
+        let (mut demand, register) = (self.demand, Arc::clone(&self.register));
         for Queued { id, edit, tick } in &edits {
             let strokes = edit.strokes(&materials, bounds, seed, *tick);
             demand.0[1] = demand.0[1].saturating_add(strokes.len() as u32).min(1 << 30);
             recorder.edit(strokes, report(*id, edit, start.tick), start.serial)?;
+            if let Some(edit) = edit.body_edit() {
+                let register = Arc::make_mut(&mut self.register);
+                recorder.change_bodies(register, edit, start.tick, start.serial)?;
+            }
         }
         while state.clock.tick < plan.end {
             let Clock { tick, serial } = state.clock;
             for (id, edit) in state.schedule.due(tick) {
                 let strokes = edit.strokes(&materials, bounds, seed, tick);
                 recorder.edit(strokes, report(id, edit, tick), serial)?;
+                if let Some(edit) = edit.body_edit() {
+                    recorder.change_bodies(
+                        Arc::make_mut(&mut self.register),
+                        edit,
+                        tick,
+                        serial,
+                    )?;
+                }
                 self.version += 1;
             }
             recorder.tick(state.advance())?;
         }
         let serial = state.clock.serial;
         recorder.flush(serial)?;
+        if !Arc::ptr_eq(&register, &self.register) {
+            self.expected.clone_from(&self.register.table);
+        }
+        let question = plan.last.then(|| state.take_question(plan.end)).flatten();
+        let answer = question.map(|one| recorder.ask(&self.register, one, serial)).transpose()?;
         let mut packet = None;
         if plan.packet {
             demand.0[2] = if self.watched.is_empty() { 0 } else { demand.0[2].max(4) };
@@ -147,7 +169,7 @@ impl OnGpu {
         }
         let snapshot = plan.snapshot.then(|| {
             state.snapshot_wanted = false;
-            let copy = recorder.copy_state(serial);
+            let copy = recorder.copy_state(serial, &self.register);
             (copy, state.schedule.remaining(plan.end))
         });
         let recorded = recorder.finish()?;
@@ -165,6 +187,8 @@ impl OnGpu {
             reports,
             packet,
             snapshot,
+            answer,
+            register,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod bias;
 mod bitmap;
+mod bodies;
 mod chemistry;
 mod flight;
 mod frame;
@@ -40,6 +41,7 @@ pub fn register(suite: &mut Suite) {
     slopes::register(suite);
     viscosity::register(suite);
     flight::register(suite);
+    bodies::register(suite);
     properties::register(suite);
     soak::register(suite);
 }

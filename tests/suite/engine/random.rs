@@ -161,7 +161,7 @@ pub fn assert_same_cells(expected: &Bitmap, got: &Bitmap, context: &str) {
                 assert_eq!(expected, got, "{context}: tick {tick}");
             }
             panic!(
-                "{context}: tick {tick}: the cells agree, but lookouts or flyers' records differ"
+                "{context}: tick {tick}: the cells agree, but lookouts, bodies or flyers' records differ"
             )
         }
     }
@@ -182,7 +182,9 @@ pub fn assert_same_flags(expected: &Bitmap, got: &Bitmap, context: &str) {
 pub fn assert_same_statics(expected: &Bitmap, got: &Bitmap, context: &str) {
     let statics = expected.materials().statics();
     for at in expected.grid().bounds().cells() {
-        let [a, b] = [expected, got].map(|bitmap| bitmap.material(at));
+        let terrain =
+            |cell: grainfall::Cell| if cell.in_body { MaterialId::AIR } else { cell.material };
+        let [a, b] = [expected, got].map(|bitmap| terrain(bitmap.cell(at)));
         let alike = a == b || !(statics.contains(a) || statics.contains(b));
         assert!(alike, "{context}: tick {}, {at:?}: expected {a:?}, got {b:?}", expected.tick());
     }

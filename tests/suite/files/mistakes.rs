@@ -13,6 +13,7 @@ pub fn register(suite: &mut Suite) {
         in_a_reaction,
         in_a_paint,
         in_the_keys_of_flight,
+        in_a_body,
         in_pasted_text,
         in_characters_that_pass_for_others,
         in_a_name_that_passes_for_a_standard_one,
@@ -158,6 +159,24 @@ fn in_the_keys_of_flight() {
     refused("[[blast]]\ncenter = [0, 0]\nradius = ^257", &["is 257", "0 to 256"]);
     refused("[[blast]]\ncenter = [0, 0]\nradius = 3\npower = ^-1", &["is -1", "0 to 255"]);
     refused("[[blast]]\ncenter = [0, 0]\nradius = 3\npower = 1\nuntil = ^9", &["`at`"]);
+}
+
+fn in_a_body() {
+    let refused = |text: &str, words| refused(&format!("map = '.'\n{text}"), words);
+    let wood = |text: &str, words| {
+        refused(&format!("[[body]]\nmaterial = 'wood'\nrect = [0, 0, 4, 4]\n{text}"), words)
+    };
+    wood("^spinn = 0.1", &["body 1", "\"spin\"?"]);
+    wood("spin = ^nan", &["spin"]);
+    wood("spin = ^3", &["-0.5 to 0.5"]);
+    wood("until = ^9", &["needs kinematic"]);
+    wood("kinematic = true\npinned = ^true", &["not both"]);
+    wood("origin = ^[1, 1]", &["with a map"]);
+    refused("[[body]]\nmaterial = ^'sand'\nrect = [0, 0, 4, 4]", &["sand", "only static"]);
+    refused("^[[body]]\nmaterial = 'wood'\nrect = [0, 0, 600, 4]", &["600", "512"]);
+    refused("[[body]]\norigin = [0, 0]\nmap = ^'#w'", &["water", "only static"]);
+    refused("[[body]]\norigin = [0, 0]\nmap = ^'..'", &["only air"]);
+    refused("[materials.wood]\ndensity = ^0", &["0.01 to 25"]);
 }
 
 fn in_pasted_text() {

@@ -1,6 +1,7 @@
 //! Scenes, pictures, saves, and the `run` command.
 
-mod command;
+mod bodies;
+pub mod command;
 mod damage;
 mod flight;
 #[cfg(target_os = "linux")]
@@ -22,6 +23,7 @@ pub fn register(suite: &mut Suite) {
     saves::register(suite);
     damage::register(suite);
     flight::register(suite);
+    bodies::register(suite);
     command::register(suite);
     outputs::register(suite);
     #[cfg(target_os = "linux")]
@@ -32,7 +34,7 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// A scene that uses every key but those for images and flight.
+/// A scene that uses every key but those for images, flight and bodies.
 fn everything() -> String {
     std::fs::read_to_string(fixture("everything.toml")).unwrap()
 }

@@ -1,8 +1,8 @@
-//! What a game uses: queries, colliders and islands.
+//! What a game uses: queries, colliders, islands and bodies.
 
+mod bodies;
 mod islands;
 mod outlines;
-#[cfg(feature = "rapier")]
 mod physics;
 mod queries;
 mod rebuilds;
@@ -19,8 +19,8 @@ const WATER: MaterialId = MaterialId::WATER;
 pub fn register(suite: &mut Suite) {
     islands::register(suite);
     outlines::register(suite);
-    #[cfg(feature = "rapier")]
     physics::register(suite);
+    bodies::register(suite);
     queries::register(suite);
     rebuilds::register(suite);
 }

@@ -4,12 +4,12 @@ use super::image::wait_bytes;
 use crate::harness::{Dice, Suite};
 use grainfall::render::CellReader;
 use grainfall::{
-    Bitmap, Edit, Gpu, Grid, Kind, Mass, Material, MaterialId, Materials, Rect, Shape, Side, World,
-    wgpu,
+    Bitmap, CellPos, Edit, Gpu, Grid, Kind, Mass, Material, MaterialId, Materials, Rect, Shape,
+    Side, Stamp, World, wgpu,
 };
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar, a_shader_sees_which_cells_fly);
+    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar, a_shader_sees_which_cells_fly_or_are_in_bodies);
 }
 
 /// The world and a wide border around it.
@@ -100,21 +100,30 @@ fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
     }
 }
 
-fn a_shader_sees_which_cells_fly(gpu: &Gpu) {
+fn a_shader_sees_which_cells_fly_or_are_in_bodies(gpu: &Gpu) {
     let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::builder().build().unwrap());
     bitmap.apply(&Edit::paint(Rect::new(30, 40, 10, 10), MaterialId::WATER)).unwrap();
     let thrown = Edit::paint(Rect::new(0, 0, 40, 6), MaterialId::SAND).with_velocity([1.0, 0.0]);
     let mut world = World::on_gpu(&gpu.device, &gpu.queue, bitmap).unwrap();
     world.edit(thrown).unwrap();
+    let plank = Stamp::from_fn(9, 3, |_| MaterialId::WOOD).unwrap();
+    world.edit(Edit::add_body(Default::default(), plank, CellPos::new(60, 20))).unwrap();
     world.step(None, 3).unwrap();
     let truth = world.wait_snapshot().unwrap().bitmap;
 
-    let read = "GrainfallCell(u32(grainfall_flying(at)), 0u, grainfall_cell(at).flow_source, 0.0)";
+    let read = "GrainfallCell(u32(grainfall_flying(at)), u32(grainfall_in_body(at)), grainfall_cell(at).flow_source, 0.0)";
     let read = wait_cells(gpu, &world, read);
     for (at, found) in AREA.cells().zip(&read) {
-        assert_eq!(found[0] == 1, truth.cell(at).flying, "{at:?}");
+        assert_eq!(
+            (found[0] == 1, found[1] == 1),
+            (truth.cell(at).flying, truth.cell(at).in_body),
+            "{at:?}"
+        );
     }
-    for (flying, side) in [(1, 0), (0, 1), (0, u32::MAX)] {
-        assert!(read.contains(&[flying, 0, side, 0]), "none is {flying} from {side}");
+    for [flying, in_body, side] in [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, u32::MAX]] {
+        assert!(
+            read.contains(&[flying, in_body, side, 0]),
+            "none is {flying}, {in_body} from {side}"
+        );
     }
 }

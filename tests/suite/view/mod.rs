@@ -4,6 +4,7 @@ mod cell_reader;
 mod desktop;
 mod image;
 mod render;
+mod render_bodies;
 mod render_flight;
 mod scenes;
 mod window;
@@ -14,6 +15,7 @@ pub fn register(suite: &mut Suite) {
     cell_reader::register(suite);
     render::register(suite);
     render_flight::register(suite);
+    render_bodies::register(suite);
     scenes::register(suite);
     window::register(suite);
 }

@@ -1,5 +1,6 @@
 //! The shipped scenes do what they are named for.
 
+use crate::files::command::Folder;
 use crate::harness::Suite;
 use grainfall::{Bitmap, Edit, Grid, Rect, World, files};
 use std::path::Path;
@@ -12,6 +13,8 @@ pub fn register(suite: &mut Suite) {
         the_tubes_come_to_one_level,
         the_flood_comes_to_rest,
         the_showcase_bursts_its_dam_and_throws_dirt,
+        the_boat_floats_until_it_is_holed,
+        the_waterfall_turns_the_wheel,
         the_palette_reacts,
     );
 }
@@ -74,6 +77,28 @@ fn the_showcase_bursts_its_dam_and_throws_dirt() {
     let (reservoir, sky) = (Rect::new(70, 110, 40, 25), Rect::new(0, 0, 512, 80));
     assert!(count(&end, reservoir, "water") < 200);
     assert!(count(&end, sky, "dirt") > 100);
+}
+
+/// One with bodies that move, with `more` after its own text.
+fn folder(scene: &str, more: &str) -> Folder {
+    Folder::with_scene(&(std::fs::read_to_string(Path::new(FOLDER).join(scene)).unwrap() + more))
+}
+
+fn the_boat_floats_until_it_is_holed() {
+    let depth = |more| {
+        let report = folder("showcase.toml", more).report("a.toml --ticks 500 --backend cpu");
+        report["bodies"][0]["center"][1].as_f64().unwrap()
+    };
+    let (whole, holed) =
+        (depth(""), depth("[[blast]]\ncenter = [200, 232]\nradius = 7\npower = 50\nat = 1"));
+    assert!(whole < 228.0 && holed > whole + 20.0, "{whole}, {holed}");
+}
+
+fn the_waterfall_turns_the_wheel() {
+    let folder = folder("water-wheel.toml", "");
+    folder.report("a.toml --ticks 400 --backend cpu --out a.grain");
+    let spin = files::load(folder.path("a.grain")).unwrap().motions[2].spin;
+    assert!(spin > 0.01, "{spin}");
 }
 
 /// Lays one material on another, and expects a third.

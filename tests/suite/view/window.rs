@@ -16,7 +16,7 @@ pub fn register(suite: &mut Suite) {
         };
     }
     needing!(all => painting_and_looking_around, reloading, saves_and_replays, frames_and_screenshot);
-    needing!(all => throwing_things);
+    needing!(all => throwing_things, cutting_and_dragging);
     needing!(display => without_an_adapter_it_says_what_to_do);
     needing!((!linux).then_some("Linux") => without_a_display_it_says_what_to_do);
     cases!(suite.plain: bad_arguments_are_refused_before_a_window_opens);
@@ -52,7 +52,7 @@ fn painting_and_looking_around() {
     let unbroken = |image: &Image| (420..1060).all(|x| is_red(image.at((x, 292))));
     desktop.wait_to_see("a stroke", |image| red_part(image) == Some(bar) && unbroken(image));
 
-    desktop.act("mousemove 740 292 click 3 mousemove 700 600");
+    desktop.act("mousemove 740 260 click 3 mousemove 700 600");
     let holed = |image: &Image| !is_red(image.at((740, 292))) && is_red(image.at((680, 292)));
     desktop.wait_to_see("a hole", holed);
     desktop.act("key ctrl+z");
@@ -235,6 +235,39 @@ fn throwing_things() {
     assert!(saved.flying_cells().count() > 0);
     assert_eq!(replay.mirror().hash(), saved.hash());
     assert_eq!((cleared.gravity(), cleared.max_flying()), (0.25, 5000));
+}
+
+fn cutting_and_dragging() {
+    let ledge = "[[paint]]\nmaterial = 'ruby'\nrect = [0, 20, 50, 8]\n";
+    let mut desktop = Desktop::new();
+    desktop.view(&format!("{SCENE}{ledge}"));
+    let red_in = |area| move |image: &Image| image.extent(area, is_red).is_some();
+    let (floor, corner) = (Rect::new(256, 640, 1024, 48), Rect::new(1000, 48, 280, 300));
+    desktop.wait_to_see("the ledge", red_in(STAGE));
+    desktop.act("key ctrl+r");
+    desktop.wait_for_title("scene.toml (recording) - grainfall");
+
+    desktop.act("mousemove 400 240 click 3 mousemove 1200 600");
+    desktop.wait_to_see("its end on the floor", red_in(floor));
+    desktop.wait_for_sleep();
+    let (x, y) = middle(desktop.look().extent(floor, is_red).unwrap());
+    desktop.act(&format!("key g mousemove {x} {y} mousedown 1 mousemove 1120 150"));
+    desktop.wait_to_see("it lifted", red_in(corner));
+    desktop.act("mouseup 1 key z");
+    desktop.wait_to_see("the lift undone", |image| {
+        red_in(Rect::new(256, 640, 500, 48))(image) && !red_in(corner)(image)
+    });
+    desktop.wait_for_sleep();
+
+    desktop.act("key space key ctrl+r key ctrl+s");
+    let log = desktop.wait_for("two files", |d| {
+        Some(d.log()).filter(|log| log.matches("grainfall-").count() == 2)
+    });
+    let load = |name| files::load(desktop.path(&format!("grainfall-{name}.grain"))).unwrap();
+    let ticks = log.split("--ticks ").nth(1).unwrap().split('`').next().unwrap();
+    let (mut replay, saved) = (World::on_cpu(load("replay-1")).unwrap(), load("save-2"));
+    replay.step(None, ticks.parse().unwrap()).unwrap();
+    assert_eq!((replay.mirror().hash(), saved.motions.len()), (saved.bitmap.hash(), 1));
 }
 
 fn frames_and_screenshot() {

@@ -1,12 +1,14 @@
 //! `grainfall bench`: times the built-in workloads on both backends.
 
+mod crates;
 mod report;
 mod touch;
 mod workloads;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use grainfall::{Error, Gpu, Grid, Snapshot, StateHash, World, wgpu};
+use crates::Crates;
+use grainfall::{Error, Gpu, Grid, PassTime, Snapshot, StateHash, World, wgpu};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use workloads::Workload;
@@ -66,6 +68,8 @@ struct Timing {
     awake_tiles: usize,
     flying: usize,
     bytes: u64,
+    /// In an average tick.
+    readback_bytes: u64,
 }
 
 pub fn main(args: Args) -> Result<()> {
@@ -98,7 +102,7 @@ pub fn main(args: Args) -> Result<()> {
                         let mut world =
                             World::on_gpu(&checking.device, &checking.queue, start.clone())?;
                         case.checked_ms =
-                            Some(wait_ms(&mut world, &start, workload, args.repeats)?);
+                            Some(wait_ms(&mut world, &start, workload, args.repeats)?.0);
                         let touch = touches
                             .get(&side)
                             .copied()
@@ -144,27 +148,62 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
-/// Wall time a tick, from recording the first until the last is done and its flags are read back.
-fn wait_ms(world: &mut World, start: &Snapshot, workload: Workload, repeats: u32) -> Result<f64> {
+/// Wall time a tick, from recording the first until the last is done and its flags are read back; and
+/// the bytes read back in a tick.
+fn wait_ms(
+    world: &mut World,
+    start: &Snapshot,
+    workload: Workload,
+    repeats: u32,
+) -> Result<(f64, u64)> {
     let ticks = workload.ticks();
     world.set_sleeping(workload.sleeps());
     // Some drivers compile a pass only when it first runs.
+    if let Some(mut crates) = workload.crates(start) {
+        crates.tick(world)?;
+    }
     world.step(None, 2)?;
     world.wait()?;
     let (mut best, mut spent, mut runs) = (Duration::MAX, Duration::ZERO, 0);
+    let read = world.stats().readback_bytes;
     while runs < repeats || (spent < LEAST_TIME && runs < MOST_RUNS) {
         world.restore(start.clone())?;
         world.wait()?;
-        let began = Instant::now();
+        let (mut crates, began) = (workload.crates(start), Instant::now());
         // A short first step, so that a world at rest is seen to be.
         for part in [4, ticks - 4] {
-            world.step(None, part)?;
+            match &mut crates {
+                Some(crates) => {
+                    (0..part).try_for_each(|_| crates.tick(world).and(world.step(None, 1)))
+                }
+                None => world.step(None, part),
+            }?;
             world.wait()?;
         }
         let time = began.elapsed();
         (best, spent, runs) = (best.min(time), spent + time, runs + 1);
     }
-    Ok(milliseconds(best) / ticks as f64)
+    let read = (world.stats().readback_bytes - read) / u64::from(runs);
+    Ok((milliseconds(best) / ticks as f64, read / ticks))
+}
+
+fn wait_passes(
+    world: &mut World,
+    crates: Option<Crates>,
+    ticks: u64,
+) -> grainfall::Result<Vec<PassTime>> {
+    let Some(mut crates) = crates else { return world.wait_profile(ticks) };
+    let mut sums: Vec<PassTime> = Vec::new();
+    for _ in 0..ticks {
+        crates.tick(world)?;
+        for pass in world.wait_profile(1)? {
+            match sums.iter_mut().find(|sum| sum.name == pass.name) {
+                Some(sum) => sum.time += pass.time,
+                None => sums.push(pass),
+            }
+        }
+    }
+    Ok(sums)
 }
 
 fn wait_timing(
@@ -173,10 +212,10 @@ fn wait_timing(
     workload: Workload,
     repeats: u32,
 ) -> Result<Timing> {
-    let ms = wait_ms(&mut world, start, workload, repeats)?;
+    let (ms, readback_bytes) = wait_ms(&mut world, start, workload, repeats)?;
     let end = world.wait_snapshot()?.bitmap;
     world.restore(start.clone())?;
-    let passes = match world.wait_profile(workload.ticks()) {
+    let passes = match wait_passes(&mut world, workload.crates(start), workload.ticks()) {
         Err(Error::Unsupported(_)) => Vec::new(),
         timed => timed?,
     };
@@ -188,5 +227,6 @@ fn wait_timing(
         awake_tiles: end.awake_tiles().count(),
         flying: end.flying_cells().len(),
         bytes: world.stats().gpu_bytes,
+        readback_bytes,
     })
 }

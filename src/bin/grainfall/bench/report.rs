@@ -30,6 +30,7 @@ pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
             "cpu": case.cpu.as_ref().map(timing),
             "touch_ms": case.touch_ms,
             "gpu_bytes": case.gpu.as_ref().map(|gpu| gpu.bytes),
+            "readback_bytes_per_tick": case.gpu.as_ref().map(|gpu| gpu.readback_bytes),
             "hashes_match": case.hashes_match(),
         })
     };

@@ -1,5 +1,6 @@
 //! The worlds that are timed.
 
+use super::crates::{self, Crates};
 use grainfall::limits::MAX_FLYING;
 use grainfall::{
     Bitmap, Edit, Grid, Kind, Material, MaterialId as Id, Materials, Reaction, Rect, Result,
@@ -32,6 +33,10 @@ pub enum Workload {
     Splash,
     /// One such splash for every 1024×1024 cells
     Splashes,
+    /// Tracked, with 500 crates of 16×16 that move, turn and are weighed in every tick
+    Crates,
+    /// Settled, with the same crates asleep
+    CratesAsleep,
 }
 
 impl Workload {
@@ -45,9 +50,9 @@ impl Workload {
         match self {
             Self::Splash | Self::Splashes => 60,
             Self::Awake => 100,
-            Self::Avalanche | Self::Mixed | Self::Tracked | Self::Burning => 200,
+            Self::Avalanche | Self::Mixed | Self::Tracked | Self::Burning | Self::Crates => 200,
             Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
-            Self::Settled => 2000,
+            Self::Settled | Self::CratesAsleep => 2000,
         }
     }
 
@@ -69,11 +74,15 @@ impl Workload {
         self != Self::Awake
     }
 
+    pub fn crates(self, start: &Snapshot) -> Option<Crates> {
+        Crates::new(&start.bitmap, self == Self::Crates)
+    }
+
     pub fn materials(self) -> Result<Materials> {
         if self == Self::Everything {
             return every_rule();
         }
-        let tracked = matches!(self, Self::Tracked | Self::Drip | Self::DripLakes);
+        let tracked = matches!(self, Self::Tracked | Self::Crates | Self::Drip | Self::DripLakes);
         let inertia = matches!(self, Self::Splash | Self::Splashes);
         Materials::builder()
             .change("water", |m| (m.mass_tracked, m.inertia) = (tracked, inertia))
@@ -96,13 +105,13 @@ impl Workload {
             Self::Splash => return self.splashes(side, 1),
             Self::Splashes => return self.splashes(side, side.pow(2) >> 20),
             Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
-            Self::Mixed | Self::Tracked => mix(band(0, side / 2)),
+            Self::Mixed | Self::Tracked | Self::Crates => mix(band(0, side / 2)),
             Self::Burning => {
                 [mix(band(0, side / 2)), vec![(band(0, side / 2), Id::FIRE, 0.01)]].concat()
             }
             Self::Awake => mix(band(0, side)),
             Self::Pour => vec![solid(band(512, side), Id::STONE)],
-            Self::Settled => vec![
+            Self::Settled | Self::CratesAsleep => vec![
                 solid(band(side * 3 / 4, side), Id::STONE),
                 solid(band(side / 2, side / 4), Id::WATER),
             ],
@@ -134,6 +143,11 @@ impl Workload {
         let mut start = Snapshot::from(Bitmap::new(Grid::new(side, side)?, self.materials()?));
         for (salt, (rect, material, fill)) in (0..).zip(paints) {
             start.bitmap.apply(&Edit::paint(rect, material).fill(fill, salt))?;
+        }
+        match self {
+            Self::Crates => crates::add(&mut start.bitmap, side)?,
+            Self::CratesAsleep => crates::add(&mut start.bitmap, side / 2)?,
+            _ => {}
         }
         let stream =
             |(rect, material)| ScheduledEdit::new(Edit::paint(rect, material), 0..self.ticks());

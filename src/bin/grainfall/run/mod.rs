@@ -7,7 +7,9 @@ mod outputs;
 mod pace;
 mod palette;
 mod report;
+mod running;
 
+use crate::physics::Physics;
 use crate::words::{brief, why_no_gpu};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
@@ -18,6 +20,7 @@ use interrupt::Interrupt;
 use outputs::{Outputs, Target};
 use pace::Pace;
 use report::Report;
+use running::Running;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -31,7 +34,7 @@ pub struct Args {
     /// Where to run [default: the GPU if there is one, else the CPU]
     #[arg(long, ignore_case = true)]
     backend: Option<Backend>,
-    /// Stop early once nothing is awake and no paint is still to come
+    /// Stop early once nothing is awake and no edit is still to come
     #[arg(long, conflicts_with = "no_sleep")]
     until_settled: bool,
     /// Run every tile every tick
@@ -87,6 +90,8 @@ pub fn main(args: Args) -> Result<()> {
         (gpu, on_gpu) = (None, false);
     }
     let pace = Pace::new(&start, &args);
+    let physics =
+        (!start.motions.is_empty()).then(|| Physics::new(&start, |bodies| bodies)).transpose()?;
     let mut world = match &gpu {
         Some(gpu) if on_gpu && args.ticks > 0 => warmed_up(gpu, start),
         Some(gpu) if on_gpu => World::on_gpu(&gpu.device, &gpu.queue, start),
@@ -96,16 +101,18 @@ pub fn main(args: Args) -> Result<()> {
     world.set_sleeping(!args.no_sleep);
     let mut outputs = Outputs::new(targets, &args, &world, gpu.as_ref(), on_gpu)?;
 
-    let stepping = run(&mut world, pace, &mut outputs, &interrupt)
-        .with_context(|| format!("{name}: the run failed at tick {}", world.mirror().tick()))?;
-    let end = world.wait_snapshot().with_context(|| name.to_string())?;
+    let mut running = Running { world, physics };
+    let stepping = run(&mut running, pace, &mut outputs, &interrupt).with_context(|| {
+        format!("{name}: the run failed at tick {}", running.world.mirror().tick())
+    })?;
+    let end = running.wait_snapshot().with_context(|| name.to_string())?;
     if interrupt.happened() {
-        note!("interrupted at tick {}", world.tick());
+        note!("interrupted at tick {}", end.bitmap.tick());
     }
     // The report is still worth having when a disk has filled up during the run.
-    let written = outputs.finish(&mut world, &end);
+    let written = outputs.finish(&mut running.world, &end);
     let adapter = gpu.filter(|_| on_gpu).map(|gpu| gpu.adapter.get_info().name);
-    Report { end: &end.bitmap, settled: world.is_settled(), adapter, stepping }.print(args.json);
+    Report { end: &end.bitmap, settled: running.is_settled(), adapter, stepping }.print(args.json);
     written?;
     interrupt.exit_if_happened();
     Ok(())
@@ -174,11 +181,12 @@ fn warmed_up(gpu: &Gpu, start: Snapshot) -> grainfall::Result<World> {
 
 /// Steps until done or interrupted, and returns the time spent on ticks.
 fn run(
-    world: &mut World,
+    running: &mut Running,
     mut pace: Pace,
     outputs: &mut Outputs,
     interrupt: &Interrupt,
 ) -> Result<Duration> {
+    let world = &mut running.world;
     // The upload is part of loading, and the report lists only chunks flagged from here on.
     world.step(None, 0)?;
     world.wait()?;
@@ -194,11 +202,10 @@ fn run(
     let bar = ProgressBar::new(pace.total()).with_style(style);
     let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
     let (began, mut stepping) = (Instant::now(), Duration::ZERO);
-    while !pace.is_over(world) && !interrupt.happened() {
-        let to_next_frame = outputs.film(world, pace.done())?;
-        let (ticks, before) = (pace.batch(world).min(to_next_frame), Instant::now());
-        world.step(None, ticks)?;
-        world.wait()?;
+    while !pace.is_over(running) && !interrupt.happened() {
+        let to_next_frame = outputs.film(&mut running.world, pace.done())?;
+        let (ticks, before) = (pace.batch(running).min(to_next_frame), Instant::now());
+        running.wait_step(ticks)?;
         let took = before.elapsed();
         stepping += took;
         pace.advance(ticks, took);

@@ -2,7 +2,8 @@
 //! that waiting for the GPU costs little.
 
 use super::Args;
-use grainfall::{Snapshot, World};
+use super::running::Running;
+use grainfall::Snapshot;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -53,9 +54,9 @@ impl Pace {
         self.done
     }
 
-    pub fn is_over(&mut self, world: &World) -> bool {
+    pub fn is_over(&mut self, running: &Running) -> bool {
         if self.check == Some(self.done) {
-            if world.is_settled() {
+            if running.is_settled() {
                 return true;
             }
             self.check = Some(self.done + (self.done / 8).clamp(1, 64));
@@ -64,13 +65,13 @@ impl Pace {
     }
 
     /// At least 1, unless the run is over.
-    pub fn batch(&mut self, world: &World) -> u64 {
+    pub fn batch(&mut self, running: &Running) -> u64 {
         let now = self.first + self.done;
         while self.edits.pop_if(|ticks| ticks.end <= now).is_some() {}
         let to_next_edit =
             self.edits.last().map_or(u64::MAX, |next| next.start.saturating_sub(now));
         // A world at rest passes any number of ticks at no cost.
-        let idle = self.sleeping && to_next_edit > 0 && world.mirror().is_at_rest();
+        let idle = self.sleeping && to_next_edit > 0 && running.is_at_rest();
         let size = if idle { to_next_edit } else { self.size };
         size.min(self.check.unwrap_or(u64::MAX).min(self.total) - self.done)
     }

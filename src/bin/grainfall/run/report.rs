@@ -1,6 +1,7 @@
 //! What a run prints when it ends.
 
 use crate::words::brief;
+use grainfall::bodies::{Body, Form};
 use grainfall::{Amount, Bitmap, ChunkPos};
 use serde_json::{Value, json};
 use std::fmt;
@@ -25,6 +26,15 @@ impl Report<'_> {
         self.end.totals().into_iter().filter_map(named).collect()
     }
 
+    fn bodies(&self) -> Value {
+        let describe = |body: Body| {
+            let form = Form::new(body.cells, self.end.materials());
+            let center = body.pose.to_world(form.center());
+            json!({ "center": center, "angle": body.pose.angle(), "cells": form.cell_count() })
+        };
+        self.end.bodies().filter(|body| !body.wader).map(describe).collect()
+    }
+
     fn json(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let totals = self.totals();
         let by_name = |number: fn(&Amount) -> Value| -> Value {
@@ -38,6 +48,7 @@ impl Report<'_> {
             ("cells", &by_name(|amount| amount.cells.into())),
             ("mass", &by_name(|amount| amount.mass.into())),
             ("flying", &json!(self.end.flying_cells().len())),
+            ("bodies", &self.bodies()),
             ("dirty_chunks", &fmt::from_fn(|out| list(out, self.end.dirty_chunks()))),
             ("visual_dirty_chunks", &fmt::from_fn(|out| list(out, self.end.visual_dirty_chunks()))),
             ("backend", &json!(if self.adapter.is_some() { "gpu" } else { "cpu" })),
@@ -53,7 +64,7 @@ impl Report<'_> {
     fn prose(&self) -> String {
         let state = match self.end.awake_tiles().count() {
             _ if self.settled => "settled".into(),
-            0 => "waiting for a paint".into(),
+            0 => "waiting for an edit or a body".into(),
             awake => format!("awake tiles {awake}"),
         };
         let totals = self.totals();

@@ -14,6 +14,8 @@ pub enum Tool {
     Paint,
     Hose,
     Blast,
+    /// Drags bodies, which is the sandbox's work.
+    Grab,
 }
 
 struct Stroke {
@@ -61,6 +63,7 @@ impl Brush {
         match (&self.held, self.tool) {
             (Some(Held::Stroke(_)), _) | (None, Tool::Paint) => self.radius,
             (Some(Held::Hose(_)), _) | (None, Tool::Hose) => self.radius / 2,
+            (None, Tool::Grab) => 0,
             (None, Tool::Blast) => (3 * self.radius + 2).min(MAX_BLAST_RADIUS),
         }
     }
@@ -89,6 +92,7 @@ impl Brush {
                 None
             }
             Tool::Blast => Some(Edit::blast(at, self.reach(), u8::MAX)),
+            Tool::Grab => None,
         }
     }
 

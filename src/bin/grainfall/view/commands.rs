@@ -59,12 +59,13 @@ pub const KEYS: &[Line] = {
     &[
         ("left, right button", "use the tool, carve", &[]),
         (
-            "B, J, K",
-            "paint, hose, blast",
+            "B, J, K, G",
+            "paint, hose, blast, grab",
             &[
                 (plain(Key::B), Use(Tool::Paint)),
                 (plain(Key::J), Use(Tool::Hose)),
                 (plain(Key::K), Use(Tool::Blast)),
+                (plain(Key::G), Use(Tool::Grab)),
             ],
         ),
         (

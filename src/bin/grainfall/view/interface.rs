@@ -39,9 +39,9 @@ pub fn show(viewer: &mut Viewer, ui: &mut egui::Ui) {
         ui.ctx().request_repaint();
     }
 
-    viewer.overlays.update(&mut viewer.sandbox.world);
+    viewer.overlays.update(&mut viewer.sandbox);
     let painter = ui.painter_at(area);
-    viewer.overlays.paint(&painter, &viewer.stage, &viewer.sandbox.world);
+    viewer.overlays.paint(&painter, &viewer.stage, &viewer.sandbox);
     paint_brush(&painter, &viewer.stage, &viewer.brush);
     panels::messages(viewer, ui.ctx(), area);
 }

@@ -9,6 +9,7 @@ mod args;
 mod brush;
 mod clock;
 mod commands;
+mod hand;
 mod hose;
 mod interface;
 mod message;

@@ -1,10 +1,10 @@
 //! What is drawn over the world: awake tiles, dirty chunks, collider outlines and the brush.
 
 use super::brush::Brush;
+use super::sandbox::Sandbox;
 use super::stage::Stage;
 use egui::{Color32, Painter, Stroke, StrokeKind};
-use grainfall::colliders::Colliders;
-use grainfall::{CellPos, ChunkPos, Rect, World};
+use grainfall::{CellPos, ChunkPos, Rect};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -24,32 +24,26 @@ pub struct Overlays {
     pub colliders: bool,
     /// When each chunk was last visually dirty, and last dirty.
     flagged: [BTreeMap<ChunkPos, Instant>; 2],
-    outlines: Option<Colliders>,
 }
 
 impl Overlays {
     /// Drops what it knows of the last world.
     pub fn forget(&mut self) {
-        (self.flagged, self.outlines) = Default::default();
+        self.flagged = Default::default();
     }
 
     /// Takes the world's chunk flags.
-    pub fn update(&mut self, world: &mut World) {
-        let (now, taken) =
-            (Instant::now(), [world.take_visual_dirty_chunks(), world.take_dirty_chunks()]);
+    pub fn update(&mut self, sandbox: &mut Sandbox) {
+        let (now, world) = (Instant::now(), &mut sandbox.world);
+        let taken = [world.take_visual_dirty_chunks(), std::mem::take(&mut sandbox.dirty)];
         for (flagged, chunks) in self.flagged.iter_mut().zip(&taken) {
             flagged.extend(chunks.iter().filter(|_| self.dirty_chunks).map(|&chunk| (chunk, now)));
             flagged.retain(|_, when| self.dirty_chunks && now - *when < FADE);
         }
-        let [_, dirty] = taken;
-        if self.colliders {
-            self.outlines.get_or_insert_with(Colliders::new).update_from(world.mirror(), dirty);
-        } else {
-            self.outlines = None;
-        }
     }
 
-    pub fn paint(&self, painter: &Painter, stage: &Stage, world: &World) {
+    pub fn paint(&self, painter: &Painter, stage: &Stage, sandbox: &Sandbox) {
+        let world = &sandbox.world;
         let in_view = |cells: Rect| !cells.intersection(stage.camera.visible()).is_empty();
         let mark = |cells: Rect, color: Color32, tint: f32| {
             let corner = stage.locate([cells.x as f32, cells.y as f32]);
@@ -73,7 +67,7 @@ impl Overlays {
                 painter.ctx().request_repaint_after(FADE / 20);
             }
         }
-        let outlines = self.outlines.iter().flat_map(Colliders::outlines);
+        let outlines = self.colliders.then(|| sandbox.colliders().outlines()).into_iter().flatten();
         for (_, outline) in outlines.filter(|(chunk, _)| in_view(world.grid().chunk_rect(*chunk))) {
             for chain in outline.chains() {
                 let points = chain.points().iter().map(|&point| stage.locate(point));

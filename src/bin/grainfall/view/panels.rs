@@ -15,10 +15,11 @@ use egui::{
 use grainfall::Side;
 use std::time::Instant;
 
-const TOOLS: [(Tool, &str, &str); 3] = [
+const TOOLS: [(Tool, &str, &str); 4] = [
     (Tool::Paint, "Paint", "Hold still to pour. A fast stroke throws sand and liquid."),
     (Tool::Hose, "Hose", "Press to place the nozzle, and drag to aim. Further is faster."),
     (Tool::Blast, "Blast", "Click to blow up what is in the ring."),
+    (Tool::Grab, "Grab", "Drag a body. Whatever you cut loose becomes one."),
 ];
 
 fn panel(panel: Panel, size: f32, margin: Margin) -> Panel {
@@ -104,14 +105,14 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
                 viewer.obey(Command::Use(tool));
             }
         }
-        ui.add_space(6.0);
+    });
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
         let widget = Button::new("Overwrite").selected(viewer.brush.overwrite);
         if ui.add(widget).on_hover_text("Otherwise paint fills only air.").clicked() {
             viewer.obey(Command::Overwrite);
         }
-    });
-    ui.horizontal(|ui| {
-        ui.spacing_mut().slider_width = 160.0;
+        ui.spacing_mut().slider_width = 80.0;
         let radius = egui::Slider::new(&mut viewer.brush.radius, 0..=MAX_RADIUS);
         ui.add(radius.logarithmic(true).smallest_positive(1.0).show_value(false));
         ui.label(format!("radius {}", viewer.brush.reach()));

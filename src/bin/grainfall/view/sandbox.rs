@@ -3,13 +3,22 @@
 //! Snapshots arrive from the GPU a frame or so after they are asked for. So that nothing waits for
 //! them, everything that touches the world is a [`Job`], and jobs run in order when they can.
 
+use super::hand::Hand;
+use crate::physics::Physics;
+use grainfall::bodies::Motion;
+use grainfall::colliders::Colliders;
+use grainfall::islands::Search;
 use grainfall::limits::MAX_PENDING_EDITS;
-use grainfall::{Bitmap, CellPos, Edit, Gpu, Rect, Result, ScheduledEdit, Snapshot, World};
+use grainfall::{
+    Bitmap, CellPos, ChunkPos, Edit, Gpu, Rect, Result, ScheduledEdit, Snapshot, World,
+};
 use std::collections::VecDeque;
 
 /// The undo history holds about this many cells, in 1 to `MOST_UNDOS` snapshots.
 const UNDO_CELLS: u64 = 1 << 26;
 const MOST_UNDOS: u64 = 64;
+/// The ticks that the GPU may be behind the bodies before it is waited for.
+const DELAY: u64 = 1;
 
 pub enum Job {
     Edit(Edit),
@@ -57,9 +66,14 @@ struct Recording {
 
 pub struct Sandbox {
     pub world: World,
+    physics: Physics,
+    pub hand: Option<Hand>,
+    /// The chunks whose colliders have been rebuilt, for whoever takes them.
+    pub dirty: Vec<ChunkPos>,
     start: Snapshot,
     jobs: VecDeque<Job>,
-    awaited: Option<Purpose>,
+    /// With how the bodies were moving when it was asked for.
+    awaited: Option<(Purpose, Vec<Motion>)>,
     history: VecDeque<Checkpoint>,
     recording: Option<Recording>,
     watched: Option<CellPos>,
@@ -79,6 +93,9 @@ impl Sandbox {
     pub fn new(gpu: &Gpu, start: Snapshot) -> Result<Self> {
         Ok(Self {
             world: World::on_gpu(&gpu.device, &gpu.queue, start.clone())?,
+            physics: physics(&start)?,
+            hand: None,
+            dirty: Vec::new(),
             start,
             jobs: VecDeque::new(),
             awaited: None,
@@ -107,6 +124,15 @@ impl Sandbox {
     /// The world that a reset goes to.
     pub fn start(&self) -> &Snapshot {
         &self.start
+    }
+
+    pub fn colliders(&self) -> &Colliders {
+        self.physics.bodies.terrain().colliders()
+    }
+
+    /// Takes hold of the body at a cell, if there is one.
+    pub fn grab(&mut self, at: CellPos) {
+        self.hand = Hand::grab(&self.physics, at);
     }
 
     pub fn push(&mut self, job: Job) {
@@ -146,7 +172,9 @@ impl Sandbox {
             self.stale = false;
         }
         self.world.collect()?;
-        self.resting |= self.world.is_settled();
+        self.update_terrain()?;
+        self.resting =
+            (self.resting || self.world.is_settled()) && self.physics.is_asleep(&self.world);
         if let Some(snapshot) = self.world.take_snapshot() {
             self.receive(snapshot);
         }
@@ -170,9 +198,47 @@ impl Sandbox {
         self.run_jobs()?;
         if std::mem::take(&mut self.unsent) || ticks > 0 {
             self.stale = true;
-            self.world.step(None, ticks)?;
+            let mut left = ticks;
+            while left > 0 && self.has_bodies() {
+                self.hand.iter().for_each(|hand| hand.pull(&mut self.physics));
+                self.update_terrain()?;
+                self.physics.tick(&mut self.world)?;
+                self.world.step(None, 1)?;
+                left -= 1;
+            }
+            self.world.step(None, left)?;
+        }
+        self.record();
+        if self.awaited.is_none() && self.is_recording_full() {
+            self.stop_recording()?;
         }
         Ok(())
+    }
+
+    /// Or still has something to hear of them.
+    fn has_bodies(&self) -> bool {
+        self.physics.bodies.handles().next().is_some() || !self.physics.is_asleep(&self.world)
+    }
+
+    fn update_terrain(&mut self) -> Result<()> {
+        let dirty =
+            self.physics.bodies.update_terrain(&mut self.world, &mut self.physics.rapier)?;
+        // What was cut loose has been lifted out of the terrain.
+        self.unsent |= !dirty.is_empty();
+        self.dirty.extend(dirty);
+        Ok(())
+    }
+
+    fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
+        (self.physics, self.hand) = (physics(&snapshot)?, None);
+        self.world.restore(snapshot)
+    }
+
+    /// Moves what the world has recorded into the recording.
+    fn record(&mut self) {
+        if let Some(recording) = &mut self.recording {
+            recording.edits.extend(self.world.take_recorded_edits());
+        }
     }
 
     /// Ends any recording and runs every job, so that nothing asked for is lost.
@@ -187,19 +253,14 @@ impl Sandbox {
     }
 
     fn run(&mut self, job: Job) -> Result<()> {
+        self.record();
         if self.ends_recording(&job) {
             self.jobs.push_front(job);
             return self.stop_recording();
         }
         (self.unsent, self.resting) = (true, false);
         match job {
-            Job::Edit(edit) => {
-                self.world.edit(edit.clone())?;
-                if let Some(recording) = &mut self.recording {
-                    let tick = self.world.tick();
-                    recording.edits.push(ScheduledEdit::new(edit, tick..tick + 1));
-                }
-            }
+            Job::Edit(edit) => _ = self.world.edit(edit)?,
             Job::Checkpoint => {
                 let recorded = self.recording.as_ref().map(|recording| recording.edits.len());
                 self.request(Purpose::Checkpoint { recorded })?;
@@ -211,21 +272,22 @@ impl Sandbox {
                 if let Some((recording, length)) = self.recording.as_mut().zip(recorded) {
                     recording.edits.truncate(length);
                 }
-                self.world.restore(snapshot)?;
+                self.restore(snapshot)?;
             }
-            Job::Reset => self.world.restore(self.start.clone())?,
+            Job::Reset => self.restore(self.start.clone())?,
             Job::Clear => {
                 let start = &self.start.bitmap;
                 let empty = Bitmap::new(start.grid(), start.materials().clone())
                     .with_seed(start.seed())
                     .with_gravity(start.gravity())?
                     .with_max_flying(start.max_flying())?;
-                self.world.restore(empty)?;
+                self.restore(empty.into())?;
             }
             Job::Save => self.request(Purpose::Save)?,
             Job::StartRecording => {
                 self.history.iter_mut().for_each(|checkpoint| checkpoint.recorded = None);
                 self.recording = Some(Recording::default());
+                self.world.set_recording(true);
                 self.request(Purpose::RecordingStart)?;
             }
             Job::StopRecording => self.stop_recording()?,
@@ -235,22 +297,27 @@ impl Sandbox {
 
     /// Whether there is a recording that could not hold `job`.
     fn ends_recording(&self, job: &Job) -> bool {
-        let Some(Recording { start: Some(start), edits }) = &self.recording else { return false };
+        let Some(Recording { start: Some(_), .. }) = &self.recording else { return false };
         match job {
             Job::Reset | Job::Clear | Job::StartRecording => true,
             Job::Undo => self.history.back().is_some_and(|last| last.recorded.is_none()),
-            Job::Edit(_) => {
-                self.awaited.is_none()
-                    && start.edits.len() + edits.len() >= MAX_PENDING_EDITS - 1024
-            }
             _ => false,
         }
+    }
+
+    /// It leaves room for one frame's edits, with every body split in it.
+    fn is_recording_full(&self) -> bool {
+        let Some(Recording { start: Some(start), edits }) = &self.recording else { return false };
+        start.edits.len() + edits.len() >= MAX_PENDING_EDITS - (1 << 14)
     }
 
     fn stop_recording(&mut self) -> Result<()> {
         let Some(Recording { start: Some(mut start), edits }) = self.recording.take() else {
             return Ok(());
         };
+        self.world.set_recording(false);
+        // Its bodies go where they were recorded to, with no physics.
+        start.motions.clear();
         // A replay applies an edit only when the tick after it runs.
         if edits.last().is_some_and(|last| last.ticks.start == self.world.tick()) {
             self.world.step(None, 1)?;
@@ -262,13 +329,16 @@ impl Sandbox {
 
     fn request(&mut self, purpose: Purpose) -> Result<()> {
         self.world.request_snapshot()?;
-        (self.awaited, self.stale) = (Some(purpose), true);
+        let motions = self.physics.bodies.motions(&self.physics.rapier);
+        (self.awaited, self.stale) = (Some((purpose, motions)), true);
         self.world.step(None, 0)
     }
 
-    fn receive(&mut self, snapshot: Snapshot) {
-        match self.awaited.take() {
-            Some(Purpose::Checkpoint { recorded }) => {
+    fn receive(&mut self, mut snapshot: Snapshot) {
+        let Some((purpose, motions)) = self.awaited.take() else { return };
+        snapshot.motions = motions;
+        match purpose {
+            Purpose::Checkpoint { recorded } => {
                 let grid = self.world.grid();
                 let fit = UNDO_CELLS / (u64::from(grid.width()) * u64::from(grid.height()));
                 if self.history.len() as u64 >= fit.clamp(1, MOST_UNDOS) {
@@ -276,14 +346,17 @@ impl Sandbox {
                 }
                 self.history.push_back(Checkpoint { snapshot, recorded });
             }
-            Some(Purpose::Save) => self.products.push(Product::Save(snapshot)),
-            Some(Purpose::RecordingStart) => {
+            Purpose::Save => self.products.push(Product::Save(snapshot)),
+            Purpose::RecordingStart => {
                 self.recording.get_or_insert_default().start = Some(snapshot);
             }
-            Some(Purpose::RecordingEnd(start)) => {
+            Purpose::RecordingEnd(start) => {
                 self.products.push(Product::Replay { start, end: snapshot });
             }
-            None => {}
         }
     }
+}
+
+fn physics(start: &Snapshot) -> Result<Physics> {
+    Physics::new(start, |bodies| bodies.with_delay(DELAY).with_loose_pieces(Search::new()))
 }

@@ -19,6 +19,7 @@ pub const SCENES: &[(&str, &str)] = scenes![
     "burning-house",
     "dam",
     "waterfall",
+    "water-wheel",
     "hourglass",
     "oil-on-water",
     "u-tube"

@@ -1,6 +1,6 @@
 //! The part of the window that shows the world: its camera, and what the pointer does there.
 
-use super::brush::Brush;
+use super::brush::{Brush, Tool};
 use super::sandbox::{Job, Sandbox};
 use super::swing::Swing;
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
@@ -115,6 +115,9 @@ impl Stage {
                     self.grip = Some(self.to_screen(pos));
                 } else if let Some(cell) = self.cell_at(pos) {
                     sandbox.push(Job::Checkpoint);
+                    if brush.tool == Tool::Grab && button == PointerButton::Primary {
+                        sandbox.grab(cell);
+                    }
                     self.swing.start(Instant::now(), pos);
                     if let Some(edit) = brush.press(cell, button != PointerButton::Primary) {
                         sandbox.push(Job::Edit(edit));
@@ -123,7 +126,7 @@ impl Stage {
             }
             Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
                 brush.lift();
-                self.grip = None;
+                (self.grip, sandbox.hand) = (None, None);
             }
             Event::PointerMoved(pos) => {
                 self.pointer = (is_free(pos) || brush.is_down()).then_some(pos);
@@ -131,6 +134,9 @@ impl Stage {
                     let now = self.to_screen(pos);
                     self.pan([x - now[0], y - now[1]]);
                     self.grip = Some(now);
+                }
+                if let Some((hand, cell)) = sandbox.hand.as_mut().zip(self.cell_at(pos)) {
+                    hand.aim = cell;
                 }
                 let (fling, materials) = (self.fling(pos, tick), sandbox.world.materials());
                 if let Some(edit) =

@@ -179,7 +179,8 @@ impl Viewer {
         self.sandbox.watch(self.stage.pointed_cell().filter(|&cell| bounds.contains(cell)))?;
         self.sandbox.run_jobs()?;
 
-        let moving = self.brush.is_down() || !self.sandbox.is_resting();
+        let moving =
+            self.brush.is_down() || self.sandbox.hand.is_some() || !self.sandbox.is_resting();
         self.sandbox.running = moving && !self.paused;
         let mut ticks = std::mem::take(&mut self.single_steps);
         if !self.sandbox.running {

@@ -6,7 +6,7 @@ mod crowds;
 mod inputs;
 mod lone;
 mod properties;
-mod random;
+pub mod random;
 
 use super::stage::Stage;
 use crate::harness::Suite;

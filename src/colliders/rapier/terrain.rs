@@ -1,10 +1,8 @@
-//! Keeps a [`rapier2d`] world in step with the terrain.
+//! The static cells, as colliders in a rapier world.
 
-pub use rapier2d;
-
-use super::{Chain, Colliders};
+use crate::colliders::{Chain, Colliders, Outline};
 use crate::islands::Island;
-use crate::{Bitmap, CellPos, ChunkPos, Edit, Rect, Result, World};
+use crate::{Bitmap, CellPos, ChunkPos, Edit, Grid, Rect, Result, World};
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{
@@ -20,7 +18,7 @@ use std::collections::HashMap;
 pub struct Terrain {
     colliders: Colliders,
     /// Rapier's units to a cell along each axis. They differ at most in sign.
-    scale: Vector,
+    pub(super) scale: Vector,
     template: ColliderBuilder,
     /// A collider to a chain, because rapier wakes whatever is near a collider that is removed.
     inserted: HashMap<ChunkPos, Vec<(Chain, ColliderHandle)>>,
@@ -114,15 +112,33 @@ impl Terrain {
 
     /// A dynamic body where an island was, and a collider of its triangles, ready to insert.
     pub fn island_body(&self, island: &Island) -> (RigidBodyBuilder, ColliderBuilder) {
+        let CellPos { x, y } = island.origin();
+        let body = RigidBodyBuilder::dynamic().translation(self.to_physics([x as f32, y as f32]));
+        (body, ColliderBuilder::new(self.solid(island.outline())))
+    }
+
+    /// The triangles of an outline that is not empty.
+    pub(super) fn solid(&self, outline: &Outline) -> SharedShape {
         let triangle = |corners: [[f32; 2]; 3]| {
             let [a, b, c] = corners.map(|corner| self.to_physics(corner));
             let [b, c] = if self.is_mirrored() { [c, b] } else { [b, c] };
             (Pose::IDENTITY, SharedShape::triangle(a, b, c))
         };
-        let triangles = island.outline().triangles().into_iter().map(triangle).collect();
-        let CellPos { x, y } = island.origin();
-        let body = RigidBodyBuilder::dynamic().translation(self.to_physics([x as f32, y as f32]));
-        (body, ColliderBuilder::compound(triangles))
+        SharedShape::compound(outline.triangles().into_iter().map(triangle).collect())
+    }
+
+    /// Thick walls round a world, made from the template.
+    pub(super) fn insert_walls(&self, grid: Grid, physics: &mut PhysicsWorld) {
+        const THICKNESS: f32 = 64.0;
+        let [x, y] = [grid.width(), grid.height()].map(|side| side as f32 / 2.0);
+        for [across, down] in [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]] {
+            let half = |side: f32, way: f32| if way == 0.0 { side + THICKNESS } else { THICKNESS };
+            let half = self.to_physics([half(x, across), half(y, down)]).abs();
+            let middle = [x + across * (x + THICKNESS), y + down * (y + THICKNESS)];
+            let mut wall = self.template.clone().translation(self.to_physics(middle));
+            wall.shape = SharedShape::cuboid(half.x, half.y);
+            physics.insert_collider(wall, None);
+        }
     }
 
     /// The edit that puts an island back where its body has come to be. Like [`Island::place`], it

@@ -1,10 +1,11 @@
-//! Shares the CPU's work on flight among threads, and compiles it for the vector instructions at hand.
+//! Shares the CPU's work on flight and bodies among threads, and compiles it for the vector instructions at hand.
 
 use crate::passes::blocks::{DETECT, Simd};
 use fearless_simd::Level;
 
 /// With fewer flyers, waking other threads costs more than it saves.
 const FLYERS_WORTH_THREADS: usize = 4096;
+const TILES_WORTH_THREADS: usize = 64;
 
 /// The default is the plain twin's: one thread, and no special instructions.
 #[derive(Clone, Copy, Default)]
@@ -16,6 +17,11 @@ pub struct Crew {
 impl Crew {
     pub fn for_flyers(count: usize) -> Self {
         Self { threads: count >= FLYERS_WORTH_THREADS, simd: DETECT(Level::new()) }
+    }
+
+    /// For work on tiles, or on bodies of about that size.
+    pub fn for_tiles(count: usize) -> Self {
+        Self { threads: count >= TILES_WORTH_THREADS, simd: DETECT(Level::new()) }
     }
 
     /// Does each job, and returns the results in order. Only what is inlined into `work` gets the

@@ -1,0 +1,23 @@
+// Takes a part out of a body, as it is now and not as the game last saw it. A workgroup takes a row of the
+// part. The data is the two bodies' numbers, the part's corner and its width, and then its mask.
+
+#import bitmap/bodies/atlas
+#import gpu/edits
+
+@compute @workgroup_size(TILE)
+fn split(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    let data = params.first_job;
+    let width = edits[data + 4u];
+    for (var x = thread; x < width; x += TILE) {
+        let cell = vec2<i32>(vec2(x, group.x));
+        let taken = atlas_index(edits[data], cell + vec2<i32>(vec2(edits[data + 2u], edits[data + 3u])));
+        var word = 0u;
+        if edits[data + 5u + group.x * width + x] != 0u {
+            word = atlas[taken];
+            atlas[taken] = 0u;
+        }
+        if edits[data + 1u] != NUMBER_MASK {
+            atlas[atlas_index(edits[data + 1u], cell)] = word;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Runs a scene's bodies with rapier, under its gravity and inside its walls.
+
+use grainfall::colliders::rapier::rapier2d::prelude::{PhysicsWorld, Vector};
+use grainfall::colliders::rapier::{Bodies, Terrain};
+use grainfall::{Error, Result, Snapshot, World};
+
+/// Rapier's units to a cell. Its tolerances suit things of about one unit, and a crate is some 20 cells.
+const CELL: f32 = 0.05;
+
+pub struct Physics {
+    pub bodies: Bodies,
+    pub rapier: PhysicsWorld,
+}
+
+impl Physics {
+    /// `options` adds to what the command and the viewer have in common.
+    pub fn new(start: &Snapshot, options: impl FnOnce(Bodies) -> Bodies) -> Result<Self> {
+        let mut rapier = PhysicsWorld::new();
+        let tick = rapier.integration_parameters.dt;
+        rapier.gravity = Vector::Y * start.bitmap.gravity() * CELL / tick.powi(2);
+        let mut bodies = options(Bodies::new(Terrain::new(CELL)?).with_walls());
+        bodies.adopt(start, &mut rapier)?;
+        Ok(Self { bodies, rapier })
+    }
+
+    pub fn is_asleep(&self, world: &World) -> bool {
+        self.bodies.is_asleep(world, &self.rapier)
+    }
+
+    /// Its share of one tick. It waits only if the GPU is further behind than the bodies' delay.
+    pub fn tick(&mut self, world: &mut World) -> Result<()> {
+        match self.bodies.step(world, &mut self.rapier) {
+            Err(Error::Behind) => world.wait().and_then(|()| self.tick(world)),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    /// Waits for each tick before the next, so that either backend gives the same result.
+    pub fn wait_step(&mut self, world: &mut World, ticks: u64) -> Result<()> {
+        let end = world.tick() + ticks;
+        while world.tick() < end {
+            let mut idle = 0;
+            if world.mirror().is_at_rest() && self.is_asleep(world) {
+                let starts = world.scheduled().map(|(_, edit)| edit.ticks.start);
+                idle = starts.fold(end, u64::min).saturating_sub(world.tick());
+            }
+            if idle == 0 {
+                self.tick(world)?;
+            }
+            world.step(None, idle.max(1))?;
+            world.wait()?;
+        }
+        Ok(())
+    }
+
+    /// Puts in a snapshot how the bodies are moving.
+    pub fn complete(&self, snapshot: &mut Snapshot) {
+        snapshot.motions = self.bodies.motions(&self.rapier);
+    }
+}

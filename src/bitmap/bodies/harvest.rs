@@ -1,0 +1,57 @@
+//! Writes back to the bodies what rules and edits have done to their cells in the grid.
+
+use super::{Bodies, Cells};
+use crate::Bitmap;
+use crate::layout::{ACTED, CARRIES, TILE, ones};
+use crate::rules::bodies::Owner;
+
+impl Bitmap {
+    pub(crate) fn harvest(&mut self, tiles: impl Iterator<Item = (u32, u32)>) {
+        for (x, top) in tiles.map(|(column, row)| ((column * TILE) as i32, (row * TILE) as i32)) {
+            for y in top..top + TILE as i32 {
+                let stamped = self.bodies.owners.stamped(x, y);
+                if stamped == 0 {
+                    continue;
+                }
+                let lost = stamped & !self.in_bodies(x, y);
+                let busy = self.planes.plane(x, y, ACTED) | self.planes.plane(x, y, CARRIES);
+                for bit in ones(lost | stamped & busy) {
+                    let at = [x + bit as i32, y];
+                    let now = Cells::word_of(self.planes.rows().grain(at[0], y));
+                    if let Some(owner) = self.bodies.owners.at(at) {
+                        self.bodies.write_back(
+                            owner,
+                            at,
+                            if lost >> bit & 1 != 0 { 0 } else { now },
+                        );
+                    }
+                }
+                self.bodies.owners.release(x, y, lost);
+            }
+        }
+    }
+}
+
+impl Bodies {
+    fn write_back(&mut self, owner: Owner, at: [i32; 2], word: u32) {
+        let (body, cell) = (*self.placed(owner.number()), owner.cell());
+        let cells = &mut self.cells[owner.number() as usize];
+        if body.home_of(cell) != Some(at) {
+            return;
+        }
+        let old = cells.get(&body, cell) & 255;
+        // One that is not shown shares the fate of the cell that is shown in its place, if they are alike.
+        for [across, down] in [[-1, 0], [1, 0], [0, -1], [0, 1]] {
+            let other = [cell[0] + across, cell[1] + down];
+            if body.holds(other)
+                && body.shown_at(body.place_of(other)) == cell
+                && body.home_of(other).is_none()
+                && cells.get(&body, other) & 255 == old
+            {
+                cells.set(&body, other, word);
+            }
+        }
+        cells.set(&body, cell, word);
+        self.tallies[owner.number() as usize].damaged |= word & 255 != old;
+    }
+}

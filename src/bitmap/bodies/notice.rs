@@ -1,0 +1,90 @@
+//! What a game asks about its bodies at the end of a step, and is told.
+
+use super::table::Slot;
+use crate::bodies::BodyId;
+use crate::layout::TILE;
+use crate::passes::Crew;
+use crate::rules::bodies::{DAMAGED, DISTURBED, GAP, SUMS, Sum};
+use crate::{Bitmap, Stamp};
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    /// The asker's own, which comes back with the answer.
+    pub number: u64,
+    /// It is answered by the first step that ends after this tick.
+    pub tick: u64,
+    pub weigh: BTreeSet<BodyId>,
+    pub fetch: BTreeSet<BodyId>,
+}
+
+impl Question {
+    /// Whether it is only about which bodies are disturbed or damaged, as none is in a world at rest.
+    pub fn is_idle(&self) -> bool {
+        self.weigh.is_empty() && self.fetch.is_empty()
+    }
+
+    /// Adds another that has not been answered.
+    pub fn absorb(&mut self, mut earlier: Self) {
+        self.number = self.number.max(earlier.number);
+        self.weigh.append(&mut earlier.weigh);
+        self.fetch.append(&mut earlier.fetch);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Load {
+    pub body: BodyId,
+    /// As it was weighed.
+    pub slot: Slot,
+    pub sums: [i64; SUMS],
+}
+
+/// Bodies that are gone are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    pub number: u64,
+    /// The ticks that had run.
+    pub tick: u64,
+    /// The bodies that are [`DISTURBED`] or [`DAMAGED`], with those bits.
+    pub notices: Vec<(BodyId, u32)>,
+    pub loads: Vec<Load>,
+    pub cells: Vec<(BodyId, Stamp)>,
+}
+
+impl Bitmap {
+    pub(crate) fn answer(&mut self, question: &Question) -> Answer {
+        let mut notices = Vec::new();
+        let at_rest = self.is_at_rest();
+        for (body, slot) in self.bodies.table.iter() {
+            let tiles = slot.placed.bounds(GAP).intersection(self.grid.bounds()).in_units_of(TILE);
+            let stirred = |at: crate::CellPos| {
+                self.flags.stirred.iter().any(|grid| grid.get(at.x as u32, at.y as u32))
+            };
+            let disturbed = !at_rest && tiles.cells().any(stirred);
+            let damaged =
+                std::mem::take(&mut self.bodies.tallies[usize::from(body.index())].damaged);
+            let bits = (DISTURBED * u32::from(disturbed)) | (DAMAGED * u32::from(damaged));
+            notices.extend((bits != 0).then_some((body, bits)));
+        }
+        let bodies = &self.bodies;
+        let find = |&body: &BodyId| Some((body, *bodies.table.get(body)?));
+        let loads = Crew::for_tiles(question.weigh.len()).share(
+            question.weigh.iter().filter_map(find),
+            #[inline(always)]
+            |(body, slot)| {
+                let mut sums = self.weigh(body.index().into());
+                let jolt = &bodies.tallies[usize::from(body.index())].jolt;
+                for (sum, tally) in sums[Sum::JoltX as usize..].iter_mut().zip(jolt) {
+                    *sum = tally.swap(0, Relaxed);
+                }
+                Load { body, slot, sums }
+            },
+        );
+        let cells = (question.fetch.iter().filter_map(find)).map(|(body, slot)| {
+            (body, bodies.cells[usize::from(body.index())].to_stamp(slot.size()))
+        });
+        Answer { number: question.number, tick: self.tick, notices, loads, cells: cells.collect() }
+    }
+}

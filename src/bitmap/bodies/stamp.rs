@@ -1,0 +1,92 @@
+//! Stamps the bodies near some tiles into them afresh. A place goes to terrain, then to any loose cell
+//! that could not be moved, and then to the body with the lowest id.
+
+use super::table::Plan;
+use super::{Bodies, Cells};
+use crate::Bitmap;
+use crate::bitmap::Flags;
+use crate::bitmap::grain::Grain;
+use crate::bitmap::single::OwnRows;
+use crate::layout::{TILE, ones};
+use crate::passes::Crew;
+use crate::rules::bodies::{FIXING, NUMBER_MASK, Owner, WADER};
+
+impl Bitmap {
+    pub(super) fn stamp(&mut self, crew: Crew, plan: &Plan) {
+        let mut owners = std::mem::take(&mut self.bodies.owners);
+        let (height, Self { planes, flags, bodies, .. }) = (self.grid.height(), &mut *self);
+        let mut jobs = plan.jobs.chunk_by(|a, b| a.0[1] == b.0[1]).peekable();
+        let bands = (0..).zip(planes.bands().zip(owners.bands()));
+        crew.share(
+            bands.filter_map(|(row, band)| Some((jobs.next_if(|jobs| jobs[0].0[1] == row)?, band))),
+            #[inline(always)]
+            |(jobs, (mut rows, mut owners))| {
+                for ([column, row], members) in jobs {
+                    let (x, members) = ((column * TILE) as i32, &plan.members[members.clone()]);
+                    for y in (row * TILE) as i32..((row + 1) * TILE).min(height) as i32 {
+                        stamp_row(bodies, members, &mut rows, owners.row(x, y), flags, [x, y]);
+                    }
+                }
+            },
+        );
+        self.bodies.owners = owners;
+    }
+}
+
+#[inline(always)]
+fn stamp_row(
+    bodies: &Bodies,
+    members: &[u32],
+    rows: &mut OwnRows,
+    (stamped, owners): (&mut u32, &mut [u32]),
+    flags: &Flags,
+    [x, y]: [i32; 2],
+) {
+    let (was, mut changed) = (std::mem::take(stamped), 0);
+    let mut free = None;
+    for &member in members {
+        let number = member & NUMBER_MASK;
+        let (body, cells) = (bodies.placed(number), &bodies.cells[number as usize]);
+        let near = body.near(x, y, 0);
+        if near == 0 || body.is(WADER) {
+            continue;
+        }
+        let free = free.get_or_insert_with(|| rows.air(x, y) | was);
+        let open = *free;
+        let mut put = |word: u32, run: u32| {
+            if run == 0 || word == 0 {
+                return;
+            }
+            *free &= !run;
+            if member & FIXING == 0 {
+                changed |= rows.fill(x, y, run, Cells::grain_of(word));
+                *stamped |= run;
+            } else {
+                changed |= rows.fill(x, y, run, Grain { heading: 0, ..Cells::grain_of(word) });
+                flags.rebuild(x, y, run);
+            }
+        };
+        // Runs of like cells are written together.
+        let (mut last, mut run) = (0, 0);
+        for bit in ones(near & open) {
+            let cell = body.shown_at([x + bit as i32, y]);
+            let word = cells.get(body, cell);
+            if word != 0 {
+                if word != last {
+                    put(std::mem::replace(&mut last, word), std::mem::take(&mut run));
+                }
+                run |= 1 << bit;
+                owners[bit as usize] = Owner::new(number, cell).0;
+            }
+        }
+        put(last, run);
+    }
+    let vacated = was & free.unwrap_or(u32::MAX);
+    if vacated != 0 {
+        changed |= rows.fill(x, y, vacated, Grain::default());
+    }
+    if changed != 0 {
+        flags.repaint(x, y, changed);
+        flags.stir(x, y);
+    }
+}

@@ -1,0 +1,107 @@
+//! Works out which loose cells some moving bodies carry or run into, and throws each by as far as the
+//! body takes it. A throw's note is the cell's unrest, and with none it is to land at once.
+
+use super::table::Plan;
+use crate::Bitmap;
+use crate::bitmap::grain::FLYING;
+use crate::bitmap::throw::{Struck, Throw};
+use crate::layout::{FROM_LEFT, FROM_RIGHT, TILE, ones};
+use crate::passes::Crew;
+use crate::rules::bodies::{JUMPED, MOVING, NUMBER_MASK, RIDING_ROWS, WADER};
+use crate::rules::flight::{CALM, ONE, THROWN_UNREST, extent};
+use crate::rules::{FLIES, INERTIA, empty};
+
+impl Bitmap {
+    pub(super) fn sweep(&self, crew: Crew, plan: &Plan) -> Vec<Struck> {
+        let jobs = plan.jobs.iter().map(|(tile, members)| (tile, &plan.members[members.clone()]));
+        let struck = crew.share(
+            jobs.filter(|(_, members)| members.iter().any(|member| member & MOVING != 0)),
+            #[inline(always)]
+            |(tile, members)| {
+                let ([x, top], mut struck) = (tile.map(|along| (along * TILE) as i32), None);
+                for y in top..top + TILE as i32 {
+                    self.sweep_row(members, x, y, |x, throw| Struck::add(&mut struck, x, y, throw));
+                }
+                struck
+            },
+        );
+        struck.into_iter().flatten().collect()
+    }
+
+    #[inline(always)]
+    fn sweep_row(&self, members: &[u32], x: i32, y: i32, mut throw: impl FnMut(i32, Throw)) {
+        let ids = self.planes.ids(x, y);
+        if ids == [0; 8] {
+            return;
+        }
+        let mut left = self.rules.is.loose.of(&ids) & !empty(&ids);
+        let mut column = self.lying_sand(x, y);
+        for floor in y + 1..=y + RIDING_ROWS {
+            if column == 0 {
+                break;
+            }
+            for bit in ones(column & self.bodies.owners.stamped(x, floor)) {
+                if let Some(step) = self.step_of(members, [x + bit as i32, floor]) {
+                    throw(x + bit as i32, Throw::new(step.map(|cells| cells * ONE), 0));
+                    left &= !(1 << bit);
+                }
+            }
+            column &= self.lying_sand(x, floor);
+        }
+        for number in members.iter().filter(|&member| member & MOVING != 0).map(|m| m & NUMBER_MASK)
+        {
+            let body = self.bodies.placed(number);
+            for bit in ones(left & body.near(x, y, body.reach)) {
+                if let Some(struck) = self.struck_by(number, [x + bit as i32, y]) {
+                    throw(x + bit as i32, struck);
+                    left &= !(1 << bit);
+                }
+            }
+        }
+    }
+
+    /// The grains of a block row that are not in flight.
+    #[inline(always)]
+    pub(super) fn lying_sand(&self, x: i32, y: i32) -> u32 {
+        if y as u32 >= self.layout().height {
+            return 0;
+        }
+        let flying = self.planes.plane(x, y, FROM_LEFT) & self.planes.plane(x, y, FROM_RIGHT);
+        self.rules.is.grains.of(&self.planes.ids(x, y)) & !flying
+    }
+
+    /// The whole cells by which a body's cell is about to move, unless it stays or only sinks.
+    fn step_of(&self, members: &[u32], at: [i32; 2]) -> Option<[i32; 2]> {
+        let owner = self.bodies.owners.at(at)?;
+        let body = self.bodies.placed(owner.number());
+        let (centre, motion) = (body.centre_of(owner.cell()), body.motion_at(at));
+        let step = [0, 1].map(|k| (centre[k] >> 16) - ((centre[k] - motion[k] * 64) >> 16));
+        let moving = members.contains(&(owner.number() | MOVING)) && !body.is(JUMPED);
+        (moving && (step[0] != 0 || step[1] < 0)).then_some(step)
+    }
+
+    #[inline(always)]
+    fn struck_by(&self, number: u32, at: [i32; 2]) -> Option<Throw> {
+        let (body, cells) = (self.bodies.placed(number), &self.bodies.cells[number as usize]);
+        let motion = body.motion_at(at);
+        let steps = ((motion[0].abs().max(motion[1].abs()) + ONE - 1) / ONE).max(1);
+        // Where the cell is after some steps of being carried.
+        let covered = |step: i32, unit: i32| {
+            cells.covers(body, [at[0] + motion[0] * step / unit, at[1] + motion[1] * step / unit])
+        };
+        let speed = extent(motion);
+        let hit = match body.is(WADER) {
+            true => speed >= CALM / 2 && covered(0, 1) && !covered(2, speed),
+            false => cells.covers(body, at) || (1..steps).any(|step| covered(step, steps * ONE)),
+        };
+        if !hit {
+            return None;
+        }
+        let grain = self.planes.rows().grain(at[0], at[1]);
+        let entry = self.rules.entry(grain.id);
+        let splashes = body.is(WADER) || (entry.is(INERTIA) && speed >= CALM / 2);
+        let flies = entry.is(FLIES) && (splashes || grain.heading == FLYING);
+        let unrest = (THROWN_UNREST + (speed >> 5) as u32).min(255);
+        Some(Throw::new(motion, if flies { unrest } else { 0 }))
+    }
+}

@@ -1,0 +1,243 @@
+//! Turns the sums of a load into a force and a torque, for a body as it is moving now.
+//!
+//! A load is some ticks old. So it holds how much drags on the body and how much can hold it, and those
+//! are applied to today's velocity, which keeps a late load from feeding a swing.
+
+use super::{Form, Pose};
+use crate::bitmap::bodies::Load;
+use crate::rules::bodies::{RIGHT_BANK, Sum, WATER_DENSITY};
+use std::f32::consts::FRAC_PI_8;
+
+/// Along x, along y, and clockwise: in cells or radians a tick, or the momentum to match.
+pub type Three = [f32; 3];
+
+/// The weight in cells of water that a grain bears before it yields: under a body, as friction on its
+/// side, and against its side.
+const BEARING: f32 = 48.0;
+const SIDE_FRICTION: f32 = 16.0;
+const BANK: f32 = 24.0;
+/// The mass that such a grain also stops, for each cell that the body falls in a tick.
+const IMPACT: f32 = 4.0;
+const SAND_FRICTION: f32 = 0.6;
+/// The rows of lift that still water can take away, and add. Lift comes in whole rows, so without
+/// this no depth would be right, and the body would never sleep.
+const DEAD_BAND: [f32; 2] = [1.0, 0.35];
+/// The most that blasts and currents add in a tick to the speed of its centre, or of its rim.
+const MOST_JOLT: f32 = 6.0;
+/// Lift also jumps by a few cells as a body turns, which could rock it for ever. So liquid holds one that
+/// has stayed put for this many ticks, by up to this share of the cells that touch it, after as many again.
+const STAY: (u32, f32) = (60, 0.25);
+/// What is kept in a tick of the liquid that it carried, so that a gap under it is not a new landing.
+const CARRIED_FADE: f32 = 0.9;
+/// The share of that liquid's momentum that leaves in a tick, as waves.
+const WAVE_DRAG: f32 = 0.04;
+
+/// What is remembered of a body from one tick to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Grip {
+    /// The momentum from blasts and currents that it has yet to be given.
+    jolt: Three,
+    /// The velocity that gravity and the last push alone would have left it with.
+    expected: Option<Three>,
+    /// What else has lately been speeding it up: contacts, joints and the game's own forces.
+    others: Three,
+    /// The mass of liquid that rises and falls with it.
+    carried: f32,
+    /// Where it has stayed within a cell of, and for how many ticks.
+    stay: (Pose, u32),
+}
+
+/// Something that can give any momentum within bounds, to keep one point still.
+#[derive(Clone, Copy)]
+struct Hold {
+    way: Three,
+    least: f32,
+    most: f32,
+    given: f32,
+}
+
+impl Grip {
+    /// Takes in a new load's momentum.
+    pub fn receive(&mut self, load: &Load, form: &Form) {
+        let [x, y, spin] = [Sum::JoltX, Sum::JoltY, Sum::JoltSpin]
+            .map(|sum| load.sums[sum as usize] as f64 / f64::from(WATER_DENSITY));
+        let [left, top] = load.slot.pose.to_world(form.center()).map(|along| along - 0.5);
+        for (sum, more) in self.jolt.iter_mut().zip([x, y, spin - (left * y - top * x)]) {
+            *sum += more as f32;
+        }
+    }
+
+    /// It is not being pushed in every tick any more.
+    pub fn rest(&mut self) {
+        (self.jolt, self.expected) = Default::default();
+    }
+
+    /// The share of the liquid that touches it which holds it still.
+    fn calm(&self) -> f32 {
+        (self.stay.1 as f32 / STAY.0 as f32 - 1.0).clamp(0.0, 1.0) * STAY.1
+    }
+
+    /// Whether a body that has been at rest would start to move under this load.
+    pub fn would_move(&self, load: &Load, form: &Form, gravity: f32) -> bool {
+        let weighed = Weighed::new(load, form, gravity);
+        let unpushed = add(self.others, [0.0, gravity, 0.0]);
+        let [x, y, spin] = weighed.held(add(unpushed, weighed.sped(self.jolt)), 0.0, self.calm());
+        x.hypot(y) + spin.abs() * radius(form) > gravity / 16.0
+    }
+
+    /// The force and the torque for one tick, from a load that is `age` ticks old.
+    pub fn push(&mut self, load: &Load, form: &Form, gravity: f32, age: u64, now: Three) -> Three {
+        if let Some(expected) = self.expected {
+            self.others = [0, 1, 2].map(|k| 0.7 * self.others[k] + 0.3 * (now[k] - expected[k]));
+        }
+        let (pose, size) = (load.slot.pose, load.slot.size().map(|side| side as f32));
+        let strayed = [[0.0; 2], size].into_iter().any(|corner| {
+            let [here, there] = [pose, self.stay.0].map(|pose| pose.to_world(corner));
+            (here[0] - there[0]).hypot(here[1] - there[1]) > 1.0
+        });
+        self.stay = if strayed { (pose, 0) } else { (self.stay.0, self.stay.1.saturating_add(1)) };
+        let mut weighed = Weighed::new(load, form, gravity);
+        let unpushed = add(add(now, self.others), [0.0, gravity, 0.0]);
+        let mut pushed = add(unpushed, weighed.sped(std::mem::take(&mut self.jolt)));
+        // Liquid that it newly has to move takes a share of its momentum, as in a belly flop.
+        let before = self.carried;
+        self.carried = weighed.liquid_under().max(CARRIED_FADE * before);
+        weighed.masses[1] += self.carried;
+        pushed[1] = (form.mass * pushed[1] + before.min(self.carried) * now[1]) / weighed.masses[1];
+        let end = weighed.held(weighed.dragged(pushed, age), now[1], self.calm());
+        self.expected = Some([0, 1, 2].map(|k| end[k] - self.others[k]));
+        [0, 1, 2].map(|k| (end[k] - unpushed[k]) * form.masses()[k])
+    }
+}
+
+fn add(a: Three, b: Three) -> Three {
+    [0, 1, 2].map(|k| a[k] + b[k])
+}
+
+/// About how far its rim is from its centre.
+fn radius(form: &Form) -> f32 {
+    (2.0 * form.inertia / form.mass).sqrt()
+}
+
+struct Weighed<'a> {
+    load: &'a Load,
+    form: &'a Form,
+    /// From the centre of mass to the point that the sums are about.
+    arm: [f32; 2],
+    gravity: f32,
+    /// With the liquid that moves with it.
+    masses: Three,
+}
+
+impl<'a> Weighed<'a> {
+    fn new(load: &'a Load, form: &'a Form, gravity: f32) -> Self {
+        let center = load.slot.pose.to_world(form.center());
+        let arm = [0, 1].map(|k| (f64::from(load.slot.placed.origin[k]) + 0.5 - center[k]) as f32);
+        Self { load, form, arm, gravity, masses: form.masses() }
+    }
+
+    /// The velocity that a tick's lift and a `jolt` add.
+    fn sped(&self, jolt: Three) -> Three {
+        let (lift, masses) = (self.weight(Sum::Lift), self.masses);
+        let lifted = [0.0, lift, self.weight(Sum::LiftMoment) + self.arm[0] * lift];
+        let most = [MOST_JOLT, MOST_JOLT, MOST_JOLT / radius(self.form)];
+        [0, 1, 2].map(|k| {
+            (jolt[k] / masses[k]).clamp(-most[k], most[k]) - self.gravity * lifted[k] / masses[k]
+        })
+    }
+
+    fn count(&self, sum: Sum) -> f32 {
+        self.load.sums[sum as usize] as f32
+    }
+
+    /// In cells of water.
+    fn weight(&self, sum: Sum) -> f32 {
+        self.count(sum) / WATER_DENSITY as f32
+    }
+
+    /// About a half disc of liquid, as wide as its wet underside.
+    fn liquid_under(&self) -> f32 {
+        let underside = (self.weight(Sum::WetLevels) + self.weight(Sum::Waterline)) / 2.0;
+        let (low, high) = (self.load.slot.placed.low, self.load.slot.placed.high);
+        FRAC_PI_8 * underside * underside.min((high[0] - low[0]) as f32)
+    }
+
+    /// Solved for the velocity at the tick's end, so that no drag can turn a body back.
+    fn dragged(&self, [x, y, spin]: Three, age: u64) -> Three {
+        let (form, mass) = (self.form, self.masses[1]);
+        let [sides, levels, moment, inertia] =
+            [Sum::WetSides, Sum::WetLevels, Sum::WetMoment, Sum::WetInertia]
+                .map(|sum| self.weight(sum));
+        let [left, up] = self.arm;
+        let sideways = (0.08 + 0.5 * x.abs()) * sides + 0.01 * levels;
+        // Lift that comes late adds to a swing by gravity times its age, which this outweighs.
+        let speed = y.abs() + spin.abs() * radius(form);
+        let rate = self.gravity * (age.min(16) as f32 + 4.0) + speed;
+        let about_center = inertia + left * (2.0 * moment + left * levels) + up * up * sides;
+        let (heave, roll) = (
+            mass + rate * levels + WAVE_DRAG * (mass - form.mass),
+            form.inertia + rate * about_center,
+        );
+        let (both, momenta) = (rate * (moment + left * levels), [mass * y, form.inertia * spin]);
+        let determinant = (heave * roll - both * both).max(mass * form.inertia);
+        [
+            x * form.mass / (form.mass + sideways),
+            (roll * momenta[0] - both * momenta[1]) / determinant,
+            (heave * momenta[1] - both * momenta[0]) / determinant,
+        ]
+    }
+
+    /// What is left of a velocity once sand, and the water's dead band, have done what they can.
+    fn held(&self, mut velocity: Three, falling: f32, calm: f32) -> Three {
+        let (masses, bearing) =
+            (self.masses, BEARING + IMPACT * falling.max(0.0).powi(2) / self.gravity);
+        let (bed, banks) = (self.count(Sum::Bed), self.load.sums[Sum::Banks as usize]);
+        let [left, right] =
+            [banks % i64::from(RIGHT_BANK), banks / i64::from(RIGHT_BANK)].map(|n| n as f32);
+        let (waterline, levels) =
+            (self.weight(Sum::Waterline).max(0.0), self.weight(Sum::WetLevels));
+        let middle = self.count(Sum::BedMoment) / bed.max(1.0);
+        let spread =
+            (3.0 * (self.count(Sum::BedInertia) / bed.max(1.0) - middle * middle)).max(0.25).sqrt();
+        let afloat = self.weight(Sum::WetMoment) / levels.max(1.0);
+        // Each has half of the bounds, which are weights and positive upward.
+        let pair = |at: f32, apart: f32, least: f32, most: f32| {
+            let [least, most] = [least, most].map(|weight| weight * self.gravity / 2.0);
+            [at - apart, at + apart].map(|x| Hold {
+                way: [0.0, -1.0, -x - self.arm[0]],
+                least,
+                most,
+                given: 0.0,
+            })
+        };
+        let [a, b] = pair(middle, spread, 0.0, bearing * bed + SIDE_FRICTION * (left + right));
+        let [c, d] =
+            pair(afloat, waterline / 8.0, -DEAD_BAND[0] * waterline, DEAD_BAND[1] * waterline);
+        let most = calm * self.gravity * (levels + self.weight(Sum::WetSides));
+        let [e, f] = [[0.0, 1.0, 0.0], [0.0, 0.0, radius(self.form)]].map(|way| Hold {
+            way,
+            least: -most,
+            most,
+            given: 0.0,
+        });
+        let mut holds = [a, b, c, d, Hold { way: [1.0, 0.0, 0.0], ..a }, e, f];
+        for _ in 0..16 {
+            let friction = SAND_FRICTION * (holds[0].given + holds[1].given);
+            holds[4].least = -friction - self.gravity * BANK * right;
+            holds[4].most = friction + self.gravity * BANK * left;
+            holds.iter_mut().for_each(|hold| hold.act(&mut velocity, masses));
+        }
+        velocity
+    }
+}
+
+impl Hold {
+    fn act(&mut self, velocity: &mut Three, masses: Three) {
+        let response = [0, 1, 2].map(|k| self.way[k] / masses[k]);
+        let along = |other: Three| (0..3).map(|k| self.way[k] * other[k]).sum::<f32>();
+        let given =
+            (self.given - along(*velocity) / along(response)).max(self.least).min(self.most);
+        *velocity = add(*velocity, response.map(|part| part * (given - self.given)));
+        self.given = given;
+    }
+}

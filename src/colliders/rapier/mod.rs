@@ -1,0 +1,10 @@
+//! Keeps a [`rapier2d`] world in step with a grainfall world: [`Terrain`] for the static cells alone,
+//! and [`Bodies`] for those and for bodies that stand among the cells.
+
+mod bodies;
+mod terrain;
+mod units;
+
+pub use bodies::Bodies;
+pub use rapier2d;
+pub use terrain::Terrain;

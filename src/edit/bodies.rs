@@ -1,0 +1,151 @@
+//! The edits that add, move and take away bodies.
+
+use super::{Action, Edit, Stamp};
+use crate::bodies::{BodyId, Pose};
+use crate::error::check_range;
+use crate::limits::{MAX_BODIES, MAX_BODY_SIDE};
+use crate::{CellPos, Error, Kind, MaterialId, Materials, Result};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum BodyEdit {
+    Add {
+        body: BodyId,
+        cells: Stamp,
+        pose: Pose,
+    },
+    AddWader {
+        body: BodyId,
+        size: [u32; 2],
+        pose: Pose,
+    },
+    /// In order of id, each once.
+    Move(Arc<[(BodyId, Pose)]>),
+    Remove(BodyId),
+    Fix(BodyId),
+    Split {
+        body: BodyId,
+        corner: CellPos,
+        mask: Stamp,
+        into: Option<BodyId>,
+    },
+}
+
+/// Edits of [bodies](crate::bodies). They take no filter, fill or velocity.
+///
+/// One that names a body that is not there, or adds one whose id is taken or for which there is no
+/// room, is refused. If it was scheduled, it does nothing.
+impl Edit {
+    /// Adds a body of static materials. It pushes aside the sand, liquid and gas where it appears.
+    pub fn add_body(body: BodyId, cells: Stamp, pose: impl Into<Pose>) -> Self {
+        Self::of_body(BodyEdit::Add { body, cells, pose: pose.into() })
+    }
+
+    /// Adds a body with no cells of its own, for a character: a box with round ends. It kicks up the
+    /// sand and liquid that it moves into, floats and feels drag. It holds nothing back, is not drawn,
+    /// and takes no damage and no shove from currents or blasts.
+    pub fn add_wader(body: BodyId, width: u32, height: u32, pose: impl Into<Pose>) -> Self {
+        Self::of_body(BodyEdit::AddWader { body, size: [width, height], pose: pose.into() })
+    }
+
+    /// Moves some bodies at once, which costs far less than an edit for each. The move is their
+    /// velocity in the next tick. One of more than 12 cells is a jump, and carries nothing along.
+    pub fn move_bodies(poses: impl IntoIterator<Item = (BodyId, Pose)>) -> Self {
+        Self::of_body(BodyEdit::Move(BTreeMap::from_iter(poses).into_iter().collect()))
+    }
+
+    /// Takes a body away, with its cells.
+    pub fn remove_body(body: BodyId) -> Self {
+        Self::of_body(BodyEdit::Remove(body))
+    }
+
+    /// Takes a body away, and leaves as terrain the cells that it shows.
+    pub fn fix_body(body: BodyId) -> Self {
+        Self::of_body(BodyEdit::Fix(body))
+    }
+
+    /// Takes from a body the cells under a mask, whose top left lies on the body's cell `corner`.
+    /// They become the body `into`, where they are, or else vanish.
+    pub fn split_body(
+        body: BodyId,
+        corner: impl Into<CellPos>,
+        mask: Stamp,
+        into: Option<BodyId>,
+    ) -> Self {
+        Self::of_body(BodyEdit::Split { body, corner: corner.into(), mask, into })
+    }
+
+    fn of_body(edit: BodyEdit) -> Self {
+        Self::new(Action::Body(edit))
+    }
+
+    pub(crate) fn body_edit(&self) -> Option<&BodyEdit> {
+        if let Action::Body(edit) = &self.action { Some(edit) } else { None }
+    }
+}
+
+impl BodyEdit {
+    /// The body that it makes, and its size.
+    pub fn makes(&self) -> Option<(BodyId, [u32; 2])> {
+        match *self {
+            Self::Add { body, ref cells, .. }
+            | Self::Split { into: Some(body), mask: ref cells, .. } => {
+                Some((body, [cells.width(), cells.height()]))
+            }
+            Self::AddWader { body, size, .. } => Some((body, size)),
+            _ => None,
+        }
+    }
+
+    /// The cells of the body that it adds, in row-major order. A wader's are 1 or 0.
+    pub fn new_cells(&self) -> Option<Vec<u32>> {
+        match self {
+            Self::Add { cells, .. } => {
+                Some(cells.cells.iter().map(|cell| cell.0.0.into()).collect())
+            }
+            Self::AddWader { size, .. } => Some(capsule(*size)),
+            _ => None,
+        }
+    }
+
+    pub fn check_material(id: MaterialId, materials: &Materials) -> Result<()> {
+        match materials.get(id).ok_or(Error::UnregisteredId(id))? {
+            material if material.kind == Kind::Static => Ok(()),
+            material => Err(Error::Material {
+                name: material.name.clone(),
+                key: "material",
+                problem: "a body can hold only static materials".into(),
+            }),
+        }
+    }
+
+    /// All that can be checked without knowing which bodies there are.
+    pub(super) fn check(&self, materials: &Materials) -> Result<()> {
+        if let Some((body, size)) = self.makes() {
+            check_range("a body's id", usize::from(body.index()), 0..=MAX_BODIES - 1)?;
+            for side in size {
+                check_range("a body's side", side, 1..=MAX_BODY_SIDE)?;
+            }
+        }
+        match self {
+            Self::Add { cells, pose, .. } => {
+                let mut present = cells.materials().iter().filter(|&id| id != MaterialId::AIR);
+                present.try_for_each(|id| Self::check_material(id, materials))?;
+                pose.check()
+            }
+            Self::AddWader { pose, .. } => pose.check(),
+            Self::Move(poses) => poses.iter().try_for_each(|(_, pose)| pose.check()),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn capsule([width, height]: [u32; 2]) -> Vec<u32> {
+    // In half cells, from the line down its middle.
+    let radius = width.min(height);
+    let beyond =
+        |along: u32, side: u32| (2 * along + 1).abs_diff(side).saturating_sub(side - radius);
+    let inside = |x, y| beyond(x, width).pow(2) + beyond(y, height).pow(2) <= radius.pow(2);
+    (0..height).flat_map(|y| (0..width).map(move |x| inside(x, y).into())).collect()
+}

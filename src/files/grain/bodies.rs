@@ -1,0 +1,140 @@
+//! Bodies, their motions and their edits, in a save.
+
+use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
+use crate::bitmap::bodies::Cells;
+use crate::bitmap::bodies::table::Slot;
+use crate::bodies::{BodyId, Drive, Motion, Pose};
+use crate::edit::{BodyEdit, capsule};
+use crate::error::check_range;
+use crate::layout::TIMER;
+use crate::limits::{MAX_BODIES, MAX_BODY_SIDE};
+use crate::rules::bodies::WADER;
+use crate::{Bitmap, CellPos, Edit, MaterialId, Stamp};
+use std::sync::Arc;
+
+fixed!(BodyId { 0 });
+fixed!(Pose { at, turn });
+
+record!("motion", Motion { body, velocity, spin, drive = Drive::Free });
+
+kinds!("drive", Drive {
+    "free" {} => Free {},
+    "pinned" {} => Pinned {},
+    "kinematic" { until = None } => Kinematic { until },
+});
+
+kinds!("change of a body", BodyEdit {
+    "add" { body, cells, pose } => Add { body, cells, pose },
+    "add_wader" { body, size, pose } => AddWader { body, size, pose },
+    "move" { poses } => Move(poses),
+    "remove" { body } => Remove(body),
+    "fix" { body } => Fix(body),
+    "split" { body, corner, mask, into = None } => Split { body, corner, mask, into },
+});
+
+impl Field for Arc<[(BodyId, Pose)]> {
+    fn put(&self, out: &mut Writer) {
+        self.iter()
+            .fold(out.put(&(self.len() as u32)), |out, (body, pose)| out.put(body).put(pose));
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        let poses =
+            from.list("bodies in a move", 1 << 16, |from| Ok((from.get()?, from.get()?)))?;
+        match poses.is_sorted_by(|a: &(BodyId, Pose), b| a.0 < b.0) {
+            true => Ok(poses.into()),
+            false => invalid("the bodies in a move are out of order"),
+        }
+    }
+}
+
+struct Saved {
+    id: BodyId,
+    pose: Pose,
+    /// Where it has come from since the last tick.
+    before: Option<Pose>,
+    wader: bool,
+    cells: Stamp,
+    /// One for each cell, or none if all are 0.
+    timers: Vec<u16>,
+    /// For each cell of its box in the world, whether that shows it.
+    shown: Vec<bool>,
+}
+
+record!("body", Saved { id, pose, before = None, wader = false, cells, timers = Vec::<u16>::new(), shown });
+
+macro_rules! lists {
+    ($($item:ty),*) => {$(
+        impl Field for Vec<$item> {
+            fn put(&self, out: &mut Writer) {
+                out.list(self);
+            }
+
+            fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+                from.list("cells of a body", 4 * MAX_BODY_SIDE.pow(2) as usize, Reader::get)
+            }
+        }
+    )*};
+}
+lists!(u16, bool);
+
+/// Writes nothing for a world with no bodies.
+pub fn put(bitmap: &Bitmap, out: &mut Writer) {
+    let saved = |(id, slot, cells): (BodyId, &Slot, &Cells)| {
+        let timers = Vec::from_iter(cells.words().iter().map(|&word| TIMER.of(word) as u16));
+        let owner = |at: CellPos| bitmap.bodies.owners.at([at.x, at.y]).map(|owner| owner.number());
+        Saved {
+            id,
+            pose: slot.pose,
+            before: slot.moving_from(bitmap.tick),
+            wader: slot.placed.is(WADER),
+            cells: cells.to_stamp(slot.size()),
+            timers: if timers.iter().any(|&timer| timer != 0) { timers } else { Vec::new() },
+            shown: slot.placed.bounds(0).cells().map(|at| owner(at) == Some(id.0.into())).collect(),
+        }
+    };
+    if bitmap.bodies.table.span() != 0 {
+        out.list(&Vec::from_iter(bitmap.bodies.iter().map(saved)));
+    }
+}
+
+/// For a bitmap that has its cells.
+pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
+    let count = from.get::<u32>()?;
+    check_range("the number of bodies", count as usize, 0..=MAX_BODIES)?;
+    (0..count).try_for_each(|_| add(bitmap, from.get()?))
+}
+
+fn add(
+    bitmap: &mut Bitmap,
+    Saved { id, pose, before, wader, cells, timers, shown }: Saved,
+) -> Decoded<()> {
+    let size = [cells.width(), cells.height()];
+    let edit = match wader {
+        true => Edit::add_wader(id, size[0], size[1], pose),
+        false => Edit::add_body(id, cells.clone(), pose),
+    };
+    edit.check(bitmap.materials())?;
+    before.map_or(Ok(()), Pose::check)?;
+    bitmap.bodies.table.check_room(id, size)?;
+    let slot = Slot::new(size, pose, before.map(|before| (before, bitmap.tick)), wader);
+    let ticks = timers.iter().copied().chain(std::iter::repeat(0));
+    let word = |(&(material, _), timer): (&(MaterialId, _), u16)| {
+        let life = bitmap.materials().get(material)?.life().unwrap_or(1);
+        (u32::from(timer) < life).then(|| TIMER.with(material.0.into(), timer.into()))
+    };
+    let words =
+        if wader { Some(capsule(size)) } else { cells.cells.iter().zip(ticks).map(word).collect() };
+    let Some(words) = words.filter(|words| timers.is_empty() || timers.len() == words.len()) else {
+        return invalid(format!("the timers of body {} do not suit its cells", id.0));
+    };
+    bitmap.bodies.table.set(id, Some(slot));
+    bitmap.bodies.fill(id, words.into());
+    let places = slot.placed.bounds(0);
+    let all = shown.len() == places.width as usize * places.height as usize;
+    if !(all && places.cells().zip(shown).all(|(at, shown)| !shown || bitmap.own(id, [at.x, at.y])))
+    {
+        return invalid(format!("body {} does not match the cells that show it", id.0));
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! Records an edit of bodies. Its twin is `Bitmap::change_bodies`.
+
+use super::{EVICT, POST, Register, SHOVE, SPLIT, STAMP, SWEEP};
+use crate::bitmap::throw::Cause;
+use crate::edit::BodyEdit;
+use crate::gpu::Recorder;
+use crate::gpu::edits::NO_REPORT;
+use crate::passes::THROW;
+use crate::rules::Params;
+use crate::rules::bodies::NUMBER_MASK;
+use crate::{MaterialId, Result};
+
+impl Recorder<'_> {
+    /// It comes just before `tick`, whose serial is given. It does nothing if it does not suit the
+    /// bodies that there are.
+    pub fn change_bodies(
+        &mut self,
+        register: &mut Register,
+        edit: &BodyEdit,
+        tick: u64,
+        serial: u32,
+    ) -> Result<()> {
+        if register.table.check(edit).is_err() {
+            return Ok(());
+        }
+        self.dispatch_strokes(serial)?;
+        let params = Params {
+            number: tick as u32,
+            // To the flags, an edit is the end of the last tick.
+            serial: Params::last_serial(serial),
+            budget: self.needs.budget,
+            cause: Cause::Body as u32,
+            report: NO_REPORT,
+            ..Params::default()
+        };
+        let plan = register.table.plan(edit, tick, self.engine.sizes.layout);
+        self.post(|write| {
+            if let Some((body, size)) = edit.makes() {
+                register.allocate(body, size, edit.new_cells().as_deref(), write);
+            }
+            plan.changed.iter().for_each(|&body| register.post(body, write));
+        });
+        if let BodyEdit::Split { body, corner, mask, into } = edit {
+            let into = into.map_or(NUMBER_MASK, |into| into.index().into());
+            let head = [body.index().into(), into, corner.x as u32, corner.y as u32, mask.width()];
+            let cells = mask.cells.iter().map(|cell| u32::from(cell.0 != MaterialId::AIR));
+            let first_job = self.edit_data.push(head.into_iter().chain(cells)).start;
+            self.dispatch(&SPLIT, Params { first_job, ..params }, mask.height());
+        }
+
+        let members = self.edit_data.push(plan.members).start;
+        let jobs = self.edit_data.push(plan.jobs.iter().flat_map(|([x, y], own)| {
+            [x | y << 16, members + own.start as u32, members + own.end as u32]
+        }));
+        if plan.sweeps {
+            self.dispatch_jobs(&SWEEP, params, jobs.clone());
+            // A body's own way of meeting flyers takes the place of the kick.
+            for kernel in [&EVICT].into_iter().chain(&THROW[1..]) {
+                self.dispatch(kernel, params, 0);
+            }
+        }
+        self.dispatch_jobs(&STAMP, params, jobs);
+        self.dispatch(&SHOVE, params, 0);
+        if let Some(gone) = register.table.finish(edit) {
+            register.free(gone);
+            self.post(|write| register.post(gone, write));
+        }
+        self.encode_if_full()
+    }
+
+    /// Has the GPU write the runs that `runs` gives.
+    fn post(&mut self, runs: impl FnOnce(super::register::Runs)) {
+        let mut jobs = Vec::new();
+        runs(&mut |to, words| {
+            let run = self.edit_data.push(words.iter().copied());
+            jobs.extend([to, run.start, run.end]);
+        });
+        let jobs = self.edit_data.push(jobs);
+        self.dispatch_jobs(&POST, Params::default(), jobs);
+    }
+}

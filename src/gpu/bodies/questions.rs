@@ -1,0 +1,119 @@
+//! Asks the GPU about bodies at the end of a step, and reads its answer. The twin is `Bitmap::answer`.
+
+use super::register::{PAGE_WORDS, PAGES, cells_in};
+use super::{NOTICE, Register, WEIGH};
+use crate::Result;
+use crate::bitmap::bodies::table::Slot;
+use crate::bitmap::bodies::{Answer, Cells, Load, Question};
+use crate::bodies::BodyId;
+use crate::gpu::generated::THREADS_PER_GROUP;
+use crate::gpu::trip::wide;
+use crate::gpu::{GpuEngine, Outbound, Parcel, Recorder, Trip};
+use crate::layout::TILE;
+use crate::passes::Buffer;
+use crate::rules::Params;
+use crate::rules::bodies::SUMS;
+
+/// Some bodies' cells on their way back.
+pub struct PendingCells(Vec<(BodyId, Slot, Parcel)>);
+
+impl GpuEngine {
+    pub(in crate::gpu) fn copy_cells(
+        &self,
+        trip: &mut Outbound,
+        register: &Register,
+        bodies: impl Iterator<Item = BodyId>,
+    ) -> PendingCells {
+        let page_bytes = 4 * u64::from(PAGE_WORDS);
+        let copy = |body| {
+            let (slot, pages) = (*register.table.get(body)?, register.pages_of(body));
+            let parcel =
+                trip.fetch_with(page_bytes * pages.len() as u64, |encoder, to, mut offset| {
+                    for run in pages.chunk_by(|a, b| a + 1 == *b) {
+                        let start = 4 * u64::from(PAGES) + page_bytes * u64::from(run[0]);
+                        let bytes = page_bytes * run.len() as u64;
+                        encoder.copy_buffer_to_buffer(
+                            self.buffers.get(Buffer::Atlas),
+                            start,
+                            to,
+                            offset,
+                            bytes,
+                        );
+                        offset += bytes;
+                    }
+                });
+            Some((body, slot, parcel))
+        };
+        PendingCells(bodies.filter_map(copy).collect())
+    }
+}
+
+impl PendingCells {
+    pub fn read(&self, trip: &Trip) -> Result<Vec<(BodyId, Slot, Cells)>> {
+        let read = |&(body, slot, ref parcel): &(BodyId, Slot, Parcel)| {
+            trip.read(parcel, |words| (body, slot, cells_in(slot.size(), words)))
+        };
+        self.0.iter().map(read).collect()
+    }
+}
+
+pub struct PendingAnswer {
+    pub question: Question,
+    /// Two bits for each id, and then the sums of each body that is weighed.
+    parcel: Parcel,
+    notice_words: usize,
+    weighed: Vec<(BodyId, Slot)>,
+    cells: PendingCells,
+}
+
+impl Recorder<'_> {
+    /// After a flush. `serial` is the next tick's.
+    pub fn ask(
+        &mut self,
+        register: &Register,
+        question: Question,
+        serial: u32,
+    ) -> Result<PendingAnswer> {
+        let (table, params) = (&register.table, Params { serial, ..Params::default() });
+        let groups = (table.span() as u32).div_ceil(THREADS_PER_GROUP).max(1);
+        let notice_words = (groups * THREADS_PER_GROUP / 16) as usize;
+        self.dispatch(&NOTICE, params, groups);
+
+        let find = |&body: &BodyId| Some((body, *table.get(body)?));
+        let weighed: Vec<_> = question.weigh.iter().filter_map(find).collect();
+        let places = (notice_words as u32..).step_by(2 * SUMS);
+        let jobs = weighed.iter().zip(places).flat_map(|((body, slot), place)| {
+            let rows = (slot.placed.low[1]..slot.placed.high[1]).step_by(TILE as usize);
+            rows.flat_map(move |y| [body.index().into(), y as u32, place])
+        });
+        let jobs = self.edit_data.push(jobs);
+        self.dispatch_jobs(&WEIGH, params, jobs);
+
+        let bytes = 4 * (notice_words + 2 * SUMS * weighed.len()) as u64;
+        self.clear(Buffer::Loads, bytes);
+        self.encode_ticks()?;
+        let parcel = self.trip.fetch(self.engine.buffers.get(Buffer::Loads), bytes);
+        let cells =
+            self.engine.copy_cells(&mut self.trip, register, question.fetch.iter().copied());
+        Ok(PendingAnswer { question, parcel, notice_words, weighed, cells })
+    }
+}
+
+impl PendingAnswer {
+    pub fn read(&self, trip: &Trip, tick: u64) -> Result<Answer> {
+        let cells = self.cells.read(trip)?.into_iter();
+        let cells = cells.map(|(body, slot, cells)| (body, cells.to_stamp(slot.size()))).collect();
+        trip.read(&self.parcel, |words| {
+            let (notices, sums) = words.split_at(self.notice_words);
+            let bits = notices.iter().flat_map(|word| (0..16).map(move |i| word >> (2 * i) & 3));
+            let notices = (0..).map(BodyId::new).zip(bits).filter(|&(_, bits)| bits != 0).collect();
+            let load = |(&(body, slot), words): (&(BodyId, Slot), &[u32])| Load {
+                body,
+                slot,
+                sums: std::array::from_fn(|sum| wide(&words[2 * sum..]) as i64),
+            };
+            let loads = self.weighed.iter().zip(sums.chunks(2 * SUMS)).map(load).collect();
+            Answer { number: self.question.number, tick, notices, loads, cells }
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! The bodies that a GPU world has, and the pages of its atlas that each one's cells are in.
+
+use crate::bitmap::bodies::table::{Table, pages};
+use crate::bitmap::bodies::{Bodies, Cells};
+use crate::bodies::BodyId;
+use crate::limits::{MAX_BODIES, MAX_BODY_SIDE, MAX_BODY_SQUARES};
+use crate::rules::bodies::{PAGE, Placed};
+use std::sync::Arc;
+
+pub const PAGES_ACROSS: u32 = MAX_BODY_SIDE / PAGE;
+pub const PAGE_WORDS: u32 = PAGE * PAGE;
+pub const TALLY_WORDS: u32 = 7;
+/// Where the first page is.
+pub const PAGES: u32 = MAX_BODIES as u32 * PAGES_ACROSS * PAGES_ACROSS;
+
+// Bits of a run's place, which is otherwise among the bodies' records.
+pub const TO_ATLAS: u32 = 1 << 31;
+pub const TO_TALLIES: u32 = 1 << 30;
+
+pub fn atlas_words() -> u32 {
+    PAGES + MAX_BODY_SQUARES * PAGE_WORDS
+}
+
+/// Takes some words to write, and their place.
+pub type Runs<'a> = &'a mut dyn FnMut(u32, &[u32]);
+
+#[derive(Clone, Default)]
+pub struct Register {
+    pub table: Table,
+    /// For each page up to the last in use, whether it is.
+    taken: Vec<bool>,
+    /// By id, in row-major order. They change seldom, and the table with every move.
+    pages: Arc<Vec<Vec<u32>>>,
+}
+
+impl Register {
+    /// Of a world that is being uploaded.
+    pub fn new(bodies: &Bodies, write: Runs) -> Self {
+        let mut register = Self { table: bodies.table.clone(), ..Self::default() };
+        for (body, slot, cells) in bodies.iter() {
+            register.allocate(body, slot.size(), Some(cells.words()), write);
+            register.post(body, write);
+        }
+        register
+    }
+
+    /// Writes a body's record, or that it has none.
+    pub fn post(&self, body: BodyId, write: Runs) {
+        let placed = [self.table.get(body).map(|slot| slot.placed).unwrap_or_default()];
+        write(
+            u32::from(body.index()) * size_of::<Placed>() as u32 / 4,
+            bytemuck::cast_slice(&placed),
+        );
+    }
+
+    /// Gives a new body the first pages that are free, and its cells if those are known.
+    pub fn allocate(&mut self, body: BodyId, size: [u32; 2], cells: Option<&[u32]>, write: Runs) {
+        let (number, across) = (u32::from(body.index()), size[0].div_ceil(PAGE));
+        let free = (0..).filter(|&page| self.taken.get(page as usize) != Some(&true));
+        let own: Vec<u32> = free.take(pages(size) as usize).collect();
+        for &page in &own {
+            self.taken.resize(self.taken.len().max(page as usize + 1), false);
+            self.taken[page as usize] = true;
+        }
+        for (row, own) in (0..).zip(own.chunks(across as usize)) {
+            let starts = Vec::from_iter(own.iter().map(|page| PAGES + page * PAGE_WORDS));
+            write(TO_ATLAS | ((number * PAGES_ACROSS + row) * PAGES_ACROSS), &starts);
+        }
+        for (index, page) in (0..).zip(&own) {
+            let Some(cells) = cells else { break };
+            let mut words = Vec::new();
+            for (row, run) in (0..).zip(runs_of_page(size, index)) {
+                words.resize(row * PAGE as usize, 0);
+                words.extend(&cells[run]);
+            }
+            write(TO_ATLAS | (PAGES + page * PAGE_WORDS), &words);
+        }
+        write(TO_TALLIES | (number * TALLY_WORDS), &[0; TALLY_WORDS as usize]);
+        let all = Arc::make_mut(&mut self.pages);
+        all.resize(all.len().max(number as usize + 1), Vec::new());
+        all[number as usize] = own;
+    }
+
+    pub fn free(&mut self, body: BodyId) {
+        for page in std::mem::take(&mut Arc::make_mut(&mut self.pages)[usize::from(body.index())]) {
+            self.taken[page as usize] = false;
+        }
+        while self.taken.pop_if(|taken| !*taken).is_some() {}
+    }
+
+    pub fn pages_of(&self, body: BodyId) -> &[u32] {
+        &self.pages[usize::from(body.index())]
+    }
+}
+
+/// A body's cells, from its pages one after another.
+pub fn cells_in(size: [u32; 2], pages: &[u32]) -> Cells {
+    let mut cells = vec![0; (size[0] * size[1]) as usize];
+    for (index, page) in (0..).zip(pages.chunks(PAGE_WORDS as usize)) {
+        for (run, words) in runs_of_page(size, index).zip(page.chunks(PAGE as usize)) {
+            cells[run.clone()].copy_from_slice(&words[..run.len()]);
+        }
+    }
+    cells.into()
+}
+
+/// Where each row of a body's `index`th page is among its cells.
+fn runs_of_page(
+    [width, height]: [u32; 2],
+    index: u32,
+) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let (left, top) = (index % width.div_ceil(PAGE) * PAGE, index / width.div_ceil(PAGE) * PAGE);
+    (top..height.min(top + PAGE))
+        .map(move |y| (y * width + left) as usize..(y * width + width.min(left + PAGE)) as usize)
+}

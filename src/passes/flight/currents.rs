@@ -1,0 +1,40 @@
+//! Gives bodies the momentum of the flyers that are about to hit them, and some of that of the flyers
+//! that run along them. Liquid that a body runs into gives none, since its drag covers that.
+
+use super::Air;
+use crate::Bitmap;
+use crate::bitmap::flyers::Flyer;
+use crate::rules::Params;
+use crate::rules::flight::{ONE, SPENT};
+
+pub fn currents(air: &Air, bitmap: &Bitmap, params: Params) {
+    air.crew.share(
+        bitmap.flight.bands.iter().filter(|band| !band.is_empty()),
+        #[inline(always)]
+        |band| {
+            for flyer in band.iter().filter(|flyer| !flyer.is(SPENT)) {
+                for face in 0..4 {
+                    strike(bitmap, flyer, face / 2, face as i32 % 2 * 2 - 1, params.number);
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn strike(bitmap: &Bitmap, flyer: &Flyer, axis: usize, way: i32, tick: u32) {
+    let (bodies, mut at) = (&bitmap.bodies, flyer.place());
+    for away in 0..=(flyer.velocity[axis] * way).max(0) / ONE {
+        at[axis] += way;
+        let Some(owner) = bodies.owners.at(at) else { continue };
+        let wall = bodies.placed(owner.number()).velocity_at(at, tick);
+        let mut given = [0, 1].map(|k| {
+            let own = flyer.velocity[k];
+            (own - wall[k]).clamp(own.min(0), own.max(0))
+        });
+        // A slow one is beside the body for many ticks before it hits.
+        given[axis] = given[axis] * (given[axis] * way).clamp(0, ONE) / ONE;
+        given[1 - axis] = if away == 0 { given[1 - axis] / 8 } else { 0 };
+        return bodies.jolt(owner, at, flyer.load().weight(&bitmap.rules), given);
+    }
+}

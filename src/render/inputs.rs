@@ -1,0 +1,77 @@
+//! What every drawing pass reads: bind groups 0 and 1 of `shaders/render/common.wgsl`.
+
+use super::CellReader;
+use super::frame::Frame;
+use super::looks::Looks;
+use super::pipelines::LABEL;
+use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
+use crate::{Result, WorldView};
+use wgpu::{BufferBindingType, ShaderStages};
+
+/// The part that a renderer keeps from one world to the next.
+#[derive(Debug)]
+pub struct Inputs {
+    pub layout: wgpu::BindGroupLayout,
+    pub frame: wgpu::Buffer,
+    pub looks: wgpu::Buffer,
+    sampler: wgpu::Sampler,
+}
+
+impl Inputs {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let [frame, looks] = [size_of::<Frame>(), size_of::<Looks>()].map(|size| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: LABEL,
+                size: size as u64,
+                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: LABEL,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        let [uniform, storage] =
+            [BufferBindingType::Uniform, BufferBindingType::Storage { read_only: true }]
+                .map(|ty| buffer_type(ty, false, 0));
+        let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let layout = bind_group_layout(
+            device,
+            ShaderStages::FRAGMENT,
+            &[uniform, uniform, filtering, storage],
+        );
+        Self { layout, frame, looks, sampler }
+    }
+}
+
+/// The groups for one world.
+#[derive(Debug)]
+pub struct Bound {
+    /// By these another world is noticed, or a world's first sidecars or body.
+    extras: [wgpu::Buffer; 2],
+    pub cells: CellReader,
+    pub group: wgpu::BindGroup,
+}
+
+impl Bound {
+    pub fn new(view: &WorldView, inputs: &Inputs) -> Result<Self> {
+        let extras @ [sidecars, owners] = view.cells().extras_so_far();
+        let resources = [
+            inputs.frame.as_entire_binding(),
+            inputs.looks.as_entire_binding(),
+            wgpu::BindingResource::Sampler(&inputs.sampler),
+            owners.as_entire_binding(),
+        ];
+        Ok(Self {
+            extras: extras.map(Clone::clone),
+            cells: CellReader::unguarded(view, sidecars, ShaderStages::FRAGMENT)?,
+            group: bind_group(view.device(), &inputs.layout, resources),
+        })
+    }
+
+    pub fn is_of(&self, view: &WorldView) -> bool {
+        self.extras.each_ref() == view.cells().extras_so_far()
+    }
+}
