@@ -57,6 +57,8 @@ pub struct Cell {
     pub flying: bool,
     /// Whether it belongs to a [body](crate::bodies), and not to the terrain.
     pub in_body: bool,
+    /// Its own colour, in sRGB, which it keeps until its material changes. It never affects a tick.
+    pub color: Option<[u8; 3]>,
 }
 
 impl Cell {
@@ -94,6 +96,11 @@ impl Tally {
         *steps += u64::from(cells) * u64::from(each.0);
     }
 
+    /// Counts mass that came or went in a cell that stayed.
+    pub fn add_mass(&mut self, material: MaterialId, steps: u32) {
+        self.0[usize::from(material.0)][1] += u64::from(steps);
+    }
+
     /// The materials counted at least once, air left out.
     pub fn amounts(&self) -> Vec<Amount> {
         let counted = self.0.iter().enumerate().skip(1).filter(|(_, [_, steps])| *steps > 0);
@@ -103,5 +110,24 @@ impl Tally {
             mass: steps as f64 / f64::from(Mass::FULL.0),
         };
         counted.map(amount).collect()
+    }
+}
+
+/// What an edit has done.
+#[derive(Clone, Debug)]
+pub(crate) struct Turnover {
+    pub removed: Tally,
+    pub written: Tally,
+}
+
+impl Turnover {
+    pub fn new(materials: usize) -> Self {
+        Self { removed: Tally::new(materials), written: Tally::new(materials) }
+    }
+
+    /// Counts a change of mass, from and to some steps, in a cell that kept its material.
+    pub fn refill(&mut self, material: MaterialId, from: u32, to: u32) {
+        self.removed.add_mass(material, from.saturating_sub(to));
+        self.written.add_mass(material, to.saturating_sub(from));
     }
 }

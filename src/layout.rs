@@ -42,11 +42,25 @@ pub struct Field {
 }
 
 pub const MASS: Field = Field { name: "mass", shift: 0, bits: 13, fresh: FULL };
-pub const TIMER: Field = Field { name: "timer", shift: 13, bits: 11, fresh: 0 };
-/// What one pass leaves in a cell for the next, such as the material that a lit cell is about to
-/// become. Zero between ticks.
-pub const PENDING: Field = Field { name: "pending", shift: 24, bits: 8, fresh: 0 };
-pub const FIELDS: [Field; 3] = [MASS, TIMER, PENDING];
+pub const TIMER: Field = Field { name: "timer", shift: 13, bits: 16, fresh: 0 };
+/// The material that a lit cell is about to become. It overwrites the timer, which that change resets.
+pub const PENDING: Field = Field { name: "pending", shift: 13, bits: 8, fresh: 0 };
+/// 1 in a pool's full top that has a cell to slip in under its lid. Only the shaders set it, within a tick.
+pub const LIFTS: Field = Field { name: "lifts", shift: 31, bits: 1, fresh: 0 };
+pub const FIELDS: [Field; 4] = [MASS, TIMER, PENDING, LIFTS];
+
+/// A cell's own colour: red, green and blue from the lowest byte, and then 255. Air, and a cell that has
+/// none, has 0. It lies apart from the sidecar, so that no rule can tell whether a cell has one.
+pub type Color = u32;
+
+pub fn color_word(color: Option<[u8; 3]>) -> Color {
+    color.map_or(0, |[red, green, blue]| u32::from_le_bytes([red, green, blue, u8::MAX]))
+}
+
+pub fn color_of(word: Color) -> Option<[u8; 3]> {
+    let [color @ .., given] = word.to_le_bytes();
+    (given != 0).then_some(color)
+}
 
 impl Field {
     #[inline(always)]

@@ -35,8 +35,10 @@ mod bitmap;
 pub mod bodies;
 mod cell;
 pub mod colliders;
+mod edges;
 mod edit;
 mod error;
+mod events;
 #[cfg(any(feature = "scene", feature = "save"))]
 pub mod files;
 mod flight;
@@ -57,13 +59,16 @@ mod world;
 
 pub use bitmap::{Bitmap, StateHash};
 pub use cell::{Amount, Cell, Mass, Side};
+pub use edges::Edges;
 pub use edit::{Edit, ScheduledEdit, Shape, Stamp};
 pub use error::{Error, Result};
+pub use events::{Event, EventKind};
 pub use flight::{FlyingCell, Velocity};
 pub use geometry::{CellPos, ChunkPos, Grid, Rect};
 pub use gpu::Gpu;
 pub use materials::{
-    Explosion, Kind, Material, MaterialId, MaterialSet, Materials, MaterialsBuilder, Reaction,
+    Explosion, Kind, Look, Material, MaterialId, MaterialSet, Materials, MaterialsBuilder,
+    Reaction, Texture,
 };
 pub use rules::RULES_VERSION;
 pub use snapshot::Snapshot;
@@ -82,3 +87,16 @@ const _: () = {
     #[cfg(feature = "rapier")]
     send_and_sync::<colliders::rapier::Terrain>();
 };
+
+/// Has the manual's examples tested.
+#[cfg(all(doctest, feature = "rapier"))]
+mod manual {
+    #[doc = include_str!("../docs/first-game.md")]
+    mod first_game {}
+    #[doc = include_str!("../docs/embedding.md")]
+    mod embedding {}
+    #[doc = include_str!("../docs/bodies.md")]
+    mod bodies {}
+    #[doc = include_str!("../docs/content.md")]
+    mod content {}
+}

@@ -42,3 +42,13 @@ pub const MAX_BODY_SIDE: u32 = 512;
 pub const MAX_BODY_SQUARES: u32 = 8192;
 /// Magnitude of a coordinate of a body's pose.
 pub const MAX_BODY_COORDINATE: u32 = 500_000;
+/// Tags of one material.
+pub const MAX_TAGS: usize = 16;
+/// Pixels along either side of a material's texture.
+pub const MAX_TEXTURE_SIDE: u32 = 1024;
+/// Pixels in all of a world's textures.
+pub const MAX_TEXTURE_PIXELS: usize = 1 << 24;
+/// Cells along either side of the shape of an edit that [takes](crate::Edit::take) or gives an amount.
+pub const MAX_MEASURED_SIDE: u32 = 128;
+/// The [events](crate::Event) of one step.
+pub const MAX_EVENTS: usize = 168;

@@ -59,7 +59,8 @@ pub const SIDECARS: &[Part] = &[
     Part {
         name: "timer",
         bytes: 2,
-        values: |m, _| m.life().or(m.settle_after_ticks).map(|ticks| 0..=ticks - 1),
+        // A cell can outlive its material's duration, if that has been shortened since.
+        values: |m, _| m.life().or(m.settle_after_ticks).map(|_| 0..=layout::TIMER.mask()),
         get: |cell| cell.timer.into(),
         set: |cell, ticks| cell.timer = ticks as u16,
         place: Place::Sidecar(layout::TIMER),

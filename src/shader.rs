@@ -23,6 +23,8 @@ const SHARED: &[(&str, &str)] = files![
     "bitmap/bodies/harvest",
     "bitmap/bodies/owners",
     "bitmap/bodies/tallies",
+    "bitmap/colors",
+    "bitmap/events",
     "bitmap/flags",
     "bitmap/flyers",
     "bitmap/grain",

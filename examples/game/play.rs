@@ -74,7 +74,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu) -> crate::Result<Self> {
         let mut world = World::on_gpu(&gpu.device, &gpu.queue, level::build()?)?;
         let solids = world.materials().statics() & !MaterialSet::from([BARK, LEAVES]);
         let terrain = Terrain::new(CELL)?.with_colliders(Colliders::new().with_materials(solids));

@@ -5,6 +5,7 @@
 #import bitmap/flags
 #import gpu/edits
 #import gpu/counts
+#import gpu/removed
 
 @compute @workgroup_size(TILE)
 fn aim(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) row: u32) {
@@ -36,7 +37,10 @@ fn aim(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
         if mark != 0u {
             marks[cell_index(at.x, at.y)] = mark;
             struck = true;
-            let grain = Grain(id, FLYING & when(has(displaced(cells), bit)), Sidecar());
+            let grain = Grain(id, FLYING & when(has(displaced(cells), bit)), Sidecar(), 0u);
+            if is(entries[id], STATIC) {
+                count_change(edits[brush + BRUSH_REPORT], id, 1u, FULL, 0u);
+            }
             leaving += u32(can_leave(shattered(CAUSE_EDIT, grain, mark, at)));
         }
     }

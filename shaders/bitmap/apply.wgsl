@@ -14,6 +14,7 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     var cells = load(x, y);
     var changed = 0u;
     var changed_static = 0u;
+    var stained = 0u;
     var wake = false;
     var paints_static = false;
     for (var stroke = edits[job + 1u]; stroke < edits[job + 2u]; stroke += 2u) {
@@ -22,27 +23,38 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let material = edits[brush + BRUSH_MATERIAL];
         let report = edits[brush + BRUSH_REPORT];
         wake = wake || mode == MODE_WAKE;
-        paints_static = paints_static || is(entries[material], STATIC);
+        paints_static = paints_static || is(entries[material], STATIC) || mode == MODE_STAIN;
         for (var mask = edits[edits[stroke + 1u] + row] & when(mode != MODE_WAKE); mask != 0u; mask &= mask - 1u) {
             let bit = firstTrailingBit(mask);
             let old = pick_up(cells, x, y, bit);
             if !reaches(brush, old.id, x + i32(bit), y) {
                 continue;
             }
-            let id = select(material, old.id, mode == MODE_SET_MASS && old.id != 0u);
+            let id = select(material, old.id, (mode == MODE_SET_MASS || mode == MODE_STAIN) && old.id != 0u);
             let mass = select(FULL, edits[brush + BRUSH_MASS], is(entries[id], TRACKED));
             if id != old.id {
-                count_removed(report, old.id, 1u, mass_of(old.sidecar));
-                put_down(&cells, x, y, bit, Grain(id, 0u, with_mass(Sidecar(), mass)));
+                count_change(report, old.id, 1u, mass_of(old.sidecar), 0u);
+                count_change(report, id, 1u, 0u, mass);
+                put_down(&cells, x, y, bit, Grain(id, 0u, with_mass(Sidecar(), mass), dye(id, x + i32(bit), y)));
                 changed |= 1u << bit;
                 changed_static |= u32(is(entries[id], STATIC) || is(entries[old.id], STATIC)) << bit;
-            } else if mode != MODE_PAINT && mass != mass_of(old.sidecar) {
-                count_removed(report, id, 0u, mass_of(old.sidecar) - min(mass, mass_of(old.sidecar)));
+            } else if sets_mass(mode) && mass != mass_of(old.sidecar) {
+                count_change(report, id, 0u, mass_of(old.sidecar), mass);
                 set_sidecar(&cells, x, y, bit, with_mass(old.sidecar, mass));
                 changed |= 1u << bit;
             }
+            if COLORED {
+                let own = edits[brush + BRUSH_COLORS];
+                let color = edits[select(own + row * TILE + bit, brush + BRUSH_COLOR, own == ALL)];
+                if id != 0u && color != 0u && color != color_at(x + i32(bit), y) {
+                    set_color(x + i32(bit), y, color);
+                    stained |= 1u << bit;
+                }
+            }
         }
     }
+    // A stain wakes nothing, so that a colour cannot even disturb a body.
+    flag_chunks(VISUAL, x, y, stained);
     if changed != 0u {
         cells.acted = 0u;
         store(x, y, cells);

@@ -32,14 +32,14 @@ fn edit_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
         let old = load_of(flyer);
         let mass = mass_of(old.sidecar);
         let under = has(edits[edits[stroke + 1u] + u32(at.y) % TILE], u32(at.x) % TILE);
-        if old.id == 0u || mode == MODE_WAKE || !under || !reaches(brush, old.id, at.x, at.y) {
+        if old.id == 0u || !(mode == MODE_PAINT || sets_mass(mode)) || !under || !reaches(brush, old.id, at.x, at.y) {
             continue;
         }
         if mode != MODE_SET_MASS && edits[brush + BRUSH_MATERIAL] != old.id {
-            count_removed(edits[brush + BRUSH_REPORT], old.id, 1u, mass);
+            count_change(edits[brush + BRUSH_REPORT], old.id, 1u, mass, 0u);
             hold(&flyer, Grain());
         } else if mode != MODE_PAINT && is(entries[old.id], TRACKED) {
-            count_removed(edits[brush + BRUSH_REPORT], old.id, 0u, mass - min(mass, edits[brush + BRUSH_MASS]));
+            count_change(edits[brush + BRUSH_REPORT], old.id, 0u, mass, edits[brush + BRUSH_MASS]);
             flyer.sidecar = with_mass(old.sidecar, edits[brush + BRUSH_MASS]);
         }
     }

@@ -14,6 +14,7 @@ struct Flyer {
     sidecar: Sidecar,
     // A byte each, from the lowest.
     bytes: u32,
+    color: u32,
 }
 
 const ID = 0u;
@@ -50,12 +51,13 @@ fn is_held(flyer: Flyer) -> bool {
 }
 
 fn load_of(flyer: Flyer) -> Grain {
-    return Grain(byte_of(flyer, ID), 0u, flyer.sidecar);
+    return Grain(byte_of(flyer, ID), 0u, flyer.sidecar, flyer.color);
 }
 
 fn hold(flyer: ptr<function, Flyer>, grain: Grain) {
     set_byte(flyer, ID, grain.id);
     (*flyer).sidecar = grain.sidecar;
+    (*flyer).color = grain.color;
 }
 
 // For a pass over the flyers: the one in a slot, or one that is gone if the slot is past the last.

@@ -12,6 +12,7 @@ struct Grain {
     // LEFT, RIGHT or 0: the way that it last moved sideways. Both, if it is displaced or FLYING.
     heading: u32,
     sidecar: Sidecar,
+    color: u32,
 }
 
 const LEFT = 1u;
@@ -29,14 +30,14 @@ fn weight_of(grain: Grain) -> i32 {
 // What stands in a flyer's place while the cells in the grid move, to keep them out of it. No other
 // static cell has its heading.
 fn plug() -> Grain {
-    return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Sidecar());
+    return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Sidecar(), 0u);
 }
 
 // What a cell is as another material, which keeps the mass if it is tracked. If not, a partly full cell
-// makes a whole one that often, and otherwise air.
+// makes a whole one that often, and otherwise air. It has yet to be dyed.
 fn changed_to(old: Grain, id: u32, x: i32, y: i32) -> Grain {
     let tracked = is(entries[id], TRACKED);
     let mass = mass_of(old.sidecar);
     let made = !ANY_TRACKED || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
-    return Grain(select(0u, id, made), 0u, with_mass(Sidecar(), select(FULL, mass, tracked)));
+    return Grain(select(0u, id, made), 0u, with_mass(Sidecar(), select(FULL, mass, tracked)), 0u);
 }

@@ -1,11 +1,11 @@
 // Shatters the cells that were struck, and sends off as many as the budget allows, in the order of tiles
 // and then of cells. The rest stay in the grid.
 
+#import bitmap/events
 #import bitmap/flyers
 #import bitmap/single
 #import bitmap/throw
 #import gpu/ledger
-#import gpu/removed
 #import passes/blocks
 
 @compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
@@ -38,7 +38,10 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
     let old = grain_at(x, y);
     var grain = shattered(params.cause, old, mark, vec2(x, y));
     if grain.id != old.id {
-        count_removed(params.report, old.id, 1u, FULL);
+        grain.color = select(grain.color, dye(grain.id, x, y), grain.color == 0u);
+        if params.cause == CAUSE_EXPLOSION && is(entries[old.id], EXPLODES) {
+            note(BURNT, old, vec2(x, y));
+        }
         if is(entries[old.id], STATIC) || is(entries[grain.id], STATIC) {
             rebuild(x, y, 1u);
         }
@@ -52,7 +55,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
     if leaves && slot < params.budget {
         let name = (atomicLoad(&ledger[FIRST_NAME]) + rank) & NAME_MASK;
         let shown = (SHOWN << FLAGS) | (THROWN_UNREST << UNREST);
-        var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, Sidecar(), shown);
+        var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, Sidecar(), shown, 0u);
         if params.cause == CAUSE_INERTIA {
             flyer.bytes = (mark >> 24u) << UNREST;
             hold(&flyer, grain);

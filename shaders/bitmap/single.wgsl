@@ -1,5 +1,6 @@
 // Moves single cells, for passes in which other threads have the rest of their strips.
 
+#import bitmap/colors
 #import bitmap/flags
 #import bitmap/grain
 #buffer strips: array<atomic<u32>>
@@ -26,7 +27,7 @@ fn grain_at(x: i32, y: i32) -> Grain {
     if WIDE {
         id |= (two_bits(x, y, 4u) << 4u) | (two_bits(x, y, 5u) << 6u);
     }
-    return Grain(id, opposite(two_bits(x, y, 2u)), sidecars[cell_index(x, y)]);
+    return Grain(id, opposite(two_bits(x, y, 2u)), sidecars[cell_index(x, y)], color_at(x, y) & when(id != 0u));
 }
 
 // Replaces the `old` cell, and sets the flags. The acted plane stays as it is.
@@ -52,4 +53,7 @@ fn put(x: i32, y: i32, old: Grain, grain: Grain) {
         flip_two_bits(x, y, 5u, id >> 6u);
     }
     sidecars[cell_index(x, y)] = grain.sidecar;
+    if COLORED {
+        colors[cell_index(x, y)] = grain.color;
+    }
 }

@@ -14,7 +14,7 @@ fn velocity_of(mark: u32) -> vec2<i32> {
     return (vec2<i32>(vec2(mark, mark >> 12u) & vec2(0xfffu)) - 2048) * 8;
 }
 
-// What is left of a cell once a throw has reached it.
+// What is left of a cell once a throw has reached it. Debris has the colour that it was dug from, if any.
 fn shattered(cause: u32, old: Grain, mark: u32, at: vec2<i32>) -> Grain {
     let entry = entries[old.id];
     if cause == CAUSE_EXPLOSION && is(entry, EXPLODES) && old.heading != FLYING {
@@ -25,7 +25,7 @@ fn shattered(cause: u32, old: Grain, mark: u32, at: vec2<i32>) -> Grain {
         return changed_to(old, id, at.x, at.y);
     }
     if is(entry, STATIC) {
-        return Grain(entry.debris, 0u, Sidecar());
+        return Grain(entry.debris, 0u, Sidecar(), old.color & when(entry.debris != 0u));
     }
     return old;
 }

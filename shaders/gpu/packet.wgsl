@@ -28,8 +28,9 @@ struct Region {
 }
 
 const STRIP_WORDS = TILE * 2u * VECS_PER_STRIP * 4u;
+const COLOR_WORDS = TILE * TILE * u32(COLORED);
 
 // Where a tile is in one of the two parts that hold them.
 fn tile_start(part: u32, slot: u32) -> u32 {
-    return request.start[part] + slot * (1u + STRIP_WORDS + select(0u, TILE * TILE, part == WHOLE_TILES));
+    return request.start[part] + slot * (1u + STRIP_WORDS + COLOR_WORDS + select(0u, TILE * TILE, part == WHOLE_TILES));
 }

@@ -1,12 +1,15 @@
-// Counts what edits remove.
+// Counts what edits remove and write.
 
 #import generated/numbers
-// For each reported edit, two words for each material: cells and steps of mass.
+// For each reported edit, what it removed and then what it wrote. Each has two words for each material:
+// cells and steps of mass.
 #buffer removed: array<atomic<u32>>
 
-fn count_removed(report: u32, id: u32, cells: u32, mass: u32) {
+// Counts a change of mass in one material, with the `cells` that came or went with it.
+fn count_change(report: u32, id: u32, cells: u32, before: u32, after: u32) {
     if report != NO_REPORT {
-        atomicAdd(&removed[report + 2u * id], cells);
-        atomicAdd(&removed[report + 2u * id + 1u], mass);
+        let at = report + 2u * (id + select(0u, MATERIALS, after > before));
+        atomicAdd(&removed[at], cells);
+        atomicAdd(&removed[at + 1u], max(before, after) - min(before, after));
     }
 }

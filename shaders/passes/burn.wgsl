@@ -32,6 +32,9 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
                 sidecars[cell_index(x + i32(bit), y)] = select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit));
                 cells.carries |= (1u << bit) & ~lit;
             }
+            if has(lit, bit) {
+                note_cell(BURNT, cells, x, y, bit);
+            }
             if has(lit, bit) || (!young && roll(params.key ^ DECAY, x + i32(bit), y, entry.decay_chance)) {
                 transform(&cells, x, y, bit, select(entry.becomes, pending_of(old), has(lit, bit)));
             }

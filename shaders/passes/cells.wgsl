@@ -1,5 +1,6 @@
 // A block row in registers. `src/layout.rs` describes how it is stored.
 
+#import bitmap/colors
 #import bitmap/grain
 #import layout
 #import generated/selectors
@@ -119,5 +120,5 @@ fn sidecar_of(c: Cells, x: i32, y: i32, bit: u32) -> Sidecar {
 
 fn pick_up(c: Cells, x: i32, y: i32, bit: u32) -> Grain {
     let heading = u32(has(c.from_right, bit)) * LEFT + u32(has(c.from_left, bit)) * RIGHT;
-    return Grain(id_at(c, bit), heading, sidecar_of(c, x, y, bit));
+    return Grain(id_at(c, bit), heading, sidecar_of(c, x, y, bit), color_at(x + i32(bit), y) & when(id_at(c, bit) != 0u));
 }

@@ -53,6 +53,7 @@ fn settle(x: i32, y: i32) -> u32 {
         if still < entry.life {
             set_sidecar(&cells, x, y, bit, with_timer(sidecar, still));
         } else {
+            note_cell(SETTLED, cells, x, y, bit);
             transform(&cells, x, y, bit, entry.becomes);
         }
     }

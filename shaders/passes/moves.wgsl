@@ -23,12 +23,19 @@ fn set_sidecar(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, value: Sidecar
     (*c).carries = pick(1u << bit, when(value != Sidecar()), (*c).carries);
 }
 
+fn set_color(x: i32, y: i32, color: u32) {
+    if COLORED {
+        colors[cell_index(x, y)] = color;
+    }
+}
+
 // Overwrites a cell, which has then acted.
 fn put_down(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain) {
     let ids = full_of(grain.id);
     let row = Cells(ids.low, ids.high, when(grain.heading == RIGHT), when(grain.heading == LEFT), ALL, (*c).carries);
     *c = blend(1u << bit, row, *c);
     set_sidecar(c, x, y, bit, grain.sidecar);
+    set_color(x + i32(bit), y, grain.color);
 }
 
 // Swaps the `swap` cells of two rows, as if each were picked up and put down in the other.
@@ -38,6 +45,23 @@ fn exchange(a: ptr<function, Cells>, b: ptr<function, Cells>, x: i32, a_y: i32, 
         let held = sidecars[cell_index(column, a_y)];
         sidecars[cell_index(column, a_y)] = sidecars[cell_index(column, b_y)];
         sidecars[cell_index(column, b_y)] = held;
+    }
+    if COLORED {
+        // Most moves are into air, whose colour no one reads.
+        let into_a = swap & empty(*a);
+        let into_air = into_a | (swap & empty(*b));
+        let rows = vec2(cell_index(x, a_y), cell_index(x, b_y));
+        for (var left = into_air; left != 0u; left &= left - 1u) {
+            let bit = firstTrailingBit(left);
+            let way = select(rows, rows.yx, has(into_a, bit)) + bit;
+            colors[way.y] = colors[way.x];
+        }
+        for (var left = swap & ~into_air; left != 0u; left &= left - 1u) {
+            let both = rows + firstTrailingBit(left);
+            let held = colors[both.x];
+            colors[both.x] = colors[both.y];
+            colors[both.y] = held;
+        }
     }
     let held = *a;
     *a = blend(swap, *b, held);

@@ -111,6 +111,7 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
             // As much of each reacts as there is of the lesser, on average.
             let mass = select(second_mass, first_mass, which == 0u);
             if !ANY_TRACKED || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
+                note_cell(REACTED, cells, x, y + i32(row), bit);
                 transform(&cells, x, y + i32(row), bit, (outcome.products >> (8u * (which ^ turn))) & 0xffu);
             }
             upper = either(row == 0u, cells, upper);

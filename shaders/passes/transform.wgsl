@@ -1,5 +1,6 @@
 // Changes a cell's material, by a reaction, fire, decay or settling.
 
+#import bitmap/events
 #import bitmap/flags
 #import passes/moves
 
@@ -8,7 +9,7 @@ fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
     if old.id == id {
         return;
     }
-    var grain = changed_to(old, id, x + i32(bit), y);
+    var grain = dyed(changed_to(old, id, x + i32(bit), y), x + i32(bit), y);
     if is(entries[old.id], STATIC) && old.heading == IN_BODY {
         grain.heading = IN_BODY & when(is(entries[grain.id], STATIC));
     } else if is(entries[grain.id], STATIC) || is(entries[old.id], STATIC) {
@@ -16,4 +17,11 @@ fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
         flag_tile(UNREAD_STATIC, x + i32(bit), y);
     }
     put_down(c, x, y, bit, grain);
+}
+
+// Counts a cell toward an event, before it changes.
+fn note_cell(kind: u32, c: Cells, x: i32, y: i32, bit: u32) {
+    if LISTENING {
+        note(kind, pick_up(c, x, y, bit), vec2(x + i32(bit), y));
+    }
 }

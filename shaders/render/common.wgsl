@@ -30,6 +30,8 @@ struct Look {
     glows: bool,
     // The age at which it has faded, in ticks; 0 if it does not age.
     life: f32,
+    // Whether the colour is from an artist, whose picture is then left without a pattern.
+    painted: bool,
 }
 
 @group(1) @binding(0) var<uniform> frame: Frame;
@@ -37,6 +39,8 @@ struct Look {
 @group(1) @binding(2) var bilinear: sampler;
 // For each cell that shows a body: the body's number, and then the y and x of its own cell in 9 bits each.
 @group(1) @binding(3) var<storage, read> owners: array<u32>;
+// Each cell's own colour, or 0, if the frame is COLORED.
+@group(1) @binding(4) var<storage, read> colors: array<u32>;
 // What the earlier passes made. Each entry point says what it finds in them.
 @group(2) @binding(0) var input_a: texture_2d<f32>;
 @group(2) @binding(1) var input_b: texture_2d<f32>;
@@ -58,7 +62,18 @@ fn cover(@builtin(vertex_index) index: u32) -> Corner {
 
 fn look_of(material: u32) -> Look {
     let packed = looks[material];
-    return Look(unpack4x8unorm(packed.x).rgb, packed.y, packed.z != 0u, f32(packed.w));
+    return Look(unpack4x8unorm(packed.x).rgb, packed.y, (packed.z & GLOWS) != 0u, f32(packed.w), false);
+}
+
+// That of the cell at a place, which holds this material.
+fn look_at(at: vec2<i32>, material: u32) -> Look {
+    var look = look_of(material);
+    if (frame.flags & COLORED) != 0u && material != 0u {
+        let own = unpack4x8unorm(colors[u32(at.y) * grainfall_size().x + u32(at.x)]);
+        look.color = mix(look.color, own.rgb, own.a);
+        look.painted = own.a > 0.0 && (looks[material].z & CHOSEN) == 0u;
+    }
+    return look;
 }
 
 // 0 when new, and 1 at the end of its life.

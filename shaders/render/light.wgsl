@@ -40,7 +40,7 @@ fn survey(corner: Corner) -> Zone {
         if flight && is_in_flight(at, source) {
             cell.mass = max(cell.mass, 1.0);
         }
-        let look = look_of(cell.material);
+        let look = look_at(source, cell.material);
         let youth = 1.0 - age_of(cell, look);
         if look.glows {
             // Thin flames are few and bright; lava comes by the lake.

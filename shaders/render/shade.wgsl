@@ -40,12 +40,12 @@ fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: 
 fn paint_gap(setting: Setting) -> vec4<f32> {
     let wet = setting.styles == vec4(LIQUID);
     if (wet.x && wet.y) || (wet.z && wet.w && (wet.x || wet.y)) {
-        let look = look_of(select(setting.beside.y, setting.beside.x, wet.x));
+        let look = look_at(setting.at + vec2(0, select(1, -1, wet.x)), select(setting.beside.y, setting.beside.x, wet.x));
         let spray = 1.0 - smoothstep(0.5, 0.95, setting.enclosure);
         return paint_liquid(look, setting, 0.14 + 0.3 * spray) * (1.0 - 0.25 * spray);
     }
     if all(setting.styles.xy == vec2(GRAINS)) {
-        let dust = paint_solid(look_of(setting.beside.x), setting, 0.0);
+        let dust = paint_solid(look_at(setting.at - vec2(0, 1), setting.beside.x), setting, 0.0);
         return dust * mix(0.3, 0.95, setting.enclosure);
     }
     return vec4(0.0);
@@ -104,7 +104,7 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> S
     if cell.material == 0u && near.a == 0.0 && !lit {
         return Shaded();
     }
-    let look = look_of(cell.material);
+    let look = look_at(source, cell.material);
     let age = age_of(cell, look);
     if look.style == FIRE || (look.style == GAS && look.glows && frame.step > 2) {
         return Shaded(paint_fire(look, at, age), 0.0);

@@ -1,4 +1,4 @@
-// How each style of material is painted. Patterns follow from the position, since cells store none.
+// How each style of material is painted. Patterns follow from the position.
 
 #import render/common
 
@@ -59,6 +59,13 @@ fn pattern(style: u32, at: vec2<i32>) -> f32 {
     let grain = speckle(at, 2u);
     if style == ROCK {
         return stones(at) + 0.035 * grain;
+    } else if style == SOIL {
+        let layers = noise(vec2(p.x / 31.0, p.y / 3.5 + noise(p / 17.0, 16u)), 17u);
+        let grit = noise(p / 1.7, 18u);
+        return 0.08 * layers + 0.045 * grain + 0.2 * smoothstep(0.68, 0.85, abs(grit)) * sign(grit);
+    } else if style == METAL {
+        let sheen = noise(vec2((p.x + 0.6 * p.y) / 13.0, 0.5), 19u);
+        return 0.16 * sheen + 0.2 * smoothstep(0.5, 0.75, sheen) + 0.04 * noise(vec2(p.x / 14.0, p.y), 20u);
     } else if style == TIMBER {
         let plank = at.y >> 2u;
         let seam = select(0.0, -0.16, (at.y & 3) == 3);
@@ -75,12 +82,18 @@ fn pattern(style: u32, at: vec2<i32>) -> f32 {
 }
 
 fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
+    if look.style == PLAIN {
+        return vec4(look.color, 1.0);
+    }
     var relief = 0.0;
     if setting.detailed {
         let s = setting.styles;
         let open = setting.seams | !vec4(is_solid(s.x), is_solid(s.y), is_solid(s.z), is_solid(s.w));
         let rim = dot(vec4<f32>(open), vec4(0.3, -0.2, 0.1, -0.1));
-        relief = pattern(look.style, setting.at) + rim * select(1.0, 0.25, look.style == GRAINS);
+        relief = rim * select(1.0, 0.25, look.style == GRAINS);
+        if !look.painted {
+            relief += pattern(look.style, setting.at);
+        }
     }
     if look.glows {
         let pulse = noise((vec2<f32>(setting.at) + f32(frame.tick) * vec2(0.03, 0.08)) / 2.5, 14u);
@@ -88,8 +101,8 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
         return vec4(incandescent(look.color, heat) * (1.0 - 0.55 * age * age), 1.0);
     }
     let buried = 0.7 * setting.depth + 0.3 * smoothstep(0.55, 1.0, setting.enclosure);
-    let shadow = buried * select(0.55, 0.3, look.style == GRAINS || look.style == GLOSS);
-    let alpha = select(1.0, 0.86, look.style == GLOSS);
+    let shadow = buried * select(0.55, 0.3, look.style == GRAINS || look.style == GLOSS || look.painted);
+    let alpha = select(1.0, 0.86, look.style == GLOSS && !look.painted);
     return vec4(tone(tone(look.color, relief), 0.03 - shadow), 1.0) * alpha;
 }
 
@@ -137,7 +150,7 @@ fn paint_flames(at: vec2<i32>) -> vec4<f32> {
         if look.glows && is_thin(look.style) {
             let cell = grainfall_cell(at + offset);
             let reach = select(0.36, 1.0, offset.x == 0) * (1.0 - abs(f32(offset.y) - 0.5) / 4.5);
-            sum += vec4(look.color, 1.0) * reach * cell.mass * (1.0 - 0.8 * age_of(cell, look));
+            sum += vec4(look_at(at + offset, cell.material).color, 1.0) * reach * cell.mass * (1.0 - 0.8 * age_of(cell, look));
         }
     }
     if sum.a <= 0.0 {

@@ -1,6 +1,7 @@
 // The arithmetic of flight.
 
 #import generated/numbers
+#import rules/params
 
 // Divides by a power of two, to the nearest, and alike for both signs so that nothing drifts.
 fn scale_down(value: i32, bits: u32) -> i32 {
@@ -22,4 +23,10 @@ fn capped(speeds: vec2<i32>) -> vec2<i32> {
 
 fn in_world(at: vec2<i32>) -> bool {
     return all(vec2<u32>(at) < vec2(WIDTH, HEIGHT));
+}
+
+// Whether a place, in cells, lies beyond an open edge.
+fn is_out(at: vec2<i32>) -> bool {
+    let passed = vec4((at < vec2(0)), at >= vec2<i32>(vec2(WIDTH, HEIGHT)));
+    return ANY_OPEN && (dot(vec4<u32>(passed), vec4(OPEN_LEFT, OPEN_TOP, OPEN_RIGHT, OPEN_BOTTOM)) & params.open) != 0u;
 }

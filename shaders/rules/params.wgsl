@@ -18,7 +18,7 @@ struct Params {
     gravity: i32,
     budget: u32,
     cause: u32,
-    report: u32,
+    open: u32,
 }
 
 #uniform params: Params

@@ -3,7 +3,7 @@
 use super::Bitmap;
 use super::planes::by_material;
 use super::throw::Cause;
-use crate::cell::Tally;
+use crate::cell::Turnover;
 use crate::edit::{Brush, Mode, Stroke};
 use crate::layout::{CARRIES, TILE, ones};
 use crate::rules::{STATIC, TRACKED, random};
@@ -19,32 +19,49 @@ impl Bitmap {
     pub fn apply(&mut self, edit: &Edit) -> Result<Vec<Amount>> {
         edit.check(&self.materials)?;
         edit.body_edit().map_or(Ok(()), |edit| self.bodies.table.check(edit))?;
-        Ok(self.apply_checked(edit))
+        if let Some(new) = edit.new_materials() {
+            self.change_materials(new)?;
+        }
+        Ok(self.apply_checked(edit).removed.amounts())
     }
 
-    pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Vec<Amount> {
+    /// Of a change of materials it does only the waking.
+    pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Turnover {
+        let mut turnover = Turnover::new(self.materials.count());
+        self.admit_colors(edit);
+        if edit.new_materials().is_some() {
+            self.stir_all();
+        }
         if let Some(edit) = edit.body_edit() {
             self.change_bodies(edit);
-            return Vec::new();
+            return turnover;
         }
-        let mut removed = Tally::new(self.materials.count());
         let strokes = edit.strokes(&self.materials, self.grid.bounds(), self.seed, self.tick);
         let struck: Vec<_> = strokes.iter().filter_map(|stroke| self.aim(stroke)).collect();
-        if strokes.first().is_some_and(|stroke| stroke.brush.mode != Mode::Force) {
-            strokes.iter().for_each(|stroke| self.apply_stroke(stroke, &mut removed));
-            self.apply_to_flyers(&strokes, &mut removed);
+        if let Some(mode) = strokes.first().map(|one| one.brush.mode).filter(|&m| m != Mode::Force)
+        {
+            if mode.is_measured() {
+                self.measure(&strokes, &mut turnover);
+            } else {
+                strokes.iter().for_each(|stroke| self.apply_stroke(stroke, &mut turnover));
+            }
+            self.apply_to_flyers(&strokes, &mut turnover);
         }
         if !struck.is_empty() {
             self.kick(&struck);
-            self.launch(&struck, Cause::Edit, 0, &mut removed);
+            self.launch(&struck, Cause::Edit, 0, &mut turnover.removed);
         }
         if self.bodies.table.span() != 0 {
             self.harvest(strokes.iter().map(|stroke| stroke.tile.into()));
         }
-        removed.amounts()
+        turnover
     }
 
-    pub(crate) fn apply_stroke(&mut self, stroke: &Stroke, removed: &mut Tally) {
+    pub(crate) fn stir_all(&self) {
+        self.flags.stirred[0].set_rect(self.grid.bounds().in_units_of(TILE));
+    }
+
+    pub(crate) fn apply_stroke(&mut self, stroke: &Stroke, turnover: &mut Turnover) {
         let [x, top] = stroke.tile.map(|tile| (tile * TILE) as i32);
         let brush = &stroke.brush;
         if brush.mode == Mode::Wake {
@@ -64,20 +81,23 @@ impl Bitmap {
                 }
                 let new = self.painted(brush, old);
                 if new.material != old {
-                    removed.add(old, (alike & !carries).count_ones(), Mass::FULL);
-                    for bit in ones(alike & carries) {
-                        removed.add(old, 1, self.planes.cell(CellPos::new(x + bit as i32, y)).mass);
+                    turnover.removed.add(old, (alike & !carries).count_ones(), Mass::FULL);
+                    for at in ones(alike & carries).map(|bit| CellPos::new(x + bit as i32, y)) {
+                        turnover.removed.add(old, 1, self.planes.cell(at).mass);
                     }
+                    turnover.written.add(new.material, alike.count_ones(), new.mass);
                     self.overwrite(x, y, alike, old, new);
-                } else if brush.mode != Mode::Paint && self.rules.entry(old.0.into()).is(TRACKED) {
+                } else if brush.mode.sets_mass() && self.rules.entry(old.0.into()).is(TRACKED) {
                     for bit in ones(alike) {
                         let cell = self.planes.cell(CellPos::new(x + bit as i32, y));
                         if cell.mass != new.mass {
-                            removed.0[usize::from(old.0)][1] +=
-                                u64::from(cell.mass.0.saturating_sub(new.mass.0));
+                            turnover.refill(old, cell.mass.0.into(), new.mass.0.into());
                             self.overwrite(x, y, 1 << bit, old, Cell { mass: new.mass, ..cell });
                         }
                     }
+                }
+                if new.material != MaterialId::AIR {
+                    self.stain(stroke, x, y, alike);
                 }
             }
         }
@@ -85,7 +105,7 @@ impl Bitmap {
 
     /// What a brush makes of a cell of `old`.
     fn painted(&self, brush: &Brush, old: MaterialId) -> Cell {
-        let keeps = brush.mode == Mode::SetMass && old != MaterialId::AIR;
+        let keeps = matches!(brush.mode, Mode::SetMass | Mode::Stain) && old != MaterialId::AIR;
         let fresh = Cell::fresh(if keeps { old } else { brush.material });
         match self.rules.entry(fresh.material.0.into()).is(TRACKED) {
             true => Cell { mass: brush.mass, ..fresh },
@@ -96,6 +116,9 @@ impl Bitmap {
     /// Changes some `cells` of a tile's row, which all hold `old`, and sets the flags.
     pub(super) fn overwrite(&mut self, x: i32, y: i32, cells: u32, old: MaterialId, new: Cell) {
         self.planes.put(x, y, cells, new);
+        if new.material != old {
+            self.dye(x, y, cells, new.material);
+        }
         self.flags.stir(x, y);
         self.flags.repaint(x, y, cells);
         if [old, new.material].iter().any(|id| self.rules.entry(id.0.into()).is(STATIC)) {

@@ -4,7 +4,7 @@ use super::Bitmap;
 use super::flyers::sift;
 use super::grain::{FLYING, Grain};
 use crate::MaterialId;
-use crate::cell::Tally;
+use crate::cell::Turnover;
 use crate::edit::{Mode, Stroke};
 use crate::layout::{MASS, TILE};
 use crate::rules::flight::{SHOWN, SPENT};
@@ -12,7 +12,7 @@ use crate::rules::{TRACKED, random};
 
 impl Bitmap {
     /// `strokes` are those of one edit.
-    pub(super) fn apply_to_flyers(&mut self, strokes: &[Stroke], removed: &mut Tally) {
+    pub(super) fn apply_to_flyers(&mut self, strokes: &[Stroke], turnover: &mut Turnover) {
         let mut sorted: Vec<&Stroke> = strokes.iter().collect();
         sorted.sort_by_key(|stroke| [stroke.tile[1], stroke.tile[0]]);
         let (rules, rows) = (&self.rules, self.planes.rows());
@@ -29,7 +29,7 @@ impl Bitmap {
                     }
                     let (brush, old) = (&stroke.brush, flyer.cell());
                     if old.material == MaterialId::AIR
-                        || brush.mode == Mode::Wake
+                        || !(brush.mode == Mode::Paint || brush.mode.sets_mass())
                         || stroke.rows[y as usize % TILE as usize] >> (x as u32 % TILE) & 1 == 0
                         || !brush.replaces.contains(old.material)
                         || !random::roll(brush.key, x, y, brush.fill)
@@ -37,12 +37,11 @@ impl Bitmap {
                         continue;
                     }
                     if brush.mode != Mode::SetMass && brush.material != old.material {
-                        removed.add(old.material, 1, old.mass);
+                        turnover.removed.add(old.material, 1, old.mass);
                         flyer.hold(Grain::default());
                     } else if brush.mode != Mode::Paint && rules.entry(flyer.id.into()).is(TRACKED)
                     {
-                        removed.0[usize::from(flyer.id)][1] +=
-                            u64::from(old.mass.0.saturating_sub(brush.mass.0));
+                        turnover.refill(old.material, old.mass.0.into(), brush.mass.0.into());
                         flyer.sidecar = MASS.with(flyer.sidecar, brush.mass.0.into());
                     }
                 }

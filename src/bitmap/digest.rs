@@ -1,12 +1,14 @@
 //! Summaries of a whole bitmap: its hash, and how much it holds of each material.
 
 use super::Bitmap;
+use super::flyers::Flyer;
 use super::planes::by_material;
 use crate::cell::Tally;
 use crate::layout::{CARRIES, ones};
 use crate::parts::{Place, SIDECARS};
 use crate::rules::bodies::WADER;
 use crate::{Amount, CellPos, Mass, MaterialId};
+use std::mem::offset_of;
 use xxhash_rust::xxh3::Xxh3;
 
 /// A hash of the cells' state. It prints as 16 hex digits.
@@ -20,8 +22,8 @@ impl std::fmt::Display for StateHash {
 }
 
 impl Bitmap {
-    /// A hash of all cell state that can affect a later tick. The tick, the chunk size, the flags
-    /// and what is awake are no part of it.
+    /// A hash of all cell state that can affect a later tick. The tick, the chunk size, the flags,
+    /// colours and what is awake are no part of it.
     ///
     /// A GPU world's mirror leaves cells out, so compare the hashes of snapshots.
     pub fn hash(&self) -> StateHash {
@@ -44,7 +46,9 @@ impl Bitmap {
             feed(&[lag.x, lag.y, lag.bits]);
         }
         if self.flight.count() > 0 {
-            feed(bytemuck::cast_slice(&self.flight.by_name()));
+            for flyer in self.flight.by_name() {
+                feed(&bytemuck::cast_slice(&[flyer])[..offset_of!(Flyer, color) / 4]);
+            }
             feed(&[self.flight.next_name]);
         }
         for (body, slot, cells) in self.bodies.iter() {
@@ -80,5 +84,11 @@ impl Bitmap {
             cells.words().iter().for_each(|&word| tally.add(MaterialId(word as u8), 1, Mass::FULL));
         }
         tally.amounts()
+    }
+
+    /// How much of each material has ever left by an [open edge](Self::with_open_edges), in order of id.
+    /// A GPU world's mirror does not keep count, so ask a snapshot.
+    pub fn lost(&self) -> Vec<Amount> {
+        self.flags.events.lost().amounts()
     }
 }

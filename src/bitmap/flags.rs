@@ -1,6 +1,7 @@
 //! What changed: tiles that keep their surroundings awake, and chunks to rebuild or repaint.
 
 use super::BitGrid;
+use super::events::Events;
 use crate::Grid;
 use crate::layout::{Layout, TILE, bits_below};
 
@@ -11,6 +12,9 @@ pub struct Flags {
     pub stirred: [BitGrid; 2],
     pub dirty: BitGrid,
     pub visual: BitGrid,
+    /// Tiles that a display has yet to be sent, beside those that are stirred.
+    pub unshown: BitGrid,
+    pub events: Events,
     chunk_size: u32,
 }
 
@@ -19,7 +23,9 @@ impl Flags {
         let tiles = BitGrid::new(layout.tiles_across, layout.tiles_down);
         let chunks = BitGrid::new(grid.chunks_across(), grid.chunks_down());
         Self {
-            stirred: [tiles.clone(), tiles],
+            stirred: [tiles.clone(), tiles.clone()],
+            unshown: tiles,
+            events: Events::default(),
             dirty: chunks.clone(),
             visual: chunks,
             chunk_size: grid.chunk_size(),
@@ -32,7 +38,13 @@ impl Flags {
         self.stirred[0].set(x as u32 / TILE, y as u32 / TILE);
     }
 
-    /// Notes a change of id or mass in some `cells` of the block row that starts at (`x`, `y`).
+    /// Notes a change that only drawing can see, in the tile of a cell.
+    #[inline]
+    pub fn touch(&self, x: i32, y: i32) {
+        self.unshown.set(x as u32 / TILE, y as u32 / TILE);
+    }
+
+    /// Notes a change of id, mass or colour in some `cells` of the block row that starts at (`x`, `y`).
     pub fn repaint(&self, x: i32, y: i32, cells: u32) {
         self.flag_chunks(&self.visual, x, y, cells);
     }
@@ -59,10 +71,15 @@ impl Flags {
     /// Starts a tick: what was stirred in the last one is now a tick older. If the tick `repeats`
     /// the last one's partition, what was stirred before that has yet to see the other, and stays.
     pub fn age(&mut self, repeats: bool) {
+        self.note_unshown();
         self.stirred.swap(0, 1);
         if !repeats {
             self.stirred[0].clear();
         }
+    }
+
+    pub fn note_unshown(&mut self) {
+        (0..).zip(self.stirred[0].words()).for_each(|(at, word)| self.unshown.or_word(at, word));
     }
 
     /// The tiles within `reach` of a stirred one.

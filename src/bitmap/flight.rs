@@ -4,7 +4,7 @@ use super::Bitmap;
 use super::flyers::Flyer;
 use super::grain::{FLYING, Grain};
 use crate::error::check_range;
-use crate::layout::{FROM_LEFT, FROM_RIGHT, ones};
+use crate::layout::{FROM_LEFT, FROM_RIGHT, color_of, color_word, ones};
 use crate::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
 use crate::parts::{Place, SIDECARS};
 use crate::rules::flight::{ONE, SHOWN};
@@ -93,11 +93,11 @@ impl Flyer {
                 (part.set)(&mut cell, field.of(self.sidecar));
             }
         }
-        cell
+        Cell { color: color_of(self.color), ..cell }
     }
 
     pub fn hold_cell(&mut self, cell: Cell) {
-        (self.id, self.sidecar) = (cell.material.0, 0);
+        (self.id, self.sidecar, self.color) = (cell.material.0, 0, color_word(cell.color));
         for part in SIDECARS {
             if let Place::Sidecar(field) = part.place {
                 self.sidecar = field.with(self.sidecar, (part.get)(&cell));

@@ -5,7 +5,7 @@
 //! then meet it as they do any cell. Whatever is not in the grid is in a record, and nothing is in both.
 
 use super::grain::Grain;
-use crate::layout::{Layout, Sidecar, TILE};
+use crate::layout::{Color, Layout, Sidecar, TILE};
 use crate::rules::flight::{CELL_BITS, ONE, PATIENCE, SHOWN};
 use bytemuck::{Pod, Zeroable};
 
@@ -28,6 +28,10 @@ pub struct Flyer {
     pub unrest: u8,
     /// The ticks since it was spent.
     pub waited: u8,
+    /// That of what the record holds. It comes last, since it is no part of a hash.
+    pub color: Color,
+    /// The shaders align a record to eight bytes.
+    pub spare: u32,
 }
 
 impl Flyer {
@@ -61,12 +65,12 @@ impl Flyer {
 
     #[inline(always)]
     pub fn load(&self) -> Grain {
-        Grain { id: self.id.into(), heading: 0, sidecar: self.sidecar }
+        Grain { id: self.id.into(), heading: 0, sidecar: self.sidecar, color: self.color }
     }
 
     #[inline(always)]
     pub fn hold(&mut self, grain: Grain) {
-        (self.id, self.sidecar) = (grain.id as u8, grain.sidecar);
+        (self.id, self.sidecar, self.color) = (grain.id as u8, grain.sidecar, grain.color);
     }
 
     #[inline(always)]
@@ -135,10 +139,10 @@ pub fn sift(band: &mut Vec<Flyer>, row: usize, mut change: impl FnMut(&mut Flyer
     let (mut left, mut at) = (Vec::new(), 0);
     while let Some(flyer) = band.get_mut(at) {
         change(flyer);
-        if flyer.band() != row {
-            left.push(band.swap_remove(at));
-        } else if flyer.is_gone() {
+        if flyer.is_gone() {
             band.swap_remove(at);
+        } else if flyer.band() != row {
+            left.push(band.swap_remove(at));
         } else {
             at += 1;
         }

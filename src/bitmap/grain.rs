@@ -1,6 +1,6 @@
 //! One cell out of its row, with all that it carries.
 
-use crate::layout::{FULL, MASS, Sidecar};
+use crate::layout::{Color, FULL, MASS, Sidecar};
 use crate::rules::{Rules, TRACKED, random};
 
 #[derive(Clone, Copy, Default)]
@@ -10,6 +10,7 @@ pub struct Grain {
     /// [`FLYING`].
     pub heading: u32,
     pub sidecar: Sidecar,
+    pub color: Color,
 }
 
 pub const LEFT: u32 = 1;
@@ -31,7 +32,7 @@ impl Grain {
     /// No other static cell has its heading.
     #[inline(always)]
     pub fn plug(rules: &Rules) -> Self {
-        Self { id: rules.plug, heading: if rules.plug == 0 { 0 } else { LEFT }, sidecar: 0 }
+        Self { id: rules.plug, heading: if rules.plug == 0 { 0 } else { LEFT }, ..Self::default() }
     }
 
     /// What it is as another material, which keeps the mass if it is tracked. If not, a partly full
@@ -41,6 +42,7 @@ impl Grain {
         let (tracked, mass) = (rules.entry(id).is(TRACKED), MASS.of(self.sidecar));
         let made = tracked || random::roll_share(key ^ random::YIELD ^ id, x, y, mass, FULL);
         let sidecar = MASS.with(0, if tracked { mass } else { FULL });
-        Self { id: if made { id } else { 0 }, heading: 0, sidecar }
+        let id = if made { id } else { 0 };
+        Self { id, heading: 0, sidecar, color: rules.dye(id, x, y) }
     }
 }

@@ -6,9 +6,9 @@ use super::flyers::Flyer;
 use super::grain::{FLYING, Grain};
 use super::throw::{Cause, Struck, can_leave, shattered};
 use crate::cell::Tally;
-use crate::rules::STATIC;
 use crate::rules::flight::{NAME_MASK, ONE, SHOVED, SHOWN, SPENT, THROWN_UNREST};
-use crate::{Mass, MaterialId};
+use crate::rules::{EXPLODES, STATIC};
+use crate::{EventKind, Mass, MaterialId};
 
 impl Bitmap {
     /// `struck` is in row-major order.
@@ -30,6 +30,9 @@ impl Bitmap {
             let mut new = shattered(rules, cause, old, throw, key, [x, y]);
             if new.id != old.id {
                 removed.add(MaterialId(old.id as u8), 1, Mass::FULL);
+                if cause == Cause::Explosion && rules.entry(old.id).is(EXPLODES) {
+                    flags.events.note(EventKind::Burnt, old, x, y);
+                }
                 if [old.id, new.id].iter().any(|&id| rules.entry(id).is(STATIC)) {
                     flags.rebuild(x, y, 1);
                 }

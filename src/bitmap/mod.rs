@@ -6,7 +6,9 @@ mod apply_flyers;
 mod bits;
 pub(crate) mod blast;
 pub(crate) mod bodies;
+mod colors;
 mod digest;
+pub(crate) mod events;
 mod flags;
 mod flight;
 pub(crate) mod flyers;
@@ -14,6 +16,7 @@ pub(crate) mod grain;
 mod kick;
 mod launch;
 pub(crate) mod lookouts;
+mod measure;
 pub(crate) mod planes;
 pub(crate) mod single;
 pub(crate) mod throw;
@@ -25,8 +28,8 @@ pub(crate) use flags::Flags;
 use crate::layout::{Layout, TILE};
 use crate::rules::{Rules, STATIC, Selector};
 use crate::{
-    Cell, CellPos, ChunkPos, Edit, Error, Grid, Mass, MaterialId, MaterialSet, Materials, Rect,
-    Result, Stamp,
+    Cell, CellPos, ChunkPos, Edges, Edit, Error, Grid, Mass, MaterialId, MaterialSet, Materials,
+    Rect, Result, Stamp,
 };
 use bodies::Bodies;
 use flyers::Flight;
@@ -40,7 +43,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Bitmap {
     grid: Grid,
-    materials: Materials,
+    pub(crate) materials: Materials,
     pub(crate) rules: Arc<Rules>,
     pub(crate) planes: Planes,
     pub(crate) flags: Flags,
@@ -50,6 +53,7 @@ pub struct Bitmap {
     pub(crate) reach: u32,
     pub(crate) tick: u64,
     seed: u64,
+    open: Edges,
 }
 
 impl Bitmap {
@@ -57,10 +61,45 @@ impl Bitmap {
     pub fn new(grid: Grid, materials: Materials) -> Self {
         let rules = Arc::new(Rules::new(&materials));
         let layout = Layout::new(grid, materials.count());
-        let (planes, flags) = (Planes::new(layout), Flags::new(grid, layout));
+        let (mut planes, flags) = (Planes::new(layout), Flags::new(grid, layout));
+        if rules.textures.iter().any(Option::is_some) {
+            planes.provide_colors();
+        }
         flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
-        let (flight, bodies) = (Flight::new(layout), Bodies::default());
-        Self { grid, materials, rules, planes, flags, flight, bodies, reach: 1, tick: 0, seed: 0 }
+        let (flight, bodies, open) = (Flight::new(layout), Bodies::default(), Edges::NONE);
+        Self {
+            grid,
+            materials,
+            rules,
+            planes,
+            flags,
+            flight,
+            bodies,
+            reach: 1,
+            tick: 0,
+            seed: 0,
+            open,
+        }
+    }
+
+    /// The same world with these edges open, and walls at the others. What falls, rises, flows or flies
+    /// through an open edge is [lost](Self::lost).
+    #[must_use]
+    pub fn with_open_edges(mut self, open: Edges) -> Self {
+        self.set_open_edges(open);
+        self
+    }
+
+    pub(crate) fn set_open_edges(&mut self, open: Edges) {
+        let mut lost = self.flags.events.lost();
+        lost.0.resize(self.materials.count(), [0; 2]);
+        self.flags.events.set_lost(&lost);
+        self.open = open;
+    }
+
+    /// The edges that are open. By default none is.
+    pub fn open_edges(&self) -> Edges {
+        self.open
     }
 
     /// The same world with another seed for fills, reactions and decay.
@@ -156,15 +195,17 @@ impl Bitmap {
         }
     }
 
-    /// The materials and masses in a rectangle, as a stamp.
+    /// The materials, masses and colours in a rectangle, as a stamp.
     ///
     /// # Errors
     /// If the rectangle is larger than a stamp may be.
     pub fn copy(&self, rect: Rect) -> Result<Stamp> {
-        Stamp::with_masses(rect.width, rect.height, |at| {
-            let cell = self.cell((rect.x.saturating_add(at.x), rect.y.saturating_add(at.y)));
+        let place = |at: CellPos| (rect.x.saturating_add(at.x), rect.y.saturating_add(at.y));
+        let stamp = Stamp::with_masses(rect.width, rect.height, |at| {
+            let cell = self.cell(place(at));
             (cell.material, cell.mass)
-        })
+        })?;
+        Ok(stamp.with_colors(|at| self.color(place(at))))
     }
 
     /// The tiles that the next tick will visit, in row-major order. Their size may change between
@@ -186,7 +227,7 @@ impl Bitmap {
         chunks(&self.flags.dirty)
     }
 
-    /// The chunks in which any cell's material or mass changed, in row-major order.
+    /// The chunks in which any cell's material, mass or colour changed, in row-major order.
     pub fn visual_dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
         chunks(&self.flags.visual)
     }

@@ -1,7 +1,7 @@
 //! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
 
 use crate::layout::{
-    self, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE,
+    self, CARRIES, Color, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE,
 };
 use crate::parts::{MATERIAL, Place, SIDECARS};
 use crate::rules::{MAX_LANES, Word};
@@ -80,6 +80,8 @@ pub struct Planes {
     pub index: Index,
     pub strips: Vec<u16>,
     pub sidecars: Vec<Sidecar>,
+    /// Laid out like those, and empty in a world that has never had any.
+    pub colors: Vec<Color>,
     /// Empty until the bitmap has run, which stands for every lookout being up to date.
     pub lookouts: Vec<u32>,
 }
@@ -98,6 +100,7 @@ impl Clone for Planes {
             index: self.index,
             strips: self.strips.clone(),
             sidecars,
+            colors: self.colors.clone(),
             lookouts: self.lookouts.clone(),
         }
     }
@@ -111,7 +114,33 @@ impl Planes {
             index,
             strips,
             sidecars: vec![0; rows * layout.width as usize],
+            colors: Vec::new(),
             lookouts: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_colored(&self) -> bool {
+        !self.colors.is_empty()
+    }
+
+    pub fn provide_colors(&mut self) {
+        if !self.is_colored() {
+            self.colors = vec![0; self.sidecars.len()];
+        }
+    }
+
+    /// Of a cell in the world.
+    #[inline(always)]
+    pub fn color(&self, x: i32, y: i32) -> Color {
+        self.colors.get(self.index.sidecar(x, y)).copied().unwrap_or(0)
+    }
+
+    /// Does nothing in a world without colours.
+    #[inline(always)]
+    pub fn set_color(&mut self, x: i32, y: i32, color: Color) {
+        if let Some(slot) = self.colors.get_mut(self.index.sidecar(x, y)) {
+            *slot = color;
         }
     }
 
@@ -169,7 +198,8 @@ impl Planes {
                 Place::Sidecar(_) => {}
             }
         }
-        Cell { flying: self.bit(at, FROM_LEFT) && self.bit(at, FROM_RIGHT), ..cell }
+        let flying = self.bit(at, FROM_LEFT) && self.bit(at, FROM_RIGHT);
+        Cell { flying, color: layout::color_of(self.color(at.x, at.y)), ..cell }
     }
 
     /// Writes `cell` to some `cells` of the block row at (`x`, `y`), and sets no flags.
@@ -196,6 +226,9 @@ impl Planes {
             self.sidecars[self.index.sidecar(x + bit as i32, y)] = sidecar;
         }
         self.fill(x, y, CARRIES, cells, sidecar != 0);
+        for bit in layout::ones(if self.is_colored() { cells } else { 0 }) {
+            self.set_color(x + bit as i32, y, layout::color_word(cell.color));
+        }
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ pub struct Rows<Strips, Sidecars> {
     index: Index,
     strips: Strips,
     sidecars: Sidecars,
+    /// Empty in a world without them.
+    colors: Sidecars,
 }
 
 pub type ReadRows<'a> = Rows<&'a [u16], &'a [Sidecar]>;
@@ -21,11 +23,13 @@ pub type OwnRows<'a> = Rows<&'a mut [u16], &'a mut [Sidecar]>;
 
 impl Planes {
     pub fn rows(&self) -> ReadRows<'_> {
-        Rows { index: self.index, strips: &self.strips, sidecars: &self.sidecars }
+        let Self { index, strips, sidecars, colors, .. } = self;
+        Rows { index: *index, strips, sidecars, colors }
     }
 
     pub fn own_rows(&mut self) -> OwnRows<'_> {
-        Rows { index: self.index, strips: &mut self.strips, sidecars: &mut self.sidecars }
+        let Self { index, strips, sidecars, colors, .. } = self;
+        Rows { index: *index, strips, sidecars, colors }
     }
 
     /// Each row of tiles by itself, from the top.
@@ -34,10 +38,13 @@ impl Planes {
         let (strips, cells) = (index.strips_per_row(), index.layout.width as usize);
         let bands = (self.strips[margin * strips..].chunks_mut(rows * strips))
             .zip(self.sidecars[margin * cells..].chunks_mut(rows * cells));
+        let mut colors =
+            self.colors.get_mut(margin * cells..).unwrap_or_default().chunks_mut(rows * cells);
         (0..).step_by(rows).zip(bands).map(move |(top, (strips, sidecars))| Rows {
             index: Index { top, ..index },
             strips,
             sidecars,
+            colors: colors.next().unwrap_or_default(),
         })
     }
 }
@@ -68,6 +75,7 @@ impl<Strips: AsRef<[u16]>, Sidecars: AsRef<[Sidecar]>> Rows<Strips, Sidecars> {
             id: self.id(x, y),
             heading: bit(FROM_RIGHT) | bit(FROM_LEFT) << 1,
             sidecar: if bit(CARRIES) != 0 { carried() } else { 0 },
+            color: self.colors.as_ref().get(self.index.sidecar(x, y)).copied().unwrap_or(0),
         }
     }
 }
@@ -79,6 +87,11 @@ impl OwnRows<'_> {
         self.put(x, y, old, new);
         flags.repaint(x, y, 1);
         flags.stir(x, y);
+    }
+
+    #[inline(always)]
+    pub fn is_colored(&self) -> bool {
+        !self.colors.is_empty()
     }
 
     /// The air of an unshifted block row.
@@ -105,6 +118,9 @@ impl OwnRows<'_> {
         let emptied = fill(CARRIES, (new.sidecar != 0).into());
         for bit in ones(if new.sidecar == 0 { emptied } else { cells }) {
             self.sidecars[index.sidecar(x + bit as i32, y)] = new.sidecar;
+        }
+        for bit in ones(if self.colors.is_empty() { 0 } else { cells }) {
+            self.colors[index.sidecar(x + bit as i32, y)] = new.color;
         }
         changed
     }
@@ -144,6 +160,9 @@ impl OwnRows<'_> {
         if old.sidecar != new.sidecar {
             flip(CARRIES, u32::from((old.sidecar == 0) != (new.sidecar == 0)));
             self.sidecars[self.index.sidecar(x, y)] = new.sidecar;
+        }
+        if old.color != new.color {
+            self.colors[self.index.sidecar(x, y)] = new.color;
         }
     }
 }

@@ -95,7 +95,13 @@ pub fn shattered(
         let id = if entry.burns_as == SAME_FIRE { throw.note() } else { entry.burns_as };
         return if id == old.id { old } else { old.changed(rules, id, key, x, y) };
     }
-    if entry.is(STATIC) { Grain { id: entry.debris, ..Grain::default() } } else { old }
+    if !entry.is(STATIC) {
+        return old;
+    }
+    // Debris has the colour that it was dug from.
+    let color =
+        if entry.debris == 0 || old.color == 0 { rules.dye(entry.debris, x, y) } else { old.color };
+    Grain { id: entry.debris, color, ..Grain::default() }
 }
 
 /// Whether a cell can take off.

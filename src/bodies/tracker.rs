@@ -131,7 +131,10 @@ impl Tracker {
     ) -> Result<BodyId> {
         let (body, size) = (free_id(world)?, [width, height]);
         world.edit(Edit::add_wader(body, width, height, pose))?;
-        self.follow(body, Form::with_density(Cells::from(capsule(size)).to_stamp(size), |_| 1.0));
+        self.follow(
+            body,
+            Form::with_density(Cells::new(capsule(size), &[]).to_stamp(size), |_| 1.0),
+        );
         Ok(body)
     }
 
@@ -265,7 +268,7 @@ impl Tracker {
             return Ok(());
         }
         let whole = cells.placed_at(CellPos::default());
-        let cut = |piece: &Piece| piece.cut(|at| cells.material(at));
+        let cut = |piece: &Piece| piece.cut(|at| (cells.material(at), cells.color(at)));
         if !crumbs.is_empty() {
             world.edit(Edit::split_body(
                 body,

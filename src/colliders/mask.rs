@@ -125,15 +125,15 @@ impl Piece {
     }
 
     /// Its cells as `material` gives them, with air for the rest of its box.
-    pub fn cut(&self, material: impl Fn(CellPos) -> MaterialId) -> Result<Stamp> {
+    pub fn cut(&self, cell: impl Fn(CellPos) -> (MaterialId, Option<[u8; 3]>)) -> Result<Stamp> {
         let Rect { x, y, width, height } = self.bounds;
         let mut mask = Mask::new(width, height);
         for &run in &self.runs {
             mask.fill(Rect { x: run.x - x, y: run.y - y, ..run }, true);
         }
-        Stamp::from_fn(width, height, |at| match mask.get(at.x, at.y) {
-            true => material(CellPos::new(x + at.x, y + at.y)),
-            false => MaterialId::AIR,
-        })
+        let cell = |at: CellPos| cell(CellPos::new(x + at.x, y + at.y));
+        let material =
+            |at: CellPos| if mask.get(at.x, at.y) { cell(at).0 } else { MaterialId::AIR };
+        Ok(Stamp::from_fn(width, height, material)?.with_colors(|at| cell(at).1))
     }
 }

@@ -34,14 +34,6 @@ use mask::Mask;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::num::NonZeroUsize;
 
-#[cfg(all(doctest, feature = "rapier"))]
-#[doc = include_str!("../../docs/embedding.md")]
-mod guide {}
-
-#[cfg(all(doctest, feature = "rapier"))]
-#[doc = include_str!("../../docs/bodies.md")]
-mod bodies_guide {}
-
 /// Larger chunks are outlined in squares of this side, which keeps each chain local and each
 /// polygon quick to triangulate.
 const PATCH: u32 = 64;

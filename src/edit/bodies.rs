@@ -98,17 +98,6 @@ impl BodyEdit {
         }
     }
 
-    /// The cells of the body that it adds, in row-major order. A wader's are 1 or 0.
-    pub fn new_cells(&self) -> Option<Vec<u32>> {
-        match self {
-            Self::Add { cells, .. } => {
-                Some(cells.cells.iter().map(|cell| cell.0.0.into()).collect())
-            }
-            Self::AddWader { size, .. } => Some(capsule(*size)),
-            _ => None,
-        }
-    }
-
     pub fn check_material(id: MaterialId, materials: &Materials) -> Result<()> {
         match materials.get(id).ok_or(Error::UnregisteredId(id))? {
             material if material.kind == Kind::Static => Ok(()),

@@ -1,20 +1,20 @@
 //! Edits as values, so that scenes, brushes, replays and network games share one path.
 
 mod bodies;
+mod check;
 mod shape;
 mod stamp;
 mod stroke;
 
 pub(crate) use bodies::{BodyEdit, capsule};
+pub(crate) use check::check_all;
 #[cfg(feature = "save")]
 pub(crate) use shape::Form;
 pub use shape::Shape;
 pub use stamp::Stamp;
 pub(crate) use stroke::{Brush, Force, Mode, Stroke};
 
-use crate::error::check_range;
-use crate::limits::MAX_BLAST_RADIUS;
-use crate::{CellPos, Error, Mass, MaterialId, MaterialSet, Materials, Result, Velocity};
+use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Velocity};
 
 /// A change to a world. Whatever lies outside the world is clipped.
 ///
@@ -37,6 +37,9 @@ pub struct Edit {
     pub(crate) salt: u32,
     pub(crate) reported: bool,
     pub(crate) velocity: Option<Velocity>,
+    pub(crate) color: Option<[u8; 3]>,
+    /// Whether it writes only colours.
+    pub(crate) stains: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +51,9 @@ pub(crate) enum Action {
     Push { shape: Shape },
     Blast { center: CellPos, radius: u32 },
     Body(BodyEdit),
+    Take { shape: Shape, mass: f64 },
+    Give { shape: Shape, material: MaterialId, mass: f64 },
+    Materials(Materials),
 }
 
 impl Edit {
@@ -60,6 +66,8 @@ impl Edit {
             salt: 0,
             reported: false,
             velocity: None,
+            color: None,
+            stains: false,
         }
     }
 
@@ -109,6 +117,46 @@ impl Edit {
         Self::new(Action::Blast { center: center.into(), radius }).with_power(power)
     }
 
+    /// Removes at most `mass` from under a shape, from the top down, where a full cell is 1.0. It takes a
+    /// part of a cell that is mass-tracked, to a step of 1/4096, and other cells whole or not at all.
+    ///
+    /// Say what to take with [`replacing`](Self::replacing), and learn how much there was from its
+    /// [report](Self::reported). A GPU world's mirror shows it only once its step is collected.
+    pub fn take(shape: impl Into<Shape>, mass: f64) -> Self {
+        Self::new(Action::Take { shape: shape.into(), mass })
+    }
+
+    /// The reverse of [`take`](Self::take): writes at most `mass` of a material, from the bottom up, into
+    /// air and into its own partly full cells.
+    pub fn give(shape: impl Into<Shape>, material: MaterialId, mass: f64) -> Self {
+        Self::new(Action::Give { shape: shape.into(), material, mass })
+    }
+
+    /// Gives a [colour](crate::Cell::color) to the cells under a shape, and changes nothing else.
+    pub fn stain(shape: impl Into<Shape>, color: [u8; 3]) -> Self {
+        Self::paint(shape, MaterialId::AIR).with_color(color).only_colors()
+    }
+
+    /// Changes the world's materials and reactions, and keeps its cells and its tick.
+    ///
+    /// No id changes: materials are matched by name, new ones take the next ids, and one that is left out
+    /// stays, with no reactions. Colours, looks, chances and durations cost next to nothing. A change of
+    /// what a material *is*, or a new one, makes a GPU world wait for the device and compile its shaders.
+    pub fn change_materials(materials: Materials) -> Self {
+        Self::new(Action::Materials(materials))
+    }
+
+    /// Gives this [colour](crate::Cell::color) to the cells that it writes, and to those that already
+    /// hold what it would write. A stamp's own colours come first.
+    pub fn with_color(self, color: [u8; 3]) -> Self {
+        Self { color: Some(color), ..self }
+    }
+
+    /// Has a paint or a stamp give its colours to whatever is there, and change nothing else.
+    pub fn only_colors(self) -> Self {
+        Self { stains: true, ..self }
+    }
+
     /// Has a paint of sand or liquid write only air, and start its cells in flight. No cell goes
     /// faster than 12 cells a tick along either axis.
     pub fn with_velocity(self, velocity: impl Into<Velocity>) -> Self {
@@ -137,7 +185,7 @@ impl Edit {
     }
 
     /// Asks for a [`Removal`](crate::Removal) that says what a [`World`](crate::World) removed
-    /// with this edit. A scheduled edit gets one for each of its ticks.
+    /// and wrote with this edit. A scheduled edit gets one for each of its ticks.
     pub fn reported(self) -> Self {
         Self { reported: true, ..self }
     }
@@ -145,15 +193,14 @@ impl Edit {
     /// The materials that it can write.
     pub(crate) fn writes(&self) -> MaterialSet {
         match &self.action {
-            Action::Paint { material, .. } | Action::SetMass { if_air: material, .. } => {
-                (*material).into()
-            }
+            _ if self.stains => MaterialSet::NONE,
+            Action::Paint { material, .. }
+            | Action::SetMass { if_air: material, .. }
+            | Action::Give { material, .. } => (*material).into(),
             Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
                 stamp.materials()
             }
-            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } | Action::Body(_) => {
-                MaterialSet::NONE
-            }
+            _ => MaterialSet::NONE,
         }
     }
 
@@ -162,38 +209,20 @@ impl Edit {
         self.velocity.is_some() || matches!(self.action, Action::Blast { .. })
     }
 
-    pub(crate) fn check(&self, materials: &Materials) -> Result<()> {
-        check_range("fill", self.fill, 0.0..=1.0)?;
-        self.writes().iter().try_for_each(|id| materials.check_id(id))?;
-        self.check_velocity(materials)?;
+    /// Whether it can give cells colours of their own.
+    pub(crate) fn colors(&self) -> bool {
         match &self.action {
-            Action::Paint { shape, .. }
-            | Action::SetMass { shape, .. }
-            | Action::Wake { shape }
-            | Action::Push { shape } => shape.check(),
-            Action::Stamp { .. } => Ok(()),
-            Action::Body(edit) => edit.check(materials),
-            &Action::Blast { center, radius } => {
-                check_range("radius", radius, 0..=MAX_BLAST_RADIUS)?;
-                Shape::circle(center, radius).check()
+            _ if self.color.is_some() => true,
+            Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
+                !stamp.colors.is_empty()
             }
+            _ => false,
         }
     }
 
-    fn check_velocity(&self, materials: &Materials) -> Result<()> {
-        let Some(velocity) = self.velocity else { return Ok(()) };
-        let takes_one = match self.action {
-            Action::Push { .. } => true,
-            Action::Paint { material, .. } => {
-                materials.get(material).is_some_and(|m| m.kind.flies())
-            }
-            _ => false,
-        };
-        if !takes_one {
-            let allowed = "left out, except in a push or a paint of sand or liquid";
-            return Err(Error::out_of_range("velocity", "given", allowed));
-        }
-        velocity.check()
+    /// Those that it changes to.
+    pub(crate) fn new_materials(&self) -> Option<&Materials> {
+        if let Action::Materials(materials) = &self.action { Some(materials) } else { None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Small pictures of cells, to write into a world or to use as a mask.
 
 use crate::error::check_range;
+use crate::layout::{Color, color_of, color_word};
 use crate::limits::{MAX_SIDE, MAX_STAMP_CELLS};
 use crate::{CellPos, Mass, MaterialId, MaterialSet, Rect, Result};
 use std::sync::Arc;
@@ -15,6 +16,8 @@ pub struct Stamp {
     height: u32,
     /// Row-major.
     pub(crate) cells: Arc<[(MaterialId, Mass)]>,
+    /// One for each cell, or none if no cell has one.
+    pub(crate) colors: Arc<[Color]>,
 }
 
 impl Stamp {
@@ -41,12 +44,30 @@ impl Stamp {
         let cells = Rect::new(0, 0, width, height).cells().map(cell);
         let cells =
             cells.map(|(id, mass)| (id, if id == MaterialId::AIR { Mass::ZERO } else { mass }));
-        Ok(Self { width, height, cells: cells.collect() })
+        Ok(Self::of_cells(width, height, cells.collect()))
     }
 
     /// For a size that is known to be within the limits.
     pub(crate) fn of_cells(width: u32, height: u32, cells: Arc<[(MaterialId, Mass)]>) -> Self {
-        Self { width, height, cells }
+        Self { width, height, cells, colors: Arc::default() }
+    }
+
+    /// The same cells, with the [colours](crate::Cell::color) that `color` gives those that are not air.
+    #[must_use]
+    pub fn with_colors(self, mut color: impl FnMut(CellPos) -> Option<[u8; 3]>) -> Self {
+        let places = self.placed_at(CellPos::default()).cells().zip(self.cells.iter());
+        let word = |(at, &(id, _)): (CellPos, &(MaterialId, Mass))| {
+            if id == MaterialId::AIR { 0 } else { color_word(color(at)) }
+        };
+        let colors: Arc<[Color]> = places.map(word).collect();
+        let any = colors.iter().any(|&color| color != 0);
+        Self { colors: if any { colors } else { Arc::default() }, ..self }
+    }
+
+    /// The colour at a position counted from the stamp's top left, if it has one there.
+    pub fn color(&self, at: impl Into<CellPos>) -> Option<[u8; 3]> {
+        let at = Some(at.into()).filter(|&at| self.placed_at(CellPos::default()).contains(at))?;
+        color_of(*self.colors.get(at.y as usize * self.width as usize + at.x as usize)?)
     }
 
     /// The width in cells.

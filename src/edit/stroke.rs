@@ -1,13 +1,14 @@
 //! An edit cut into per-tile masks: the form in which both backends apply it.
 
-use super::{Action, Edit, Shape};
+use super::{Action, Edit, Shape, Stamp};
 use crate::bitmap::blast::Blast;
 use crate::bitmap::throw::Throw;
-use crate::layout::{TILE, bits_below};
+use crate::layout::{Color, FULL, TILE, bits_below, color_word};
 use crate::rules::random;
-use crate::{Mass, MaterialId, MaterialSet, Materials, Rect};
+use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Rect};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -20,6 +21,21 @@ pub enum Mode {
     Wake,
     /// Only the brush's [`Force`] acts.
     Force,
+    /// Only the colour is written.
+    Stain,
+    /// Mass is removed, or added, until the brush's limit is reached.
+    Take,
+    Give,
+}
+
+impl Mode {
+    pub fn sets_mass(self) -> bool {
+        matches!(self, Self::PaintMass | Self::SetMass)
+    }
+
+    pub fn is_measured(self) -> bool {
+        matches!(self, Self::Take | Self::Give)
+    }
 }
 
 /// How a stroke throws cells.
@@ -42,6 +58,9 @@ pub struct Brush {
     pub fill: u32,
     pub key: u32,
     pub force: Option<Force>,
+    pub color: Color,
+    /// The steps of mass that a whole edit may take or give.
+    pub limit: u32,
 }
 
 /// The part of an edit that falls in one tile.
@@ -50,6 +69,15 @@ pub struct Stroke {
     pub tile: [u32; 2],
     pub brush: Brush,
     pub rows: [u32; TILE as usize],
+    /// For each cell of the tile, in place of the brush's.
+    pub colors: Option<Arc<[Color]>>,
+}
+
+impl Stroke {
+    pub fn color_at(&self, x: i32, y: i32) -> Color {
+        let at = (y as u32 % TILE * TILE + x as u32 % TILE) as usize;
+        self.colors.as_ref().map_or(self.brush.color, |colors| colors[at])
+    }
 }
 
 impl Edit {
@@ -78,17 +106,19 @@ impl Edit {
         };
         let fill = random::threshold(self.fill);
         let key = random::mix(random::key(seed, tick) ^ random::mix(self.salt ^ random::FILL));
-        let brush = |mode, material, mass| match mass {
-            Mass::ZERO => Brush {
-                mode: Mode::Paint,
-                material: MaterialId::AIR,
-                mass: Mass::FULL,
-                replaces,
-                fill,
-                key,
-                force,
-            },
-            _ => Brush { mode, material, mass, replaces, fill, key, force },
+        let (color, limit) = (color_word(self.color), 0);
+        let brush = |mode, material, mass| {
+            let (mode, material, mass) = match mass {
+                _ if self.stains => (Mode::Stain, MaterialId::AIR, Mass::FULL),
+                Mass::ZERO => (Mode::Paint, MaterialId::AIR, Mass::FULL),
+                _ => (mode, material, mass),
+            };
+            Brush { mode, material, mass, replaces, fill, key, force, color, limit }
+        };
+        // Rounded down, and far more than any shape holds if it saturates.
+        let measured = |mode, material, mass: f64| Brush {
+            limit: (mass * f64::from(FULL)) as u32,
+            ..brush(mode, material, Mass::FULL)
         };
         let whole = |shape: &Shape, brush| {
             let mut masks = Masks::default();
@@ -96,7 +126,13 @@ impl Edit {
             masks.strokes(brush).collect()
         };
         match &self.action {
-            Action::Body(_) => Vec::new(),
+            Action::Body(_) | Action::Materials(_) => Vec::new(),
+            Action::Take { shape, mass } => {
+                whole(shape, measured(Mode::Take, MaterialId::AIR, *mass))
+            }
+            Action::Give { shape, material, mass } => {
+                whole(shape, measured(Mode::Give, *material, *mass))
+            }
             Action::Paint { shape, material, mass: None } => {
                 whole(shape, brush(Mode::Paint, *material, Mass::FULL))
             }
@@ -120,13 +156,34 @@ impl Edit {
                         layers.entry(cell).or_default().add(at.y, at.x..at.x + 1);
                     }
                 }
-                let layers = layers.into_iter();
+                let mut colors = BTreeMap::new();
+                let colored = |mut stroke: Stroke| {
+                    let tile = || colors_in(stroke.tile, stamp, *origin, self.color);
+                    let any = !stamp.colors.is_empty();
+                    stroke.colors =
+                        any.then(|| Arc::clone(colors.entry(stroke.tile).or_insert_with(tile)));
+                    stroke
+                };
                 layers
+                    .into_iter()
                     .flat_map(|((id, mass), masks)| masks.strokes(brush(Mode::PaintMass, id, mass)))
+                    .map(colored)
                     .collect()
             }
         }
     }
+}
+
+/// A stamp's colours over one tile, with `others` where it has none.
+fn colors_in(
+    tile: [u32; 2],
+    stamp: &Stamp,
+    origin: CellPos,
+    others: Option<[u8; 3]>,
+) -> Arc<[Color]> {
+    let [x, y] = tile.map(|along| (along * TILE) as i32);
+    let cells = Rect::new(x - origin.x, y - origin.y, TILE, TILE).cells();
+    cells.map(|at| color_word(stamp.color(at).or(others))).collect()
 }
 
 /// Rows of bits by tile row and column.
@@ -144,6 +201,11 @@ impl Masks {
     }
 
     fn strokes(self, brush: Brush) -> impl Iterator<Item = Stroke> {
-        self.0.into_iter().map(move |((y, x), rows)| Stroke { tile: [x, y], brush, rows })
+        self.0.into_iter().map(move |((y, x), rows)| Stroke {
+            tile: [x, y],
+            brush,
+            rows,
+            colors: None,
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! The cells of a map or a picture.
 
+use crate::layout::color_of;
 use crate::snapshot::rows;
 use crate::{Bitmap, Cell, MaterialId};
 
@@ -17,7 +18,10 @@ impl Level {
         let mut row = Vec::new();
         for (y, ids) in (0..).zip(self.ids.chunks(self.width as usize)) {
             row.clear();
-            row.extend(ids.iter().map(|&id| Cell::fresh(MaterialId(id))));
+            row.extend((0..).zip(ids).map(|(x, &id)| {
+                let color = color_of(bitmap.rules.dye(id.into(), x, y as i32));
+                Cell { color, ..Cell::fresh(MaterialId(id)) }
+            }));
             rows::write(bitmap, y, &row);
         }
     }

@@ -49,7 +49,7 @@ pub struct Loader {
     materials: Option<Materials>,
     device: Option<wgpu::Device>,
     #[cfg(feature = "scene")]
-    colors: super::Colors,
+    reading: super::picture::Reading,
 }
 
 impl Loader {
@@ -71,8 +71,16 @@ impl Loader {
 
     /// Says how the pixels of a `.png` file become materials. A scene has keys for its own image.
     #[cfg(feature = "scene")]
-    pub fn with_colors(self, colors: super::Colors) -> Self {
-        Self { colors, ..self }
+    pub fn with_colors(mut self, colors: super::Colors) -> Self {
+        self.reading.colors = colors;
+        self
+    }
+
+    /// Reads the pixels of this colour in a `.png` file as air, for a mask that has no transparency.
+    #[cfg(feature = "scene")]
+    pub fn with_air(mut self, color: [u8; 3]) -> Self {
+        self.reading.air = Some(color);
+        self
     }
 
     /// Reads a scene, a picture or a save, by its extension in any letter case.
@@ -90,9 +98,7 @@ impl Loader {
             #[cfg(feature = "scene")]
             "png" => {
                 let materials = self.materials.clone().unwrap_or_default();
-                Loaded::new(
-                    super::picture::read(&bytes()?, path, &materials, self.colors, self)?.into(),
-                )
+                super::picture::read(&bytes()?, path, &materials, self.reading, self)?
             }
             #[cfg(feature = "save")]
             "grain" => super::grain::read(&bytes()?, path, self)?,

@@ -3,6 +3,8 @@
 //! The `scene` feature reads `.toml` and `.png` files, and the `save` feature reads and writes
 //! `.grain` files. Each loads as a [`Snapshot`], which starts a world on either backend.
 
+#[cfg(feature = "scene")]
+mod art;
 mod characters;
 mod error;
 #[cfg(feature = "save")]
@@ -12,11 +14,15 @@ mod level;
 mod loader;
 #[cfg(feature = "scene")]
 mod picture;
+#[cfg(feature = "scene")]
+mod pixels;
 #[cfg(feature = "save")]
 mod replace;
 #[cfg(feature = "scene")]
 mod scene;
 
+#[cfg(feature = "scene")]
+pub use art::{parse_art, parse_texture};
 pub use error::FileError;
 #[cfg(feature = "save")]
 pub use grain::{check_savable, decode, encode, save};

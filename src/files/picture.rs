@@ -1,7 +1,8 @@
 //! Levels from PNG pictures.
 
 use super::level::Level;
-use super::{FileError, Loader};
+use super::pixels::{self, Pixel};
+use super::{FileError, Loaded, Loader};
 use crate::error::brief;
 use crate::{Bitmap, Grid, Material, MaterialId, Materials};
 use std::collections::HashMap;
@@ -31,21 +32,54 @@ pub fn parse_png(
     materials: &Materials,
     colors: Colors,
 ) -> Result<Bitmap, FileError> {
-    read(bytes, name, materials, colors, &Loader::new())
+    let loaded = read(bytes, name, materials, Reading { colors, air: None }, &Loader::new())?;
+    Ok(loaded.snapshot.bitmap)
+}
+
+/// All that says how pixels become materials.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reading {
+    pub colors: Colors,
+    pub air: Option<[u8; 3]>,
+}
+
+impl Reading {
+    fn material(self, pixel: Pixel, all: &Materials) -> Option<MaterialId> {
+        let Some(color) = pixel.filter(|_| pixel != self.air) else { return Some(MaterialId::AIR) };
+        match self.colors {
+            Colors::Exact => all.iter().find(|(_, m)| m.color == color).map(|(id, _)| id),
+            Colors::Nearest => Some(nearest(color, all)),
+            Colors::Mask(id) => Some(id),
+        }
+    }
+
+    /// A warning, if it made a mask into one solid block.
+    pub fn doubt(self, level: &Level) -> Option<String> {
+        let problem = match self.air {
+            _ if !matches!(self.colors, Colors::Mask(_)) || level.ids.contains(&0) => return None,
+            Some(air) => format!("the mask has no pixel of the color {}", hex(air)),
+            None => "the mask has no transparent pixel".into(),
+        };
+        Some(format!(
+            "{problem}, so it is one solid block; name its background with --air \"#000000\", or \
+             image_air in a scene"
+        ))
+    }
 }
 
 pub(super) fn read(
     bytes: &[u8],
     name: &Path,
     materials: &Materials,
-    colors: Colors,
+    reading: Reading,
     loader: &Loader,
-) -> Result<Bitmap, FileError> {
-    let level = decode(bytes, name, materials, colors, loader)?;
+) -> Result<Loaded, FileError> {
+    let level = decode(bytes, name, materials, reading, loader)?;
     let grid = Grid::new(level.width, level.height).map_err(|error| FileError::new(name, error))?;
     let mut bitmap = Bitmap::new(grid, materials.clone());
     level.draw(&mut bitmap);
-    Ok(bitmap)
+    let warnings = Vec::from_iter(reading.doubt(&level).map(|doubt| FileError::new(name, doubt)));
+    Ok(Loaded { warnings, ..Loaded::new(bitmap.into()) })
 }
 
 /// Two materials that `colors` could not tell apart, in order of id, and a message about them.
@@ -64,73 +98,35 @@ pub(super) fn clash(materials: &Materials, colors: Colors) -> Option<([&Material
     Some(([a, b], problem))
 }
 
-/// The first column and row of each pass over the pixels, and its steps across and down.
-const PROGRESSIVE: [[u32; 4]; 1] = [[0, 0, 1, 1]];
-const INTERLACED: [[u32; 4]; 7] = [
-    [0, 0, 8, 8],
-    [4, 0, 8, 8],
-    [0, 4, 4, 8],
-    [2, 0, 4, 4],
-    [0, 2, 2, 4],
-    [1, 0, 2, 2],
-    [0, 1, 1, 2],
-];
-
-/// Works a row at a time, so that memory follows the pixels that are there, not those claimed.
 pub(super) fn decode(
     bytes: &[u8],
     name: &Path,
     materials: &Materials,
-    colors: Colors,
+    reading: Reading,
     loader: &Loader,
 ) -> Result<Level, FileError> {
     let refuse = |problem: String| FileError::new(name, problem);
-    let damaged = |why: &dyn std::fmt::Display| {
-        refuse(format!("it is not a PNG picture, or is damaged or cut short ({why})"))
-    };
-    if let Some((_, problem)) = clash(materials, colors) {
+    if let Some((_, problem)) = clash(materials, reading.colors) {
         return Err(refuse(problem));
     }
-    if let Colors::Mask(id) = colors {
+    if let Colors::Mask(id) = reading.colors {
         materials.check_id(id).map_err(|error| refuse(error.to_string()))?;
     }
-
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(|error| damaged(&error))?.size();
-    Grid::new(width, height)
-        .and_then(|grid| loader.admit(grid, materials))
-        .map_err(|error| refuse(format!("the picture is too large: {error}")))?;
-    let mut reader = decoder.read_info().map_err(|error| damaged(&error))?;
-    let samples = reader.output_color_type().0.samples();
-    let passes: &[_] = if reader.info().interlaced { &INTERLACED } else { &PROGRESSIVE };
-
-    let mut ids = vec![0; width as usize * height as usize];
+    let admit = |[width, height]: [u32; 2]| {
+        let admitted = Grid::new(width, height).and_then(|grid| loader.admit(grid, materials));
+        admitted.map_err(|error| format!("the picture is too large: {error}"))
+    };
     let mut unknown: Option<(u32, u32, [u8; 3])> = None;
-    let mut last = ([0; 4], Some(MaterialId::AIR));
-    for &[left, top, across, down] in passes.iter().filter(|pass| pass[0] < width) {
-        for y in (top..height).step_by(down as usize) {
-            let row = reader.next_row().map_err(|error| damaged(&error))?;
-            let row = row.ok_or_else(|| damaged(&"rows are missing"))?;
-            let columns = (left..width).step_by(across as usize);
-            for (x, pixel) in columns.zip(row.data().chunks_exact(samples).map(rgba)) {
-                if pixel != last.0 {
-                    last = (pixel, material(pixel, materials, colors));
-                }
-                match last.1 {
-                    Some(id) => ids[y as usize * width as usize + x as usize] = id.0,
-                    // An interlaced file does not meet its pixels in reading order.
-                    None if unknown.is_none_or(|first| (y, x) < (first.0, first.1)) => {
-                        unknown = Some((y, x, [pixel[0], pixel[1], pixel[2]]));
-                    }
-                    None => {}
-                }
-            }
+    let mut last = (None, Some(MaterialId::AIR));
+    let ([width, height], ids) = pixels::decode(bytes, name, admit, |pixel, [x, y]| {
+        if pixel != last.0 {
+            last = (pixel, reading.material(pixel, materials));
         }
-    }
-    reader.finish().map_err(|error| damaged(&error))?;
+        if last.1.is_none() && unknown.is_none_or(|first| (y, x) < (first.0, first.1)) {
+            unknown = pixel.map(|color| (y, x, color));
+        }
+        last.1.unwrap_or_default().0
+    })?;
     let Some((y, x, color)) = unknown else { return Ok(Level { width, height, ids }) };
     let near = materials.get(nearest(color, materials));
     let near =
@@ -140,24 +136,6 @@ pub(super) fn decode(
          To take the nearest, use --nearest, or image_nearest = true in a scene",
         hex(color)
     )))
-}
-
-fn rgba(samples: &[u8]) -> [u8; 4] {
-    match *samples {
-        [grey] => [grey, grey, grey, u8::MAX],
-        [grey, alpha] => [grey, grey, grey, alpha],
-        [red, green, blue] => [red, green, blue, u8::MAX],
-        _ => std::array::from_fn(|i| samples[i]),
-    }
-}
-
-fn material([color @ .., alpha]: [u8; 4], all: &Materials, colors: Colors) -> Option<MaterialId> {
-    match colors {
-        _ if alpha < 128 => Some(MaterialId::AIR),
-        Colors::Exact => all.iter().find(|(_, m)| m.color == color).map(|(id, _)| id),
-        Colors::Nearest => Some(nearest(color, all)),
-        Colors::Mask(id) => Some(id),
-    }
 }
 
 fn nearest(color: [u8; 3], materials: &Materials) -> MaterialId {

@@ -2,7 +2,7 @@
 
 use super::bindings::bind_group;
 use super::pipelines::{Pipeline, bindings};
-use super::sizes::{FLIGHT_LISTS, LISTS};
+use super::sizes::{FLIGHT_LISTS, LISTS, owner_bytes};
 use super::{Sizes, buffer};
 use crate::layout::Layout;
 use crate::passes::{Buffer, Kernel};
@@ -20,22 +20,49 @@ const LEAST_STEP_BYTES: u64 = 1 << 14;
 pub struct CellBuffers {
     pub strips: wgpu::Buffer,
     sidecars: OnceLock<wgpu::Buffer>,
+    pub colors: Option<wgpu::Buffer>,
     /// Set once the world has had a body. `shaders/bitmap/bodies/owners.wgsl` describes it.
     owners: OnceLock<wgpu::Buffer>,
     pub layout: Layout,
 }
 
 impl CellBuffers {
+    /// It keeps what it can of the `old` ones, so that a game's own bind groups stay good.
+    pub fn new(device: &wgpu::Device, sizes: &Sizes, old: Option<&Self>) -> Self {
+        let old = old.filter(|old| old.layout == sizes.layout);
+        let bytes =
+            |name| sizes.buffers(Needs::default()).find(|one| one.0 == name).map(|one| one.1);
+        let kept_or_new = |name, old: Option<&wgpu::Buffer>, bytes| {
+            old.filter(|old| old.size() == bytes)
+                .cloned()
+                .unwrap_or_else(|| make(device, name, bytes))
+        };
+        let (strips, colors) =
+            (old.map(|old| &old.strips), old.and_then(|old| old.colors.as_ref()));
+        Self {
+            strips: kept_or_new(Buffer::Strips, strips, bytes(Buffer::Strips).unwrap_or_default()),
+            sidecars: old.map(|old| old.sidecars.clone()).unwrap_or_default(),
+            colors: bytes(Buffer::Colors).map(|bytes| kept_or_new(Buffer::Colors, colors, bytes)),
+            owners: old.map(|old| old.owners.clone()).unwrap_or_default(),
+            layout: sizes.layout,
+        }
+    }
+
     /// The sidecars, which this makes if no cell has needed them yet.
     pub fn sidecars(&self, device: &wgpu::Device) -> &wgpu::Buffer {
         let bytes = 4 * u64::from(self.layout.width) * u64::from(self.layout.height);
         self.sidecars.get_or_init(|| make(device, Buffer::Sidecars, bytes))
     }
 
-    /// What to bind as the sidecars and the owners for now. Until there are any, no cell says that it
-    /// has one.
-    pub fn extras_so_far(&self) -> [&wgpu::Buffer; 2] {
-        [&self.sidecars, &self.owners].map(|made| made.get().unwrap_or(&self.strips))
+    pub fn owners(&self, device: &wgpu::Device) -> &wgpu::Buffer {
+        self.owners.get_or_init(|| make(device, Buffer::Owners, owner_bytes(self.layout)))
+    }
+
+    /// What to bind for now as the strips, the sidecars, the owners and the colours. No cell sends a
+    /// shader to one that is not there.
+    pub fn so_far(&self) -> [&wgpu::Buffer; 4] {
+        let all = [None, self.sidecars.get(), self.owners.get(), self.colors.as_ref()];
+        all.map(|made| made.unwrap_or(&self.strips))
     }
 }
 
@@ -49,14 +76,20 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// Those that every world needs, full of zeros.
-    pub fn new(device: &wgpu::Device, sizes: Sizes) -> Self {
-        let first = sizes.buffers(Needs::default());
-        let all: HashMap<_, _> =
-            first.map(|(name, bytes)| (name, make(device, name, bytes))).collect();
-        let (strips, (sidecars, owners)) = (all[&Buffer::Strips].clone(), Default::default());
-        let cells = Arc::new(CellBuffers { strips, sidecars, owners, layout: sizes.layout });
-        Self { device: device.clone(), sizes, all, groups: HashMap::new(), cells }
+    /// Those that every world needs, and those of the `old` cells that it can keep.
+    pub fn new(device: &wgpu::Device, sizes: Sizes, old: Option<&CellBuffers>) -> Self {
+        let cells = Arc::new(CellBuffers::new(device, &sizes, old));
+        let kept = [
+            (Buffer::Strips, Some(&cells.strips)),
+            (Buffer::Sidecars, cells.sidecars.get()),
+            (Buffer::Owners, cells.owners.get()),
+            (Buffer::Colors, cells.colors.as_ref()),
+        ];
+        let all = kept.into_iter().filter_map(|(name, one)| Some((name, one?.clone()))).collect();
+        let mut buffers =
+            Self { device: device.clone(), sizes, all, groups: HashMap::new(), cells };
+        buffers.provide(Needs::default());
+        buffers
     }
 
     /// One that has been provided, reserved or bound.
@@ -84,9 +117,7 @@ impl Buffers {
         let new = match name {
             // Drawing reads these too, so a stand-in will not do even if it is large enough.
             Buffer::Sidecars => self.cells.sidecars(&self.device).clone(),
-            Buffer::Owners => {
-                self.cells.owners.get_or_init(|| make(&self.device, name, bytes)).clone()
-            }
+            Buffer::Owners => self.cells.owners(&self.device).clone(),
             _ if self.all.get(&name).is_some_and(|old| old.size() >= bytes) => return,
             _ => make(&self.device, name, bytes),
         };

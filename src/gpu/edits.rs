@@ -1,21 +1,24 @@
-//! Packs strokes for `shaders/bitmap/apply.wgsl`, and unpacks what they removed.
+//! Packs strokes for `shaders/bitmap/apply.wgsl`, and unpacks what they removed and wrote.
 //!
 //! A job is three words: a tile, and the start and end of its strokes. A stroke is two: where its
 //! [`PackedBrush`] is, and where its 32 rows of mask are.
 
 use super::{Parcel, Trip};
+use crate::Result;
 use crate::bitmap::blast::Blast;
-use crate::cell::Tally;
+use crate::cell::{Tally, Turnover};
 use crate::edit::{Force, Stroke};
 use crate::passes::{Buffer, Kernel, Scope, kernel};
-use crate::{Amount, Result};
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 
 /// Its twin is `Bitmap::apply_stroke`.
-pub static EDIT: Kernel = kernel!("edit" in "bitmap/apply", Scope::Step)
-    .reads(&[Buffer::Edits])
-    .writes(&[Buffer::Strips, Buffer::Sidecars, Buffer::Flags, Buffer::Removed]);
+pub static EDIT: Kernel =
+    kernel!("edit" in "bitmap/apply", Scope::Step).reads(&[Buffer::Edits]).writes(EDITED);
+pub static MEASURE: Kernel =
+    kernel!("measure" in "bitmap/measure", Scope::Step).reads(&[Buffer::Edits]).writes(EDITED);
+const EDITED: &[Buffer] =
+    &[Buffer::Strips, Buffer::Sidecars, Buffer::Colors, Buffer::Flags, Buffer::Removed];
 
 pub static EDIT_FLYERS: Kernel =
     kernel!("edit_flyers" in "bitmap/apply_flyers", Scope::List(Buffer::Airborne))
@@ -23,12 +26,14 @@ pub static EDIT_FLYERS: Kernel =
         .writes(&[Buffer::Flyers, Buffer::Ledger, Buffer::Removed]);
 pub static AIM: Kernel = kernel!("aim" in "bitmap/aim", Scope::Step)
     .reads(&[Buffer::Edits, Buffer::Strips, Buffer::Owners])
-    .writes(&[Buffer::Flags, Buffer::Ledger, Buffer::Marks, Buffer::Tallies]);
+    .writes(&[Buffer::Flags, Buffer::Ledger, Buffer::Marks, Buffer::Tallies, Buffer::Removed]);
 
 /// Strokes in one dispatch. It keeps a count of mass within 32 bits, and a thread's loops within
 /// the 65,535 iterations after which llvmpipe ends them.
 pub const STROKES_PER_DISPATCH: usize = 512;
 pub const NO_REPORT: u32 = u32::MAX;
+/// For each material in a report.
+const COUNTERS: usize = 4;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -41,6 +46,10 @@ pub struct PackedBrush {
     /// Where its counters start.
     pub report: u32,
     pub replaces: [u32; 8],
+    pub color: u32,
+    /// Where those of its tile are, or `u32::MAX` if it has only the one.
+    pub colors: u32,
+    pub limit: u32,
     /// Zero for a blast, which has the rest instead.
     pub throw: u32,
     pub center: [i32; 2],
@@ -63,12 +72,12 @@ impl EditData {
     pub fn add(&mut self, strokes: &[(Stroke, Option<usize>)], materials: usize) -> (u32, u32) {
         let earlier_reports = self.reports.len();
         let mut packed = Vec::with_capacity(strokes.len());
-        for (Stroke { tile, brush, rows }, report) in strokes {
+        for (Stroke { tile, brush, rows, colors }, report) in strokes {
             let report = report.map_or(NO_REPORT, |report| {
                 if self.reports[earlier_reports..].last() != Some(&report) {
                     self.reports.push(report);
                 }
-                ((self.reports.len() - 1) * 2 * materials) as u32
+                ((self.reports.len() - 1) * COUNTERS * materials) as u32
             });
             let (throw, Blast { center, radius, power }) = match brush.force {
                 Some(Force::Blast(blast)) => (0, blast),
@@ -83,6 +92,9 @@ impl EditData {
                 key: brush.key,
                 report,
                 replaces: brush.replaces.0,
+                color: brush.color,
+                colors: colors.as_ref().map_or(u32::MAX, |colors| self.intern(colors)),
+                limit: brush.limit,
                 throw,
                 center,
                 radius,
@@ -122,13 +134,8 @@ impl EditData {
         at
     }
 
-    /// Where the counters of the last report start.
-    pub fn last_report(&self, materials: usize) -> u32 {
-        (self.counter_words(materials) - 2 * materials) as u32
-    }
-
     pub fn counter_words(&self, materials: usize) -> usize {
-        self.reports.len() * 2 * materials
+        self.reports.len() * COUNTERS * materials
     }
 }
 
@@ -141,11 +148,15 @@ pub struct Removed {
 
 impl Removed {
     /// Gives `add` each set of counters, with its report's number. A report may have several.
-    pub fn read(&self, trip: &Trip, mut add: impl FnMut(usize, Vec<Amount>)) -> Result<()> {
+    pub fn read(&self, trip: &Trip, mut add: impl FnMut(usize, Turnover)) -> Result<()> {
         trip.read(&self.parcel, |words| {
-            for (&report, counters) in self.reports.iter().zip(words.chunks(2 * self.materials)) {
-                let pairs = counters.as_chunks().0.iter().map(|pair| pair.map(u64::from));
-                add(report, Tally(pairs.collect()).amounts());
+            for (&report, counters) in
+                self.reports.iter().zip(words.chunks(COUNTERS * self.materials))
+            {
+                let (removed, written) = counters.as_chunks().0.split_at(self.materials);
+                let [removed, written] = [removed, written]
+                    .map(|pairs| Tally(pairs.iter().map(|pair| pair.map(u64::from)).collect()));
+                add(report, Turnover { removed, written });
             }
         })
     }

@@ -2,13 +2,14 @@
 
 use super::bodies::{PAGES_ACROSS, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
 use super::edits::{self, PackedBrush};
+use super::events;
 use super::sizes::{self, Sizes};
 use crate::bitmap::lookouts;
 use crate::bitmap::throw::Cause;
 use crate::edit::Mode;
 use crate::layout::{self, Field};
-use crate::limits;
 use crate::rules::{self, Rules, Selector, bodies, bodies::Sum, flight, pools, random};
+use crate::{Edges, EventKind, limits};
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::mem::offset_of;
@@ -50,10 +51,11 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
         lookouts::{LEFT_BITS},
         edits::{NO_REPORT, STROKES_PER_DISPATCH},
-        limits::{MAX_WATCHED_REGIONS}
+        events::{SLOT_WORDS},
+        limits::{MAX_WATCHED_REGIONS, MAX_EVENTS, MAX_MEASURED_SIDE}
     ];
     let signed = named![
-        flight::{ONE, TOP_SPEED, NODE, MAX_PRESSURE, DROP, CALM, DENSE, ALONE, GRID_SHARE, SAND_FRICTION, MOMENTUM},
+        flight::{ONE, TOP_SPEED, NODE, MAX_PRESSURE, DROP, CALM, HARD_LANDING, DENSE, ALONE, GRID_SHARE, SAND_FRICTION, MOMENTUM},
         flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE},
         bodies::{BLAST_WEIGHT, RIDING_ROWS, LOADING_ROWS, RAFT, GAP, ACROSS_A_BODY, RIGHT_BANK}
     ];
@@ -67,9 +69,22 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("LEFT_CELLS_UNSHIFTED", rules::LEFT_CELLS[0]),
         ("LEFT_CELLS_SHIFTED", rules::LEFT_CELLS[1]),
         ("MODE_PAINT", Mode::Paint as u32),
+        ("MODE_PAINT_MASS", Mode::PaintMass as u32),
         ("MODE_SET_MASS", Mode::SetMass as u32),
         ("MODE_WAKE", Mode::Wake as u32),
         ("MODE_FORCE", Mode::Force as u32),
+        ("MODE_STAIN", Mode::Stain as u32),
+        ("MODE_TAKE", Mode::Take as u32),
+        ("OPEN_LEFT", Edges::LEFT.0.into()),
+        ("OPEN_RIGHT", Edges::RIGHT.0.into()),
+        ("OPEN_TOP", Edges::TOP.0.into()),
+        ("OPEN_BOTTOM", Edges::BOTTOM.0.into()),
+        ("EVENT_KINDS", EventKind::ALL.len() as u32),
+        ("REACTED", EventKind::Reacted as u32),
+        ("BURNT", EventKind::Burnt as u32),
+        ("SETTLED", EventKind::Settled as u32),
+        ("LANDED", EventKind::Landed as u32),
+        ("LEFT_WORLD", EventKind::Left as u32),
         ("CAUSE_EDIT", Cause::Edit as u32),
         ("CAUSE_EXPLOSION", Cause::Explosion as u32),
         ("CAUSE_INERTIA", Cause::Inertia as u32),
@@ -101,6 +116,9 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("BRUSH_KEY", word(offset_of!(PackedBrush, key))),
         ("BRUSH_REPORT", word(offset_of!(PackedBrush, report))),
         ("BRUSH_REPLACES", word(offset_of!(PackedBrush, replaces))),
+        ("BRUSH_COLOR", word(offset_of!(PackedBrush, color))),
+        ("BRUSH_COLORS", word(offset_of!(PackedBrush, colors))),
+        ("BRUSH_LIMIT", word(offset_of!(PackedBrush, limit))),
         ("MATERIALS", rules.count as u32),
         ("WIDTH", layout.width),
         ("HEIGHT", layout.height),
@@ -123,6 +141,9 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("ROW_CALLS", sizes.row_calls),
         ("COLUMN_CALLS", sizes.column_calls),
         ("FUSES", sizes.fuses),
+        ("LOST", sizes.lost),
+        ("LISTENERS", sizes.listeners),
+        ("EVENT_SLOTS", sizes.event_slots),
         ("BUSY", sizes.ledger.busy),
         ("BAND_COUNTS", sizes.ledger.band_counts),
         ("TILE_COUNTS", sizes.ledger.tile_counts),
@@ -134,12 +155,10 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
     ];
     let switches = [
         ("WIDE", layout.wide),
-        ("ANY_TRACKED", !rules.is.tracked.is_empty()),
-        ("ANY_DISPLACES", !rules.is.displaces.is_empty()),
-        ("ANY_FLOATS", !rules.is.floats.is_empty()),
-        ("ANY_VISCOUS", rules.entries[..rules.count].iter().any(|e| e.pace < random::CERTAIN)),
-        ("ANY_EXPLODES", rules.entries.iter().any(|e| e.is(rules::EXPLODES))),
-        ("ANY_SETTLES", !rules.is.settles.is_empty()),
+        ("COLORED", sizes.extras.colors),
+        ("TEXTURED", sizes.texels > 0),
+        ("LISTENING", sizes.extras.events),
+        ("ANY_OPEN", sizes.extras.open_edges),
     ];
     let mut text = String::new();
     for (name, value) in shared.into_iter().chain(own) {
@@ -148,7 +167,7 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
     for (name, value) in signed {
         let _ = writeln!(text, "const {name} = {value}i;");
     }
-    for (name, value) in switches {
+    for (name, value) in switches.into_iter().chain(rules.switches()) {
         let _ = writeln!(text, "const {name} = {value};");
     }
     // With eight materials the fourth plane is clear, and the compiler can drop all work on it.

@@ -151,7 +151,7 @@ pub fn lost(cause: impl ToString) -> Error {
 }
 
 /// Nothing that is locked here is left half changed by a panic.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

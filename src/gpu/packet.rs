@@ -2,11 +2,11 @@
 //!
 //! Four words come first: how many flag words, tiles of static cells and whole tiles were waiting,
 //! and whether any tile is awake. The three parts follow. A flag word comes with its index, counting
-//! through the stirred, dirty and visual dirty grids. A tile is its position, its strips row by row
-//! and, if it is whole, its sidecars.
+//! through the stirred, dirty and visual dirty grids. A tile is its position, its strips row by row,
+//! its colours if the world has any and, if it is whole, its sidecars.
 
-use super::{Parcel, Trip};
-use crate::layout::{Layout, TILE};
+use super::{Parcel, Sizes, Trip};
+use crate::layout::TILE;
 use crate::limits::MAX_WATCHED_REGIONS;
 use crate::passes::{Buffer, Kernel, Scope, kernel};
 use crate::{Rect, Result};
@@ -16,7 +16,7 @@ pub static GATHER: Kernel = kernel!("gather" in "gpu/gather", Scope::Step)
     .reads(&[Buffer::Request])
     .writes(&[Buffer::Flags, Buffer::Packet]);
 pub static COPY_TILES: Kernel = kernel!("copy_tiles" in "gpu/copy_tiles", Scope::Step)
-    .reads(&[Buffer::Request, Buffer::Strips, Buffer::Sidecars])
+    .reads(&[Buffer::Request, Buffer::Strips, Buffer::Sidecars, Buffer::Colors])
     .writes(&[Buffer::Packet]);
 
 const HEADER_WORDS: u32 = 4;
@@ -27,7 +27,7 @@ pub struct Room(pub [u32; 3]);
 
 impl Room {
     const LEAST: [u32; 3] = [128, 4, 0];
-    /// About 5 MB. There is room for every stirred word, since those are sent each time.
+    /// About 5 MB, and twice that with colours. There is room for every stirred word, since those are sent each time.
     const MOST: [u32; 3] = [1 << 16, 1024, 512];
 
     /// The size of a copy is fixed when it is recorded, so it is a guess from the last `demand`.
@@ -37,15 +37,20 @@ impl Room {
         }))
     }
 
-    fn record_words(layout: Layout) -> [u32; 3] {
-        let strips = TILE * 2 * layout.vecs_per_strip() * 4;
-        [2, 1 + strips, 1 + strips + TILE * TILE]
+    /// Where a tile's strips end.
+    fn strips_end(sizes: &Sizes) -> u32 {
+        1 + TILE * 2 * sizes.layout.vecs_per_strip() * 4
+    }
+
+    fn record_words(sizes: &Sizes) -> [u32; 3] {
+        let tile = Self::strips_end(sizes) + TILE * TILE * u32::from(sizes.extras.colors);
+        [2, tile, tile + TILE * TILE]
     }
 
     /// Where each part starts, and where the packet ends.
-    pub(super) fn offsets(self, layout: Layout) -> [u32; 4] {
+    pub(super) fn offsets(self, sizes: &Sizes) -> [u32; 4] {
         let mut offsets = [HEADER_WORDS; 4];
-        for (part, words) in Self::record_words(layout).into_iter().enumerate() {
+        for (part, words) in Self::record_words(sizes).into_iter().enumerate() {
             offsets[part + 1] = offsets[part] + self.0[part] * words;
         }
         offsets
@@ -64,12 +69,12 @@ pub struct Request {
 
 impl Request {
     /// `watched` is in tiles.
-    pub fn new(layout: Layout, room: Room, watched: &[Rect], rotation: u32) -> Self {
+    pub fn new(sizes: &Sizes, room: Room, watched: &[Rect], rotation: u32) -> Self {
         let mut regions = [[0; 4]; MAX_WATCHED_REGIONS];
         for (region, rect) in regions.iter_mut().zip(watched) {
             *region = [rect.x as u32, rect.y as u32, rect.right() as u32, rect.bottom() as u32];
         }
-        let [start @ .., _] = room.offsets(layout);
+        let [start @ .., _] = room.offsets(sizes);
         Self { room: room.0, watched: watched.len() as u32, start, rotation, regions }
     }
 }
@@ -77,27 +82,27 @@ impl Request {
 pub struct PendingPacket {
     pub(super) parcel: Parcel,
     pub(super) room: Room,
-    pub(super) layout: Layout,
+    pub(super) sizes: Sizes,
 }
 
 impl PendingPacket {
     pub fn read<T>(&self, trip: &Trip, with: impl FnOnce(Packet) -> T) -> Result<T> {
-        trip.read(&self.parcel, |words| {
-            with(Packet { words, room: self.room, layout: self.layout })
-        })
+        trip.read(&self.parcel, |words| with(Packet { words, room: self.room, sizes: &self.sizes }))
     }
 }
 
 pub struct Packet<'a> {
     words: &'a [u32],
     room: Room,
-    layout: Layout,
+    sizes: &'a Sizes,
 }
 
 /// One tile of a packet.
 pub struct TileRecord<'a> {
     pub tile: [u32; 2],
     pub strips: &'a [u32],
+    /// Empty unless the world has any.
+    pub colors: &'a [u32],
     /// Empty unless the tile is whole.
     pub sidecars: &'a [u32],
 }
@@ -117,9 +122,9 @@ impl<'a> Packet<'a> {
     }
 
     fn part(&self, part: usize) -> impl Iterator<Item = &'a [u32]> + use<'a> {
-        let start = self.room.offsets(self.layout)[part] as usize;
+        let start = self.room.offsets(self.sizes)[part] as usize;
         let records =
-            self.words[start..].chunks_exact(Room::record_words(self.layout)[part] as usize);
+            self.words[start..].chunks_exact(Room::record_words(self.sizes)[part] as usize);
         records.take(self.demand().0[part].min(self.room.0[part]) as usize)
     }
 
@@ -129,11 +134,13 @@ impl<'a> Packet<'a> {
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = TileRecord<'a>> + use<'a> {
-        let strips_end = Room::record_words(self.layout)[1] as usize;
+        let strips_end = Room::strips_end(self.sizes) as usize;
+        let colors_end = Room::record_words(self.sizes)[1] as usize;
         self.part(1).chain(self.part(2)).map(move |record| TileRecord {
             tile: [record[0] & 0xffff, record[0] >> 16],
             strips: &record[1..strips_end],
-            sidecars: &record[strips_end..],
+            colors: &record[strips_end..colors_end],
+            sidecars: &record[colors_end..],
         })
     }
 }

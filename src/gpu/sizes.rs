@@ -1,14 +1,16 @@
 //! What each of a world's buffers holds, how large it is, and where the parts of the flags start.
 
 use super::bodies::{TALLY_WORDS, atlas_words};
+use super::events::SLOT_WORDS;
+use crate::bitmap::events::slots;
 use crate::bitmap::flyers::Flyer;
 use crate::layout::{Layout, TILE};
-use crate::limits::MAX_BODIES;
+use crate::limits::{MAX_BODIES, MAX_WATCHED_REGIONS};
 use crate::passes::Buffer;
 use crate::rules::bodies::Placed;
 use crate::rules::pools::RECORDS_PER_TILE;
 use crate::rules::{Entry, Needs, Outcome};
-use crate::{Error, Grid, MaterialSet, Materials, Result};
+use crate::{Bitmap, Edges, Error, Grid, MaterialSet, Materials, Result};
 
 /// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
 pub const POOL_ROW_WORDS: u32 = 9;
@@ -30,7 +32,7 @@ pub const SUMS_WORDS: u32 = 10;
 pub const NODE_WORDS: u32 = 12;
 
 /// Places in the buffer that `shaders/gpu/ledger.wgsl` describes, after its counters.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ledger {
     /// A tile grid: it holds a flyer or a source of unrest.
     pub busy: u32,
@@ -63,6 +65,10 @@ impl Ledger {
     }
 }
 
+pub fn owner_bytes(layout: Layout) -> u64 {
+    4 * u64::from(layout.width * layout.height + layout.block_rows())
+}
+
 /// Gives the start of one part after another, given the words of each.
 fn places(mut next: u32) -> impl FnMut(u32) -> u32 {
     move |words| {
@@ -71,12 +77,23 @@ fn places(mut next: u32) -> impl FnMut(u32) -> u32 {
     }
 }
 
+/// What a world's shaders do only if it has a use for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Extras {
+    pub colors: bool,
+    pub events: bool,
+    pub open_edges: bool,
+}
+
 /// All in words.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sizes {
     pub grid: Grid,
     pub layout: Layout,
+    pub extras: Extras,
     materials: u32,
+    /// In all the textures.
+    pub texels: u32,
     /// The words in a grid with a bit for each tile, and for each chunk.
     pub tile_words: u32,
     pub chunk_words: u32,
@@ -91,6 +108,8 @@ pub struct Sizes {
     /// Chunk grids.
     pub dirty: u32,
     pub visual: u32,
+    /// Four words for each material, if an edge is open.
+    pub lost: u32,
     /// For each lake, the serial of the last tick in which it had an awake tile, plus one.
     pub called: u32,
     /// Two words for each row, and for each column.
@@ -98,11 +117,22 @@ pub struct Sizes {
     pub column_calls: u32,
     /// Two words for each tile, if anything explodes: its explosion in this tick, and in the last.
     pub fuses: u32,
+    /// If a game listens. `shaders/bitmap/events.wgsl` describes these.
+    pub listeners: u32,
+    pub event_slots: u32,
     end: u32,
 }
 
 impl Sizes {
-    pub fn new(grid: Grid, materials: &Materials) -> Self {
+    pub fn of(bitmap: &Bitmap, events: bool) -> Self {
+        let (colors, open_edges) = (bitmap.planes.is_colored(), bitmap.open_edges() != Edges::NONE);
+        Self::new(bitmap.grid(), bitmap.materials(), Extras { colors, events, open_edges })
+    }
+
+    pub fn new(grid: Grid, materials: &Materials, extras: Extras) -> Self {
+        let textures = materials.iter().filter_map(|(_, material)| material.texture.as_ref());
+        let texels = textures.map(|texture| texture.colors.len() as u32).sum();
+        let (count, listens) = (materials.count(), u32::from(extras.events));
         let layout = Layout::new(grid, materials.count());
         let explosives = materials.matching(|material| material.explodes.is_some());
         let tile_words = layout.tile_words();
@@ -111,7 +141,9 @@ impl Sizes {
         Self {
             grid,
             layout,
-            materials: materials.count() as u32,
+            extras: Extras { colors: extras.colors || texels > 0, ..extras },
+            materials: count as u32,
+            texels,
             tile_words,
             chunk_words,
             ledger: Ledger::new(layout),
@@ -120,10 +152,13 @@ impl Sizes {
             unread_static: take(tile_words),
             dirty: take(chunk_words),
             visual: take(chunk_words),
+            lost: take(4 * count as u32 * u32::from(extras.open_edges)),
             called: take(layout.tiles()),
             row_calls: take(2 * layout.height),
             column_calls: take(2 * layout.width),
             fuses: take(2 * layout.tiles() * u32::from(explosives != MaterialSet::NONE)),
+            listeners: take(listens * (3 + 2 * MAX_WATCHED_REGIONS as u32)),
+            event_slots: take(listens * SLOT_WORDS * slots(MAX_WATCHED_REGIONS, count) as u32),
             end: take(0),
         }
     }
@@ -148,6 +183,7 @@ impl Sizes {
             // The cells.
             (Buffer::Strips, true, strips * layout.vecs_per_strip() * 4),
             (Buffer::Sidecars, needs.sidecars, cells),
+            (Buffer::Colors, self.extras.colors, cells + 2 * self.materials + self.texels),
             (Buffer::Lookouts, true, strips),
             // A word for each block row, which one pass hands over to the next.
             (
@@ -180,8 +216,8 @@ impl Sizes {
             (Buffer::Struck, flight, list(tiles)),
             // `shaders/rules/bodies.wgsl`, and the files of these names in `shaders/bitmap/bodies`.
             (Buffer::Bodies, needs.bodies, MAX_BODIES as u32 * words(size_of::<Placed>())),
-            (Buffer::Atlas, needs.bodies, atlas_words()),
-            (Buffer::Owners, needs.bodies, cells + layout.block_rows()),
+            (Buffer::Atlas, needs.bodies, atlas_words(self.extras.colors)),
+            (Buffer::Owners, needs.bodies, (owner_bytes(layout) / 4) as u32),
             (Buffer::Tallies, needs.bodies, MAX_BODIES as u32 * TALLY_WORDS),
         ]
         .into_iter()
@@ -190,8 +226,17 @@ impl Sizes {
 
     /// Whether a device holds the buffers for these needs.
     pub fn check_fits(&self, needs: Needs, limits: &wgpu::Limits) -> Result<()> {
+        self.check(self.buffers(needs).fold(0, |most, (_, bytes)| bytes.max(most)), limits)
+    }
+
+    /// Whether it holds those that drawing reads.
+    pub fn check_cells_fit(&self, limits: &wgpu::Limits) -> Result<()> {
+        self.check_fits(Needs::default(), limits)?;
+        self.check(owner_bytes(self.layout), limits)
+    }
+
+    fn check(&self, needed: u64, limits: &wgpu::Limits) -> Result<()> {
         let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let needed = self.buffers(needs).fold(0, |most, (_, bytes)| bytes.max(most));
         if needed <= limit {
             return Ok(());
         }

@@ -72,7 +72,7 @@ impl<'a> Outbound<'a> {
         self.send_to(data, to, 0)
     }
 
-    fn send_to(&mut self, data: &[u8], to: &wgpu::Buffer, offset: u64) -> Result<()> {
+    pub fn send_to(&mut self, data: &[u8], to: &wgpu::Buffer, offset: u64) -> Result<()> {
         let (from, Parcel { bytes, .. }) = self.reserve(OUTWARD, data.len() as u64);
         let view = from.get_mapped_range_mut(bytes.clone());
         view.map_err(|_| lost("the device is lost"))?.copy_from_slice(data);

@@ -3,12 +3,12 @@
 use super::packet::Request;
 use super::pipelines::{bindings, kernels, source};
 use super::sizes::{NODE_WORDS, POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS};
-use super::{Sizes, generated};
+use super::{Extras, Sizes, generated};
 use crate::bitmap::flyers::Flyer;
 use crate::passes::Kernel;
 use crate::rules::bodies::Placed;
 use crate::rules::{Entry, Needs, Outcome, Params, Rules};
-use crate::{Explosion, Grid, Kind, Material, Materials};
+use crate::{Edges, Explosion, Grid, Kind, Material, Materials};
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::{Capabilities, GlobalUse, ModuleInfo, ValidationFlags, Validator};
 use std::collections::BTreeMap;
@@ -34,8 +34,10 @@ fn elaborate() -> Materials {
 }
 
 fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleInfo)> {
-    let (sizes, rules) =
-        (Sizes::new(Grid::new(300, 200).unwrap(), materials), Rules::new(materials));
+    let all = *materials != Materials::default();
+    let (extras, rules) =
+        (Extras { colors: all, events: all, open_edges: all }, Rules::new(materials));
+    let sizes = Sizes::new(Grid::new(300, 200).unwrap(), materials, extras);
     let generated = generated::all(&sizes, &rules);
     let compile = |pass| {
         let source = source(pass, &generated);
@@ -45,7 +47,7 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
         (pass, module, info.unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source))))
     };
     let mut needs = Needs::most(&rules);
-    needs.bodies = needs.flight;
+    (needs.bodies, needs.open) = (all, if all { Edges::ALL } else { Edges::NONE });
     let all: BTreeMap<_, _> = kernels(needs).map(|kernel| (kernel.name, kernel)).collect();
     all.into_values().map(compile).collect()
 }
@@ -53,7 +55,7 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [11, 56]);
+    assert_eq!(all.each_ref().map(Vec::len), [13, 60]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
@@ -82,25 +84,30 @@ fn every_pass_translates_to_every_language() {
 
 #[test]
 fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
+    let mut wrong = Vec::new();
     for (kernel, module, info) in modules(&elaborate()) {
-        let mut used = Vec::new();
-        for (handle, global) in module.global_variables.iter() {
-            let uses = info.get_entry_point(0)[handle];
-            if !uses.is_empty() && matches!(global.space, naga::AddressSpace::Storage { .. }) {
-                let writes = uses.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
-                used.push((global.binding.unwrap().binding, writes));
-            }
-        }
-        used.sort_unstable();
         let storage = |(number, binding): (u32, super::pipelines::Binding)| match binding.kind {
             wgpu::BufferBindingType::Storage { read_only } => Some((number, !read_only)),
             wgpu::BufferBindingType::Uniform => None,
         };
-        let bound: Vec<_> = (0..).zip(bindings(kernel)).filter_map(storage).collect();
-        assert_eq!(used, bound, "{}", kernel.name);
+        let bound: BTreeMap<_, _> = (0..).zip(bindings(kernel)).filter_map(storage).collect();
+        let mut unused = bound.clone();
+        for (handle, global) in module.global_variables.iter() {
+            let uses = info.get_entry_point(0)[handle];
+            if !uses.is_empty() && matches!(global.space, naga::AddressSpace::Storage { .. }) {
+                let writes = uses.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
+                if unused.remove(&global.binding.unwrap().binding) != Some(writes) {
+                    let verb = if writes { "writes" } else { "only reads" };
+                    wrong.push(format!("{} {verb} {:?}", kernel.name, global.name));
+                }
+            }
+        }
+        wrong
+            .extend(unused.keys().map(|number| format!("{} has no use for {number}", kernel.name)));
         let most = wgpu::Limits::default().max_storage_buffers_per_shader_stage;
         assert!(bound.len() <= most as usize, "{}", kernel.name);
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -134,7 +141,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             assert_eq!(span, size_of::<$name>());
         };
     }
-    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, report);
+    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, open);
     compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power, density);
     compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
     compare!(Outcome: chance, products);
@@ -150,6 +157,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
         offset_of!(Flyer, pressure),
         offset_of!(Flyer, sidecar),
         offset_of!(Flyer, id),
+        offset_of!(Flyer, color),
     ];
     assert_eq!((&offsets[..], find("Flyer").1), (&fields[..], size_of::<Flyer>()));
 }

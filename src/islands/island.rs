@@ -21,7 +21,7 @@ pub struct Island {
 
 impl Island {
     pub(super) fn cut_from(bitmap: &Bitmap, piece: &Piece) -> Result<Self> {
-        let cells = piece.cut(|at| bitmap.material(at))?;
+        let cells = piece.cut(|at| (bitmap.material(at), bitmap.color(at)))?;
         let (mask, mut outline) = (Mask::of_stamp(&cells), Outline::default());
         outline.add_patch(&mask, mask.bounds());
         Ok(Self {
@@ -87,11 +87,13 @@ impl Island {
         };
         let (left, across, first_x) = extent(position[0], [width * cos, -height * sin]);
         let (top, down, first_y) = extent(position[1], [width * sin, height * cos]);
-        let turned = Stamp::from_fn(across, down, |at| {
+        let source = |at: CellPos| {
             let (x, y) = (first_x + f64::from(at.x), first_y + f64::from(at.y));
             let [x, y] = [x * cos + y * sin, y * cos - x * sin].map(|v| v.floor() as i32);
-            self.cells.material((x, y))
-        })?;
+            CellPos::new(x, y)
+        };
+        let turned = Stamp::from_fn(across, down, |at| self.cells.material(source(at)))?
+            .with_colors(|at| self.cells.color(source(at)));
         Ok(Edit::stamp((left, top), turned).replacing(!self.statics))
     }
 }

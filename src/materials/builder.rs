@@ -1,7 +1,9 @@
 //! Assembles a registry, starting from the standard materials.
 
-use super::{Kind, Material, Materials, Reaction, check};
-use crate::Result;
+use super::{Kind, Material, Materials, Reaction, check, pairs};
+use crate::{Error, Result};
+use std::collections::HashSet;
+use std::sync::Arc;
 
 /// Collects definitions for [`Materials`].
 ///
@@ -76,26 +78,28 @@ impl MaterialsBuilder {
     /// Checks every definition and fixes the registry.
     ///
     /// # Errors
-    /// [`Error::Material`](crate::Error::Material) or [`Error::Reaction`](crate::Error::Reaction),
-    /// naming the entry and the field at fault.
+    /// [`Error::Material`] or [`Error::Reaction`], naming the entry and the field at fault.
     pub fn build(self) -> Result<Materials> {
         if let Some(name) = self.unknown {
             let problem = "there is no such material to change".into();
-            return Err(crate::Error::Material { name, key: "name", problem });
+            return Err(Error::Material { name, key: "name", problem });
         }
         check::materials(&self.materials)?;
         check::reactions(&self.reactions, &self.materials)?;
-        let materials = self.assemble();
-        // A renamed material can orphan an inherited reaction.
-        check::reactions(&materials.reactions, &materials.materials)?;
-        Ok(materials)
-    }
-
-    pub(super) fn assemble(self) -> Materials {
-        let added: std::collections::HashSet<_> =
-            self.reactions.iter().map(Reaction::pair).collect();
+        let added: HashSet<_> = self.reactions.iter().map(Reaction::pair).collect();
         let kept = self.inherited.iter().filter(|old| !added.contains(&old.pair()));
-        let reactions = kept.chain(&self.reactions).cloned().collect();
-        Materials { materials: self.materials.into(), reactions }
+        let reactions: Arc<[_]> = kept.chain(&self.reactions).cloned().collect();
+        // A renamed material can orphan an inherited reaction.
+        check::reactions(&reactions, &self.materials)?;
+        let pairs = pairs::resolve(&reactions, &self.materials).map_err(|(at, problem)| {
+            let index = at.saturating_sub(reactions.len() - self.reactions.len());
+            Error::Reaction {
+                index,
+                between: reactions[at].between.clone(),
+                key: "between",
+                problem,
+            }
+        })?;
+        Ok(Materials { materials: self.materials.into(), reactions, pairs: pairs.into() })
     }
 }

@@ -3,7 +3,7 @@
 use super::options::{KEYS, Slot};
 use super::{Kind, Material, Reaction};
 use crate::error::{brief, check_range};
-use crate::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS};
+use crate::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::{Error, Result};
 use std::collections::HashSet;
 
@@ -11,16 +11,19 @@ use std::collections::HashSet;
 type Fault = (&'static str, String);
 
 pub(super) fn materials(all: &[Material]) -> Result<()> {
-    let mut displacing = HashSet::new();
+    let (mut displacing, mut texels) = (HashSet::new(), 0);
     for (index, material) in all.iter().enumerate() {
         if material.displaces && material.kind.is_fluid() {
             displacing.insert((material.rank_in_tenths(), material.rises()));
         }
         let ranks = format!("at most {MAX_DISPLACING_RANKS} ranks of liquid and gas can displace");
+        texels += material.texture.as_ref().map_or(0, |texture| texture.colors.len());
+        let pixels = format!("a world's textures hold at most {MAX_TEXTURE_PIXELS} pixels in all");
         identity(material, &all[..index])
             .and_then(|()| options(material, all))
             .and_then(|()| options_that_go_together(material, all))
             .and_then(|()| require(displacing.len() <= MAX_DISPLACING_RANKS, "displaces", ranks))
+            .and_then(|()| require(texels <= MAX_TEXTURE_PIXELS, "texture", pixels))
             .map_err(|(key, problem)| Error::Material {
                 name: material.name.clone(),
                 key,
@@ -34,8 +37,8 @@ pub(super) fn reactions(reactions: &[Reaction], all: &[Material]) -> Result<()> 
     let mut pairs = HashSet::new();
     for (index, reaction) in reactions.iter().enumerate() {
         let mut check = || {
-            reaction.between.iter().try_for_each(|name| known("between", name, all))?;
-            reaction.becomes.iter().try_for_each(|name| known("becomes", name, all))?;
+            reaction.between.iter().try_for_each(|name| known_or_tag("between", name, all))?;
+            reaction.becomes.iter().try_for_each(|name| known_or_tag("becomes", name, all))?;
             check_range("chance", reaction.chance, Reaction::CHANCES)
                 .map_err(|error| ("chance", error.to_string()))?;
             require(pairs.insert(reaction.pair()), "between", "this pair already has a reaction")
@@ -102,6 +105,14 @@ fn known(key: &'static str, name: &str, all: &[Material]) -> Result<(), Fault> {
         return Ok(());
     }
     Err((key, format!("{key} names an unknown material \"{}\"", brief(name))))
+}
+
+fn known_or_tag(key: &'static str, name: &str, all: &[Material]) -> Result<(), Fault> {
+    known(key, name, all).or_else(|fault| {
+        let tag = brief(name.strip_prefix('#').ok_or(fault)?);
+        let tagged = all.iter().any(|material| material.answers_to(name));
+        require(tagged, key, format!("no material has the tag \"{tag}\""))
+    })
 }
 
 fn require(holds: bool, key: &'static str, problem: impl Into<String>) -> Result<(), Fault> {

@@ -1,5 +1,7 @@
 //! The definitions that a game or a scene writes: materials and reactions.
 
+use super::{Look, Texture};
+
 /// A material's number in its registry. 0 is air.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaterialId(pub(crate) u8);
@@ -116,7 +118,7 @@ pub struct Material {
     pub burns_as: Option<String>,
     /// For fire, where it is required: the tick, 1 to 256, on which it goes out.
     pub burn_duration: Option<u32>,
-    /// For any other kind: the tick, 1 to 2000, on which it decays.
+    /// For any other kind: the tick, 1 to 65,535, on which it decays.
     pub lifetime: Option<u32>,
     /// The chance of going out or decaying on that tick and each later one. Default 1.
     pub decay_chance: Option<f64>,
@@ -149,6 +151,12 @@ pub struct Material {
     /// What a cell weighs in a [body](crate::bodies) or on one: 0.01 to 25, where water is 1. By default
     /// oil has 0.85, sand 1.6, `wood` 0.6 and other static materials 2.5. Rank still orders cells.
     pub density: Option<f64>,
+    /// Up to 16 names. In a [`Reaction`], `"#soft"` stands for each material with the tag `soft`.
+    pub tags: Vec<String>,
+    /// How it is drawn. By default that follows from its kind and colour.
+    pub look: Option<Look>,
+    /// Gives its cells their [colours](crate::Cell::color) as they are made.
+    pub texture: Option<Texture>,
 }
 
 /// The blast of a material that [`explodes`](Material::explodes).
@@ -172,6 +180,11 @@ impl Material {
     /// A material with no symbol and no options.
     pub fn new(name: impl Into<String>, kind: Kind, color: [u8; 3]) -> Self {
         Self { name: name.into(), kind, color, ..Self::default() }
+    }
+
+    /// Whether `name` is one of its tags, after a `#`.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        name.strip_prefix('#').is_some_and(|tag| self.tags.iter().any(|own| own == tag))
     }
 
     pub(crate) fn effective_density(&self) -> f64 {
@@ -207,6 +220,9 @@ impl Material {
 }
 
 /// Turns two cells that share a side into two others.
+///
+/// `"#soft"` stands for each material with that [tag](Material::tags), unless one has that very name. As
+/// a product it leaves the cell unchanged. Of two reactions for one pair, that with fewer tags wins.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reaction {

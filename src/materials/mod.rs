@@ -2,12 +2,16 @@
 
 mod builder;
 mod check;
+mod look;
 mod material;
 pub(crate) mod options;
+mod pairs;
 mod set;
 
 pub use builder::MaterialsBuilder;
+pub use look::{Look, Texture};
 pub use material::{Explosion, Kind, Material, MaterialId, Reaction};
+pub(crate) use pairs::Pair;
 pub use set::MaterialSet;
 
 use crate::{Error, Result};
@@ -20,11 +24,13 @@ use std::sync::Arc;
 pub struct Materials {
     materials: Arc<[Material]>,
     reactions: Arc<[Reaction]>,
+    /// What those come to.
+    pub(crate) pairs: Arc<[Pair]>,
 }
 
 impl Default for Materials {
     fn default() -> Self {
-        Self::builder().assemble()
+        Self::builder().build().expect("the standard materials are valid")
     }
 }
 
@@ -67,6 +73,21 @@ impl Materials {
     /// The static materials: those that make colliders.
     pub fn statics(&self) -> MaterialSet {
         self.matching(|material| material.kind == Kind::Static)
+    }
+
+    /// What a world with these materials has after a [change](crate::Edit::change_materials) to `new`.
+    pub(crate) fn changed_to(&self, new: &Self) -> Result<Self> {
+        let same_ids = self.iter().zip(new.iter()).all(|(a, b)| a.1.name == b.1.name);
+        if same_ids && new.count() >= self.count() {
+            return Ok(new.clone());
+        }
+        let kept = |old: &Material| {
+            let free = |symbol: &char| new.iter().all(|(_, m)| m.symbol != Some(*symbol));
+            Material { symbol: old.symbol.filter(free), tags: Vec::new(), ..old.clone() }
+        };
+        let builder = MaterialsBuilder::new(self.materials.iter().map(kept).collect(), Vec::new());
+        let builder = new.materials.iter().cloned().fold(builder, MaterialsBuilder::material);
+        new.reactions.iter().cloned().fold(builder, MaterialsBuilder::reaction).build()
     }
 
     /// How many there are, air included.

@@ -1,9 +1,9 @@
 //! The one list of a material's options. Scenes, checks and saves all follow it, so a new option is
 //! a field of [`Material`] and a row here.
 
-use super::{Explosion, Kind, Material};
-use crate::error::within;
-use crate::limits::MAX_EXPLOSION_RADIUS;
+use super::{Explosion, Kind, Look, Material, Texture};
+use crate::error::{brief, within};
+use crate::limits::{MAX_EXPLOSION_RADIUS, MAX_TAGS};
 use std::ops::RangeInclusive;
 
 macro_rules! options {
@@ -29,7 +29,7 @@ options! {
     flammable: Flag, NOT_AIR_OR_FIRE;
     burns_as: Material, FLAMMABLE;
     burn_duration: Count(1..=256), FIRE;
-    lifetime: Count(1..=2000), CAN_DECAY;
+    lifetime: Count(1..=65_535), CAN_DECAY;
     decay_chance: Number(0.0..=1.0), AGEING;
     becomes: Material, AGEING;
     settles_to: Material, SAND;
@@ -45,6 +45,9 @@ options! {
     debris: Material, STATIC;
     explodes: Explosion(1..=MAX_EXPLOSION_RADIUS), NOT_AIR_OR_FIRE;
     density: Number(0.01..=25.0), ALL;
+    tags: Names, ALL;
+    look: Look, NOT_AIR;
+    texture: Texture, NOT_AIR;
 }
 
 /// The materials that may have an option: in words, and as a test.
@@ -104,6 +107,9 @@ pub enum Slot<'a> {
     Material(&'a mut Option<String>),
     /// With the range of its radius.
     Explosion(&'a mut Option<Explosion>, RangeInclusive<u32>),
+    Names(&'a mut Vec<String>),
+    Look(&'a mut Option<Look>),
+    Texture(&'a mut Option<Texture>),
 }
 
 impl Slot<'_> {
@@ -119,6 +125,9 @@ impl Slot<'_> {
             Self::Tenths(tenths, _) => tenths.is_some(),
             Self::Material(name) => name.is_some(),
             Self::Explosion(explosion, _) => explosion.is_some(),
+            Self::Names(names) => !names.is_empty(),
+            Self::Look(look) => look.is_some(),
+            Self::Texture(texture) => texture.is_some(),
         }
     }
 
@@ -135,6 +144,13 @@ impl Slot<'_> {
                 outside(explosion.radius, range).map(|(radius, allowed)| {
                     (format!("of radius {radius}"), format!("of a radius {allowed}"))
                 })
+            }
+            Self::Names(names) if names.len() > MAX_TAGS => {
+                Some((format!("{} names", names.len()), format!("at most {MAX_TAGS} names")))
+            }
+            Self::Names(names) => {
+                let odd = names.iter().find(|name| name.is_empty() || name.starts_with('#'))?;
+                Some((format!("\"{}\"", brief(odd)), "names that do not start with #".into()))
             }
             _ => None,
         }

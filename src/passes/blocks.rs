@@ -13,7 +13,7 @@ use crate::Bitmap;
 use crate::bitmap::planes::Index;
 use crate::bitmap::throw::Struck;
 use crate::bitmap::{BitGrid, Flags};
-use crate::layout::{MARGIN, Sidecar, TILE, ones};
+use crate::layout::{Color, MARGIN, Sidecar, TILE, ones};
 use crate::rules::{Needs, Params, Rules, Word};
 use fearless_simd::{Level, SimdFrom, u32x8};
 
@@ -64,6 +64,8 @@ pub struct Band<'a> {
     /// In such a pass, the whole world's.
     pub all_strips: &'a [u16],
     pub sidecars: &'a mut [Sidecar],
+    /// Empty in a world without them.
+    pub colors: &'a mut [Color],
     pub lookouts: &'a mut [u32],
     /// A word for each block row, which one pass hands over to the next.
     pub handovers: &'a mut [u32],
@@ -115,6 +117,7 @@ impl Cpu {
         tick: Params,
         mut done: impl FnMut(&'static str),
     ) {
+        bitmap.flags.events.tick = tick.number;
         let simd = if self.plain { None } else { DETECT(Level::new()) };
         for (pass, params) in super::of_tick(needs, tick) {
             match (pass.twin, simd) {
@@ -147,12 +150,14 @@ impl Cpu {
 
         let skipped = (MARGIN - params.shift_y) as usize;
         let mut strips = bands_of(owned, index.strips_per_row(), skipped);
+        let mut colors = bands_of(&mut planes.colors, index.layout.width as usize, skipped);
         let rest = bands_of(&mut planes.sidecars, index.layout.width as usize, skipped)
             .zip(bands_of(&mut planes.lookouts, index.pitch, skipped))
             .zip(bands_of(&mut self.handovers, index.pitch, skipped));
         let mut bands = Vec::new();
         for (row, ((sidecars, lookouts), handovers)) in (0..awake.down).zip(rest) {
             let strips = strips.next().unwrap_or_default();
+            let colors = colors.next().unwrap_or_default();
             if awake.row(row).any(|word| word != 0) {
                 let index = Index { top: (row * TILE) as i32 - params.shift_y as i32, ..index };
                 let band = Band {
@@ -160,6 +165,7 @@ impl Cpu {
                     strips,
                     all_strips,
                     sidecars,
+                    colors,
                     lookouts,
                     handovers,
                     rules,

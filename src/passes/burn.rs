@@ -2,6 +2,7 @@
 
 use super::blocks::Band;
 use super::cells::{busy_lanes, has};
+use crate::EventKind;
 use crate::layout::{PENDING, TILE, TIMER, ones};
 use crate::rules::{EXPLODES, Word, random};
 
@@ -41,6 +42,7 @@ fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
                 band.fuses.light(band.rules, band.params.key, cell, cells.id(bit), PENDING.of(old));
             }
             band.sidecars[at] = PENDING.with(old, 0);
+            band.note(EventKind::Burnt, &cells, x, y, bit);
             band.transform(&mut cells, x, y, bit, PENDING.of(old));
         } else if TIMER.of(old) + 1 < entry.life {
             band.set_sidecar(&mut cells, x, y, bit, TIMER.with(old, TIMER.of(old) + 1));

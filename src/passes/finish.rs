@@ -2,6 +2,7 @@
 
 use super::blocks::Band;
 use super::cells::{busy_lanes, has};
+use crate::EventKind;
 use crate::layout::{ACTED, FROM_LEFT, FROM_RIGHT, TILE, TIMER, ones};
 use crate::rules::Word;
 
@@ -51,6 +52,7 @@ fn settle(band: &mut Band, x: i32, y: i32, grains: u32) {
         if still < entry.life {
             band.set_sidecar(&mut cells, x, y, bit, TIMER.with(sidecar, still));
         } else {
+            band.note(EventKind::Settled, &cells, x, y, bit);
             band.transform(&mut cells, x, y, bit, entry.becomes);
         }
     }

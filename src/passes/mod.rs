@@ -6,6 +6,7 @@ mod blocks;
 mod burn;
 mod cells;
 mod crew;
+mod drain;
 mod fall;
 mod finish;
 mod flight;
@@ -27,6 +28,7 @@ pub use flight::table::THROW;
 pub(crate) use pass::kernel;
 pub use pass::{Buffer, Kernel, Pass, Scope};
 
+use crate::Edges;
 use crate::layout::{Layout, STRIP};
 use crate::rules::{self, Needs};
 use Buffer::*;
@@ -46,7 +48,7 @@ const START: &[Pass] = &[
     // Reactions and fire reach 4 cells, but that is into the next tile's blocks.
     kernel!("react" in "passes/react", List(Awake))
         .reads(&[Outcomes])
-        .writes(&[Strips, Sidecars, Handover, Flags])
+        .writes(&[Strips, Sidecars, Colors, Handover, Flags])
         .twin(Blocks(react::react, react::react))
         // Any partition may go first, or a cell would favour one side by its position.
         .twice(|p| [STRIP * ((p.phase ^ p.key) & 1), (p.phase ^ p.key >> 1) & 1])
@@ -60,19 +62,24 @@ const START: &[Pass] = &[
         .when(|needs, _| needs.ignite),
     kernel!("burn" in "passes/burn", List(Awake))
         .reads(&[Handover])
-        .writes(&[Strips, Sidecars, Flags])
+        .writes(&[Strips, Sidecars, Colors, Flags])
         .twin(Blocks(burn::burn, burn::burn))
         .when(|needs, _| needs.burn),
 ];
 
+const DRAIN: Pass = kernel!("drain" in "passes/drain", List(Awake))
+    .writes(&[Strips, Sidecars, Colors, Flags])
+    .twin(Blocks(drain::drain, drain::drain));
+
 const MOVE: &[Pass] = &[
+    DRAIN.when(|needs, _| needs.open.includes(Edges::TOP | Edges::BOTTOM)),
     // The second fall reaches 16 rows beyond a tile, and the flows 6 more and 16 cells sideways.
     kernel!("fall" in "passes/fall", List(Awake))
-        .writes(&[Strips, Sidecars])
+        .writes(&[Strips, Sidecars, Colors])
         .twin(Blocks(fall::fall, fall::fall))
         .twice(|p| [0, STRIP * p.phase]),
     kernel!("flow" in "passes/flow", List(Awake))
-        .writes(&[Strips, Sidecars, Lookouts, Flags])
+        .writes(&[Strips, Sidecars, Colors, Lookouts, Flags])
         .fills(Shelves)
         .twin(Blocks(flow::flow, flow::flow))
         // Each row moves once a tick; which rows go first rotates, so that none is favoured.
@@ -130,24 +137,25 @@ const MOVE: &[Pass] = &[
         .when(Needs::pools_in),
     kernel!("pool_level" in "passes/pools/level", List(Surfaces))
         .reads(&[Parents, PoolRows, PoolRecords])
-        .writes(&[Strips, Sidecars, Flags])
+        .writes(&[Strips, Sidecars, Colors, Flags])
         .twin(Whole(|cpu, bitmap, params| cpu.pools.level(bitmap, params)))
         .when(Needs::pools_in),
     kernel!("pool_lift" in "passes/pools/lift", Threads(|layout| layout.width))
-        .writes(&[Strips, Sidecars, Flags])
+        .writes(&[Strips, Sidecars, Colors, Flags])
         .twin(Whole(|cpu, bitmap, _| cpu.pools.lift(bitmap)))
         .when(|needs, tick| needs.lids && needs.pools_in(tick)),
 ];
 
 const HARVEST: Pass = kernel!("harvest" in "passes/harvest", List(Awake))
-    .reads(&[Strips, Sidecars, Bodies])
+    .reads(&[Strips, Sidecars, Colors, Bodies])
     .writes(&[Owners, Atlas, Tallies])
     .twin(Whole(harvest::harvest));
 
 const FINISH: &[Pass] = &[
+    DRAIN.in_phases(1..2).when(|needs, _| needs.open.includes(Edges::LEFT | Edges::RIGHT)),
     HARVEST.when(|needs, _| needs.bodies && (needs.react || needs.burn)),
     kernel!("finish" in "passes/finish", List(Awake))
-        .writes(&[Strips, Sidecars, Flags])
+        .writes(&[Strips, Sidecars, Colors, Flags])
         .twin(Blocks(finish::finish, finish::finish)),
 ];
 

@@ -47,7 +47,8 @@ impl Band<'_> {
     #[inline(always)]
     pub fn pick_up(&self, cells: &Cells<u32>, x: i32, y: i32, bit: u32) -> Grain {
         let heading = (cells.from_right >> bit & 1) * LEFT + (cells.from_left >> bit & 1) * RIGHT;
-        Grain { id: cells.id(bit), heading, sidecar: self.sidecar_of(cells, x, y, bit) }
+        let color = self.colors.get(self.index.sidecar(x + bit as i32, y)).copied().unwrap_or(0);
+        Grain { id: cells.id(bit), heading, sidecar: self.sidecar_of(cells, x, y, bit), color }
     }
 
     /// Overwrites a cell, which has then acted.
@@ -60,6 +61,9 @@ impl Band<'_> {
         cells.from_right = with_bit(cells.from_right, bit, grain.heading == LEFT);
         cells.acted |= 1 << bit;
         self.set_sidecar(cells, x, y, bit, grain.sidecar);
+        if let Some(color) = self.colors.get_mut(self.index.sidecar(x + bit as i32, y)) {
+            *color = grain.color;
+        }
     }
 
     /// Swaps the `swap` cells of two rows, as if each were picked up and put down in the other.
@@ -76,6 +80,11 @@ impl Band<'_> {
                 self.sidecars.swap(self.index.sidecar(x, a_y), self.index.sidecar(x, b_y));
             }
         }
+        if !self.colors.is_empty() {
+            for (x, cells) in busy_lanes(swap, x) {
+                self.swap_colors([a_y, b_y].map(|y| self.index.sidecar(x, y)), cells);
+            }
+        }
         for (a, b) in a.ids.iter_mut().zip(&mut b.ids) {
             swap_bits(swap, a, b);
         }
@@ -83,6 +92,25 @@ impl Band<'_> {
         swap_bits(swap, &mut a.from_right, &mut b.from_right);
         swap_bits(swap, &mut a.carries, &mut b.carries);
         (a.acted, b.acted) = (a.acted | swap, b.acted | swap);
+    }
+
+    /// For the block rows that start at these places.
+    #[inline(always)]
+    fn swap_colors(&mut self, [a, b]: [usize; 2], cells: u32) {
+        let (upper, lower) = self.colors.split_at_mut(a.max(b));
+        match upper[a.min(b)..].first_chunk_mut::<32>().zip(lower.first_chunk_mut::<32>()) {
+            // With no branch, this becomes a few vector instructions.
+            Some((a, b)) => (0..32).for_each(|bit| {
+                swap_bits(
+                    u32::from(cells & 1 << bit != 0).wrapping_neg(),
+                    &mut a[bit],
+                    &mut b[bit],
+                );
+            }),
+            None => {
+                ones(cells).for_each(|bit| self.colors.swap(a + bit as usize, b + bit as usize))
+            }
+        }
     }
 }
 

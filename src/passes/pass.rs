@@ -16,6 +16,7 @@ pub enum Buffer {
     Outcomes,
     Strips,
     Sidecars,
+    Colors,
     Lookouts,
     Handover,
     Flags,
@@ -44,6 +45,7 @@ pub enum Buffer {
     Owners,
     Tallies,
     Loads,
+    Heard,
 }
 
 /// What a shader runs over.

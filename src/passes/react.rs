@@ -5,6 +5,7 @@
 
 use super::blocks::Band;
 use super::cells::{Cells, busy_lanes, has, lane_x};
+use crate::EventKind;
 use crate::layout::{FULL, MASS, STRIP, TILE};
 use crate::rules::{LEFT_CELLS, Rules, Word, alike, random};
 
@@ -120,6 +121,7 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
                 let (key, lesser) = (band.params.key ^ random::SHARE, masses[0].min(masses[1]));
                 for ((row, bit, id), mass) in products.into_iter().zip(masses) {
                     if random::roll_share(key, x + bit as i32, y + row as i32, lesser, mass) {
+                        band.note(EventKind::Reacted, &rows[row], x, y + row as i32, bit);
                         band.transform(&mut rows[row], x, y + row as i32, bit, id);
                     }
                     taken[row] |= 1 << bit;

@@ -2,10 +2,16 @@
 
 use super::blocks::Band;
 use super::cells::Cells;
+use crate::EventKind;
 use crate::bitmap::grain::IN_BODY;
 use crate::rules::STATIC;
 
 impl Band<'_> {
+    /// Counts a cell toward an event, before it changes.
+    pub fn note(&self, kind: EventKind, cells: &Cells<u32>, x: i32, y: i32, bit: u32) {
+        self.flags.events.note(kind, self.pick_up(cells, x, y, bit), x + bit as i32, y);
+    }
+
     pub fn transform(&mut self, cells: &mut Cells<u32>, x: i32, y: i32, bit: u32, id: u32) {
         let old = self.pick_up(cells, x, y, bit);
         if old.id == id {

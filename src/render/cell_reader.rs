@@ -4,7 +4,7 @@ use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
 use crate::gpu::{CellBuffers, filled_buffer};
 use crate::{Result, World, WorldView, layout};
 
-/// Lets your own shaders read a GPU world's cells, without knowing how they are stored.
+/// Lets your own shaders read a world's cells, without knowing how they are stored.
 ///
 /// Put [`CellReader::wgsl`] before your shader's source, [`CellReader::layout`] in its pipeline
 /// layout, and [`CellReader::bind_group`] in the pass. The shader can then use:
@@ -33,10 +33,11 @@ pub struct CellReader {
 
 impl CellReader {
     /// A reader for shaders of these `stages`. It takes two storage buffers and one uniform buffer
-    /// from their limits, and stays valid when the world is restored.
+    /// from their limits, and stays valid when the world is restored. Make a new one once a
+    /// [change](crate::Edit::change_materials) has added a material, or changed one's kind.
     ///
     /// # Errors
-    /// [`Error::Unsupported`](crate::Error::Unsupported) for a world on the CPU, or for stages in
+    /// [`Error::Unsupported`](crate::Error::Unsupported) for a CPU world that is not [shown](World::show_on), or for stages in
     /// which the device cannot read storage buffers; or if the device is lost.
     pub fn new(world: &World, stages: wgpu::ShaderStages) -> Result<Self> {
         Self::for_view(&world.view()?, stages)
@@ -49,16 +50,18 @@ impl CellReader {
     pub fn for_view(view: &WorldView, stages: wgpu::ShaderStages) -> Result<Self> {
         view.new_guard().catching(|| {
             // The bind group is the game's to keep, so it cannot wait for the world to need them.
-            Self::unguarded(view, view.cells().sidecars(view.device()), stages)
+            let cells = view.cells();
+            Self::unguarded(view, &cells, cells.sidecars(view.device()), stages)
         })
     }
 
     pub(super) fn unguarded(
         view: &WorldView,
+        CellBuffers { strips, layout: sizes, .. }: &CellBuffers,
         sidecars: &wgpu::Buffer,
         stages: wgpu::ShaderStages,
     ) -> Result<Self> {
-        let (device, CellBuffers { strips, layout: sizes, .. }) = (view.device(), view.cells());
+        let device = view.device();
         let mut numbers =
             vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
         numbers.extend(view.materials().statics().0);

@@ -12,6 +12,7 @@ pub const LIGHT_REACH: u32 = 48;
 // Bits of `Frame::flags`.
 pub const TRANSPARENT_AIR: u32 = 1;
 pub const LINEAR_TARGET: u32 = 2;
+pub const COLORED: u32 = 4;
 
 /// The shader's `Frame`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

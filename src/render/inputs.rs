@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::looks::Looks;
 use super::pipelines::LABEL;
 use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
-use crate::{Result, WorldView};
+use crate::{MaterialSet, Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
 
 /// The part that a renderer keeps from one world to the next.
@@ -40,7 +40,7 @@ impl Inputs {
         let layout = bind_group_layout(
             device,
             ShaderStages::FRAGMENT,
-            &[uniform, uniform, filtering, storage],
+            &[uniform, uniform, filtering, storage, storage],
         );
         Self { layout, frame, looks, sampler }
     }
@@ -49,29 +49,36 @@ impl Inputs {
 /// The groups for one world.
 #[derive(Debug)]
 pub struct Bound {
-    /// By these another world is noticed, or a world's first sidecars or body.
-    extras: [wgpu::Buffer; 2],
+    /// By these another world is noticed, or a world's first sidecars or body, or its new materials.
+    buffers: [wgpu::Buffer; 4],
+    statics: MaterialSet,
+    pub colored: bool,
     pub cells: CellReader,
     pub group: wgpu::BindGroup,
 }
 
 impl Bound {
     pub fn new(view: &WorldView, inputs: &Inputs) -> Result<Self> {
-        let extras @ [sidecars, owners] = view.cells().extras_so_far();
+        let (cells, statics) = (view.cells(), view.materials().statics());
+        let buffers @ [_, sidecars, owners, colors] = cells.so_far();
         let resources = [
             inputs.frame.as_entire_binding(),
             inputs.looks.as_entire_binding(),
             wgpu::BindingResource::Sampler(&inputs.sampler),
             owners.as_entire_binding(),
+            colors.as_entire_binding(),
         ];
         Ok(Self {
-            extras: extras.map(Clone::clone),
-            cells: CellReader::unguarded(view, sidecars, ShaderStages::FRAGMENT)?,
+            buffers: buffers.map(Clone::clone),
+            statics,
+            colored: cells.colors.is_some(),
+            cells: CellReader::unguarded(view, &cells, sidecars, ShaderStages::FRAGMENT)?,
             group: bind_group(view.device(), &inputs.layout, resources),
         })
     }
 
     pub fn is_of(&self, view: &WorldView) -> bool {
-        self.extras.each_ref() == view.cells().extras_so_far()
+        self.buffers.each_ref() == view.cells().so_far()
+            && self.statics == view.materials().statics()
     }
 }

@@ -1,54 +1,44 @@
 //! How a material is drawn, which follows from its definition and never from its name.
 
-use crate::{Kind, Material, Materials};
+use crate::{Kind, Look, Material, Materials};
 
-/// A way of painting, in `shaders/render/styles.wgsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Air,
-    Rock,
-    Timber,
-    Foliage,
-    Gloss,
-    Grains,
-    Liquid,
-    Gas,
-    Fire,
+// Bits of a look's flags.
+pub const GLOWS: u32 = 1;
+/// The material chose its look, so even cells with colours of their own have its pattern.
+pub const CHOSEN: u32 = 2;
+
+/// Its number in the shaders, where air has 0.
+pub fn style(look: Look) -> u32 {
+    look as u32 + 1
 }
 
-impl Style {
-    pub const ALL: [Self; 9] = {
-        use Style::*;
-        [Air, Rock, Timber, Foliage, Gloss, Grains, Liquid, Gas, Fire]
-    };
-
-    fn of(material: &Material) -> Self {
-        let [red, green, blue] = material.color;
-        match material.kind {
-            Kind::Air => Self::Air,
-            Kind::Static if material.flammable && green > red.max(blue) => Self::Foliage,
-            Kind::Static if material.flammable => Self::Timber,
-            Kind::Static if green.min(blue) >= 0xc0 => Self::Gloss,
-            Kind::Static => Self::Rock,
-            Kind::Sand => Self::Grains,
-            Kind::Water | Kind::Oil => Self::Liquid,
-            Kind::Gas => Self::Gas,
-            Kind::Fire => Self::Fire,
-        }
-    }
+fn guess(material: &Material) -> Option<Look> {
+    let [red, green, blue] = material.color;
+    Some(match material.kind {
+        Kind::Air => return None,
+        Kind::Static if material.flammable && green > red.max(blue) => Look::Foliage,
+        Kind::Static if material.flammable => Look::Timber,
+        Kind::Static if green.min(blue) >= 0xc0 => Look::Gloss,
+        Kind::Static => Look::Rock,
+        Kind::Sand => Look::Grains,
+        Kind::Water | Kind::Oil => Look::Liquid,
+        Kind::Gas => Look::Gas,
+        Kind::Fire => Look::Fire,
+    })
 }
 
-/// The shader's `looks`: colour, style, glow and life, by id.
+/// The shader's `looks`: colour, style, flags and life, by id.
 pub type Looks = [[u32; 4]; 256];
 
 pub fn looks(materials: &Materials) -> Looks {
     let mut table = [[0; 4]; 256];
     for (entry, (_, material)) in table.iter_mut().zip(materials.iter()) {
         let [red, green, blue] = material.color;
+        let glows = material.kind == Kind::Fire || material.glows && material.kind != Kind::Air;
         *entry = [
             u32::from_le_bytes([red, green, blue, 0]),
-            Style::of(material) as u32,
-            (material.kind == Kind::Fire || material.glows && material.kind != Kind::Air).into(),
+            material.look.or(guess(material)).map_or(0, style),
+            (u32::from(glows) * GLOWS) | (u32::from(material.look.is_some()) * CHOSEN),
             material.life().unwrap_or(0),
         ];
     }

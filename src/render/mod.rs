@@ -1,4 +1,5 @@
-//! Draws a GPU world into a render pass of yours. No cell goes through the CPU.
+//! Draws a world into a render pass of yours. No cell of a GPU world goes through the CPU, and a CPU world
+//! sends only what changed, once it is [shown](crate::World::show_on) on your device.
 //!
 //! ```no_run
 //! use grainfall::render::{Camera, Options, Renderer};

@@ -41,7 +41,7 @@ impl std::fmt::Debug for Picture {
     }
 }
 
-/// Takes pictures of GPU worlds, with no window. They look as a [`Renderer`] draws them.
+/// Takes pictures of worlds, with no window. They look as a [`Renderer`] draws them.
 #[derive(Debug)]
 pub struct Photographer {
     renderer: Renderer,
@@ -53,7 +53,7 @@ impl Photographer {
     /// A photographer for `world`, and for any other world on `device`.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] for a world on the CPU or on another device; or if the device is lost.
+    /// [`Error::Unsupported`] for a world that is not on `device`; or if the device is lost.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, world: &World) -> Result<Self> {
         let photographer = Self::for_view(&world.view()?)?;
         let guard = &photographer.renderer.guard;

@@ -1,8 +1,9 @@
 //! The drawing shader and its pipelines.
 
-use super::frame::{LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
-use super::looks::Style;
+use super::frame::{COLORED, LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
+use super::looks::{CHOSEN, GLOWS, style};
 use super::{CellReader, Options};
+use crate::Look;
 use crate::gpu::bindings::bind_group_layout;
 use crate::shader::{assemble, wgsl};
 use wgpu::TextureFormat;
@@ -15,16 +16,17 @@ pub const HEADROOM_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 pub const FLIGHT_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 fn source() -> String {
-    let styles = Style::ALL.map(|style| {
-        format!("const {} = {}u;\n", format!("{style:?}").to_uppercase(), style as u32)
-    });
+    let styles = Look::all()
+        .map(|look| format!("const {} = {}u;\n", look.name().to_uppercase(), style(look)));
+    let styles: String = styles.collect();
     let numbers = format!(
         "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
-         const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n"
+         const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n\
+         const COLORED = {COLORED}u;\nconst GLOWS = {GLOWS}u;\nconst CHOSEN = {CHOSEN}u;\nconst AIR = 0u;\n"
     );
     assemble(wgsl!("render/present"), |directive| match directive {
         "import generated/cell_reader" => Some(CellReader::wgsl(0)),
-        "import generated/numbers" => Some(styles.concat() + &numbers),
+        "import generated/numbers" => Some(format!("{styles}{numbers}")),
         _ => None,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::Camera;
 use super::canvas::{Canvas, begin_pass};
-use super::frame::{Frame, LINEAR_TARGET, TRANSPARENT_AIR};
+use super::frame::{COLORED, Frame, LINEAR_TARGET, TRANSPARENT_AIR};
 use super::inputs::{Bound, Inputs};
 use super::looks::{Looks, looks};
 use super::pipelines::Pipelines;
@@ -80,7 +80,7 @@ impl Options {
     }
 }
 
-/// Draws a GPU world through one camera. Its cost and memory follow what is in view, not the world's size.
+/// Draws a world through one camera. Its cost and memory follow what is in view, not the world's size.
 ///
 /// Each frame, call [`prepare`](Self::prepare) after the world's step and then [`draw`](Self::draw)
 /// in your pass. It never submits or waits. For several cameras in one submit, such as a minimap, use
@@ -104,7 +104,7 @@ impl Renderer {
     /// loading. Some drivers compile its shaders only when it first draws.
     ///
     /// # Errors
-    /// For a world on the CPU, options that describe no pass that the device can run, or a device
+    /// For a CPU world that is not [shown](World::show_on), options that describe no pass that the device can run, or a device
     /// that is lost.
     pub fn new(world: &World, options: Options) -> Result<Self> {
         Self::for_view(&world.view()?, options)
@@ -177,11 +177,12 @@ impl Renderer {
         self.follow(view)?;
         let device = &self.guard.device;
         let max_side = device.limits().max_texture_dimension_2d;
-        let Some(frame) = Frame::new(view.grid(), camera, max_side, view.tick(), self.flags) else {
+        let flags = self.flags | (u32::from(self.bound.colored) * COLORED);
+        let Some(frame) = Frame::new(view.grid(), camera, max_side, view.tick(), flags) else {
             return Ok(());
         };
         queue.write_buffer(&self.inputs.frame, 0, bytemuck::bytes_of(&frame));
-        let looks = looks(view.materials());
+        let looks = looks(&view.materials());
         if self.written_looks.as_deref() != Some(&looks) {
             queue.write_buffer(&self.inputs.looks, 0, bytemuck::bytes_of(&looks));
             self.written_looks = Some(Box::new(looks));

@@ -62,6 +62,8 @@ pub const DRY_FADE: i32 = 4;
 
 /// The speed below which a cell may land, and above which a crowd makes unrest.
 pub const CALM: i32 = ONE / 2;
+/// The speed from which being stopped is an event.
+pub const HARD_LANDING: i32 = 2 * ONE;
 /// In 256ths of a node: the fill from which it has pressure, and that below which a flyer is alone.
 pub const DENSE: i32 = 112;
 pub const ALONE: i32 = 40;

@@ -16,7 +16,8 @@ pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
 pub use word::{MAX_LANES, Word};
 
-use crate::{Kind, Material, MaterialId, MaterialSet, Materials};
+use crate::layout::Color;
+use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
 use bytemuck::{Pod, Zeroable};
 
 /// Raised by every release that changes what a tick does. Saves record it.
@@ -58,7 +59,7 @@ pub const SAME_FIRE: u32 = 256;
 
 /// What a pass looks up about one cell's material. As an item of a uniform array, it is a multiple of
 /// 16 bytes.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Entry {
     pub flags: u32,
@@ -99,7 +100,7 @@ impl Entry {
 }
 
 /// What happens when one material meets another.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Outcome {
     /// A [`random::threshold`]; 0 where there is no reaction.
@@ -119,7 +120,7 @@ pub struct Channel {
 macro_rules! selectors {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {
         /// The sets of materials that passes test for.
-        #[derive(Debug)]
+        #[derive(Debug, PartialEq)]
         pub struct Selectors {
             $($(#[$doc])* pub $name: Selector,)*
         }
@@ -187,6 +188,8 @@ pub struct Rules {
     carriers: MaterialSet,
     /// Some static material, or air if there is none.
     pub plug: u32,
+    /// By id.
+    pub textures: Vec<Option<Texture>>,
 }
 
 impl Rules {
@@ -245,17 +248,16 @@ impl Rules {
 
         let mut outcomes = vec![Outcome::default(); count * count];
         let mut pairs = Vec::new();
-        let effective =
-            materials.reactions().iter().filter(|r| r.chance > 0.0 && r.between != r.becomes);
-        for reaction in effective {
-            let between = reaction.between.each_ref().map(|name| id(name));
-            let [a, b] = between.map(|id| usize::from(id.0));
-            let [c, d] = reaction.becomes.each_ref().map(|name| u32::from(id(name).0));
-            let chance = random::threshold(reaction.chance);
+        for pair in materials.pairs.iter().filter(|p| p.chance > 0.0 && p.between != p.becomes) {
+            let [a, b] = pair.between.map(|id| usize::from(id.0));
+            let [c, d] = pair.becomes.map(|id| u32::from(id.0));
+            let chance = random::threshold(pair.chance);
             outcomes[b * count + a] = Outcome { chance, products: d | c << 8 };
             outcomes[a * count + b] = Outcome { chance, products: c | d << 8 };
-            pairs.push(between);
+            pairs.push(pair.between);
         }
+        // With those that are turned off, so that no chance is part of a shader.
+        let named = || materials.pairs.iter().map(|pair| pair.between);
 
         let select = |set| Selector::new(set, count);
         let those = |test: &dyn Fn(&Material) -> bool| select(materials.matching(test));
@@ -287,11 +289,9 @@ impl Rules {
             grains: those(&|m| m.kind == Kind::Sand),
             inertia: those(&|m| m.inertia),
             settles: those(&|m| m.settles_to.is_some()),
-            reacts_first: select(pairs.iter().map(|pair| pair[0]).collect()),
-            reacts_second: select(pairs.iter().map(|pair| pair[1]).collect()),
-            reacts_alone: select(
-                pairs.iter().filter(|[a, b]| a == b).map(|pair| pair[0]).collect(),
-            ),
+            reacts_first: select(named().map(|pair| pair[0]).collect()),
+            reacts_second: select(named().map(|pair| pair[1]).collect()),
+            reacts_alone: select(named().filter(|[a, b]| a == b).map(|pair| pair[0]).collect()),
         };
         let bits = ranks.len().next_power_of_two().trailing_zeros();
         let rank_bits: Vec<_> = (0..bits).map(|bit| those(&|m| rank(m) >> bit & 1 != 0)).collect();
@@ -314,7 +314,37 @@ impl Rules {
             floats,
             carriers: crate::parts::carriers(materials),
             plug: materials.statics().iter().next().map_or(0, |id| id.0.into()),
+            textures: materials.iter().map(|(_, m)| m.texture.clone()).collect(),
         }
+    }
+
+    /// The switches that leave code out of the shaders.
+    pub fn switches(&self) -> [(&'static str, bool); 6] {
+        [
+            ("ANY_TRACKED", !self.is.tracked.is_empty()),
+            ("ANY_DISPLACES", !self.is.displaces.is_empty()),
+            ("ANY_FLOATS", !self.is.floats.is_empty()),
+            ("ANY_VISCOUS", self.entries[..self.count].iter().any(|e| e.pace < random::CERTAIN)),
+            ("ANY_EXPLODES", self.entries.iter().any(|entry| entry.is(EXPLODES))),
+            ("ANY_SETTLES", !self.is.settles.is_empty()),
+        ]
+    }
+
+    /// Whether the same shaders, buffers and cells serve both, so that only the tables can differ.
+    pub fn is_shaped_like(&self, other: &Self) -> bool {
+        (self.count, self.switches()) == (other.count, other.switches())
+            && (&self.is, &self.rank_bits) == (&other.is, &other.rank_bits)
+            && (&self.channels, &self.textures) == (&other.channels, &other.textures)
+    }
+
+    pub fn has_tables_of(&self, other: &Self) -> bool {
+        self.entries == other.entries && self.outcomes == other.outcomes
+    }
+
+    /// The colour of a cell of `id` that is made at a place.
+    #[inline]
+    pub fn dye(&self, id: u32, x: i32, y: i32) -> Color {
+        self.textures[id as usize].as_ref().map_or(0, |texture| texture.at(x, y))
     }
 
     #[inline(always)]

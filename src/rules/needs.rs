@@ -1,7 +1,7 @@
 //! What a world can need, given its materials.
 
 use super::{EXPLODES, INERTIA, RISES, Rules, SAME_FIRE, TRACKED};
-use crate::{MaterialId, MaterialSet};
+use crate::{Edges, MaterialId, MaterialSet};
 
 /// Which optional passes and buffers could change anything, given every material that a world has
 /// been handed and all that those can turn into. Leaving the others out does not affect results.
@@ -24,18 +24,20 @@ pub struct Needs {
     /// How many can be.
     pub budget: u32,
     pub bodies: bool,
+    pub open: Edges,
 }
 
 impl Needs {
     /// Those of a world of air.
-    pub fn with_budget(budget: u32) -> Self {
-        Self { budget, ..Self::default() }
+    pub fn new(budget: u32, open: Edges) -> Self {
+        Self { budget, open, ..Self::default() }
     }
 
     /// All that a world with these rules can ever need, but for flight if no material is made for it.
     pub fn most(rules: &Rules) -> Self {
         let flight = rules.entries.iter().any(|entry| entry.debris != 0);
-        let mut needs = Self { flight, ..Self::default() };
+        let react = !rules.is.reacts_first.is_empty();
+        let mut needs = Self { flight, react, ..Self::default() };
         needs.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
         needs
     }
@@ -76,6 +78,13 @@ impl Needs {
             self.pools = [meets(possible, pooled & !rises), meets(possible, pooled & rises)];
             self.lids = meets(possible, rules.floats);
         }
+    }
+
+    /// Those of the same world under other rules.
+    pub fn under(mut self, rules: &Rules) -> Self {
+        let possible = std::mem::take(&mut self.possible);
+        self.admit(rules, possible);
+        self
     }
 
     /// Allows for cells being thrown, and for bodies, which throw what they push aside.

@@ -45,8 +45,8 @@ pub struct Params {
     pub budget: u32,
     /// What a launch is for: a `Cause`.
     pub cause: u32,
-    /// Where the counters of its edit's report start.
-    pub report: u32,
+    /// The bits of the world's open `Edges`.
+    pub open: u32,
 }
 
 impl Params {
@@ -60,6 +60,7 @@ impl Params {
             ignite: needs.ignite.into(),
             pools: needs.pools_in(tick as u32).into(),
             budget: needs.budget,
+            open: needs.open.0.into(),
             ..Self::default()
         }
     }

@@ -1,13 +1,15 @@
-//! Moves a snapshot to another registry, matching materials by name.
+//! Moves a world to another registry, matching materials by name.
 
 use super::rows;
+use crate::bitmap::bodies::Cells;
 use crate::bodies::BodyId;
+use crate::cell::Tally;
 use crate::edit::{Action, BodyEdit};
 use crate::layout::TIMER;
 use crate::parts::Column;
 use crate::rules::bodies::WADER;
 use crate::rules::flight::{SHOWN, SPENT};
-use crate::rules::{FLIES, STATIC};
+use crate::rules::{FLIES, Rules, STATIC};
 use crate::{Bitmap, Cell, Edit, Error, MaterialId, MaterialSet, Materials, Result, Snapshot};
 
 impl Snapshot {
@@ -23,13 +25,35 @@ impl Snapshot {
         if old == materials {
             return Ok(self);
         }
-        let ids = old.iter().map(|(_, material)| materials.id(&material.name)).collect();
-        let names = Names { old, new: materials, ids };
+        // An edit may name a material that a change still to come adds, and new ones take the next ids.
+        let [mut before, mut after] = [old.clone(), materials.clone()];
+        let mut changes =
+            Vec::from_iter(self.edits.iter().filter(|one| one.edit.new_materials().is_some()));
+        changes.sort_by_key(|change| change.ticks.start);
+        for new in changes.iter().filter_map(|change| change.edit.new_materials()) {
+            (before, after) = (before.changed_to(new)?, after.changed_to(new)?);
+        }
+        let (names, later) = (Names::new(old, materials), Names::new(&before, &after));
         for scheduled in &mut self.edits {
-            names.edit(&mut scheduled.edit)?;
+            later.edit(&mut scheduled.edit)?;
         }
         self.bitmap = names.bitmap(&self.bitmap)?;
         Ok(self)
+    }
+}
+
+impl Bitmap {
+    /// Does what [`Edit::change_materials`] says, or else nothing.
+    pub(crate) fn change_materials(&mut self, new: &Materials) -> Result<()> {
+        let materials = self.materials.changed_to(new)?;
+        let rules = Rules::new(&materials);
+        if rules.is_shaped_like(&self.rules) {
+            (self.materials, self.rules) = (materials, rules.into());
+            self.repaint_all();
+        } else {
+            *self = Names::new(&self.materials, &materials).bitmap(self)?;
+        }
+        Ok(())
     }
 }
 
@@ -40,7 +64,11 @@ struct Names<'a> {
     ids: Vec<Option<MaterialId>>,
 }
 
-impl Names<'_> {
+impl<'a> Names<'a> {
+    fn new(old: &'a Materials, new: &'a Materials) -> Self {
+        Self { old, new, ids: old.iter().map(|(_, material)| new.id(&material.name)).collect() }
+    }
+
     fn id(&self, old: MaterialId) -> Result<MaterialId> {
         let name = &self.old.get(old).ok_or(Error::UnregisteredId(old))?.name;
         self.ids[usize::from(old.0)].ok_or_else(|| Error::Material {
@@ -65,14 +93,17 @@ impl Names<'_> {
     fn edit(&self, edit: &mut Edit) -> Result<()> {
         edit.replaces = self.set(edit.replaces);
         match &mut edit.action {
-            Action::Paint { material, .. } | Action::SetMass { if_air: material, .. } => {
+            Action::Paint { material, .. }
+            | Action::SetMass { if_air: material, .. }
+            | Action::Give { material, .. } => {
                 *material = self.id(*material)?;
             }
             Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
                 let cells = stamp.cells.iter().map(|&(id, mass)| Ok((self.id(id)?, mass)));
                 stamp.cells = cells.collect::<Result<_>>()?;
             }
-            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } | Action::Body(_) => {}
+            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => {}
+            Action::Body(_) | Action::Take { .. } | Action::Materials(_) => {}
         }
         Ok(())
     }
@@ -85,7 +116,9 @@ impl Names<'_> {
             let Some(values) = column.values(cell.material) else { continue };
             (column.part.set)(&mut cell, (column.part.get)(&was).min(*values.end()));
         }
-        Ok(cell)
+        let life = self.new.get(cell.material).and_then(|m| m.life().or(m.settle_after_ticks));
+        let timer = cell.timer.min(life.map_or(0, |ticks| ticks - 1) as u16);
+        Ok(Cell { timer, color: was.color, ..cell })
     }
 
     /// For a `new` bitmap that has its cells.
@@ -102,7 +135,7 @@ impl Names<'_> {
             };
             let words: Vec<u32> = cells.words().iter().map(word).collect::<Result<_>>()?;
             new.bodies.table.set(body, Some(*slot));
-            new.bodies.fill(body, words.into());
+            new.bodies.fill(body, Cells::new(words, cells.colors()));
         }
         for (at, owner) in old.bodies.owners.iter() {
             new.own(BodyId(owner.number() as u16), at);
@@ -113,6 +146,15 @@ impl Names<'_> {
     fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
         let mut new = Bitmap::new(old.grid(), self.new.clone()).with_seed(old.seed());
         new.tick = old.tick();
+        if old.planes.is_colored() {
+            new.planes.provide_colors();
+        }
+        let mut lost = Tally::new(self.new.count());
+        for (sums, id) in old.flags.events.lost().0.into_iter().zip(&self.ids) {
+            id.iter().for_each(|id| lost.0[usize::from(id.0)] = sums);
+        }
+        new.flags.events.set_lost(&lost);
+        new.set_open_edges(old.open_edges());
         let (sidecars, mut row) = (Vec::from_iter(Column::sidecars(self.new)), Vec::new());
         for y in 0..old.grid().height() {
             rows::read(old, y, &mut row);

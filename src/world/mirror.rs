@@ -2,7 +2,7 @@
 
 use crate::bitmap::BitGrid;
 use crate::bitmap::throw::Struck;
-use crate::cell::Tally;
+use crate::cell::Turnover;
 use crate::edit::{Brush, Mode, Stroke};
 use crate::gpu::{Packet, put_tile};
 use crate::layout::TILE;
@@ -71,7 +71,10 @@ impl Mirror {
         clip: Rect,
         only: impl Fn([u32; 2]) -> bool,
     ) {
-        let mut unused = Tally::new(bitmap.materials().count());
+        if edit.new_materials().is_some() {
+            bitmap.stir_all();
+        }
+        let mut unused = Turnover::new(bitmap.materials().count());
         let strokes = edit.strokes(bitmap.materials(), clip, bitmap.seed(), tick);
         for mut stroke in strokes.into_iter().filter(|stroke| only(stroke.tile)) {
             if stroke.brush.mode == Mode::Force {
@@ -80,7 +83,10 @@ impl Mirror {
             if !self.whole.get(stroke.tile[0], stroke.tile[1]) {
                 stroke.brush = self.among_statics(stroke.brush);
             }
-            bitmap.apply_stroke(&stroke, &mut unused);
+            // How far a limit goes depends on cells that the mirror may lack.
+            if !stroke.brush.mode.is_measured() {
+                bitmap.apply_stroke(&stroke, &mut unused);
+            }
             bitmap.flags.stirred[0].set(stroke.tile[0], stroke.tile[1]);
         }
     }

@@ -1,6 +1,7 @@
 //! A running world, on either backend.
 
 mod bodies;
+mod change;
 mod mirror;
 mod on_cpu;
 mod on_gpu;
@@ -16,12 +17,13 @@ pub use options::WorldOptions;
 pub use results::{EditId, PassTime, Removal, Stats};
 pub use view::WorldView;
 
+use crate::edit::check_all;
 use crate::error::check_range;
-use crate::gpu::{GpuEngine, Sizes};
+use crate::gpu::{Extras, GpuEngine, Sizes};
 use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
 use crate::rules::{Needs, Rules};
 use crate::{
-    Bitmap, ChunkPos, Edit, Error, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
+    Bitmap, ChunkPos, Edit, Error, Event, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
 };
 use on_cpu::OnCpu;
 use on_gpu::OnGpu;
@@ -31,7 +33,8 @@ use state::State;
 ///
 /// Each frame: [`collect`](Self::collect), read the [`mirror`](Self::mirror), [`edit`](Self::edit),
 /// [`step`](Self::step) into your encoder, draw, and submit. Only calls with `wait` in their names
-/// wait for the GPU. Worlds can share a device, and one may be dropped at any time.
+/// wait for the GPU, and the rare edit that takes [other shaders](Edit::change_materials). Worlds can share
+/// a device, and one may be dropped at any time.
 ///
 /// ```
 /// use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Shape, World};
@@ -47,6 +50,7 @@ pub struct World {
     state: State,
     backend: Backend,
     recording: Option<Vec<ScheduledEdit>>,
+    materials_changed: bool,
 }
 
 enum Backend {
@@ -84,9 +88,11 @@ impl World {
         let start = start.into();
         Self::check_fits(device, start.bitmap.grid(), start.bitmap.materials())?;
         let mut state = first_state(start, &options)?;
-        let engine = GpuEngine::new(device, queue, &state.bitmap)?;
-        let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state, &options.watched)?));
-        Ok(Self { state, backend, recording: None })
+        let sizes = Sizes::of(&state.bitmap, options.events);
+        sizes.check_fits(state.needs, &device.limits())?;
+        let engine = GpuEngine::new(device, queue, &state.bitmap, sizes)?;
+        let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state)?));
+        Ok(Self { state, backend, recording: None, materials_changed: false })
     }
 
     /// Runs a world on the CPU, with the vector instructions that it has and, with the `threads`
@@ -114,7 +120,7 @@ impl World {
     pub fn on_cpu_with(start: impl Into<Snapshot>, options: WorldOptions) -> Result<Self> {
         let state = first_state(start.into(), &options)?;
         let backend = Backend::Cpu(Box::new(OnCpu::new(&state, options.plain_cpu)));
-        Ok(Self { state, backend, recording: None })
+        Ok(Self { state, backend, recording: None, materials_changed: false })
     }
 
     /// Says, without allocating anything, whether a device can hold a world.
@@ -122,7 +128,7 @@ impl World {
     /// # Errors
     /// [`Error::TooLargeForDevice`] if it cannot.
     pub fn check_fits(device: &wgpu::Device, grid: Grid, materials: &Materials) -> Result<()> {
-        Sizes::new(grid, materials)
+        Sizes::new(grid, materials, Extras::default())
             .check_fits(Needs::most(&Rules::new(materials)), &device.limits())
     }
 
@@ -152,16 +158,37 @@ impl World {
     /// If it names an unregistered material or a body that is gone, or is past the
     /// [`limits`](crate::limits).
     pub fn edit(&mut self, edit: Edit) -> Result<EditId> {
-        self.admit(&edit, true)?;
+        self.admit()?;
+        edit.check(self.materials())?;
+        edit.body_edit().map_or(Ok(()), |edit| self.body_table().check(edit))?;
+        if let Some(new) = edit.new_materials() {
+            check_all(
+                &self.state.schedule.remaining(self.tick()),
+                &self.materials().changed_to(new)?,
+            )?;
+        }
         let (id, tick) = (self.state.next_edit.take(), self.tick());
-        if let Some(recording) = &mut self.recording {
-            recording.push(ScheduledEdit::new(edit.clone(), tick..tick.saturating_add(1)));
+        let copy = self.recording.is_some().then(|| edit.clone());
+        self.apply(id, edit)?;
+        if let Some((recording, edit)) = self.recording.as_mut().zip(copy) {
+            recording.push(ScheduledEdit::new(edit, tick..tick.saturating_add(1)));
+        }
+        Ok(id)
+    }
+
+    /// For an edit that has been checked.
+    fn apply(&mut self, id: EditId, edit: Edit) -> Result<()> {
+        self.provide_for(&edit)?;
+        // To a backend, a change of materials is an edit that wakes every tile.
+        let wakes = edit.new_materials().map(|new| self.change_materials(new)).transpose()?;
+        if wakes == Some(false) && !edit.reported {
+            return Ok(());
         }
         match &mut self.backend {
             Backend::Cpu(cpu) => cpu.edit(&mut self.state, id, &edit),
             Backend::Gpu(gpu) => gpu.edit(&mut self.state, id, edit),
         }
-        Ok(id)
+        Ok(())
     }
 
     /// Whether it keeps a copy of all that is given to [`edit`](Self::edit), by you or on your behalf, as
@@ -179,8 +206,15 @@ impl World {
     ///
     /// # Errors
     /// As for [`edit`](Self::edit).
-    pub fn schedule(&mut self, scheduled: ScheduledEdit) -> Result<()> {
-        self.admit(&scheduled.edit, false)?;
+    pub fn schedule(&mut self, mut scheduled: ScheduledEdit) -> Result<()> {
+        self.admit()?;
+        scheduled.ticks.start = scheduled.ticks.start.max(self.tick());
+        // Only a change of materials can make one edit's soundness depend on another.
+        let alone =
+            self.state.schedule.next_change().is_none() && scheduled.edit.new_materials().is_none();
+        let others = if alone { Vec::new() } else { self.state.schedule.remaining(self.tick()) };
+        check_all(others.iter().chain([&scheduled]), self.materials())?;
+        self.provide_for(&scheduled.edit)?;
         self.state.schedule.add(self.state.next_edit.take(), scheduled, self.state.clock.tick);
         Ok(())
     }
@@ -191,15 +225,21 @@ impl World {
         self.state.schedule.unfinished(self.state.clock.tick)
     }
 
-    /// Which bodies there will be is known only for an edit that is made `now`.
-    fn admit(&mut self, edit: &Edit, now: bool) -> Result<()> {
+    /// Whether there is room for another edit.
+    fn admit(&mut self) -> Result<()> {
         self.absorb()?;
-        edit.check(self.materials())?;
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
         let pending = unfinished + self.state.schedule.len() + self.state.reports.len();
-        check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)?;
-        if let Some(edit) = edit.body_edit().filter(|_| now) {
-            self.body_table().check(edit)?;
+        check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)
+    }
+
+    /// Gives the world the passes and the buffers that an edit needs.
+    fn provide_for(&mut self, edit: &Edit) -> Result<()> {
+        if edit.colors() && !self.mirror().planes.is_colored() {
+            self.rebuild(|bitmap| {
+                bitmap.admit_colors(edit);
+                Ok(())
+            })?;
         }
         let needs = self.state.needs_with(edit);
         if needs != self.state.needs {
@@ -217,7 +257,8 @@ impl World {
     ///
     /// Submit a world's steps in the order that you recorded them. If you drop the encoder instead,
     /// or wgpu rejects the submit for an invalid command of yours, the next `step`, `collect` or
-    /// `wait` undoes the step: its ticks never happened, and its edits are queued again.
+    /// `wait` undoes the step: its ticks never happened, and its edits are queued again. A change of
+    /// materials stands, and a step that comes to one which takes other shaders submits itself.
     ///
     /// # Errors
     /// If more than [`MAX_TICKS_PER_STEP`](crate::limits::MAX_TICKS_PER_STEP) would have to be
@@ -227,10 +268,21 @@ impl World {
         encoder: impl Into<Option<&'a mut wgpu::CommandEncoder>>,
         ticks: u64,
     ) -> Result<()> {
-        match &mut self.backend {
-            Backend::Cpu(cpu) => cpu.step(&mut self.state, ticks, |_| {}),
-            Backend::Gpu(gpu) => gpu.step(&mut self.state, encoder.into(), ticks),
+        let mut encoder = encoder.into();
+        let mut run = |Self { state, backend, .. }: &mut Self, ticks, own: bool| match backend {
+            Backend::Cpu(cpu) => cpu.step(state, ticks, |_| {}),
+            Backend::Gpu(gpu) => gpu.step(state, encoder.as_deref_mut().filter(|_| !own), ticks),
+        };
+        if ticks == 0 || self.state.schedule.next_change().is_none() {
+            return run(self, ticks, false);
         }
+        self.collect()?;
+        let end = self.state.end_of_step(ticks)?;
+        let own = self.will_rebuild(end);
+        if own {
+            self.wait()?;
+        }
+        self.run_in_parts(end, |world, ticks| run(world, ticks, own))
     }
 
     /// Brings the mirror up to date with whatever the GPU has finished. Collecting late or seldom
@@ -266,13 +318,14 @@ impl World {
         &self.state.bitmap
     }
 
-    /// Sets the regions in which the mirror holds every cell. They are rounded out to whole tiles,
-    /// and only tiles that change are read back.
+    /// Sets the regions that have [events](Self::take_events) of their own, and in which the mirror
+    /// holds every cell. For that they are rounded out to whole tiles, and only tiles that change are read back.
     ///
     /// # Errors
     /// If there are more than [`MAX_WATCHED_REGIONS`].
     pub fn watch(&mut self, regions: &[Rect]) -> Result<()> {
         check_watched(regions)?;
+        regions.clone_into(&mut self.state.watched);
         if let Backend::Gpu(gpu) = &mut self.backend {
             gpu.watch(regions);
         }
@@ -302,6 +355,15 @@ impl World {
     /// The reports of [reported](Edit::reported) edits that have come in, in order.
     pub fn take_removals(&mut self) -> Vec<Removal> {
         self.state.reports.take()
+    }
+
+    /// What has happened in the steps that have been collected, in a world made
+    /// [with events](WorldOptions::with_events). The same steps give the same on both backends.
+    ///
+    /// A step has at most [`MAX_EVENTS`](crate::limits::MAX_EVENTS), the whole world's first and then each
+    /// region's. The last 65,536 wait to be taken.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.state.events.drain(..).collect()
     }
 
     /// Whether the world is known to be at rest, with its mirror current and no edit still to come.
@@ -345,49 +407,42 @@ impl World {
         waited.and(taken.ok_or(Error::StepNotSubmitted))
     }
 
-    /// Goes back to a snapshot, keeping the buffers, pipelines, views and watched regions. The mirror
-    /// shows it at once, and chunks that hold or held static cells become dirty. Reports and
-    /// snapshots still on their way are dropped. Submit or drop any encoder with a step in it first.
-    ///
-    /// # Errors
-    /// If the snapshot has another grid or other materials, which takes a new world.
-    pub fn restore(&mut self, snapshot: impl Into<Snapshot>) -> Result<()> {
-        let (snapshot, old) = (snapshot.into(), &self.state.bitmap);
-        if snapshot.bitmap.grid() != old.grid() || snapshot.bitmap.materials() != old.materials() {
-            return Err(Error::SnapshotMismatch);
-        }
-        let mut state = State {
-            sleeping: self.state.sleeping,
-            stats: self.state.stats,
-            ..State::new(snapshot, self.state.next_edit)?
-        };
-        self.gpu().map_or(Ok(()), |gpu| gpu.engine.check_fits(state.needs))?;
-        let statics = old.selector(old.materials().statics());
-        for (x, y) in old.planes.block_rows() {
-            state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, x, y));
-        }
-        old.flags.dirty.iter().for_each(|(x, y)| state.bitmap.flags.dirty.set(x, y));
-        match &mut self.backend {
-            Backend::Cpu(cpu) => cpu.restore(&state),
-            Backend::Gpu(gpu) => gpu.restore(&mut state)?,
-        }
-        self.state = state;
-        Ok(())
-    }
-
     /// What the world has cost on the GPU.
     pub fn stats(&self) -> Stats {
         self.state.stats
     }
 
+    /// Lets a CPU world be [drawn](crate::render) on a device. From now on each step sends it the tiles
+    /// that changed, in a submit of its own. For a world that is already there, this does nothing.
+    ///
+    /// # Errors
+    /// If the world is on another device, or too large for this one.
+    pub fn show_on(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<()> {
+        match (self.known_view().map(|view| view.device() == device), &mut self.backend) {
+            (Some(true), _) => Ok(()),
+            (None, Backend::Cpu(cpu)) => cpu.show_on(device, queue, &mut self.state),
+            _ => Err(Error::Unsupported("the world is on another device".into())),
+        }
+    }
+
     /// A handle with which another thread can draw this world.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] for a world on the CPU.
+    /// [`Error::Unsupported`] for a world on the CPU that is not [shown](Self::show_on).
     pub fn view(&self) -> Result<WorldView> {
-        self.gpu().map(|gpu| gpu.view.clone()).ok_or_else(|| {
-            Error::Unsupported("shaders cannot read a world on the CPU; use World::on_gpu".into())
+        self.known_view().cloned().ok_or_else(|| {
+            Error::Unsupported(
+                "shaders cannot read a world on the CPU; use World::show_on or World::on_gpu"
+                    .into(),
+            )
         })
+    }
+
+    fn known_view(&self) -> Option<&WorldView> {
+        match &self.backend {
+            Backend::Cpu(cpu) => cpu.view(),
+            Backend::Gpu(gpu) => Some(&gpu.view),
+        }
     }
 
     /// Learns of dropped steps and failures, without polling the device.
@@ -406,9 +461,14 @@ impl World {
     }
 }
 
-fn first_state(start: Snapshot, options: &WorldOptions) -> Result<State> {
+fn first_state(mut start: Snapshot, options: &WorldOptions) -> Result<State> {
     check_watched(&options.watched)?;
-    Ok(State { sleeping: options.sleeping, ..State::new(start, EditId::FIRST)? })
+    if options.colors {
+        start.bitmap.planes.provide_colors();
+    }
+    let (sleeping, listening, watched) =
+        (options.sleeping, options.events, options.watched.clone());
+    Ok(State { sleeping, listening, watched, ..State::new(start, EditId::FIRST)? })
 }
 
 fn check_watched(regions: &[Rect]) -> Result<()> {

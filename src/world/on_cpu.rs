@@ -1,26 +1,56 @@
 //! Drives a world on the CPU, where every call does its work at once.
 
 use super::state::State;
-use super::{EditId, Removal};
+use super::{EditId, Removal, WorldView};
+use crate::gpu::Display;
 use crate::passes::Cpu;
 use crate::{Edit, Result, Snapshot};
 
-pub struct OnCpu(Cpu);
+pub struct OnCpu {
+    cpu: Cpu,
+    shown: Option<(Display, WorldView)>,
+}
 
 impl OnCpu {
     pub fn new(state: &State, plain: bool) -> Self {
-        Self(Cpu::new(&state.bitmap, plain))
+        Self { cpu: Cpu::new(&state.bitmap, plain), shown: None }
     }
 
     /// Starts again from a new `state`.
-    pub fn restore(&mut self, state: &State) {
-        *self = Self::new(state, self.0.is_plain());
+    pub fn restore(&mut self, state: &mut State) -> Result<()> {
+        self.show_afresh(state)?;
+        self.cpu = Cpu::new(&state.bitmap, self.cpu.is_plain());
+        Ok(())
+    }
+
+    pub fn view(&self) -> Option<&WorldView> {
+        self.shown.as_ref().map(|(_, view)| view)
+    }
+
+    pub fn show_on(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        state: &mut State,
+    ) -> Result<()> {
+        let display = Display::new(device, queue, &state.bitmap)?;
+        let view = WorldView::new(&display.guard, &display.cells, &state.bitmap);
+        self.shown = Some((display, view));
+        self.show_afresh(state).inspect_err(|_| self.shown = None)
+    }
+
+    fn show_afresh(&mut self, state: &mut State) -> Result<()> {
+        if let Some((display, view)) = &mut self.shown {
+            state.stats.shown_bytes += display.reset(&mut state.bitmap)?;
+            view.follow(&display.cells, &state.bitmap);
+        }
+        Ok(())
     }
 
     pub fn edit(&mut self, state: &mut State, id: EditId, edit: &Edit) {
-        let amounts = state.bitmap.apply_checked(edit);
+        let turnover = state.bitmap.apply_checked(edit);
         if edit.reported {
-            state.reports.add(Removal { edit: id, tick: state.clock.tick, amounts });
+            state.reports.add(Removal::new(id, state.clock.tick, &turnover));
         }
     }
 
@@ -32,6 +62,9 @@ impl OnCpu {
         mut done: impl FnMut(&'static str),
     ) -> Result<()> {
         let end = state.end_of_step(ticks)?;
+        if state.listening {
+            state.bitmap.flags.events.listen(&state.watched, state.bitmap.rules.count);
+        }
         loop {
             if state.bitmap.is_at_rest() {
                 state.sleep_until(end);
@@ -42,16 +75,18 @@ impl OnCpu {
                 break;
             }
             for (id, edit) in state.schedule.due(tick) {
-                let amounts = state.bitmap.apply_checked(edit);
+                let turnover = state.bitmap.apply_checked(edit);
                 if edit.reported {
-                    state.reports.add(Removal { edit: id, tick, amounts });
+                    state.reports.add(Removal::new(id, tick, &turnover));
                 }
                 done("edit");
             }
             let tick = state.advance();
-            self.0.tick(&mut state.bitmap, state.needs, tick, &mut done);
+            self.cpu.tick(&mut state.bitmap, state.needs, tick, &mut done);
         }
         state.schedule.forget(end);
+        let events = state.bitmap.flags.events.take(end);
+        state.add_events(events);
         if let Some(question) = state.take_question(end) {
             state.answers.push_back(state.bitmap.answer(&question));
             done("weigh");
@@ -59,6 +94,10 @@ impl OnCpu {
         if std::mem::take(&mut state.snapshot_wanted) {
             let (bitmap, edits) = (state.bitmap.clone(), state.schedule.remaining(end));
             state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
+        }
+        if let Some((display, view)) = &mut self.shown {
+            state.stats.shown_bytes += display.update(&mut state.bitmap)?;
+            view.set_tick(end);
         }
         Ok(())
     }

@@ -21,11 +21,13 @@ pub struct WorldOptions {
     pub(super) sleeping: bool,
     pub(super) watched: Vec<Rect>,
     pub(super) plain_cpu: bool,
+    pub(super) events: bool,
+    pub(super) colors: bool,
 }
 
 impl Default for WorldOptions {
     fn default() -> Self {
-        Self { sleeping: true, watched: Vec::new(), plain_cpu: false }
+        Self { sleeping: true, watched: Vec::new(), plain_cpu: false, events: false, colors: false }
     }
 }
 
@@ -39,6 +41,17 @@ impl WorldOptions {
     /// with no wait for a readback.
     pub fn with_watched(self, regions: &[Rect]) -> Self {
         Self { watched: regions.to_vec(), ..self }
+    }
+
+    /// Whether it counts what happens, for [`World::take_events`](crate::World::take_events).
+    pub fn with_events(self, events: bool) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Whether it has room for [colours](crate::Cell::color) even if it starts with none. Otherwise its
+    /// first edit with a colour waits for the device, and compiles the shaders again.
+    pub fn with_colors(self, colors: bool) -> Self {
+        Self { colors, ..self }
     }
 
     /// Whether a CPU world runs on the [plain twin](crate::World::on_plain_cpu).

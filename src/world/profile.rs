@@ -25,9 +25,9 @@ impl World {
         };
         self.wait()?;
         let end = self.state.end_of_step(ticks)?;
-        let state = &mut self.state;
-        match &mut self.backend {
+        self.run_in_parts(end, |Self { state, backend, .. }, ticks| match backend {
             Backend::Gpu(gpu) => {
+                let end = state.clock.tick + ticks;
                 while state.clock.tick < end {
                     gpu.timer = Some(Timer::new(&gpu.engine.guard)?);
                     let stop = end.min(state.clock.tick.saturating_add(TICKS_PER_TIMER));
@@ -38,14 +38,15 @@ impl World {
                     let timed = timer.map_or(Ok(Vec::new()), |timer| timer.wait_times(guard))?;
                     timed.into_iter().for_each(|(pass, time)| add(pass, time));
                 }
+                Ok(())
             }
             Backend::Cpu(cpu) => {
                 let mut last = Instant::now();
                 cpu.step(state, ticks, |pass| {
                     add(pass, std::mem::replace(&mut last, Instant::now()).elapsed())
-                })?;
+                })
             }
-        }
+        })?;
         Ok(times)
     }
 }

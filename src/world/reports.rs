@@ -1,7 +1,6 @@
 //! The removal reports that the game has yet to take.
 
 use super::{EditId, Removal};
-use crate::Amount;
 use std::collections::HashMap;
 
 /// With this many waiting, an edit that reports again adds to its last report. A scheduled edit can
@@ -22,9 +21,7 @@ impl Reports {
 
     pub fn add(&mut self, report: Removal) {
         match self.latest.get(&report.edit) {
-            Some(&at) if self.waiting.len() >= SEPARATE_REPORTS => {
-                add_amounts(&mut self.waiting[at].amounts, report.amounts);
-            }
+            Some(&at) if self.waiting.len() >= SEPARATE_REPORTS => self.waiting[at].absorb(report),
             _ => {
                 self.latest.insert(report.edit, self.waiting.len());
                 self.waiting.push(report);
@@ -34,18 +31,5 @@ impl Reports {
 
     pub fn take(&mut self) -> Vec<Removal> {
         std::mem::take(self).waiting
-    }
-}
-
-/// Keeps `sum` in order of id.
-pub fn add_amounts(sum: &mut Vec<Amount>, more: Vec<Amount>) {
-    for amount in more {
-        match sum.binary_search_by_key(&amount.material, |known| known.material) {
-            Ok(at) => {
-                sum[at].cells += amount.cells;
-                sum[at].mass += amount.mass;
-            }
-            Err(at) => sum.insert(at, amount),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The edits still to come, arranged so that a tick's cost does not grow with how many there are.
 
-use crate::{Edit, EditId, ScheduledEdit};
+use crate::{Edit, EditId, Materials, ScheduledEdit};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub struct Schedule {
     running: BTreeSet<EditId>,
     /// All of them, by their end. They are kept until no step that applied them can be undone.
     ends: BTreeSet<(u64, EditId)>,
+    /// The changes of materials that are yet to be made, by their one tick.
+    changes: BTreeSet<(u64, EditId)>,
 }
 
 impl Schedule {
@@ -23,6 +25,7 @@ impl Schedule {
         edit.ticks.start = edit.ticks.start.max(now);
         if !edit.ticks.is_empty() {
             self.waiting.insert((edit.ticks.start, id));
+            self.changes.extend(edit.edit.new_materials().map(|_| (edit.ticks.start, id)));
             self.ends.insert((edit.ticks.end, id));
             self.edits.insert(id, edit);
         }
@@ -44,6 +47,36 @@ impl Schedule {
         }
         self.running.retain(|key| self.edits[key].ticks.end > tick);
         self.running.iter().map(|&key| (key, &self.edits[&key].edit))
+    }
+
+    /// Like [`due`](Self::due), but they are then no longer due in that tick, even after a rewind.
+    pub fn take_due(&mut self, tick: u64) -> Vec<(EditId, Edit)> {
+        let due = Vec::from_iter(self.due(tick).map(|(id, edit)| (id, edit.clone())));
+        for &(id, _) in &due {
+            self.running.remove(&id);
+            self.changes.remove(&(tick, id));
+            if let Some(edit) = self.edits.remove(&id) {
+                self.ends.remove(&(edit.ticks.end, id));
+                self.add(id, edit, tick + 1);
+            }
+        }
+        due
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Edit) -> bool) {
+        let kept = std::mem::take(self).edits.into_iter().filter(|(_, one)| keep(&one.edit));
+        kept.for_each(|(id, edit)| self.add(id, edit, 0));
+    }
+
+    /// In order, each with its tick.
+    pub fn changes(&self) -> impl Iterator<Item = (u64, &Materials)> {
+        self.changes
+            .iter()
+            .filter_map(|(tick, id)| Some((*tick, self.edits[id].edit.new_materials()?)))
+    }
+
+    pub fn next_change(&self) -> Option<u64> {
+        self.changes.first().map(|&(tick, _)| tick)
     }
 
     pub fn rewind(&mut self) {

@@ -5,13 +5,17 @@ use super::schedule::Schedule;
 use super::{EditId, Stats};
 use crate::bitmap::bodies::{Answer, Question};
 use crate::bitmap::planes::by_material;
+use crate::edit::check_all;
 use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
 use crate::passes;
 use crate::rules::bodies::WADER;
 use crate::rules::{Needs, Params};
-use crate::{Bitmap, Edit, MaterialId, MaterialSet, Result, Snapshot};
+use crate::{Bitmap, Edit, Event, MaterialId, MaterialSet, Rect, Result, Snapshot};
 use std::collections::VecDeque;
+
+/// With this many waiting to be taken, the oldest are dropped.
+const MOST_EVENTS: usize = 1 << 16;
 
 /// Where a world has got to.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +33,11 @@ pub struct State {
     pub schedule: Schedule,
     pub sleeping: bool,
     pub reports: Reports,
+    /// In cells.
+    pub watched: Vec<Rect>,
+    /// Whether the game wants events.
+    pub listening: bool,
+    pub events: VecDeque<Event>,
     pub snapshot_wanted: bool,
     pub snapshot: Option<Snapshot>,
     pub stats: Stats,
@@ -45,10 +54,11 @@ impl State {
     ) -> Result<Self> {
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
-        let mut needs = Needs::with_budget(bitmap.flight.budget);
+        check_all(&edits, bitmap.materials())?;
+        let mut needs = Needs::new(bitmap.flight.budget, bitmap.open_edges());
         needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
         for scheduled in edits {
-            scheduled.edit.check(bitmap.materials())?;
+            bitmap.admit_colors(&scheduled.edit);
             writes = writes | scheduled.edit.writes();
             needs.allow(scheduled.edit.throws(), scheduled.edit.body_edit().is_some());
             schedule.add(next_edit.take(), scheduled, bitmap.tick);
@@ -63,6 +73,9 @@ impl State {
             schedule,
             sleeping: true,
             reports: Reports::default(),
+            watched: Vec::new(),
+            listening: false,
+            events: VecDeque::new(),
             snapshot_wanted: false,
             snapshot: None,
             stats: Stats::default(),
@@ -82,6 +95,11 @@ impl State {
 
     pub fn set_needs(&mut self, needs: Needs) {
         (self.needs, self.bitmap.reach) = (needs, passes::reach(needs));
+    }
+
+    pub fn add_events(&mut self, events: Vec<Event>) {
+        self.events.extend(events);
+        self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
     }
 
     /// Takes the question that a step which ends at `end` is to answer.

@@ -1,36 +1,36 @@
-//! What drawing needs of a GPU world, apart from the world itself.
+//! What drawing needs of a world, apart from the world itself.
 
-use crate::gpu::{CellBuffers, GpuEngine, Guard};
+use crate::gpu::{CellBuffers, Guard, lock};
 use crate::{Bitmap, Grid, Materials};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-/// A handle on a GPU world's cells, from [`World::view`](crate::World::view), with which one thread
-/// can [draw](crate::render) while another owns the world. It is cheap to clone.
+/// A handle on a world's cells on its device, from [`World::view`](crate::World::view), with which one
+/// thread can [draw](crate::render) while another owns the world. It is cheap to clone.
 ///
 /// A view is live: what is drawn through it is what the steps submitted before the drawing have
-/// left. It follows a restore, and once the world is dropped it keeps the last cells, and their
-/// memory on the GPU.
+/// left. It follows a restore and a change of materials, and once the world is dropped it keeps the last
+/// cells, and their memory on the GPU.
 #[derive(Clone)]
 pub struct WorldView(Arc<Shared>);
 
 struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    cells: Arc<CellBuffers>,
+    cells: Mutex<Arc<CellBuffers>>,
     grid: Grid,
-    materials: Materials,
+    materials: Mutex<Materials>,
     tick: AtomicU64,
 }
 
 impl WorldView {
-    pub(super) fn new(engine: &GpuEngine, bitmap: &Bitmap) -> Self {
+    pub(super) fn new(guard: &Guard, cells: &Arc<CellBuffers>, bitmap: &Bitmap) -> Self {
         Self(Arc::new(Shared {
-            device: engine.guard.device.clone(),
-            queue: engine.guard.queue.clone(),
-            cells: engine.cell_buffers(),
+            device: guard.device.clone(),
+            queue: guard.queue.clone(),
+            cells: Arc::clone(cells).into(),
             grid: bitmap.grid(),
-            materials: bitmap.materials().clone(),
+            materials: bitmap.materials().clone().into(),
             tick: bitmap.tick().into(),
         }))
     }
@@ -49,12 +49,23 @@ impl WorldView {
         self.0.tick.store(tick, Relaxed);
     }
 
-    pub(crate) fn materials(&self) -> &Materials {
-        &self.0.materials
+    pub(super) fn set_materials(&self, materials: &Materials) {
+        lock(&self.0.materials).clone_from(materials);
     }
 
-    pub(crate) fn cells(&self) -> &CellBuffers {
-        &self.0.cells
+    /// Turns to a world that has started again.
+    pub(super) fn follow(&self, cells: &Arc<CellBuffers>, bitmap: &Bitmap) {
+        lock(&self.0.cells).clone_from(cells);
+        self.set_materials(bitmap.materials());
+        self.set_tick(bitmap.tick());
+    }
+
+    pub(crate) fn materials(&self) -> Materials {
+        lock(&self.0.materials).clone()
+    }
+
+    pub(crate) fn cells(&self) -> Arc<CellBuffers> {
+        lock(&self.0.cells).clone()
     }
 
     pub(crate) fn device(&self) -> &wgpu::Device {

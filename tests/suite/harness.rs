@@ -1,6 +1,6 @@
 //! Registers tests, and reports as ignored those that this machine cannot run.
 
-use grainfall::{Gpu, Snapshot, World};
+use grainfall::{Gpu, Snapshot, World, WorldOptions};
 use libtest_mimic::{Arguments, Trial};
 
 /// Registers functions under their paths: `cases!(suite.plain: first, second)`.
@@ -19,9 +19,13 @@ pub enum Backend {
 
 impl Backend {
     pub fn world(&self, start: impl Into<Snapshot>) -> World {
+        self.world_with(start, WorldOptions::default())
+    }
+
+    pub fn world_with(&self, start: impl Into<Snapshot>, options: WorldOptions) -> World {
         match self {
-            Self::Cpu => World::on_cpu(start),
-            Self::Gpu(gpu) => World::on_gpu(&gpu.device, &gpu.queue, start),
+            Self::Cpu => World::on_cpu_with(start, options),
+            Self::Gpu(gpu) => World::on_gpu_with(&gpu.device, &gpu.queue, start, options),
         }
         .unwrap()
     }

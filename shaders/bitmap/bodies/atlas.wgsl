@@ -5,6 +5,9 @@
 // For each body, where each of its pages starts, in rows of PAGES_ACROSS. The pages follow.
 #buffer atlas: array<u32>
 
+// In a world with colours, each page is followed by those of its cells.
+const TO_COLOR = PAGE * PAGE;
+
 fn atlas_index(number: u32, cell: vec2<i32>) -> u32 {
     let at = vec2<u32>(cell);
     let page = atlas[(number * PAGES_ACROSS + at.y / PAGE) * PAGES_ACROSS + at.x / PAGE];
@@ -17,6 +20,14 @@ fn word_at(number: u32, body: Placed, cell: vec2<i32>) -> u32 {
         return 0u;
     }
     return atlas[atlas_index(number, cell)];
+}
+
+// Of a cell in the body's box.
+fn color_in(number: u32, cell: vec2<i32>) -> u32 {
+    if COLORED {
+        return atlas[atlas_index(number, cell) + TO_COLOR];
+    }
+    return 0u;
 }
 
 // Whether it has a cell at a place near its box.

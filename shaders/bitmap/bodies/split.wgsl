@@ -11,13 +11,15 @@ fn split(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     for (var x = thread; x < width; x += TILE) {
         let cell = vec2<i32>(vec2(x, group.x));
         let taken = atlas_index(edits[data], cell + vec2<i32>(vec2(edits[data + 2u], edits[data + 3u])));
-        var word = 0u;
-        if edits[data + 5u + group.x * width + x] != 0u {
-            word = atlas[taken];
-            atlas[taken] = 0u;
-        }
-        if edits[data + 1u] != NUMBER_MASK {
-            atlas[atlas_index(edits[data + 1u], cell)] = word;
+        for (var part = 0u; part <= TO_COLOR * u32(COLORED); part += TO_COLOR) {
+            var word = 0u;
+            if edits[data + 5u + group.x * width + x] != 0u {
+                word = atlas[taken + part];
+                atlas[taken + part] = 0u;
+            }
+            if edits[data + 1u] != NUMBER_MASK {
+                atlas[atlas_index(edits[data + 1u], cell) + part] = word;
+            }
         }
     }
 }

@@ -20,6 +20,11 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     for (var carried = was & old.carries; carried != 0u; carried &= carried - 1u) {
         sidecars[cell_index(start.x + i32(firstTrailingBit(carried)), start.y)] = Sidecar();
     }
+    if COLORED {
+        for (var left = was; left != 0u; left &= left - 1u) {
+            set_color(start.x + i32(firstTrailingBit(left)), start.y, 0u);
+        }
+    }
     var cells = blend(was, Cells(), old);
     var fixed = 0u;
     for (var member = edits[job + 1u]; member < edits[job + 2u]; member++) {
@@ -32,7 +37,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
             let cell = shown_at(body, start + vec2(i32(bit), 0));
             let word = word_at(number, body, cell);
             if word != 0u {
-                put_down(&cells, start.x, start.y, bit, Grain(word & 255u, IN_BODY & when(!fixing), word & ~255u));
+                put_down(&cells, start.x, start.y, bit, Grain(word & 255u, IN_BODY & when(!fixing), word & ~255u, color_in(number, cell)));
                 owners[cell_index(start.x + i32(bit), start.y)] = new_owner(number, cell);
                 fixed |= u32(fixing) << bit;
             }
@@ -42,6 +47,11 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         return;
     }
     owners[stamped_index(start)] = cells.acted & ~fixed;
+    if COLORED {
+        // A pattern can move under cells that keep their material.
+        flag_chunks(VISUAL, start.x, start.y, was | cells.acted);
+        flag_tile(UNREAD, start.x, start.y);
+    }
     cells.acted = 0u;
     store(start.x, start.y, cells);
     let changed = ~alike(old, cells) | (old.from_left ^ cells.from_left);

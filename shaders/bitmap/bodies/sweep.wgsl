@@ -15,7 +15,14 @@ fn sweep(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let cells = load(start.x, start.y);
     let loose = is_loose(cells) & ~empty(cells);
     var left = loose;
-    var column = lying_sand(start);
+    // Only sand over a body's box, as it was before the move, can be riding on it.
+    var column = 0u;
+    for (var member = edits[job + 1u]; member < edits[job + 2u]; member++) {
+        let body = bodies[edits[member] & NUMBER_MASK];
+        let row = min(start.y + RIDING_ROWS, max(body.high.y, start.y));
+        column |= near(body, vec2(start.x, row), body.reach + 1) & when((edits[member] & MOVING) != 0u);
+    }
+    column &= is_grains(cells) & ~displaced(cells);
     for (var floor = start + vec2(0, 1); floor.y <= start.y + RIDING_ROWS && column != 0u; floor.y++) {
         for (var riders = column & stamped(floor); riders != 0u; riders &= riders - 1u) {
             let bit = firstTrailingBit(riders);

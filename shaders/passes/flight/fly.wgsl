@@ -1,6 +1,8 @@
 // Gives each flyer the pressure's push, moves it, and decides whether it is spent.
 
+#import bitmap/events
 #import bitmap/flyers
+#import gpu/ledger
 #import passes/flight/nodes
 #import passes/flight/room
 
@@ -49,6 +51,15 @@ fn flies_on(flyer: ptr<function, Flyer>) -> bool {
     }
 
     let blocked = advance(flyer, travel);
+    if is_out(place_of(*flyer) + select(vec2(0), sign(travel), blocked)) {
+        lose(load_of(*flyer), place_of(*flyer));
+        hold(flyer, Grain());
+        atomicAdd(&ledger[GONE], 1u);
+        return false;
+    }
+    if any(blocked & (abs((*flyer).velocity) >= vec2(HARD_LANDING))) {
+        note(LANDED, load_of(*flyer), place_of(*flyer));
+    }
     let friction = select(SAND_FRICTION, 2, liquid);
     if blocked.x {
         velocity = vec2(0, rubbed(velocity.y, (abs(velocity.x) * friction) >> 6u));

@@ -14,7 +14,8 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let at = place_of(flyer);
     age(&flyer);
-    if flagged(flyer, SHOWN) {
+    let was_shown = flagged(flyer, SHOWN);
+    if was_shown {
         let shown = grain_at(at.x, at.y);
         // One that has become something else loses its mark, and flies on only if that can.
         if is(entries[shown.id], FLIES) {
@@ -31,7 +32,7 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
             }
             // To a grain that settles, this is a move.
             let timer = timer_of(shown.sidecar) & when(is(entries[shown.id], AGES));
-            hold(&flyer, Grain(shown.id, 0u, with_timer(shown.sidecar, timer)));
+            hold(&flyer, Grain(shown.id, 0u, with_timer(shown.sidecar, timer), shown.color));
         }
         set_flag(&flyer, SHOWN, false);
     }
@@ -41,7 +42,10 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
     if !flagged(flyer, SPENT) {
         flyer.velocity = capped(flyer.velocity + vec2(0, params.gravity));
     }
-    make_busy(at);
+    // One that only seeks a place needs no pressure, and has left no plug.
+    if was_shown || !flagged(flyer, SPENT) {
+        make_busy(at);
+    }
     flyers[id.x] = flyer;
     if is_gone(flyer) {
         atomicAdd(&ledger[GONE], 1u);
@@ -59,6 +63,6 @@ fn age(flyer: ptr<function, Flyer>) {
     if timer_of(old.sidecar) + 1u < entry.life {
         (*flyer).sidecar = with_timer(old.sidecar, timer_of(old.sidecar) + 1u);
     } else if roll(params.key ^ DECAY, name, -1, entry.decay_chance) {
-        hold(flyer, changed_to(old, entry.becomes, name, -1));
+        hold(flyer, dyed(changed_to(old, entry.becomes, name, -1), name, -1));
     }
 }

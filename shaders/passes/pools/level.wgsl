@@ -38,13 +38,14 @@ fn transfer(top: Top, side: u32, amount: u32) {
     let mass = mass_of(top.sidecar);
     let total = select(mass - amount, mass + amount, side == TAKE);
     let grows = side == TAKE && total > FULL;
-    var kept = Grain(old.id, old.heading, with_mass(top.sidecar, select(total, FULL, grows)));
+    var kept = Grain(old.id, old.heading, with_mass(top.sidecar, select(total, FULL, grows)), old.color);
     if total == 0u {
         kept = Grain();
     }
-    let spilt = Grain(old.id, 0u, with_mass(top.sidecar, total - FULL));
+    let spilt = Grain(old.id, 0u, with_mass(top.sidecar, total - FULL), old.color);
     if grows && top.lidded {
-        kept.sidecar = with_pending(spilt.sidecar, LIFTS);
+        // Until `pool_lift`, the rest of its sidecar is the new cell's.
+        kept.sidecar = with_lifts(spilt.sidecar, 1u);
         call(COLUMN_CALLS + 2u * u32(top.x), top.y);
     } else if grows {
         replace(top.x, behind(top.y), Grain(), spilt);

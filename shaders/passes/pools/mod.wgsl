@@ -36,7 +36,3 @@ fn node_at(x: i32, y: i32) -> u32 {
 fn priority(node: u32) -> u32 {
     return reverseBits(node) >> countLeadingZeros(NODE_MASK);
 }
-
-// `pool_level` leaves this pending in a full top that has a cell to slip in under its lid. The rest of
-// the sidecar is then the new cell's.
-const LIFTS = 1u;

@@ -35,7 +35,7 @@ fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry:
         let to = toward(t.bit, side, step);
         let lower = has(down, to);
         var row = either(lower, *ahead, *here);
-        let part = Grain(t.grain.id, select(side, t.grain.heading, step == 0u), t.grain.sidecar);
+        let part = Grain(t.grain.id, select(side, t.grain.heading, step == 0u), t.grain.sidecar, t.grain.color);
         set_mass(&row, t.x, select(t.y, t.ahead_y, lower), to, part, select(FILM, mass - count * FILM, step == count));
         *ahead = either(lower, row, *ahead);
         *here = either(lower, *here, row);
@@ -50,7 +50,7 @@ fn set_mass(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain, mas
         return;
     }
     let moved = (*c).acted & ~(empty(*c) & (1u << bit));
-    put_down(c, x, y, bit, Grain(grain.id, grain.heading, with_mass(grain.sidecar, mass)));
+    put_down(c, x, y, bit, Grain(grain.id, grain.heading, with_mass(grain.sidecar, mass), grain.color));
     (*c).acted = moved;
     flag_chunk(VISUAL, x + i32(bit), y);
     stir(x + i32(bit), y);

@@ -2,6 +2,7 @@
 
 use super::{Bodies, Cells};
 use crate::Bitmap;
+use crate::bitmap::grain::Grain;
 use crate::layout::{ACTED, CARRIES, TILE, ones};
 use crate::rules::bodies::Owner;
 
@@ -15,15 +16,13 @@ impl Bitmap {
                 }
                 let lost = stamped & !self.in_bodies(x, y);
                 let busy = self.planes.plane(x, y, ACTED) | self.planes.plane(x, y, CARRIES);
-                for bit in ones(lost | stamped & busy) {
+                let changed = lost | stamped & busy;
+                for bit in ones(if self.planes.is_colored() { stamped } else { changed }) {
                     let at = [x + bit as i32, y];
-                    let now = Cells::word_of(self.planes.rows().grain(at[0], y));
+                    let now = self.planes.rows().grain(at[0], y);
+                    let now = if lost >> bit & 1 != 0 { Grain::default() } else { now };
                     if let Some(owner) = self.bodies.owners.at(at) {
-                        self.bodies.write_back(
-                            owner,
-                            at,
-                            if lost >> bit & 1 != 0 { 0 } else { now },
-                        );
+                        self.bodies.write_back(owner, at, now, changed >> bit & 1 != 0);
                     }
                 }
                 self.bodies.owners.release(x, y, lost);
@@ -33,13 +32,23 @@ impl Bitmap {
 }
 
 impl Bodies {
-    fn write_back(&mut self, owner: Owner, at: [i32; 2], word: u32) {
+    /// Unless the cell has `changed`, only its colour can differ.
+    fn write_back(&mut self, owner: Owner, at: [i32; 2], now: Grain, changed: bool) {
         let (body, cell) = (*self.placed(owner.number()), owner.cell());
-        let cells = &mut self.cells[owner.number() as usize];
-        if body.home_of(cell) != Some(at) {
+        let (cells, word) = (&mut self.cells[owner.number() as usize], Cells::word_of(now));
+        let recolored = cells.color(&body, cell) != now.color;
+        if !(changed || recolored) || body.home_of(cell) != Some(at) {
             return;
         }
         let old = cells.get(&body, cell) & 255;
+        let write = |cells: &mut Cells, cell| {
+            if changed {
+                cells.set(&body, cell, word);
+            }
+            if recolored || word & 255 != old {
+                cells.set_color(&body, cell, now.color);
+            }
+        };
         // One that is not shown shares the fate of the cell that is shown in its place, if they are alike.
         for [across, down] in [[-1, 0], [1, 0], [0, -1], [0, 1]] {
             let other = [cell[0] + across, cell[1] + down];
@@ -48,10 +57,10 @@ impl Bodies {
                 && body.home_of(other).is_none()
                 && cells.get(&body, other) & 255 == old
             {
-                cells.set(&body, other, word);
+                write(cells, other);
             }
         }
-        cells.set(&body, cell, word);
+        write(cells, cell);
         self.tallies[owner.number() as usize].damaged |= word & 255 != old;
     }
 }

@@ -5,6 +5,7 @@
 
 mod atlas;
 mod evict;
+mod forfeit;
 pub mod harvest;
 mod notice;
 mod owners;
@@ -82,9 +83,10 @@ impl Bitmap {
         }
         let layout = self.layout();
         self.bodies.owners.provide(layout);
+        self.forfeit(edit);
         let plan = self.bodies.table.plan(edit, self.tick, layout);
-        if let Some(((body, _), cells)) = edit.makes().zip(edit.new_cells()) {
-            self.bodies.fill(body, cells.into());
+        if let Some(((body, _), cells)) = edit.makes().zip(Cells::added_by(edit, &self.rules)) {
+            self.bodies.fill(body, cells);
         }
         self.bodies.split(edit);
         let crew = Crew::for_tiles(plan.jobs.len());

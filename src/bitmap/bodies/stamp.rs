@@ -53,27 +53,29 @@ fn stamp_row(
         }
         let free = free.get_or_insert_with(|| rows.air(x, y) | was);
         let open = *free;
-        let mut put = |word: u32, run: u32| {
+        let mut put = |(word, color): (u32, u32), run: u32| {
             if run == 0 || word == 0 {
                 return;
             }
             *free &= !run;
             if member & FIXING == 0 {
-                changed |= rows.fill(x, y, run, Cells::grain_of(word));
+                changed |= rows.fill(x, y, run, Cells::grain_of(word, color));
                 *stamped |= run;
             } else {
-                changed |= rows.fill(x, y, run, Grain { heading: 0, ..Cells::grain_of(word) });
+                changed |=
+                    rows.fill(x, y, run, Grain { heading: 0, ..Cells::grain_of(word, color) });
                 flags.rebuild(x, y, run);
             }
         };
         // Runs of like cells are written together.
-        let (mut last, mut run) = (0, 0);
+        let (mut last, mut run) = ((0, 0), 0);
         for bit in ones(near & open) {
             let cell = body.shown_at([x + bit as i32, y]);
             let word = cells.get(body, cell);
             if word != 0 {
-                if word != last {
-                    put(std::mem::replace(&mut last, word), std::mem::take(&mut run));
+                let held = (word, cells.color(body, cell));
+                if held != last {
+                    put(std::mem::replace(&mut last, held), std::mem::take(&mut run));
                 }
                 run |= 1 << bit;
                 owners[bit as usize] = Owner::new(number, cell).0;
@@ -84,6 +86,11 @@ fn stamp_row(
     let vacated = was & free.unwrap_or(u32::MAX);
     if vacated != 0 {
         changed |= rows.fill(x, y, vacated, Grain::default());
+    }
+    if *stamped | was != 0 {
+        // A pattern can move under cells that keep their material.
+        flags.touch(x, y);
+        flags.repaint(x, y, if rows.is_colored() { *stamped | was } else { 0 });
     }
     if changed != 0 {
         flags.repaint(x, y, changed);

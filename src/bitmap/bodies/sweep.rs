@@ -7,7 +7,7 @@ use crate::bitmap::grain::FLYING;
 use crate::bitmap::throw::{Struck, Throw};
 use crate::layout::{FROM_LEFT, FROM_RIGHT, TILE, ones};
 use crate::passes::Crew;
-use crate::rules::bodies::{JUMPED, MOVING, NUMBER_MASK, RIDING_ROWS, WADER};
+use crate::rules::bodies::{JUMPED, MOVING, NUMBER_MASK, Placed, RIDING_ROWS, WADER};
 use crate::rules::flight::{CALM, ONE, THROWN_UNREST, extent};
 use crate::rules::{FLIES, INERTIA, empty};
 
@@ -35,7 +35,14 @@ impl Bitmap {
             return;
         }
         let mut left = self.rules.is.loose.of(&ids) & !empty(&ids);
-        let mut column = self.lying_sand(x, y);
+        let moving =
+            || members.iter().filter(|&member| member & MOVING != 0).map(|m| m & NUMBER_MASK);
+        // Only sand over a body's box, as it was before the move, can be riding on it.
+        let over = |body: &Placed| {
+            body.near(x, (y + RIDING_ROWS).min(body.high[1].max(y)), body.reach + 1)
+        };
+        let over = moving().fold(0, |all, number| all | over(self.bodies.placed(number)));
+        let mut column = over & self.lying_sand(x, y);
         for floor in y + 1..=y + RIDING_ROWS {
             if column == 0 {
                 break;
@@ -48,8 +55,7 @@ impl Bitmap {
             }
             column &= self.lying_sand(x, floor);
         }
-        for number in members.iter().filter(|&member| member & MOVING != 0).map(|m| m & NUMBER_MASK)
-        {
+        for number in moving() {
             let body = self.bodies.placed(number);
             for bit in ones(left & body.near(x, y, body.reach)) {
                 if let Some(struck) = self.struck_by(number, [x + bit as i32, y]) {

@@ -82,7 +82,8 @@ impl Bodies {
         Self { template: template.position(Default::default()), ..self }
     }
 
-    /// Puts walls round the world, as its cells have.
+    /// Puts walls round the world where its cells have them. A body that leaves by an open edge is removed,
+    /// and counted as [lost](crate::Bitmap::lost).
     #[must_use]
     pub fn with_walls(self) -> Self {
         Self { walls: true, ..self }
@@ -271,8 +272,10 @@ impl Bodies {
         }
 
         let (mut poses, mut lost) = (Vec::new(), Vec::new());
+        let (open, layout) = (world.mirror().open_edges(), world.mirror().layout());
         for (&body, link) in &self.links {
-            let rigid = physics.bodies.get(link.handle);
+            let left = world.body_table().get(body).is_some_and(|slot| slot.has_left(open, layout));
+            let rigid = physics.bodies.get(link.handle).filter(|_| !left);
             match rigid.map(|rigid| is_awake(rigid).then(|| units.pose(rigid, link.corner))) {
                 Some(None) => {}
                 Some(Some(Ok(pose))) => poses.push((body, pose)),
@@ -303,7 +306,7 @@ impl Bodies {
         physics: &mut PhysicsWorld,
     ) -> Result<Vec<ChunkPos>> {
         if std::mem::take(&mut self.walls) {
-            self.terrain.insert_walls(world.grid(), physics);
+            self.terrain.insert_walls(world.mirror(), physics);
         }
         let mut dirty = world.take_dirty_chunks();
         let islands = self.cuts.as_mut().map(|cuts| cuts.loose_pieces(world.mirror(), &dirty));

@@ -2,7 +2,7 @@
 
 use crate::colliders::{Chain, Colliders, Outline};
 use crate::islands::Island;
-use crate::{Bitmap, CellPos, ChunkPos, Edit, Grid, Rect, Result, World};
+use crate::{Bitmap, CellPos, ChunkPos, Edges, Edit, Rect, Result, World};
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{
@@ -127,11 +127,19 @@ impl Terrain {
         SharedShape::compound(outline.triangles().into_iter().map(triangle).collect())
     }
 
-    /// Thick walls round a world, made from the template.
-    pub(super) fn insert_walls(&self, grid: Grid, physics: &mut PhysicsWorld) {
+    /// Thick walls round a world, made from the template, but none at an open edge.
+    pub(super) fn insert_walls(&self, world: &Bitmap, physics: &mut PhysicsWorld) {
         const THICKNESS: f32 = 64.0;
-        let [x, y] = [grid.width(), grid.height()].map(|side| side as f32 / 2.0);
-        for [across, down] in [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]] {
+        let [x, y] = [world.grid().width(), world.grid().height()].map(|side| side as f32 / 2.0);
+        let walls = [
+            (Edges::LEFT, [-1.0, 0.0]),
+            (Edges::RIGHT, [1.0, 0.0]),
+            (Edges::TOP, [0.0, -1.0]),
+            (Edges::BOTTOM, [0.0, 1.0]),
+        ];
+        for (_, [across, down]) in
+            walls.into_iter().filter(|wall| !world.open_edges().includes(wall.0))
+        {
             let half = |side: f32, way: f32| if way == 0.0 { side + THICKNESS } else { THICKNESS };
             let half = self.to_physics([half(x, across), half(y, down)]).abs();
             let middle = [x + across * (x + THICKNESS), y + down * (y + THICKNESS)];

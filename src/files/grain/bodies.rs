@@ -120,8 +120,8 @@ fn add(
     let slot = Slot::new(size, pose, before.map(|before| (before, bitmap.tick)), wader);
     let ticks = timers.iter().copied().chain(std::iter::repeat(0));
     let word = |(&(material, _), timer): (&(MaterialId, _), u16)| {
-        let life = bitmap.materials().get(material)?.life().unwrap_or(1);
-        (u32::from(timer) < life).then(|| TIMER.with(material.0.into(), timer.into()))
+        let ages = bitmap.materials().get(material)?.life().is_some();
+        (ages || timer == 0).then(|| TIMER.with(material.0.into(), timer.into()))
     };
     let words =
         if wader { Some(capsule(size)) } else { cells.cells.iter().zip(ticks).map(word).collect() };
@@ -129,7 +129,8 @@ fn add(
         return invalid(format!("the timers of body {} do not suit its cells", id.0));
     };
     bitmap.bodies.table.set(id, Some(slot));
-    bitmap.bodies.fill(id, words.into());
+    bitmap.admit_colors(&edit);
+    bitmap.bodies.fill(id, Cells::new(words, if wader { &[] } else { &cells.colors }));
     let places = slot.placed.bounds(0);
     let all = shown.len() == places.width as usize * places.height as usize;
     if !(all && places.cells().zip(shown).all(|(at, shown)| !shown || bitmap.own(id, [at.x, at.y])))

@@ -1,6 +1,7 @@
 //! The edits still to come, in a save.
 
 use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
+use super::colors::put_color;
 use crate::edit::{Action, Form};
 use crate::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
 use crate::{
@@ -26,6 +27,8 @@ record!("edit", Edit {
     salt = 0,
     reported = false,
     velocity = None,
+    color = None,
+    stains = false,
 });
 
 kinds!("action", Action {
@@ -36,6 +39,9 @@ kinds!("action", Action {
     "push" { shape } => Push { shape },
     "blast" { center, radius } => Blast { center, radius },
     "body" { change } => Body(change),
+    "take" { shape, mass } => Take { shape, mass },
+    "give" { shape, material, mass } => Give { shape, material, mass },
+    "change_materials" { materials } => Materials(materials),
 });
 
 kinds!("shape", Form {
@@ -62,13 +68,19 @@ impl Field for Stamp {
         self.cells.iter().for_each(|(material, _)| material.put(out));
         out.tag("mass");
         self.cells.iter().for_each(|(_, mass)| mass.put(out));
+        if !self.colors.is_empty() {
+            out.tag("color");
+            self.colors.iter().for_each(|&color| put_color(color, out));
+        }
         out.end();
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
         let ([width, height], area) = stamp_size(from)?;
         let (mut materials, mut masses) = (Vec::<MaterialId>::new(), Vec::<Mass>::new());
+        let mut colors = Vec::<Option<[u8; 3]>>::new();
         from.tagged(|tag, from| match tag {
+            "color" => from.several(area, Reader::get).map(|read| colors = read),
             "material" => from.several(area, Reader::get).map(|read| materials = read),
             "mass" => from.several(area, Reader::get).map(|read| masses = read),
             _ => super::record::unknown("part of a stamp", tag),
@@ -77,7 +89,8 @@ impl Field for Stamp {
             return invalid("a stamp lacks its materials or its masses");
         }
         let mut cells = materials.into_iter().zip(masses);
-        Ok(Self::with_masses(width, height, |_| cells.next().unwrap_or_default())?)
+        let stamp = Self::with_masses(width, height, |_| cells.next().unwrap_or_default())?;
+        Ok(stamp.with_colors(|at| *colors.get(at.y as usize * width as usize + at.x as usize)?))
     }
 }
 

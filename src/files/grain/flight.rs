@@ -3,7 +3,7 @@
 use super::bytes::{Decoded, Field, Reader, Writer, invalid};
 use crate::bitmap::flyers::{Flight, Flyer};
 use crate::error::check_range;
-use crate::layout::{MASS, TIMER};
+use crate::layout::{MASS, TIMER, color_of, color_word};
 use crate::limits::MAX_FLYING;
 use crate::parts::Column;
 use crate::rules::flight::{LEFTWARD, MAX_PRESSURE, NAME_MASK, ONE, SHOWN, SPENT, TOP_SPEED};
@@ -24,7 +24,8 @@ record!("flight", Saved { gravity, max_flying, next_name = 0, flyers = Vec::new(
 impl Field for Vec<Flyer> {
     fn put(&self, out: &mut Writer) {
         out.put(&(self.len() as u32));
-        for (name, part) in PARTS {
+        let colored = self.iter().any(|flyer| flyer.color != 0);
+        for (name, part) in PARTS.iter().chain(colored.then_some(&COLOR)) {
             self.iter().fold(out.tag(name), |out, flyer| out.put(&(part.get)(flyer)));
         }
         out.end();
@@ -34,7 +35,8 @@ impl Field for Vec<Flyer> {
         let (count, mut flyers) = (from.get::<u32>()?, Vec::new());
         check_range("the number of flying cells", count, 0..=MAX_FLYING)?;
         let names = from.tagged(|tag, from| {
-            let Some((name, part)) = PARTS.iter().find(|(name, _)| *name == tag) else {
+            let Some((name, part)) = PARTS.iter().chain([&COLOR]).find(|(name, _)| *name == tag)
+            else {
                 return super::record::unknown("part of a flying cell", tag);
             };
             let values = from.several(count as usize, Reader::get::<i32>)?;
@@ -106,6 +108,17 @@ const PARTS: [(&str, Part); 12] = [
     ),
 ];
 
+/// Left out unless one of them has a colour. Its red is in the lowest byte, and bit 24 is set.
+const COLOR: (&str, Part) = (
+    "color",
+    Part {
+        least: 0,
+        most: (1 << 25) - 1,
+        get: |flyer| flyer.color as i32 & ((1 << 25) - 1),
+        set: |flyer, color| flyer.color = color_word(color_of(color as u32)),
+    },
+);
+
 /// Writes nothing for a world that has the default settings and nothing in flight.
 pub fn put(bitmap: &Bitmap, out: &mut Writer) {
     let (flight, flyers) = (&bitmap.flight, bitmap.flight.by_name());
@@ -125,6 +138,9 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
     );
     let (mut names, mut places) = (HashSet::new(), HashSet::new());
     for flyer in flyers {
+        if flyer.color != 0 {
+            bitmap.planes.provide_colors();
+        }
         let ([x, y], cell) = (flyer.at.map(|along| along / ONE), flyer.cell());
         let is = |id: MaterialId, flags| bitmap.rules.entry(id.0.into()).is(flags);
         let suits = |column: &Column| {
@@ -137,7 +153,10 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
             "is outside the world"
         } else if !names.insert(flyer.name) {
             "has the name of another"
-        } else if flyer.is_gone() || !sidecars.iter().all(suits) {
+        } else if flyer.is_gone()
+            || (flyer.id == 0 && flyer.color != 0)
+            || !sidecars.iter().all(suits)
+        {
             "holds nothing, or a sidecar that its material cannot have"
         } else if flyer.is(SHOWN)
             && (!places.insert([x, y])

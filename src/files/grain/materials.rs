@@ -2,9 +2,9 @@
 
 use super::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
 use super::record::unknown;
-use crate::limits::MAX_MATERIALS;
+use crate::limits::{MAX_MATERIALS, MAX_TAGS};
 use crate::materials::options::{KEYS, Slot};
-use crate::{Explosion, Kind, Material, Materials, MaterialsBuilder, Reaction};
+use crate::{Explosion, Kind, Look, Material, Materials, MaterialsBuilder, Reaction};
 
 const IDS: usize = MAX_MATERIALS + 1;
 
@@ -48,6 +48,9 @@ fn put_option(slot: Slot<'_>, out: &mut Writer) {
         Slot::Tenths(number, _) => out.put(number),
         Slot::Material(name) => out.put(name),
         Slot::Explosion(explosion, _) => out.put(explosion),
+        Slot::Names(names) => out.list(names),
+        Slot::Look(look) => out.put(look),
+        Slot::Texture(texture) => out.put(texture),
     };
 }
 
@@ -63,6 +66,9 @@ pub fn get_option(slot: Slot<'_>, from: &mut Reader<'_>) -> Decoded<()> {
         Slot::Tenths(number, _) => *number = from.get()?,
         Slot::Material(name) => *name = from.get()?,
         Slot::Explosion(explosion, _) => *explosion = from.get()?,
+        Slot::Names(names) => *names = from.list("tags", MAX_TAGS, Reader::get)?,
+        Slot::Look(look) => *look = from.get()?,
+        Slot::Texture(texture) => *texture = from.get()?,
     }
     Ok(())
 }
@@ -76,6 +82,27 @@ impl Field for Kind {
         let tag = from.tag()?;
         let found = Self::NAMES.iter().find(|&&(_, name)| name == tag);
         found.map_or_else(|| unknown("kind of material", &tag), |&(kind, _)| Ok(kind))
+    }
+}
+
+impl Field for Look {
+    fn put(&self, out: &mut Writer) {
+        out.tag(self.name());
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        let tag = from.tag()?;
+        Self::all().find(|look| look.name() == tag).map_or_else(|| unknown("look", &tag), Ok)
+    }
+}
+
+impl Field for Materials {
+    fn put(&self, out: &mut Writer) {
+        out.put(&Vec::from_iter(self.iter().map(|(_, one)| one.clone()))).list(self.reactions());
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        registry(from.get()?, from.get()?)
     }
 }
 

@@ -6,6 +6,8 @@ mod record;
 mod bodies;
 mod bytes;
 mod cells;
+mod colors;
+mod edges;
 mod edits;
 mod flight;
 mod materials;
@@ -122,12 +124,16 @@ fn check(Snapshot { bitmap, edits, motions }: &Snapshot) -> crate::Result<()> {
     motions.iter().try_for_each(Motion::check)?;
     check_range("the tick", bitmap.tick(), 0..=LAST_TICK)?;
     check_range("the number of edits", edits.len(), 0..=MAX_PENDING_EDITS)?;
-    for (_, material) in bitmap.materials().iter() {
-        let (name, length) = (material.name.clone(), material.name.len());
-        if length > MAX_NAME_BYTES {
-            let problem = format!("its name has {length} bytes, but the limit is {MAX_NAME_BYTES}");
+    let later = edits.iter().filter_map(|scheduled| scheduled.edit.new_materials());
+    for (_, material) in later.chain([bitmap.materials()]).flat_map(crate::Materials::iter) {
+        let tags = material.tags.iter().map(|tag| ("tag", tag.len() + 1));
+        let mut lengths = tags.chain([("name", material.name.len())]);
+        if let Some((what, length)) = lengths.find(|&(_, length)| length > MAX_NAME_BYTES) {
+            let name = material.name.clone();
+            let problem =
+                format!("its {what} has {length} bytes, but the limit is {MAX_NAME_BYTES}");
             return Err(crate::Error::Material { name, key: "name", problem });
         }
     }
-    edits.iter().try_for_each(|scheduled| scheduled.edit.check(bitmap.materials()))
+    crate::edit::check_all(edits, bitmap.materials())
 }

@@ -2,7 +2,7 @@
 
 use super::bytes::{Decoded, Field, Reader, Writer, invalid};
 use super::record::{missing, unknown};
-use super::{bodies, cells, flight, materials};
+use super::{bodies, cells, colors, edges, flight, materials};
 use crate::files::{Loaded, Loader};
 use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
 use crate::{Bitmap, Grid, Material, RULES_VERSION, Reaction, Snapshot};
@@ -73,6 +73,16 @@ const SECTIONS: &[Section] = &[
         name: "lookouts",
         put: |world, out| list_if_any(&world.bitmap.lagging_lookouts(), out),
         get: |world, from| cells::get_lags(&mut world.bitmap, from),
+    },
+    Section {
+        name: "colors",
+        put: |world, out| colors::put(&world.bitmap, out),
+        get: |world, from| colors::get(&mut world.bitmap, from),
+    },
+    Section {
+        name: "edges",
+        put: |world, out| edges::put(&world.bitmap, out),
+        get: |world, from| edges::get(&mut world.bitmap, from),
     },
     Section {
         name: "flight",

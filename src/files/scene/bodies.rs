@@ -84,7 +84,8 @@ fn of_shape(table: Table<'_>, materials: &Materials) -> Parsed<(Stamp, CellPos)>
     if runs.iter().all(|run| run.is_empty()) {
         return Err(table.fault("its shape holds no cell"));
     }
-    let cells = Piece { runs, bounds }.cut(|_| material).map_err(|error| table.fault(error))?;
+    let cells =
+        Piece { runs, bounds }.cut(|_| (material, None)).map_err(|error| table.fault(error))?;
     Ok((cells, CellPos::new(bounds.x, bounds.y)))
 }
 

@@ -1,11 +1,11 @@
 //! A scene's `map` or `image`.
 
-use super::materials;
 use super::value::{Fault, Parsed, Table, Value};
+use super::{materials, pictures};
+use crate::files::Loader;
 use crate::files::characters::describe;
 use crate::files::level::Level;
-use crate::files::picture::{self, Colors};
-use crate::files::{Loader, MAX_FILE_BYTES, read as read_file};
+use crate::files::picture::{self, Colors, Reading};
 use crate::{Grid, Materials};
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,13 +16,22 @@ pub fn read<'a>(
     name: &Path,
     materials: &Materials,
     loader: &Loader,
+    warnings: &mut Vec<Fault>,
 ) -> Parsed<Option<(Level, Value<'a>)>> {
-    let option = scene.get("image_mask").or(scene.get("image_nearest"));
+    let option = scene.get("image_mask").or(scene.get("image_nearest")).or(scene.get("image_air"));
     match (scene.get("map"), scene.get("image"), option) {
         (Some(_), Some(value), _) => Err(value.fault("a scene takes a map or an image, not both")),
         (_, None, Some(option)) => Err(option.fault(format!("{} needs an image", option.key))),
         (Some(value), ..) => Ok(map(value, materials)?.map(|level| (level, value))),
-        (_, Some(value), _) => Ok(Some((image(scene, value, name, materials, loader)?, value))),
+        (_, Some(value), _) => {
+            let reading = reading(scene, value, materials)?;
+            let decode = |bytes: &[u8], path: &Path| {
+                picture::decode(bytes, path, materials, reading, loader)
+            };
+            let level = pictures::read(value, name, decode)?;
+            warnings.extend(reading.doubt(&level).map(|doubt| value.fault(doubt)));
+            Ok(Some((level, value)))
+        }
         _ => Ok(None),
     }
 }
@@ -77,13 +86,7 @@ pub fn map(value: Value<'_>, materials: &Materials) -> Parsed<Option<Level>> {
     Ok(Some(Level { width, height, ids }))
 }
 
-fn image(
-    scene: Table<'_>,
-    value: Value<'_>,
-    name: &Path,
-    materials: &Materials,
-    loader: &Loader,
-) -> Parsed<Level> {
+fn reading(scene: Table<'_>, value: Value<'_>, materials: &Materials) -> Parsed<Reading> {
     let mask = scene.read("image_mask", |value| materials::id(value, materials))?;
     let colors = match (mask, scene.read("image_nearest", Value::flag)?.unwrap_or(false)) {
         (Some(_), true) => return Err(value.fault("give image_mask or image_nearest, not both")),
@@ -95,8 +98,5 @@ fn image(
         let color = |m: &&crate::Material| materials::definition(scene, &m.name)?.get("color");
         return Err(pair.iter().rev().find_map(color).unwrap_or(value).fault(problem));
     }
-    let path = name.parent().unwrap_or(name).join(value.string()?);
-    read_file(&path, MAX_FILE_BYTES)
-        .and_then(|bytes| picture::decode(&bytes, &path, materials, colors, loader))
-        .map_err(|error| value.fault(format!("image {error}")))
+    Ok(Reading { colors, air: scene.read("image_air", materials::color)? })
 }

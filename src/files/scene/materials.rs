@@ -1,15 +1,17 @@
 //! A scene's `[materials.*]` and `[[reaction]]` tables.
 
-use super::suggest;
 use super::value::{Fault, Parsed, Table, Value};
+use super::{pictures, suggest};
 use crate::error::{brief, check_range};
 use crate::files::characters::is_invisible;
-use crate::limits::MAX_MATERIALS;
+use crate::files::parse_texture;
+use crate::limits::{MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::materials::options::{KEYS, Slot};
-use crate::{Error, Explosion, Kind, Material, MaterialId, Materials, Reaction};
+use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials, Reaction};
+use std::path::Path;
 
 /// The standard registry, with the scene's changes and additions.
-pub fn read(scene: Table<'_>) -> Parsed<Materials> {
+pub fn read(scene: Table<'_>, file: &Path) -> Parsed<Materials> {
     let standard = Materials::default();
     scene.read("materials", |value| value.table("[materials.NAME]"))?;
 
@@ -23,12 +25,16 @@ pub fn read(scene: Table<'_>) -> Parsed<Materials> {
         names.push(entry.key);
     }
 
-    let mut builder = Materials::builder();
+    let (mut builder, mut texels) = (Materials::builder(), 0);
     for entry in entries(scene) {
         let inherited = standard.id(entry.key).and_then(|id| standard.get(id));
-        let material = material(entry, inherited, &names)
+        let material = material(entry, inherited, &names, file)
             .map_err(|fault| fault.within(&format!("material \"{}\": ", brief(entry.key))))
             .map_err(|fault| with_doubt(fault, entry))?;
+        // The registry would refuse it too, but only once every texture had been read.
+        texels += material.texture.as_ref().map_or(0, |texture| texture.colors.len());
+        check_range("the number of pixels in all textures", texels, 0..=MAX_TEXTURE_PIXELS)
+            .map_err(|error| entry.fault(format!("material \"{}\": {error}", brief(entry.key))))?;
         builder = builder.material(material);
     }
     let reactions = scene.read("reaction", Value::tables)?.unwrap_or_default();
@@ -120,7 +126,12 @@ fn unknown(value: Value<'_>, names: &[&str]) -> Fault {
     value.fault(format!("unknown material {}; {hint}", value.typed()))
 }
 
-fn material(entry: Value<'_>, inherited: Option<&Material>, names: &[&str]) -> Parsed<Material> {
+fn material(
+    entry: Value<'_>,
+    inherited: Option<&Material>,
+    names: &[&str],
+    file: &Path,
+) -> Parsed<Material> {
     let table = entry.table("[materials.NAME]")?;
     table.only(&KEYS.iter().map(|key| key.name).collect::<Vec<_>>())?;
     if inherited.is_none() && table.get("color").is_none() {
@@ -130,7 +141,7 @@ fn material(entry: Value<'_>, inherited: Option<&Material>, names: &[&str]) -> P
     let mut material =
         Material { name: entry.key.into(), ..inherited.cloned().unwrap_or_default() };
     for key in KEYS {
-        table.read(key.name, |value| option(value, (key.slot)(&mut material), names))?;
+        table.read(key.name, |value| option(value, (key.slot)(&mut material), names, file))?;
     }
     // These are all the options that standard materials have, kept where they fit the new kind.
     if material.kind == Kind::Fire {
@@ -141,7 +152,7 @@ fn material(entry: Value<'_>, inherited: Option<&Material>, names: &[&str]) -> P
     Ok(material)
 }
 
-fn option(value: Value<'_>, mut slot: Slot<'_>, names: &[&str]) -> Parsed<()> {
+fn option(value: Value<'_>, mut slot: Slot<'_>, names: &[&str], file: &Path) -> Parsed<()> {
     match &mut slot {
         Slot::Kind(slot) => **slot = kind(value)?,
         Slot::Color(slot) => **slot = color(value)?,
@@ -152,6 +163,14 @@ fn option(value: Value<'_>, mut slot: Slot<'_>, names: &[&str]) -> Parsed<()> {
         Slot::Number(slot, _) => **slot = Some(value.number()?),
         Slot::Tenths(slot, _) => **slot = Some(value.number()? as f32),
         Slot::Material(slot) => **slot = Some(known(value, names)?.into()),
+        Slot::Names(slot) => {
+            let items = value.list("a list of names, such as [\"soft\"]")?;
+            **slot = items.map(|item| item.string().map(String::from)).collect::<Parsed<_>>()?;
+        }
+        Slot::Look(slot) => {
+            **slot = Some(value.choice(Look::all().map(|look| (look.name(), look)))?)
+        }
+        Slot::Texture(slot) => **slot = Some(pictures::read(value, file, parse_texture)?),
         Slot::Explosion(slot, radii) => {
             let table = value.table("{ radius = 8, power = 40 }")?;
             table.only(&["radius", "power"])?;
@@ -171,7 +190,7 @@ fn kind(value: Value<'_>) -> Parsed<Kind> {
         .ok_or_else(|| value.must_be("static, sand, water, oil, gas or fire"))
 }
 
-fn color(value: Value<'_>) -> Parsed<[u8; 3]> {
+pub fn color(value: Value<'_>) -> Parsed<[u8; 3]> {
     let digits = value.string().ok().and_then(|text| text.strip_prefix('#'));
     let digits = digits.filter(|d| d.len() == 6 && d.bytes().all(|b| b.is_ascii_hexdigit()));
     match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
@@ -189,11 +208,16 @@ fn symbol(value: Value<'_>) -> Parsed<char> {
     }
 }
 
-fn reaction(table: Table<'_>, names: &[&str]) -> Parsed<Reaction> {
+fn reaction<'a>(table: Table<'a>, names: &[&str]) -> Parsed<Reaction> {
     table.only(&["between", "becomes", "chance"])?;
     let pair = |key| {
         let [first, second] = table.require(key)?.items(["a material", "another material"])?;
-        Ok([known(first, names)?, known(second, names)?])
+        // The registry knows the tags.
+        let named = |value: Value<'a>| match value.string()? {
+            tag if tag.starts_with('#') => Ok(tag),
+            _ => known(value, names),
+        };
+        Ok([named(first)?, named(second)?])
     };
     let chance = table.read("chance", Value::number)?.unwrap_or(1.0);
     let between = pair("between")?;

@@ -4,30 +4,35 @@ mod bodies;
 mod level;
 mod materials;
 mod paint;
+mod pictures;
 mod suggest;
 mod syntax;
 mod throws;
 mod value;
 
+use super::art::Art;
 use super::level::Level;
 use super::{FileError, Loaded, Loader, MAX_SCENE_BYTES};
 use crate::error::check_range;
 use crate::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
-use crate::{Bitmap, Error, Grid, Snapshot};
+use crate::{Bitmap, Edges, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 19] = [
     "width",
     "height",
     "chunk_size",
     "seed",
     "gravity",
     "max_flying",
+    "edges",
     "map",
     "image",
     "image_nearest",
     "image_mask",
+    "image_air",
+    "art",
     "materials",
     "reaction",
     "paint",
@@ -45,7 +50,7 @@ pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
     parse(text, path, loader)
 }
 
-/// Reads a scene from its text. `name` stands for it in messages, and its `image` is found
+/// Reads a scene from its text. `name` stands for it in messages, and its pictures are found
 /// relative to `name`.
 ///
 /// ```
@@ -75,25 +80,35 @@ fn parse(text: &str, name: &Path, loader: &Loader) -> Result<Loaded, FileError> 
     let root =
         toml::de::DeTable::parse(text).map_err(|error| placed(syntax::fault(text, &error)))?;
     let scene = Table::root(root.get_ref(), text);
-    let snapshot = build(scene, name, loader).map_err(placed)?;
-    let warnings = materials::warnings(scene).into_iter().map(placed).collect();
+    let mut warnings = Vec::new();
+    let snapshot = build(scene, name, loader, &mut warnings).map_err(placed)?;
+    let warnings = warnings.into_iter().chain(materials::warnings(scene)).map(placed).collect();
     Ok(Loaded { warnings, ..Loaded::new(snapshot) })
 }
 
-fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
+fn build(
+    scene: Table<'_>,
+    name: &Path,
+    loader: &Loader,
+    warnings: &mut Vec<Fault>,
+) -> Parsed<Snapshot> {
     scene.only(&KEYS)?;
-    let materials = materials::read(scene)?;
+    let materials = materials::read(scene, name)?;
     let paints = paint::read(scene, &materials)?;
     let (bodies, motions): (Vec<_>, _) = bodies::read(scene, &materials)?.into_iter().unzip();
     let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);
     let gravity = scene.read("gravity", gravity)?;
     let max_flying = scene.read("max_flying", |value| value.within(0..=MAX_FLYING))?;
-    let level = level::read(scene, name, &materials, loader)?;
+    let open = scene.read("edges", open_edges)?.unwrap_or_default();
+    let level = level::read(scene, name, &materials, loader, warnings)?;
     let grid = grid(scene, level.as_ref())?;
     loader.admit(grid, &materials).map_err(|error| scene.refused("width", &error))?;
+    let art = scene.read("art", |value| {
+        pictures::read(value, name, |bytes, path| Art::decode(bytes, path, grid))
+    })?;
 
     // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
-    let mut bitmap = Bitmap::new(grid, materials).with_seed(seed);
+    let mut bitmap = Bitmap::new(grid, materials).with_seed(seed).with_open_edges(open);
     gravity
         .map_or(Ok(()), |gravity| bitmap.set_gravity(gravity))
         .map_err(|error| scene.fault(error))?;
@@ -104,7 +119,23 @@ fn build(scene: Table<'_>, name: &Path, loader: &Loader) -> Parsed<Snapshot> {
     for edit in paints.at_once.iter().chain(&bodies) {
         bitmap.apply_checked(edit);
     }
+    art.iter().for_each(|art| art.draw(&mut bitmap));
     Ok(Snapshot { edits: paints.later, motions, ..bitmap.into() })
+}
+
+fn open_edges(value: Value<'_>) -> Parsed<Edges> {
+    let table = value.table("{ bottom = \"open\" }")?;
+    let sides = [
+        ("top", Edges::TOP),
+        ("bottom", Edges::BOTTOM),
+        ("left", Edges::LEFT),
+        ("right", Edges::RIGHT),
+    ];
+    table.only(&sides.map(|side| side.0))?;
+    sides.into_iter().try_fold(Edges::NONE, |open, (key, edge)| {
+        let chosen = table.read(key, |value| value.choice([("wall", Edges::NONE), ("open", edge)]));
+        Ok(open | chosen.map_err(|fault| fault.within("edges: "))?.unwrap_or_default())
+    })
 }
 
 fn gravity(value: Value<'_>) -> Parsed<f32> {

@@ -6,9 +6,9 @@ use crate::limits::{MAX_COORDINATE, MAX_PENDING_EDITS, MAX_POLYGON_CORNERS, MAX_
 use crate::{CellPos, Edit, Mass, Materials, Rect, ScheduledEdit, Shape};
 use std::ops::Range;
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "material", "rect", "circle", "line", "polygon", "fill", "mass", "only_air", "velocity", "at",
-    "until",
+    "until", "color",
 ];
 const SHAPES: [&str; 4] = ["rect", "circle", "line", "polygon"];
 
@@ -63,6 +63,9 @@ fn edit(table: Table<'_>, materials: &Materials, salt: u32) -> Parsed<Edit> {
     };
     if table.read("only_air", Value::flag)? == Some(true) {
         edit = edit.only_air();
+    }
+    if let Some(color) = table.read("color", materials::color)? {
+        edit = edit.with_color(color);
     }
     if let Some(value) = table.get("velocity") {
         edit = edit.with_velocity(throws::velocity(value)?);

@@ -66,6 +66,19 @@ impl<'a> Value<'a> {
         self.node.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
     }
 
+    /// What one of some words stands for, in any letter case.
+    pub fn choice<T>(self, words: impl IntoIterator<Item = (&'static str, T)>) -> Parsed<T> {
+        let (typed, mut others) = (self.string()?, Vec::new());
+        for (word, meaning) in words {
+            if word.eq_ignore_ascii_case(typed) {
+                return Ok(meaning);
+            }
+            others.push(word);
+        }
+        let last = others.pop().unwrap_or_default();
+        Err(self.must_be(format!("{} or {last}", others.join(", "))))
+    }
+
     pub fn flag(self) -> Parsed<bool> {
         self.node.get_ref().as_bool().ok_or_else(|| self.must_be("true or false"))
     }

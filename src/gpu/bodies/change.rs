@@ -1,10 +1,10 @@
 //! Records an edit of bodies. Its twin is `Bitmap::change_bodies`.
 
-use super::{EVICT, POST, Register, SHOVE, SPLIT, STAMP, SWEEP};
+use super::{EVICT, FORFEIT, POST, Register, SHOVE, SPLIT, STAMP, SWEEP};
+use crate::bitmap::bodies::Cells;
 use crate::bitmap::throw::Cause;
 use crate::edit::BodyEdit;
 use crate::gpu::Recorder;
-use crate::gpu::edits::NO_REPORT;
 use crate::passes::THROW;
 use crate::rules::Params;
 use crate::rules::bodies::NUMBER_MASK;
@@ -30,13 +30,18 @@ impl Recorder<'_> {
             serial: Params::last_serial(serial),
             budget: self.needs.budget,
             cause: Cause::Body as u32,
-            report: NO_REPORT,
             ..Params::default()
         };
-        let plan = register.table.plan(edit, tick, self.engine.sizes.layout);
+        let layout = self.engine.sizes.layout;
+        if let Some((body, slot)) = register.table.lost_by(edit, self.needs.open, layout) {
+            let first_job = self.edit_data.push([body.index().into(), slot.size()[0]]).start;
+            self.dispatch(&FORFEIT, Params { first_job, ..params }, slot.size()[1]);
+        }
+        let plan = register.table.plan(edit, tick, layout);
+        let cells = Cells::added_by(edit, &self.engine.rules);
         self.post(|write| {
             if let Some((body, size)) = edit.makes() {
-                register.allocate(body, size, edit.new_cells().as_deref(), write);
+                register.allocate(body, size, cells.as_ref(), write);
             }
             plan.changed.iter().for_each(|&body| register.post(body, write));
         });

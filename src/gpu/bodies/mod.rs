@@ -11,11 +11,13 @@ use crate::passes::Buffer::*;
 use crate::passes::Scope::{List, Step};
 use crate::passes::{Kernel, kernel};
 
-pub static KERNELS: [&Kernel; 9] =
-    [&POST, &SPLIT, &SWEEP, &EVICT, &STAMP, &SHOVE, &HARVEST_EDITS, &NOTICE, &WEIGH];
+pub static KERNELS: [&Kernel; 10] =
+    [&POST, &FORFEIT, &SPLIT, &SWEEP, &EVICT, &STAMP, &SHOVE, &HARVEST_EDITS, &NOTICE, &WEIGH];
 
 static POST: Kernel =
     kernel!("post" in "gpu/post", Step).reads(&[Edits]).writes(&[Bodies, Atlas, Tallies]);
+static FORFEIT: Kernel =
+    kernel!("forfeit" in "bitmap/bodies/forfeit", Step).reads(&[Edits, Atlas]).writes(&[Flags]);
 static SPLIT: Kernel =
     kernel!("split" in "bitmap/bodies/split", Step).reads(&[Edits]).writes(&[Atlas]);
 static SWEEP: Kernel = kernel!("sweep" in "bitmap/bodies/sweep", Step)
@@ -26,16 +28,16 @@ static EVICT: Kernel = kernel!("evict" in "bitmap/bodies/evict", List(Airborne))
     .writes(&[Flyers, Ledger]);
 static STAMP: Kernel = kernel!("stamp" in "bitmap/bodies/stamp", Step)
     .reads(&[Edits, Bodies, Atlas])
-    .writes(&[Strips, Sidecars, Flags, Owners]);
+    .writes(&[Strips, Sidecars, Colors, Flags, Owners]);
 static SHOVE: Kernel = kernel!("shove" in "bitmap/bodies/shove", List(Airborne))
     .reads(&[Strips, Bodies, Owners])
     .writes(&[Flyers, Flags]);
 pub static HARVEST_EDITS: Kernel = kernel!("harvest_edits" in "gpu/harvest_edits", Step)
-    .reads(&[Edits, Strips, Sidecars, Bodies])
+    .reads(&[Edits, Strips, Sidecars, Colors, Bodies])
     .writes(&[Owners, Atlas, Tallies]);
 static NOTICE: Kernel = kernel!("notice" in "bitmap/bodies/notice", Step)
     .reads(&[Bodies, Flags])
     .writes(&[Tallies, Loads]);
 static WEIGH: Kernel = kernel!("weigh" in "bitmap/bodies/weigh", Step)
-    .reads(&[Edits, Strips, Sidecars, Bodies, Atlas])
+    .reads(&[Edits, Strips, Sidecars, Colors, Bodies, Atlas])
     .writes(&[Tallies, Loads]);

@@ -1,6 +1,6 @@
 //! Asks the GPU about bodies at the end of a step, and reads its answer. The twin is `Bitmap::answer`.
 
-use super::register::{PAGE_WORDS, PAGES, cells_in};
+use super::register::{PAGES, cells_in};
 use super::{NOTICE, Register, WEIGH};
 use crate::Result;
 use crate::bitmap::bodies::table::Slot;
@@ -15,7 +15,10 @@ use crate::rules::Params;
 use crate::rules::bodies::SUMS;
 
 /// Some bodies' cells on their way back.
-pub struct PendingCells(Vec<(BodyId, Slot, Parcel)>);
+pub struct PendingCells {
+    bodies: Vec<(BodyId, Slot, Parcel)>,
+    page_words: u32,
+}
 
 impl GpuEngine {
     pub(in crate::gpu) fn copy_cells(
@@ -24,7 +27,7 @@ impl GpuEngine {
         register: &Register,
         bodies: impl Iterator<Item = BodyId>,
     ) -> PendingCells {
-        let page_bytes = 4 * u64::from(PAGE_WORDS);
+        let page_bytes = 4 * u64::from(register.page_words);
         let copy = |body| {
             let (slot, pages) = (*register.table.get(body)?, register.pages_of(body));
             let parcel =
@@ -44,16 +47,16 @@ impl GpuEngine {
                 });
             Some((body, slot, parcel))
         };
-        PendingCells(bodies.filter_map(copy).collect())
+        PendingCells { bodies: bodies.filter_map(copy).collect(), page_words: register.page_words }
     }
 }
 
 impl PendingCells {
     pub fn read(&self, trip: &Trip) -> Result<Vec<(BodyId, Slot, Cells)>> {
         let read = |&(body, slot, ref parcel): &(BodyId, Slot, Parcel)| {
-            trip.read(parcel, |words| (body, slot, cells_in(slot.size(), words)))
+            trip.read(parcel, |words| (body, slot, cells_in(slot.size(), words, self.page_words)))
         };
-        self.0.iter().map(read).collect()
+        self.bodies.iter().map(read).collect()
     }
 }
 

@@ -2,10 +2,18 @@
 
 use super::Air;
 use super::nodes::{Equation, each_node};
-use crate::rules::flight::DENSE;
+use crate::rules::flight::{DENSE, NODE};
+use crate::{Bitmap, Edges};
 
-pub fn balance(air: &mut Air) {
+pub fn balance(air: &mut Air, bitmap: &Bitmap) {
     let (pitch, sites) = (air.nodes.pitch, &air.nodes.sites);
+    let (open, size) = (bitmap.open_edges(), [bitmap.layout().width, bitmap.layout().height]);
+    // Nothing presses back from beyond an open edge, so the nodes next to one have no pressure.
+    let vents = |at: usize| {
+        let centre = [at % pitch, at / pitch - 1].map(|along| NODE * along as i32 - 2);
+        let beyond = |way: i32| Edges::passed(centre.map(|along| along + way), size);
+        open.includes(beyond(-NODE) | beyond(NODE))
+    };
     each_node(
         air.crew,
         &air.aloft,
@@ -21,7 +29,7 @@ pub fn balance(air: &mut Air) {
                 ..Equation::default()
             };
             let (fill, total) = (i32::from(here.fill), ease.map(i32::from).iter().sum::<i32>());
-            if fill < DENSE || total == 0 {
+            if fill < DENSE || total == 0 || (open != Edges::NONE && vents(at)) {
                 return;
             }
             let outward =

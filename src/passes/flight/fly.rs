@@ -1,28 +1,29 @@
 //! Gives each flyer the pressure's push, moves it, and decides whether it is spent.
 
+use super::Air;
 use super::nodes::{Between, Nodes, index, weights};
 use super::room::Rooms;
-use super::{Air, bands};
-use crate::Bitmap;
 use crate::bitmap::flyers::{Flyer, sift};
+use crate::bitmap::grain::Grain;
 use crate::rules::flight::{ALONE, CALM, CELL_BITS, DENSE, DRY_FADE, GRID_SHARE, LEFTWARD, ONE};
-use crate::rules::flight::{SAND_FRICTION, SPENT, WET_FADE, capped, extent, scale_down};
-use crate::rules::{Entry, FLUID, random};
+use crate::rules::flight::{
+    HARD_LANDING, SAND_FRICTION, SPENT, WET_FADE, capped, extent, scale_down,
+};
+use crate::rules::{FLUID, random};
+use crate::{Bitmap, Edges, EventKind};
 
 pub fn fly(air: &mut Air, bitmap: &mut Bitmap) {
-    let Bitmap { rules, flight, .. } = bitmap;
+    let mut bands = std::mem::take(&mut bitmap.flight.bands);
     let left = air.crew.share(
-        bands(flight, 0..),
+        bands.iter_mut().enumerate().filter(|(_, band)| !band.is_empty()),
         #[inline(always)]
-        |(row, band, _)| {
+        |(row, band)| {
             sift(
                 band,
                 row,
                 #[inline(always)]
                 |flyer| {
-                    if !flyer.is(SPENT)
-                        && !step(flyer, rules.entry(flyer.id.into()), &air.nodes, &air.rooms)
-                    {
+                    if !flyer.is(SPENT) && !step(flyer, bitmap, &air.nodes, &air.rooms) {
                         flyer.set(SPENT, true);
                         flyer.set(LEFTWARD, random::mix(flyer.name) & 1 != 0);
                         (flyer.velocity, flyer.pressure, flyer.unrest) = Default::default();
@@ -31,13 +32,14 @@ pub fn fly(air: &mut Air, bitmap: &mut Bitmap) {
             )
         },
     );
-    left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
+    bitmap.flight.bands = bands;
+    left.into_iter().flatten().for_each(|flyer| bitmap.flight.add(flyer));
 }
 
 /// Returns whether it flies on.
 #[inline(always)]
-fn step(flyer: &mut Flyer, entry: &Entry, nodes: &Nodes, rooms: &Rooms) -> bool {
-    let [x, y] = flyer.place();
+fn step(flyer: &mut Flyer, bitmap: &Bitmap, nodes: &Nodes, rooms: &Rooms) -> bool {
+    let ([x, y], entry) = (flyer.place(), bitmap.rules.entry(flyer.id.into()));
     if !rooms.is_free(x, y) {
         return false;
     }
@@ -72,6 +74,9 @@ fn step(flyer: &mut Flyer, entry: &Entry, nodes: &Nodes, rooms: &Rooms) -> bool 
 
     let blocked;
     (flyer.at, blocked) = advance(flyer.at, travel, rooms);
+    if blocked != [false; 2] && strike(flyer, bitmap, travel, blocked) {
+        return false;
+    }
     let friction = if liquid { 2 } else { SAND_FRICTION };
     let rubbed = |speed: i32, lost: i32| {
         let most = (lost.abs() * friction) >> 6;
@@ -98,6 +103,21 @@ fn step(flyer: &mut Flyer, entry: &Entry, nodes: &Nodes, rooms: &Rooms) -> bool 
     let grounded = !rooms.is_free(x, y + 1) && flyer.velocity[1] >= 0;
     let calm = flyer.unrest == 0 && speed < CALM;
     !((calm && (grounded || pressed)) || (grounded && fill < ALONE))
+}
+
+/// Deals with a flyer that was `blocked` along some axes. Returns whether it has left the world.
+#[inline(never)]
+fn strike(flyer: &mut Flyer, bitmap: &Bitmap, travel: [i32; 2], blocked: [bool; 2]) -> bool {
+    let (at, layout, events) = (flyer.place(), bitmap.layout(), &bitmap.flags.events);
+    let next = [0, 1].map(|k| at[k] + if blocked[k] { travel[k].signum() } else { 0 });
+    let out = bitmap.open_edges().includes(Edges::passed(next, [layout.width, layout.height]));
+    if out {
+        events.lose(flyer.load(), at[0], at[1]);
+        flyer.hold(Grain::default());
+    } else if (0..2).any(|k| blocked[k] && flyer.velocity[k].abs() >= HARD_LANDING) {
+        events.note(EventKind::Landed, flyer.load(), at[0], at[1]);
+    }
+    out
 }
 
 /// A square of nodes, in row-major order.

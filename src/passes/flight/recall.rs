@@ -26,7 +26,8 @@ pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
                     }
                     let [x, y] = flyer.place();
                     age(flyer, rules, params.key);
-                    if flyer.is(SHOWN) {
+                    let was_shown = flyer.is(SHOWN);
+                    if was_shown {
                         let shown = rows.grain(x, y);
                         let entry = rules.entry(shown.id);
                         // One that has become something else loses its mark, and flies on only if that can.
@@ -54,7 +55,9 @@ pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
                     if !flyer.is(SPENT) {
                         flyer.velocity[1] = capped(flyer.velocity[1] + params.gravity);
                     }
-                    if std::mem::replace(&mut busy, x as u32 / TILE) != busy {
+                    // One that only seeks a place needs no pressure, and has left no plug.
+                    let aloft = was_shown || !flyer.is(SPENT);
+                    if aloft && std::mem::replace(&mut busy, x as u32 / TILE) != busy {
                         air.busy.set(busy, row as u32);
                     }
                 },

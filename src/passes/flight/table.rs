@@ -33,7 +33,7 @@ const FILL_GAPS: Kernel =
 const ALLOT: Kernel = kernel!("allot" in "gpu/allot", Threads(|layout| layout.tiles_down))
     .writes(&[Ledger, Airborne, Struck]);
 const LAUNCH: Kernel = kernel!("launch" in "bitmap/launch", List(Struck))
-    .writes(&[Strips, Sidecars, Flags, Flyers, Ledger, Marks, Removed]);
+    .writes(&[Strips, Sidecars, Colors, Flags, Flyers, Ledger, Marks]);
 
 fn launch(cpu: &mut Cpu, bitmap: &mut Bitmap, cause: Cause, params: Params) {
     let unreported = &mut Tally::new(bitmap.materials().count());
@@ -43,7 +43,7 @@ fn launch(cpu: &mut Cpu, bitmap: &mut Bitmap, cause: Cause, params: Params) {
 /// Before the cells in the grid move.
 pub const FLY: &[Pass] = &[
     kernel!("recall" in "passes/flight/recall", List(Airborne))
-        .writes(&[Strips, Sidecars, Flags, Flyers, Ledger])
+        .writes(&[Strips, Sidecars, Colors, Flags, Flyers, Ledger])
         .twin(Whole(|cpu, bitmap, params| {
             cpu.air.prepare(bitmap, cpu.is_plain());
             recall::recall(&mut cpu.air, bitmap, params);
@@ -80,7 +80,7 @@ pub const FLY: &[Pass] = &[
         .when(FLIGHT),
     kernel!("balance" in "passes/flight/balance", List(Aloft))
         .writes(&[Nodes])
-        .twin(Whole(|cpu, _, _| balance::balance(&mut cpu.air)))
+        .twin(Whole(|cpu, bitmap, _| balance::balance(&mut cpu.air, bitmap)))
         .when(FLIGHT),
     kernel!("walls" in "passes/flight/walls", List(Aloft))
         .reads(&[Bodies, Owners])
@@ -103,7 +103,7 @@ pub const FLY: &[Pass] = &[
         .when(BODIES),
     kernel!("fly" in "passes/flight/fly", List(Airborne))
         .reads(&[Rooms, Nodes])
-        .writes(&[Flyers])
+        .writes(&[Flags, Flyers, Ledger])
         .twin(Whole(|cpu, bitmap, _| fly::fly(&mut cpu.air, bitmap)))
         .when(FLIGHT),
     kernel!("rouse" in "passes/flight/rouse", List(Aloft))
@@ -133,7 +133,7 @@ const CLAIM: Pass = kernel!("claim" in "passes/flight/claim", List(Airborne))
     .twin(Whole(|cpu, bitmap, params| claim::claim(&mut cpu.air, bitmap, params)))
     .when(FLIGHT);
 const SEAT: Pass = kernel!("seat" in "passes/flight/seat", List(Airborne))
-    .writes(&[Strips, Sidecars, Flags, Flyers, Ledger, Marks])
+    .writes(&[Strips, Sidecars, Colors, Flags, Flyers, Ledger, Marks])
     .twin(Whole(|cpu, bitmap, params| seat::seat(&mut cpu.air, bitmap, params)))
     .when(FLIGHT);
 

@@ -1,11 +1,10 @@
 //! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
 
-use super::{Batch, OnGpu, Seen, expect};
+use super::{Batch, Edition, OnGpu, Seen, expect};
 use crate::bitmap::bodies::Question;
 use crate::gpu::{Progress, Room};
-use crate::world::reports::add_amounts;
 use crate::world::state::State;
-use crate::{Error, Result, Snapshot};
+use crate::{Error, Removal, Result, Snapshot};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -84,17 +83,22 @@ impl OnGpu {
         for queued in &self.queued {
             expect(&mut self.expected, &queued.edit, state.clock.tick);
         }
+        (self.engine.has_tables, self.unheard) = (false, state.listening);
         self.version += 1;
     }
 
     fn take_in(&mut self, state: &mut State, batch: Batch) -> Result<()> {
-        let Batch { end, version, recorded, mut reports, packet, snapshot, answer, .. } = batch;
+        let Batch { end, version, recorded, mut reports, packet, snapshot, answer, events, .. } =
+            batch;
         let trip = &recorded.trip;
         if recorded.ran_after()? != std::mem::replace(&mut self.last_stamp, trip.stamp) {
             return Err(Error::StepsOutOfOrder);
         }
         for removed in &recorded.removed {
-            removed.read(trip, |report, more| add_amounts(&mut reports[report].amounts, more))?;
+            removed.read(trip, |number, more| {
+                let report = &mut reports[number];
+                report.absorb(Removal::new(report.edit, report.tick, &more));
+            })?;
         }
         reports.into_iter().for_each(|report| state.reports.add(report));
         if let Some((packet, watched)) = packet {
@@ -110,12 +114,15 @@ impl OnGpu {
                 self.seen = Seen { version, tick: end, awake, complete };
             })?;
         }
+        if let Some(events) = events {
+            state.add_events(events.read(trip, end)?);
+        }
         if let Some(answer) = answer {
             state.answers.push_back(answer.read(trip, end)?);
         }
-        if let Some((copy, edits)) = snapshot {
+        if let Some((copy, edits, Edition(materials, rules))) = snapshot {
             let mut bitmap = copy.read(trip, &state.bitmap)?;
-            bitmap.tick = end;
+            (bitmap.tick, bitmap.materials, bitmap.rules) = (end, materials, rules);
             state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
         }
         self.engine.guard.catching(|| {

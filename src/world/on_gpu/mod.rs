@@ -7,10 +7,13 @@ use super::mirror::Mirror;
 use super::state::{Clock, State};
 use super::{EditId, Removal, WorldView};
 use crate::bitmap::bodies::table::Table;
-use crate::gpu::{GpuEngine, PendingAnswer, PendingCopy, PendingPacket, Recorded, Register};
+use crate::gpu::{
+    GpuEngine, PendingAnswer, PendingCopy, PendingEvents, PendingPacket, Recorded, Register,
+};
 use crate::gpu::{Room, Staging, Timer};
 use crate::layout::TILE;
-use crate::{Edit, Error, Rect, Result, ScheduledEdit};
+use crate::rules::Rules;
+use crate::{Bitmap, Edit, Error, Materials, Rect, Result, ScheduledEdit};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -19,6 +22,16 @@ struct Queued {
     id: EditId,
     edit: Edit,
     tick: u64,
+    edition: Edition,
+}
+
+/// A world's materials at one moment, with their rules.
+struct Edition(Materials, Arc<Rules>);
+
+impl Edition {
+    fn of(bitmap: &Bitmap) -> Self {
+        Self(bitmap.materials().clone(), Arc::clone(&bitmap.rules))
+    }
 }
 
 /// Recorded work whose results have not been taken in: a step, or a part of a long one.
@@ -33,7 +46,8 @@ struct Batch {
     reports: Vec<Removal>,
     /// With the regions that it was gathered for.
     packet: Option<(PendingPacket, Vec<Rect>)>,
-    snapshot: Option<(PendingCopy, Vec<ScheduledEdit>)>,
+    snapshot: Option<(PendingCopy, Vec<ScheduledEdit>, Edition)>,
+    events: Option<PendingEvents>,
     answer: Option<PendingAnswer>,
     /// As it was before.
     register: Arc<Register>,
@@ -73,17 +87,18 @@ pub struct OnGpu {
     version: u64,
     seen: Seen,
     demand: Room,
+    /// Whether there may be events on the GPU that no batch fetches.
+    unheard: bool,
     failure: Option<Error>,
 }
 
 impl OnGpu {
-    pub fn new(mut engine: GpuEngine, state: &mut State, watched: &[Rect]) -> Result<Self> {
-        engine.check_fits(state.needs)?;
+    pub fn new(mut engine: GpuEngine, state: &mut State) -> Result<Self> {
         let register = engine.upload(&state.bitmap, state.needs)?;
         state.stats.gpu_bytes = engine.bytes();
-        let watched = tiles_of(watched, engine.sizes.grid.bounds());
+        let watched = tiles_of(&state.watched, engine.sizes.grid.bounds());
         Ok(Self {
-            view: WorldView::new(&engine, &state.bitmap),
+            view: WorldView::new(&engine.guard, engine.cell_buffers(), &state.bitmap),
             timer: None,
             staging: Staging::new(&engine.guard.device),
             seen: Seen::at_start(state, 0),
@@ -96,6 +111,7 @@ impl OnGpu {
             last_stamp: 0,
             version: 0,
             demand: Room::default(),
+            unheard: false,
             failure: None,
             engine,
         })
@@ -103,12 +119,14 @@ impl OnGpu {
 
     /// Starts again from a new `state`, with the same regions watched.
     pub fn restore(&mut self, state: &mut State) -> Result<()> {
+        self.engine.suit(&state.bitmap, state.needs)?;
         // An upload runs the game's callbacks, and one that panics leaves the buffers half written.
         self.failure = Some(Error::Unsupported("a restore was cut short; restore again".into()));
         let uploaded = self.engine.upload(&state.bitmap, state.needs);
         self.failure = None;
         self.register = uploaded.map_err(|error| self.fail(error))?.into();
-        (self.queued, self.batches, self.last_stamp) = Default::default();
+        (self.queued, self.batches, self.last_stamp, self.unheard) = Default::default();
+        self.view.follow(self.engine.cell_buffers(), &state.bitmap);
         self.expected = self.register.table.clone();
         state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);
@@ -142,7 +160,7 @@ impl OnGpu {
         let (tick, bounds) = (state.clock.tick, state.bitmap.grid().bounds());
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
         expect(&mut self.expected, &edit, tick);
-        self.queued.push(Queued { id, edit, tick });
+        self.queued.push(Queued { id, edit, tick, edition: Edition::of(&state.bitmap) });
         self.version += 1;
     }
 

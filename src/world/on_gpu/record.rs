@@ -1,6 +1,7 @@
 //! Records a GPU world's steps, into the game's encoder or into its own.
 
-use super::{Batch, OnGpu, Queued};
+use super::{Batch, Edition, OnGpu, Queued};
+use crate::cell::Turnover;
 use crate::error::check_range;
 use crate::gpu::{Outbound, Recorder, Room};
 use crate::limits::MAX_TICKS_PER_STEP;
@@ -85,7 +86,8 @@ impl OnGpu {
         let nothing_runs = self.ticks_to_record(state, end) == 0 && self.queued.is_empty();
         let asked =
             last && state.question.as_ref().is_some_and(|one| one.tick < end && !one.is_idle());
-        if nothing_runs && !plan.snapshot && !asked && (self.is_current(state) || !plan.packet) {
+        let fetches = plan.snapshot || asked || (last && self.unheard);
+        if nothing_runs && !fetches && (self.is_current(state) || !plan.packet) {
             state.clock.tick = end;
             self.catch_up(state);
             return Ok(());
@@ -118,25 +120,33 @@ impl OnGpu {
             state.needs,
             Outbound::new(&mut self.staging, encoder),
             self.timer.as_mut(),
-            materials.count(),
         );
+        if state.listening && state.clock.tick < plan.end {
+            recorder.listen(&state.watched)?;
+            self.unheard = true;
+        }
         let mut reports = Vec::new();
         let mut report = |id, edit: &Edit, tick| {
             edit.reported.then(|| {
-                reports.push(Removal { edit: id, tick, amounts: Vec::new() });
+                reports.push(Removal::new(id, tick, &Turnover::new(0)));
                 reports.len() - 1
             })
         };
         let (mut demand, register) = (self.demand, Arc::clone(&self.register));
-        for Queued { id, edit, tick } in &edits {
-            let strokes = edit.strokes(&materials, bounds, seed, *tick);
+        for Queued { id, edit, tick, edition: Edition(materials, rules) } in &edits {
+            recorder.use_rules(rules, start.serial)?;
+            let strokes = edit.strokes(materials, bounds, seed, *tick);
             demand.0[1] = demand.0[1].saturating_add(strokes.len() as u32).min(1 << 30);
             recorder.edit(strokes, report(*id, edit, start.tick), start.serial)?;
+            if edit.new_materials().is_some() {
+                recorder.stir_all(start.serial)?;
+            }
             if let Some(edit) = edit.body_edit() {
                 let register = Arc::make_mut(&mut self.register);
                 recorder.change_bodies(register, edit, start.tick, start.serial)?;
             }
         }
+        recorder.use_rules(&state.bitmap.rules, start.serial)?;
         while state.clock.tick < plan.end {
             let Clock { tick, serial } = state.clock;
             for (id, edit) in state.schedule.due(tick) {
@@ -161,6 +171,8 @@ impl OnGpu {
         }
         let question = plan.last.then(|| state.take_question(plan.end)).flatten();
         let answer = question.map(|one| recorder.ask(&self.register, one, serial)).transpose()?;
+        let heard = plan.last && std::mem::take(&mut self.unheard);
+        let events = heard.then(|| recorder.gather_events()).transpose()?;
         let mut packet = None;
         if plan.packet {
             demand.0[2] = if self.watched.is_empty() { 0 } else { demand.0[2].max(4) };
@@ -170,7 +182,7 @@ impl OnGpu {
         let snapshot = plan.snapshot.then(|| {
             state.snapshot_wanted = false;
             let copy = recorder.copy_state(serial, &self.register);
-            (copy, state.schedule.remaining(plan.end))
+            (copy, state.schedule.remaining(plan.end), Edition::of(&state.bitmap))
         });
         let recorded = recorder.finish()?;
         state.stats.gpu_bytes = self.engine.bytes();
@@ -187,6 +199,7 @@ impl OnGpu {
             reports,
             packet,
             snapshot,
+            events,
             answer,
             register,
         })

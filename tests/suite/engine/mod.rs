@@ -4,6 +4,7 @@ mod bias;
 mod bitmap;
 mod bodies;
 mod chemistry;
+pub mod content;
 mod flight;
 mod frame;
 mod golden;
@@ -14,8 +15,8 @@ mod model;
 mod movement;
 mod partial;
 mod pools;
-mod properties;
-mod random;
+pub mod properties;
+pub mod random;
 mod reports;
 mod slopes;
 mod soak;
@@ -42,6 +43,7 @@ pub fn register(suite: &mut Suite) {
     viscosity::register(suite);
     flight::register(suite);
     bodies::register(suite);
+    content::register(suite);
     properties::register(suite);
     soak::register(suite);
 }

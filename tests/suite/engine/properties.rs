@@ -47,7 +47,11 @@ pub fn compare(
         assert_same_statics(&expected, worlds[1].mirror(), context);
         let [reported, also] = worlds.each_mut().map(|world| {
             // A restored world has other ids for its edits.
-            Vec::from_iter(world.take_removals().into_iter().map(|one| (one.tick, one.amounts)))
+            let reports = world.take_removals().into_iter();
+            (
+                Vec::from_iter(reports.map(|one| (one.tick, one.amounts, one.written))),
+                world.take_events(),
+            )
         });
         assert_eq!(reported, also, "{context}");
         for bitmap in [&got, worlds[1].mirror()].into_iter().filter(|_| same_sleep) {

@@ -145,7 +145,13 @@ pub fn world(dice: &mut Dice, options: Options, ticks: i32) -> Snapshot {
 pub fn assert_same_cells(expected: &Bitmap, got: &Bitmap, context: &str) {
     let tick = expected.tick();
     assert_eq!(tick, got.tick(), "{context}");
-    if expected.hash() == got.hash() {
+    assert_eq!(expected.lost(), got.lost(), "{context}: tick {tick}");
+    // A hash leaves colours out.
+    if expected.hash() == got.hash()
+        && expected.grid().bounds().cells().all(|at| expected.color(at) == got.color(at))
+        && expected.flying_cells().eq(got.flying_cells())
+        && expected.bodies().map(|body| body.cells).eq(got.bodies().map(|body| body.cells))
+    {
         return;
     }
     match expected.grid().bounds().cells().find(|&at| expected.cell(at) != got.cell(at)) {
@@ -185,7 +191,8 @@ pub fn assert_same_statics(expected: &Bitmap, got: &Bitmap, context: &str) {
         let terrain =
             |cell: grainfall::Cell| if cell.in_body { MaterialId::AIR } else { cell.material };
         let [a, b] = [expected, got].map(|bitmap| terrain(bitmap.cell(at)));
-        let alike = a == b || !(statics.contains(a) || statics.contains(b));
+        let same = a == b && expected.color(at) == got.color(at);
+        let alike = same || !(statics.contains(a) || statics.contains(b));
         assert!(alike, "{context}: tick {}, {at:?}: expected {a:?}, got {b:?}", expected.tick());
     }
 }

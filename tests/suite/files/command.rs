@@ -96,7 +96,7 @@ fn the_report_describes_the_end(backend: &Backend) {
     assert!(report["step_seconds"].take().as_f64().unwrap() > 0.0);
     assert_eq!(report["adapter"].take().is_string(), name(backend) == "gpu");
     let expected = json!({
-        "tick": 20, "settled": true, "awake_tiles": 0, "hash": hash_after(text, 20), "flying": 0,
+        "tick": 20, "settled": true, "awake_tiles": 0, "hash": hash_after(text, 20), "flying": 0, "lost": {},
         "bodies": [],
         "cells": { "stone": 9, "sand": 1, "water": 1 },
         "mass": { "stone": 9.0, "sand": 1.0, "water": 0.5 },

@@ -144,7 +144,8 @@ fn impossible_cells_are_refused() {
     assert_eq!((cell.flow_source, cell.timer, cell.mass.to_f32()), (right, 4, 0.5));
     refused(&with([8, 2, 4, 0, 0, 8]), &["material of cell (0, 0) is 8", "0 to 7"]);
     refused(&with([4, 3, 4, 0, 0, 8]), &["flow_source", "0 to 2"]);
-    refused(&with([4, 2, 5, 0, 0, 8]), &["timer", "0 to 4"]);
+    // A lifetime can be shortened under a cell that is already older.
+    assert_eq!(decode(&with([4, 2, 9, 0, 0, 8])).unwrap().snapshot.bitmap.cell((0, 0)).timer, 9);
     refused(&with([4, 2, 4, 0, 0, 0]), &["mass", "1 to 4178"]);
     refused(&with([4, 2, 4, 0, 0, 17]), &["mass", "1 to 4178"]);
 }
@@ -168,8 +169,8 @@ fn what_is_unknown_is_refused_by_name() {
         let later = replaced(&save, &tag(known), &tag("novelty"));
         refused(&later, &[&format!("the {what} \"novelty\""), "newer grainfall"]);
     }
-    let later = replaced(&save, b"\x02\0\0\0\x08material", b"\x02\0\0\0\x05color");
-    refused(&later, &["part of a stamp \"color\""]);
+    let later = replaced(&save, b"\x02\0\0\0\x08material", b"\x02\0\0\0\x05smell");
+    refused(&later, &["part of a stamp \"smell\""]);
 }
 
 fn what_is_missing_or_repeated_is_refused() {

@@ -117,7 +117,7 @@ const PARTS: [(&str, i32, i32); 12] = [
     ("unrest", 0, 255),
     ("waited", 0, 255),
     ("material", 0, 255),
-    ("timer", 0, 2047),
+    ("timer", 0, 65_535),
     ("mass", 1, 4178),
 ];
 

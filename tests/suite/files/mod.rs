@@ -2,6 +2,7 @@
 
 mod bodies;
 pub mod command;
+mod content;
 mod damage;
 mod flight;
 #[cfg(target_os = "linux")]
@@ -24,6 +25,7 @@ pub fn register(suite: &mut Suite) {
     damage::register(suite);
     flight::register(suite);
     bodies::register(suite);
+    content::register(suite);
     command::register(suite);
     outputs::register(suite);
     #[cfg(target_os = "linux")]
@@ -34,7 +36,7 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-/// A scene that uses every key but those for images, flight and bodies.
+/// A scene that uses every key but those for pictures, flight, bodies, tags, looks and edges.
 fn everything() -> String {
     std::fs::read_to_string(fixture("everything.toml")).unwrap()
 }

@@ -5,6 +5,7 @@ mod desktop;
 mod image;
 mod render;
 mod render_bodies;
+mod render_content;
 mod render_flight;
 mod scenes;
 mod window;
@@ -16,6 +17,7 @@ pub fn register(suite: &mut Suite) {
     render::register(suite);
     render_flight::register(suite);
     render_bodies::register(suite);
+    render_content::register(suite);
     scenes::register(suite);
     window::register(suite);
 }

@@ -16,7 +16,7 @@ pub fn register(suite: &mut Suite) {
         };
     }
     needing!(all => painting_and_looking_around, reloading, saves_and_replays, frames_and_screenshot);
-    needing!(all => throwing_things, cutting_and_dragging);
+    needing!(all => throwing_things, cutting_and_dragging, the_workshop);
     needing!(display => without_an_adapter_it_says_what_to_do);
     needing!((!linux).then_some("Linux") => without_a_display_it_says_what_to_do);
     cases!(suite.plain: bad_arguments_are_refused_before_a_window_opens);
@@ -268,6 +268,68 @@ fn cutting_and_dragging() {
     let (mut replay, saved) = (World::on_cpu(load("replay-1")).unwrap(), load("save-2"));
     replay.step(None, ticks.parse().unwrap()).unwrap();
     assert_eq!((replay.mirror().hash(), saved.motions.len()), (saved.bitmap.hash(), 1));
+}
+
+fn the_workshop() {
+    let mut desktop = Desktop::new();
+    desktop.view(SCENE);
+    desktop.act("key ctrl+r");
+    desktop.wait_for_title("scene.toml (recording) - grainfall");
+    // A box from cell (10, 50) to (29, 59), and a line along row 70.
+    let block = Rect::new(256 + 80, 48 + 400, 160, 80);
+    desktop.act(
+        "key 8 key v mousemove 340 452 mousedown 1 mousemove 492 524 mouseup 1 mousemove 700 100",
+    );
+    desktop.wait_to_see("a box", |image| red_part(image) == Some(block));
+    desktop.act("key l mousemove 900 612 mousedown 1 mousemove 1100 612 mouseup 1");
+    desktop.wait_to_see("a line", |image| is_red(image.at((1000, 612))));
+
+    // The file changes only a colour, so the world stays, and so does the way back.
+    let is_green = |[red, green, blue]: Rgb| green > 90 && red < green / 3 && blue < green / 3;
+    std::fs::write(desktop.path("scene.toml"), SCENE.replace("f00000", "00f000")).unwrap();
+    desktop.wait_to_see("the new colour", |image| is_green(image.at((1000, 612))));
+    desktop.act("key z mousemove 700 100");
+    desktop.wait_to_see("the line undone", |image| image.extent(STAGE, is_green) == Some(block));
+
+    // The scene has no lava, but the palette has.
+    let lava =
+        |d: &mut Desktop| d.look().extent(Rect::new(0, 0, 256, 720), |p| p == [0xff, 0x5e, 0x14]);
+    let (x, y) = middle(desktop.wait_for("the palette", lava));
+    desktop.act(&format!(
+        "mousemove {x} {y} click 1 key a mousemove 1000 400 click 1 mousemove 700 100"
+    ));
+    let is_hot = |[red, _, blue]: Rgb| red > 200 && blue < 100;
+    desktop.wait_to_see("what the tap poured", |image| {
+        image.extent(Rect::new(256, 660, 1024, 28), is_hot).is_some()
+    });
+
+    desktop.act("key space key ctrl+r key ctrl+s");
+    let log = desktop.wait_for("two files", |d| {
+        Some(d.log()).filter(|log| log.matches("grainfall-").count() == 2)
+    });
+    let load = |desktop: &Desktop, name: &str| files::load(desktop.path(name)).unwrap();
+    let ticks = log.split("--ticks ").nth(1).unwrap().split('`').next().unwrap();
+    let mut replay = World::on_cpu(load(&desktop, "grainfall-replay-1.grain")).unwrap();
+    replay.step(None, ticks.parse().unwrap()).unwrap();
+    let saved = load(&desktop, "grainfall-save-2.grain").bitmap;
+    assert_eq!((replay.mirror().hash(), replay.materials()), (saved.hash(), saved.materials()));
+
+    // In the panel, the swatch of the colour opens a picker.
+    desktop.act("key 8 key m");
+    let swatch =
+        |d: &mut Desktop| d.look().extent(Rect::new(900, 48, 380, 200), |p| p == [0, 0xf0, 0]);
+    let (x, y) = middle(desktop.wait_for("the panel", swatch));
+    desktop.act(&format!("mousemove {x} {y} click 1"));
+    desktop.wait_for_sleep();
+    desktop.act(&format!("mousemove {} {} click 1", x - 200, y + 150));
+    desktop.wait_to_see("the chosen colour", |image| image.extent(block, is_green).is_none());
+    desktop.act("key Escape");
+    desktop.wait_for_sleep();
+    desktop.act("key ctrl+m");
+    desktop.wait_for("the scene", |d| d.log().contains("Wrote scene.toml").then_some(()));
+    let written = load(&desktop, "scene.toml").bitmap;
+    assert_ne!(written.materials().get(MaterialId::new(8)).unwrap().color, [0, 0xf0, 0]);
+    assert!(written.materials().id("lava").is_some());
 }
 
 fn frames_and_screenshot() {

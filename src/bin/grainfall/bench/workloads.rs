@@ -13,6 +13,8 @@ pub enum Workload {
     Avalanche,
     /// The top half is 20% sand, 20% water and 10% oil
     Mixed,
+    /// Mixed, with a colour of its own for every cell
+    Colored,
     /// Two thin streams onto a stone floor
     Pour,
     /// A lake at rest
@@ -50,7 +52,12 @@ impl Workload {
         match self {
             Self::Splash | Self::Splashes => 60,
             Self::Awake => 100,
-            Self::Avalanche | Self::Mixed | Self::Tracked | Self::Burning | Self::Crates => 200,
+            Self::Avalanche
+            | Self::Mixed
+            | Self::Colored
+            | Self::Tracked
+            | Self::Burning
+            | Self::Crates => 200,
             Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
             Self::Settled | Self::CratesAsleep => 2000,
         }
@@ -105,7 +112,7 @@ impl Workload {
             Self::Splash => return self.splashes(side, 1),
             Self::Splashes => return self.splashes(side, side.pow(2) >> 20),
             Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
-            Self::Mixed | Self::Tracked | Self::Crates => mix(band(0, side / 2)),
+            Self::Mixed | Self::Colored | Self::Tracked | Self::Crates => mix(band(0, side / 2)),
             Self::Burning => {
                 [mix(band(0, side / 2)), vec![(band(0, side / 2), Id::FIRE, 0.01)]].concat()
             }
@@ -145,6 +152,7 @@ impl Workload {
             start.bitmap.apply(&Edit::paint(rect, material).fill(fill, salt))?;
         }
         match self {
+            Self::Colored => start.bitmap.color_cells(|at| Some([at.x as u8, at.y as u8, 128])),
             Self::Crates => crates::add(&mut start.bitmap, side)?,
             Self::CratesAsleep => crates::add(&mut start.bitmap, side / 2)?,
             _ => {}

@@ -19,18 +19,14 @@ pub struct Image {
 pub struct Camera(Option<Studio>);
 
 struct Studio {
-    photographer: Photographer,
-    /// Holds a CPU world's cells on the GPU, to draw them.
-    stand_in: Option<World>,
+    gpu: Gpu,
+    /// Made for the first picture, since a CPU world sends its changes to the GPU from then on.
+    photographer: Option<Photographer>,
 }
 
 impl Camera {
-    pub fn new(gpu: Option<&Gpu>, world: &World, on_gpu: bool) -> Result<Self> {
-        let Some(Gpu { device, queue, .. }) = gpu else { return Ok(Self(None)) };
-        let stand_in = (!on_gpu).then(|| World::on_gpu(device, queue, world.mirror().clone()));
-        let stand_in = stand_in.transpose()?;
-        let photographer = Photographer::new(device, queue, stand_in.as_ref().unwrap_or(world))?;
-        Ok(Self(Some(Studio { photographer, stand_in })))
+    pub fn new(gpu: Option<&Gpu>) -> Self {
+        Self(gpu.map(|gpu| Studio { gpu: gpu.clone(), photographer: None }))
     }
 
     pub fn is_flat(&self) -> bool {
@@ -51,14 +47,15 @@ impl Camera {
     }
 
     pub fn wait_image(&mut self, world: &mut World, scale: u32) -> Result<Image> {
-        let Some(Studio { photographer, stand_in }) = &mut self.0 else {
+        let Some(Studio { gpu: Gpu { device, queue, .. }, photographer }) = &mut self.0 else {
             return Ok(flat(&world.wait_snapshot()?.bitmap, scale));
         };
-        if let Some(stand_in) = stand_in {
-            stand_in.restore(world.mirror().clone())?;
-            stand_in.step(None, 0)?;
-        }
-        let picture = photographer.wait_picture(stand_in.as_ref().unwrap_or(world), scale)?;
+        world.show_on(device, queue)?;
+        let photographer = match photographer {
+            Some(photographer) => photographer,
+            none => none.insert(Photographer::new(device, queue, world)?),
+        };
+        let picture = photographer.wait_picture(world, scale)?;
         let pixels = picture.rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
         Ok(Image { width: picture.width, height: picture.height, pixels })
     }

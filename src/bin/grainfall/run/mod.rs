@@ -58,6 +58,9 @@ pub struct Args {
     /// Read every opaque pixel of a .png level as this material
     #[arg(long, value_name = "MATERIAL")]
     mask: Option<String>,
+    /// Read this colour of a .png level as air, such as "#000000"
+    #[arg(long, value_name = "COLOUR", value_parser = color)]
+    air: Option<[u8; 3]>,
     /// Print the report as JSON, alone on standard output
     #[arg(long)]
     json: bool,
@@ -72,6 +75,16 @@ enum Backend {
 fn ticks(typed: &str) -> Result<u64, String> {
     let count = typed.parse::<i64>().ok().and_then(|count| count.try_into().ok());
     count.ok_or_else(|| format!("it must be a whole number from 0 to {}", i64::MAX))
+}
+
+/// The # may be left out, since a shell takes it for a comment.
+fn color(typed: &str) -> Result<[u8; 3], &'static str> {
+    let digits = Some(typed.strip_prefix('#').unwrap_or(typed));
+    let digits = digits.filter(|d| d.len() == 6 && d.bytes().all(|b| b.is_ascii_hexdigit()));
+    let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let [_, color @ ..] =
+        number.ok_or("it must be six hex digits, such as \"#000000\"")?.to_be_bytes();
+    Ok(color)
 }
 
 pub fn main(args: Args) -> Result<()> {
@@ -99,7 +112,7 @@ pub fn main(args: Args) -> Result<()> {
     }
     .with_context(|| name.to_string())?;
     world.set_sleeping(!args.no_sleep);
-    let mut outputs = Outputs::new(targets, &args, &world, gpu.as_ref(), on_gpu)?;
+    let mut outputs = Outputs::new(targets, &args, &world, gpu.as_ref())?;
 
     let mut running = Running { world, physics };
     let stepping = run(&mut running, pace, &mut outputs, &interrupt).with_context(|| {
@@ -120,7 +133,8 @@ pub fn main(args: Args) -> Result<()> {
 
 /// Reads the file, and opens an adapter if the run or its `shaded` pictures can use one.
 fn open(args: &Args, shaded: bool) -> Result<(Snapshot, Option<Gpu>)> {
-    let mut loader = Loader::new().with_colors(colors(args)?);
+    let mut loader =
+        args.air.into_iter().fold(Loader::new().with_colors(colors(args)?), Loader::with_air);
     let mut gpu = None;
     if args.backend == Some(Backend::Gpu) {
         let opened = Gpu::wait_open().context(
@@ -152,9 +166,9 @@ fn notice(why: &Error, meant_to_run: bool, meant_to_shade: bool) {
 fn colors(args: &Args) -> Result<Colors> {
     let is_png = args.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
     ensure!(
-        is_png || (args.mask.is_none() && !args.nearest),
-        "{}: --nearest and --mask are for .png levels; a scene has the keys image_nearest and \
-         image_mask",
+        is_png || (args.mask.is_none() && !args.nearest && args.air.is_none()),
+        "{}: --air, --nearest and --mask are for .png levels; a scene has the keys image_air, \
+         image_nearest and image_mask",
         args.file.display()
     );
     let Some(name) = &args.mask else {

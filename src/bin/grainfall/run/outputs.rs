@@ -82,10 +82,9 @@ impl Outputs {
         args: &Args,
         world: &World,
         gpu: Option<&Gpu>,
-        on_gpu: bool,
     ) -> Result<Self> {
         let shaded = !args.flat && targets.iter().any(Target::is_picture);
-        let camera = Camera::new(gpu.filter(|_| shaded), world, on_gpu)?;
+        let camera = Camera::new(gpu.filter(|_| shaded));
         let scale = |format, side| match targets.iter().find(|target| target.format == format) {
             Some(target) => {
                 camera.scale(world.grid(), args.scale, side).with_context(|| target.unwritable())

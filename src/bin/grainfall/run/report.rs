@@ -20,10 +20,10 @@ impl Report<'_> {
         if json { say!("{}", fmt::from_fn(|out| self.json(out))) } else { say!("{}", self.prose()) }
     }
 
-    fn totals(&self) -> Vec<(&str, Amount)> {
+    fn named(&self, amounts: Vec<Amount>) -> Vec<(&str, Amount)> {
         let named =
             |amount: Amount| Some((&*self.end.materials().get(amount.material)?.name, amount));
-        self.end.totals().into_iter().filter_map(named).collect()
+        amounts.into_iter().filter_map(named).collect()
     }
 
     fn bodies(&self) -> Value {
@@ -36,17 +36,18 @@ impl Report<'_> {
     }
 
     fn json(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let totals = self.totals();
-        let by_name = |number: fn(&Amount) -> Value| -> Value {
-            totals.iter().map(|(name, amount)| (*name, number(amount))).collect()
+        let [totals, lost] = [self.end.totals(), self.end.lost()].map(|all| self.named(all));
+        let by_name = |amounts: &[(&str, Amount)], number: fn(&Amount) -> Value| -> Value {
+            amounts.iter().map(|(name, amount)| (*name, number(amount))).collect()
         };
         let entries: &[(&str, &dyn fmt::Display)] = &[
             ("tick", &json!(self.end.tick())),
             ("settled", &json!(self.settled)),
             ("awake_tiles", &json!(self.end.awake_tiles().count())),
             ("hash", &json!(self.end.hash().to_string())),
-            ("cells", &by_name(|amount| amount.cells.into())),
-            ("mass", &by_name(|amount| amount.mass.into())),
+            ("cells", &by_name(&totals, |amount| amount.cells.into())),
+            ("mass", &by_name(&totals, |amount| amount.mass.into())),
+            ("lost", &by_name(&lost, |amount| amount.mass.into())),
             ("flying", &json!(self.end.flying_cells().len())),
             ("bodies", &self.bodies()),
             ("dirty_chunks", &fmt::from_fn(|out| list(out, self.end.dirty_chunks()))),
@@ -67,7 +68,7 @@ impl Report<'_> {
             0 => "waiting for an edit or a body".into(),
             awake => format!("awake tiles {awake}"),
         };
-        let totals = self.totals();
+        let totals = self.named(self.end.totals());
         let cells = totals
             .iter()
             .map(|(name, sum)| format!("{} {}", brief(name).escape_debug(), sum.cells));

@@ -18,6 +18,8 @@ struct App {
     post: Post,
     /// What to show once there is a window.
     first: Option<Opened>,
+    /// The window, until it has been drawn once.
+    opening: Option<Screen>,
     running: Option<(Screen, Viewer)>,
     frames: u64,
     next_frame: Option<Instant>,
@@ -29,6 +31,7 @@ pub fn run(event_loop: EventLoop<Message>, args: Args, first: Opened) -> Result<
         args,
         post: event_loop.create_proxy(),
         first: Some(first),
+        opening: None,
         running: None,
         frames: 0,
         next_frame: None,
@@ -39,8 +42,12 @@ pub fn run(event_loop: EventLoop<Message>, args: Args, first: Opened) -> Result<
 }
 
 impl App {
-    fn start(&mut self, event_loop: &ActiveEventLoop, first: Opened) -> Result<()> {
-        let screen = Screen::open(event_loop, &self.args)?;
+    fn start(&mut self) -> Result<()> {
+        let Some((mut screen, first)) = self.opening.take().zip(self.first.take()) else {
+            return Ok(());
+        };
+        // It stays until the first frame, for which some drivers do most of their compiling.
+        screen.show_message("Compiling shaders…")?;
         let scripted = self.args.frames.is_some();
         let viewer = Viewer::new(screen.gpu.clone(), first, self.post.clone(), scripted)?;
         screen.window.request_redraw();
@@ -67,7 +74,8 @@ impl App {
 
         let interface_due = Instant::now().checked_add(layout.repaint_after);
         self.next_frame = [interface_due, viewer.next_frame()].into_iter().flatten().min();
-        let shot = screen.draw(target, layout, &viewer.sandbox.world, &viewer.stage, capture)?;
+        let shot =
+            screen.draw(target, layout, Some((&viewer.sandbox.world, &viewer.stage)), capture)?;
         match (shot, script_shot) {
             (Some(shot), Some(path)) => shot.write(path)?,
             (Some(shot), None) => viewer.outputs.screenshot(shot),
@@ -89,13 +97,21 @@ impl App {
 
 impl ApplicationHandler<Message> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(first) = self.first.take() {
-            let outcome = self.start(event_loop, first);
+        if self.first.is_some() {
+            let opened = Screen::open(event_loop, &self.args);
+            let outcome = opened.map(|screen| self.opening.insert(screen).window.request_redraw());
             self.exit_on_error(event_loop, outcome);
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(screen) = &mut self.opening {
+            screen.take_event(&event);
+            if event == WindowEvent::RedrawRequested {
+                let outcome = self.start();
+                return self.exit_on_error(event_loop, outcome);
+            }
+        }
         let Some((screen, viewer)) = &mut self.running else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),

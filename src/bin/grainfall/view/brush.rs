@@ -1,8 +1,9 @@
 //! Turns the pointer's path into edits.
 
 use super::hose::{Hose, flies};
+use super::sandbox::Job;
 use grainfall::limits::MAX_BLAST_RADIUS;
-use grainfall::{Bitmap, CellPos, Edit, Kind, MaterialId, Materials, Shape, Velocity};
+use grainfall::{Bitmap, CellPos, Edit, Kind, MaterialId, Materials, Rect, Shape, Velocity};
 
 pub const MAX_RADIUS: u32 = 128;
 /// The share of the brush that is refilled each frame while it pours. A solid column looks wrong.
@@ -12,6 +13,10 @@ const POUR: f64 = 0.3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
     Paint,
+    Line,
+    Box,
+    /// Leaves a source that pours for good.
+    Tap,
     Hose,
     Blast,
     /// Drags bodies, which is the sandbox's work.
@@ -29,6 +34,8 @@ struct Stroke {
 enum Held {
     Stroke(Stroke),
     Hose(Hose),
+    /// A line or a box, which is painted when the button is let go.
+    Span([CellPos; 2]),
 }
 
 pub struct Brush {
@@ -61,9 +68,9 @@ impl Brush {
     /// The radius of what the tool does now. One size has to suit a stroke, a jet and a crater.
     pub fn reach(&self) -> u32 {
         match (&self.held, self.tool) {
-            (Some(Held::Stroke(_)), _) | (None, Tool::Paint) => self.radius,
-            (Some(Held::Hose(_)), _) | (None, Tool::Hose) => self.radius / 2,
-            (None, Tool::Grab) => 0,
+            (Some(Held::Stroke(_)), _) | (None, Tool::Paint) | (_, Tool::Line) => self.radius,
+            (Some(Held::Hose(_)), _) | (None, Tool::Hose | Tool::Tap) => self.radius / 2,
+            (Some(Held::Span(_)), _) | (None, Tool::Grab | Tool::Box) => 0,
             (None, Tool::Blast) => (3 * self.radius + 2).min(MAX_BLAST_RADIUS),
         }
     }
@@ -79,19 +86,40 @@ impl Brush {
         }
     }
 
-    pub fn press(&mut self, at: CellPos, carve: bool) -> Option<Edit> {
+    /// The ends of the line, or the corners of the box, that is being drawn.
+    pub fn span(&self) -> Option<[CellPos; 2]> {
+        match self.held {
+            Some(Held::Span(ends)) => Some(ends),
+            _ => None,
+        }
+    }
+
+    pub fn press(&mut self, at: CellPos, carve: bool, materials: &Materials) -> Option<Job> {
         self.lift();
         let material = if carve { MaterialId::AIR } else { self.material };
         match if carve { Tool::Paint } else { self.tool } {
             Tool::Paint => {
                 self.held = Some(Held::Stroke(Stroke { material, at, fresh: true }));
-                Some(self.edit(Shape::circle(at, self.radius), material))
+                Some(Job::Edit(self.edit(Shape::circle(at, self.radius), material)))
+            }
+            Tool::Line | Tool::Box => {
+                self.held = Some(Held::Span([at; 2]));
+                None
+            }
+            // One of air is a drain, which must leave the ground that it is set in.
+            Tool::Tap if material == MaterialId::AIR => {
+                let drain = Edit::paint(Shape::circle(at, self.reach()), material);
+                Some(Job::Tap(drain.replacing(!materials.statics())))
+            }
+            Tool::Tap => {
+                let source = Edit::paint(Shape::circle(at, self.reach()), material);
+                Some(Job::Tap(source.only_air().fill(POUR / 3.0, u32::MAX)))
             }
             Tool::Hose => {
                 self.held = Some(Held::Hose(Hose { nozzle: at, aim: at, material }));
                 None
             }
-            Tool::Blast => Some(Edit::blast(at, self.reach(), u8::MAX)),
+            Tool::Blast => Some(Job::Edit(Edit::blast(at, self.reach(), u8::MAX))),
             Tool::Grab => None,
         }
     }
@@ -108,6 +136,10 @@ impl Brush {
             Held::Stroke(stroke) => Some(stroke).filter(|stroke| stroke.at != to)?,
             Held::Hose(hose) => {
                 hose.aim = to;
+                return None;
+            }
+            Held::Span([_, end]) => {
+                *end = to;
                 return None;
             }
         };
@@ -137,6 +169,17 @@ impl Brush {
     /// What a hose that is held does before every tick.
     pub fn spray(&self, world: &Bitmap) -> Option<Edit> {
         self.hose()?.spray(self.reach(), world)
+    }
+
+    /// Lifts it, and paints the line or the box if there is one.
+    pub fn release(&mut self) -> Option<Edit> {
+        let Held::Span([from, to]) = self.held.take()? else { return None };
+        let [width, height] = [from.x.abs_diff(to.x) + 1, from.y.abs_diff(to.y) + 1];
+        let shape = match self.tool {
+            Tool::Box => Rect::new(from.x.min(to.x), from.y.min(to.y), width, height).into(),
+            _ => Shape::line(from, to, self.radius),
+        };
+        Some(self.edit(shape, self.material))
     }
 
     pub fn lift(&mut self) {

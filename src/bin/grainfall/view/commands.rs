@@ -28,7 +28,12 @@ pub enum Command {
     NextScene(i8),
     /// An index into the built-in scenes.
     Scene(usize),
+    /// Shows or hides the panel for the brush's material.
+    Editor,
+    WriteScene,
+    /// Asks for a path, or shows the system's picker.
     Open,
+    Browse,
     Save,
     Record,
     Screenshot,
@@ -67,6 +72,20 @@ pub const KEYS: &[Line] = {
                 (plain(Key::K), Use(Tool::Blast)),
                 (plain(Key::G), Use(Tool::Grab)),
             ],
+        ),
+        (
+            "L, V, A",
+            "line, box, tap",
+            &[
+                (plain(Key::L), Use(Tool::Line)),
+                (plain(Key::V), Use(Tool::Box)),
+                (plain(Key::A), Use(Tool::Tap)),
+            ],
+        ),
+        (
+            "M, Ctrl+M",
+            "edit, write the scene",
+            &[(plain(Key::M), Editor), (control(Key::M), WriteScene)],
         ),
         (
             "wheel, + -",

@@ -7,7 +7,9 @@ use super::{commands, panels};
 /// Takes the frame's input, and lays out everything but the world itself.
 pub fn show(viewer: &mut Viewer, ui: &mut egui::Ui) {
     viewer.reload_if_due();
-    let (keys_free, menu_open) = (!viewer.asks_path, egui::Popup::is_any_open(ui.ctx()));
+    viewer.fetch_wanted();
+    let keys_free = !viewer.asks_path && !ui.ctx().text_edit_focused();
+    let menu_open = egui::Popup::is_any_open(ui.ctx());
     // In order, so that a key between two clicks acts between them.
     let mut events = Vec::new();
     ui.input_mut(|input| {
@@ -43,5 +45,6 @@ pub fn show(viewer: &mut Viewer, ui: &mut egui::Ui) {
     let painter = ui.painter_at(area);
     viewer.overlays.paint(&painter, &viewer.stage, &viewer.sandbox);
     paint_brush(&painter, &viewer.stage, &viewer.brush);
+    viewer.show_editor(ui.ctx(), area);
     panels::messages(viewer, ui.ctx(), area);
 }

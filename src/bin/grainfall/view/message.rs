@@ -6,6 +6,8 @@ use winit::event_loop::EventLoopProxy;
 pub enum Message {
     /// The open file changed on disk.
     FileChanged,
+    /// A file was chosen in the system's picker.
+    Picked(std::path::PathBuf),
     /// A file was written, with what to tell the user, or could not be.
     Written(Result<String>),
 }

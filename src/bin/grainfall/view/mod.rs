@@ -1,7 +1,7 @@
 //! `grainfall view`: a window to play in.
 //!
 //! Each of these uses only those after it: `app` runs the event loop; `interface` takes a frame's
-//! keys and clicks; `panels` shows the controls; `viewer` obeys commands; `screen` draws; `stage`
+//! keys and clicks; `panels` shows the controls; `workshop` changes materials; `viewer` obeys commands; `screen` draws; `stage`
 //! follows the pointer; and `sandbox` holds the world.
 
 mod app;
@@ -9,6 +9,7 @@ mod args;
 mod brush;
 mod clock;
 mod commands;
+mod editor;
 mod hand;
 mod hose;
 mod interface;
@@ -17,6 +18,7 @@ mod outputs;
 mod overlays;
 mod palette;
 mod panels;
+mod revision;
 mod sandbox;
 mod screen;
 mod source;
@@ -25,6 +27,7 @@ mod style;
 mod surface;
 mod swing;
 mod viewer;
+mod workshop;
 
 pub use args::Args;
 

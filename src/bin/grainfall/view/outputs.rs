@@ -61,7 +61,7 @@ impl Outputs {
         }
     }
 
-    fn fresh_name(&mut self, kind: &str, extension: &str) -> PathBuf {
+    pub fn fresh_name(&mut self, kind: &str, extension: &str) -> PathBuf {
         loop {
             self.number += 1;
             let path = PathBuf::from(format!("grainfall-{kind}-{}.{extension}", self.number));

@@ -1,6 +1,6 @@
 //! What is drawn over the world: awake tiles, dirty chunks, collider outlines and the brush.
 
-use super::brush::Brush;
+use super::brush::{Brush, Tool};
 use super::sandbox::Sandbox;
 use super::stage::Stage;
 use egui::{Color32, Painter, Stroke, StrokeKind};
@@ -77,7 +77,7 @@ impl Overlays {
     }
 }
 
-/// A ring as large as what the tool does, and a hose's aim. They show on light and dark alike.
+/// A ring as large as what the tool does, a line or a box to come, and a hose's aim. They show on light and dark alike.
 pub fn paint_brush(painter: &Painter, stage: &Stage, brush: &Brush) {
     let Some(cell) = stage.pointed_cell() else { return };
     let locate = |cell: CellPos| stage.locate([cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
@@ -86,6 +86,22 @@ pub fn paint_brush(painter: &Painter, stage: &Stage, brush: &Brush) {
     let radius = (brush.reach() as f32 + 0.5) * stage.points_per_cell();
     painter.circle_stroke(center, radius + 1.0, Stroke::new(1.0, dark));
     painter.circle_stroke(center, radius, Stroke::new(1.0, light));
+    match brush.span().map(|ends| ends.map(locate)) {
+        Some([from, to]) if brush.tool == Tool::Box => {
+            let rect = egui::Rect::from_two_pos(from, to).expand(radius);
+            painter.rect(
+                rect,
+                0.0,
+                light.gamma_multiply(0.3),
+                Stroke::new(1.0, dark),
+                StrokeKind::Outside,
+            );
+        }
+        Some(ends) => {
+            _ = painter.line_segment(ends, Stroke::new(2.0 * radius, light.gamma_multiply(0.3)))
+        }
+        None => {}
+    }
 
     let Some(tip) = brush.hose().map(|hose| locate(hose.aim)) else { return };
     let back = (center - tip).normalized() * BARB;

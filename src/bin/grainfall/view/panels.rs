@@ -15,8 +15,11 @@ use egui::{
 use grainfall::Side;
 use std::time::Instant;
 
-const TOOLS: [(Tool, &str, &str); 4] = [
+const TOOLS: [(Tool, &str, &str); 7] = [
     (Tool::Paint, "Paint", "Hold still to pour. A fast stroke throws sand and liquid."),
+    (Tool::Line, "Line", "Drag from one end to the other."),
+    (Tool::Box, "Box", "Drag from one corner to the other."),
+    (Tool::Tap, "Tap", "Click to leave a source, or with air a drain. Undo takes it away."),
     (Tool::Hose, "Hose", "Press to place the nozzle, and drag to aim. Further is faster."),
     (Tool::Blast, "Blast", "Click to blow up what is in the ring."),
     (Tool::Grab, "Grab", "Drag a body. Whatever you cut loose becomes one."),
@@ -95,9 +98,12 @@ fn button(viewer: &mut Viewer, ui: &mut Ui, widget: Button<'_>, command: Command
 
 fn tools(viewer: &mut Viewer, ui: &mut Ui) {
     heading(ui, "MATERIALS");
-    palette::show(ui, viewer.sandbox.world.materials(), &mut viewer.brush.material);
+    if let Some(name) = palette::show(ui, viewer.sandbox.materials(), viewer.brush.material) {
+        viewer.choose(&name);
+        ui.ctx().request_repaint();
+    }
     heading(ui, "TOOLS");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         for (tool, name, hint) in TOOLS {
             let widget = Button::new(name).selected(viewer.brush.tool == tool);
@@ -105,6 +111,12 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
                 viewer.obey(Command::Use(tool));
             }
         }
+        button(
+            viewer,
+            ui,
+            Button::new("Edit material").selected(viewer.workshop.is_open),
+            Command::Editor,
+        );
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 7.0;
@@ -117,7 +129,6 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
         ui.add(radius.logarithmic(true).smallest_positive(1.0).show_value(false));
         ui.label(format!("radius {}", viewer.brush.reach()));
     });
-    heading(ui, "OVERLAYS");
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         let Overlays { awake_tiles, dirty_chunks, colliders, .. } = &mut viewer.overlays;
@@ -129,7 +140,7 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
         }
     });
     heading(ui, "MOUSE AND KEYS");
-    egui::Grid::new("keys").spacing([12.0, 2.0]).min_row_height(0.0).show(ui, |ui| {
+    egui::Grid::new("keys").spacing([12.0, 0.0]).min_row_height(0.0).show(ui, |ui| {
         for (keys, effect, _) in KEYS {
             ui.label(RichText::new(*keys).size(12.0));
             ui.label(RichText::new(*effect).size(12.0).color(FAINT));
@@ -200,9 +211,18 @@ pub fn messages(viewer: &mut Viewer, context: &egui::Context, stage: egui::Rect)
                 field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));
                 field.state.store(ui.ctx(), field.response.id);
             }
-            ui.button("Open").clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter))
+            let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+            let buttons = ui.horizontal(|ui| {
+                button(viewer, ui, Button::new("Browse…"), Command::Browse);
+                ui.button("Open").clicked()
+            });
+            buttons.inner || entered
         });
-        viewer.asks_path = !(modal.inner || modal.should_close());
+        viewer.asks_path &= !(modal.inner || modal.should_close());
+        if !viewer.asks_path {
+            // Or its field would keep the keys for another frame.
+            context.memory_mut(egui::Memory::stop_text_input);
+        }
         if modal.inner {
             viewer.open_file(viewer.path.trim().into());
         }

@@ -10,7 +10,8 @@ use grainfall::colliders::Colliders;
 use grainfall::islands::Search;
 use grainfall::limits::MAX_PENDING_EDITS;
 use grainfall::{
-    Bitmap, CellPos, ChunkPos, Edit, Gpu, Rect, Result, ScheduledEdit, Snapshot, World,
+    Bitmap, CellPos, ChunkPos, Edit, Gpu, Materials, Rect, Result, ScheduledEdit, Snapshot, World,
+    files,
 };
 use std::collections::VecDeque;
 
@@ -19,9 +20,15 @@ const UNDO_CELLS: u64 = 1 << 26;
 const MOST_UNDOS: u64 = 64;
 /// The ticks that the GPU may be behind the bodies before it is waited for.
 const DELAY: u64 = 1;
+/// The tick at which a tap runs dry.
+const FOR_GOOD: u64 = i64::MAX as u64;
 
 pub enum Job {
     Edit(Edit),
+    /// An edit before every tick from now on.
+    Tap(Edit),
+    /// Of materials, which an undo or a reset leaves as they are.
+    Change(Materials),
     /// Remembers the world for an undo.
     Checkpoint,
     Undo,
@@ -71,6 +78,8 @@ pub struct Sandbox {
     /// The chunks whose colliders have been rebuilt, for whoever takes them.
     pub dirty: Vec<ChunkPos>,
     start: Snapshot,
+    /// Whether the user has changed the materials.
+    changed: bool,
     jobs: VecDeque<Job>,
     /// With how the bodies were moving when it was asked for.
     awaited: Option<(Purpose, Vec<Motion>)>,
@@ -97,6 +106,7 @@ impl Sandbox {
             hand: None,
             dirty: Vec::new(),
             start,
+            changed: false,
             jobs: VecDeque::new(),
             awaited: None,
             history: VecDeque::new(),
@@ -110,15 +120,19 @@ impl Sandbox {
         })
     }
 
-    /// Makes `start` the world that a reset goes to, if it has the same grid and materials.
-    /// Otherwise hands it back.
-    pub fn adopt(&mut self, start: Snapshot) -> Option<Snapshot> {
-        let bitmap = &start.bitmap;
-        if bitmap.grid() != self.world.grid() || bitmap.materials() != self.world.materials() {
-            return Some(start);
-        }
-        self.start = start;
-        None
+    /// Makes `start` the world that a reset goes to, and gives `materials` to the running one. Returns
+    /// whether it differs from the old start in anything else.
+    pub fn adopt(&mut self, start: Snapshot, materials: Materials) -> Result<bool> {
+        self.push(Job::Change(materials));
+        self.wait_jobs()?;
+        let [old, new] =
+            [self.start.clone(), start].map(|one| one.with_materials(self.materials()));
+        self.start = new?;
+        Ok(!old.is_ok_and(|old| files::encode(&old) == files::encode(&self.start)))
+    }
+
+    pub fn materials(&self) -> &Materials {
+        self.world.materials()
     }
 
     /// The world that a reset goes to.
@@ -193,6 +207,17 @@ impl Sandbox {
         Ok(())
     }
 
+    /// Runs them all.
+    pub fn wait_jobs(&mut self) -> Result<()> {
+        self.run_jobs()?;
+        while !self.jobs.is_empty() {
+            self.world.wait()?;
+            self.collect()?;
+            self.run_jobs()?;
+        }
+        Ok(())
+    }
+
     /// Runs the jobs that can run, then `ticks`.
     pub fn step(&mut self, ticks: u64) -> Result<()> {
         self.run_jobs()?;
@@ -261,23 +286,46 @@ impl Sandbox {
         (self.unsent, self.resting) = (true, false);
         match job {
             Job::Edit(edit) => _ = self.world.edit(edit)?,
+            Job::Tap(edit) => {
+                let tap = ScheduledEdit::new(edit, self.world.tick()..FOR_GOOD);
+                self.world.schedule(tap.clone())?;
+                self.recording.iter_mut().for_each(|recording| recording.edits.push(tap.clone()));
+            }
+            Job::Change(materials) if materials == *self.materials() => {}
+            Job::Change(materials) => {
+                self.world.edit(Edit::change_materials(materials))?;
+                self.changed = true;
+            }
             Job::Checkpoint => {
                 let recorded = self.recording.as_ref().map(|recording| recording.edits.len());
                 self.request(Purpose::Checkpoint { recorded })?;
             }
             Job::Undo => {
-                let Some(Checkpoint { snapshot, recorded }) = self.history.pop_back() else {
+                let Some(Checkpoint { mut snapshot, recorded }) = self.history.pop_back() else {
                     return Ok(());
                 };
                 if let Some((recording, length)) = self.recording.as_mut().zip(recorded) {
                     recording.edits.truncate(length);
                 }
+                if self.changed && snapshot.bitmap.materials() != self.materials() {
+                    let (change, tick) =
+                        (Edit::change_materials(self.materials().clone()), snapshot.bitmap.tick());
+                    snapshot.bitmap.apply(&change)?;
+                    let change = ScheduledEdit::new(change, tick..tick + 1);
+                    self.recording
+                        .iter_mut()
+                        .for_each(|recording| recording.edits.push(change.clone()));
+                }
                 self.restore(snapshot)?;
+            }
+            Job::Reset if self.changed => {
+                self.restore(self.start.clone().with_materials(self.materials())?)?
             }
             Job::Reset => self.restore(self.start.clone())?,
             Job::Clear => {
                 let start = &self.start.bitmap;
-                let empty = Bitmap::new(start.grid(), start.materials().clone())
+                let empty = Bitmap::new(start.grid(), self.materials().clone())
+                    .with_open_edges(start.open_edges())
                     .with_seed(start.seed())
                     .with_gravity(start.gravity())?
                     .with_max_flying(start.max_flying())?;
@@ -322,8 +370,11 @@ impl Sandbox {
         if edits.last().is_some_and(|last| last.ticks.start == self.world.tick()) {
             self.world.step(None, 1)?;
         }
-        // The user's edits came before those that the scene had for the same tick.
+        // The user's edits came before those that the scene had for the same tick, and the taps after.
+        let (taps, edits): (Vec<_>, _) =
+            edits.into_iter().partition(|one| one.ticks.end == FOR_GOOD);
         start.edits.splice(..0, edits);
+        start.edits.extend(taps);
         self.request(Purpose::RecordingEnd(start.into()))
     }
 

@@ -124,27 +124,40 @@ impl Screen {
         }
     }
 
+    /// Fills the window with a message, and leaves the user's input for a later frame.
+    pub fn show_message(&mut self, message: &str) -> Result<()> {
+        let Some(target) = self.acquire()? else { return Ok(()) };
+        let events = std::mem::take(&mut self.input.egui_input_mut().events);
+        let interface = self.lay_out(|ui| {
+            egui::CentralPanel::default()
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.heading(message)));
+        });
+        self.input.egui_input_mut().events = events;
+        self.draw(target, interface, None, false).map(drop)
+    }
+
     /// Shows a frame, and with `capture` also waits for a copy of it.
     pub fn draw(
         &mut self,
         target: wgpu::SurfaceTexture,
         interface: Interface,
-        world: &World,
-        stage: &Stage,
+        shown: Option<(&World, &Stage)>,
         capture: bool,
     ) -> Result<Option<Screenshot>> {
         let Gpu { device, queue, .. } = &self.gpu;
-        let renderer = match &mut self.renderer {
-            Some(renderer) => renderer,
-            none => none.insert(Renderer::new(world, Options::new(target.texture.format()))?),
-        };
         let size = [target.texture.width(), target.texture.height()];
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: size,
             pixels_per_point: interface.pixels_per_point,
         };
         let mut encoder = device.create_command_encoder(&Default::default());
-        renderer.prepare(queue, &mut encoder, world, &stage.camera)?;
+        if let Some((world, stage)) = shown {
+            let renderer = match &mut self.renderer {
+                Some(renderer) => renderer,
+                none => none.insert(Renderer::new(world, Options::new(target.texture.format()))?),
+            };
+            renderer.prepare(queue, &mut encoder, world, &stage.camera)?;
+        }
         let uploads =
             self.painter.update_buffers(device, queue, &mut encoder, &interface.shapes, &screen);
 
@@ -174,9 +187,11 @@ impl Screen {
                 ..Default::default()
             };
             let mut pass = encoder.begin_render_pass(&descriptor).forget_lifetime();
-            let ([x, y], [width, height]) = (stage.origin, stage.camera.viewport);
-            pass.set_viewport(x, y, width as f32, height as f32, 0.0, 1.0);
-            renderer.draw(&mut pass);
+            if let Some(((_, stage), renderer)) = shown.zip(self.renderer.as_ref()) {
+                let ([x, y], [width, height]) = (stage.origin, stage.camera.viewport);
+                pass.set_viewport(x, y, width as f32, height as f32, 0.0, 1.0);
+                renderer.draw(&mut pass);
+            }
             self.painter.render(&mut pass, &interface.shapes, &screen);
         }
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

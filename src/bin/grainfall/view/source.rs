@@ -39,6 +39,17 @@ pub struct Opened {
     pub notice: Option<String>,
 }
 
+/// Shows the system's file picker, which posts [`Message::Picked`]. The world runs on meanwhile.
+pub fn browse(post: Post) {
+    let dialog = rfd::AsyncFileDialog::new().add_filter("Worlds", &["toml", "png", "grain"]);
+    let picked = dialog.pick_file();
+    std::thread::spawn(move || {
+        if let Some(file) = pollster::block_on(picked) {
+            post.send_event(Message::Picked(file.path().into())).ok();
+        }
+    });
+}
+
 impl Source {
     pub fn name(&self) -> String {
         match self {

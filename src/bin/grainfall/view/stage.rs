@@ -119,13 +119,15 @@ impl Stage {
                         sandbox.grab(cell);
                     }
                     self.swing.start(Instant::now(), pos);
-                    if let Some(edit) = brush.press(cell, button != PointerButton::Primary) {
-                        sandbox.push(Job::Edit(edit));
+                    if let Some(job) =
+                        brush.press(cell, button != PointerButton::Primary, sandbox.materials())
+                    {
+                        sandbox.push(job);
                     }
                 }
             }
             Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
-                brush.lift();
+                brush.release().into_iter().for_each(|edit| sandbox.push(Job::Edit(edit)));
                 (self.grip, sandbox.hand) = (None, None);
             }
             Event::PointerMoved(pos) => {

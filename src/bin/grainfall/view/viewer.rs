@@ -9,6 +9,8 @@ use super::overlays::Overlays;
 use super::sandbox::{Job, Product, Sandbox};
 use super::source::{Opened, SCENES, Source};
 use super::stage::Stage;
+use super::workshop::Workshop;
+use super::{palette, source};
 use crate::words::why_no_gpu;
 use anyhow::{Result, anyhow};
 use grainfall::{Gpu, MaterialId, Snapshot, files, wgpu};
@@ -36,6 +38,7 @@ pub struct Viewer {
     pub brush: Brush,
     pub overlays: Overlays,
     pub outputs: Outputs,
+    pub workshop: Workshop,
 
     clock: Clock,
     /// Whether each frame is one beat of the clock, however long it takes.
@@ -71,6 +74,7 @@ impl Viewer {
             brush: Brush::default(),
             overlays: Overlays::default(),
             outputs: Outputs::new(post.clone()),
+            workshop: Workshop::default(),
             clock: Clock::default(),
             scripted,
             paused: false,
@@ -101,7 +105,7 @@ impl Viewer {
     /// Reads the open file again, if it changed and has since been left alone.
     pub fn reload_if_due(&mut self) {
         if self.reload_at.take_if(|at| *at <= Instant::now()).is_some() {
-            self.open(self.source.clone());
+            self.load(&self.source.clone(), true);
         }
     }
 
@@ -127,8 +131,11 @@ impl Viewer {
             }
             Command::Material(_) => {}
             Command::NextMaterial(by) => {
-                let id = around(self.brush.material.index().into(), by, materials);
-                self.brush.material = MaterialId::new(id as u8);
+                let offered =
+                    Vec::from_iter(self.sandbox.materials().matching(palette::is_offered).iter());
+                let at = offered.iter().position(|&id| id == self.brush.material).unwrap_or(0);
+                let next = offered.get(around(at, by, offered.len().max(1)));
+                self.brush.material = next.copied().unwrap_or_default();
             }
             Command::BrushSize(direction) => self.brush.resize(direction),
             Command::Overwrite => self.brush.overwrite ^= true,
@@ -143,7 +150,13 @@ impl Viewer {
                 Source::File(_) => 0,
             })),
             Command::Scene(index) => self.open(Source::BuiltIn(index)),
+            Command::Editor => self.workshop.is_open ^= true,
+            Command::WriteScene => self.write_scene(),
             Command::Open => self.asks_path = true,
+            Command::Browse => {
+                self.asks_path = false;
+                source::browse(self.post.clone());
+            }
             Command::Save => self.sandbox.push(Job::Save),
             Command::Record if self.sandbox.is_recording() => self.sandbox.push(Job::StopRecording),
             // Better refused now than when the recording is over.
@@ -163,6 +176,7 @@ impl Viewer {
     pub fn receive(&mut self, message: Message) {
         match message {
             Message::FileChanged => self.reload_at = Some(Instant::now() + RELOAD_DELAY),
+            Message::Picked(path) => self.open_file(path),
             Message::Written(Ok(done)) => self.notify(done),
             Message::Written(Err(error)) => self.error = Some(format!("{error:#}")),
         }
@@ -178,6 +192,11 @@ impl Viewer {
         let bounds = self.sandbox.world.grid().bounds();
         self.sandbox.watch(self.stage.pointed_cell().filter(|&cell| bounds.contains(cell)))?;
         self.sandbox.run_jobs()?;
+        // A replay can add materials, which going back takes away again.
+        if self.sandbox.materials().get(self.brush.material).is_none() {
+            self.brush.material = MaterialId::SAND;
+            self.brush.lift();
+        }
 
         let moving =
             self.brush.is_down() || self.sandbox.hand.is_some() || !self.sandbox.is_resting();
@@ -266,13 +285,31 @@ impl Viewer {
 
     /// Shows another world, or else why it cannot, and keeps the running one.
     fn open(&mut self, source: Source) {
-        if let Err(error) = source.load().and_then(|opened| self.replace_world(opened)) {
+        self.load(&source, false);
+    }
+
+    fn load(&mut self, source: &Source, saved: bool) {
+        if let Err(error) = source.load().and_then(|opened| self.replace_world(opened, saved)) {
             self.error = Some(format!("{error:#}"));
         }
     }
 
-    fn replace_world(&mut self, Opened { source, snapshot, notice }: Opened) -> Result<()> {
-        if let Some(snapshot) = self.sandbox.adopt(snapshot) {
+    /// `saved` is whether its file has just changed on disk.
+    fn replace_world(
+        &mut self,
+        Opened { source, snapshot, notice }: Opened,
+        saved: bool,
+    ) -> Result<()> {
+        // The file that is open updates the running world, unless its size has changed.
+        let (world, reloaded) = (&self.sandbox.world, source == self.source);
+        let suits = reloaded || snapshot.bitmap.materials() == world.materials();
+        let suits = suits && snapshot.bitmap.grid() == world.grid();
+        if let Some(differs) = suits.then(|| self.adopt(&snapshot).ok()).flatten() {
+            // Opening it again by hand starts it again.
+            if differs || !saved {
+                self.replace_cells(Job::Reset);
+            }
+        } else {
             let sandbox = sandbox(&self.gpu, snapshot, &source)?;
             self.sandbox.wait_finish()?;
             self.write_products();
@@ -285,8 +322,7 @@ impl Viewer {
             let same = held.and_then(|material| world.materials().id(&material.name));
             self.brush.material = same.unwrap_or(MaterialId::SAND);
             self.overlays.forget();
-        } else {
-            self.replace_cells(Job::Reset);
+            self.workshop.has_palette = false;
         }
         if source != self.source {
             self.stage.fit();
@@ -297,8 +333,8 @@ impl Viewer {
     }
 
     /// Notes where the world now shown came from.
-    fn announce(&mut self, source: Source, notice: Option<String>) {
-        (self.error, self.reload_at) = (None, None);
+    pub fn announce(&mut self, source: Source, notice: Option<String>) {
+        (self.error, self.reload_at, self.workshop.revision) = Default::default();
         self.watcher = source.watch(self.post.clone()).unwrap_or_else(|error| {
             self.notify(format!("{} will not reload when it changes: {error}", source.name()));
             None
@@ -309,7 +345,7 @@ impl Viewer {
         self.source = source;
     }
 
-    fn notify(&mut self, text: String) {
+    pub fn notify(&mut self, text: String) {
         self.notice = Some((text, Instant::now() + NOTICE_TIME));
     }
 }

@@ -3,7 +3,7 @@
 mod cells;
 mod inputs;
 mod properties;
-mod random;
+pub mod random;
 
 use super::stage::Stage;
 use crate::harness::Suite;

@@ -1,0 +1,44 @@
+//! What a world tells its game of the things that happen in it, for sound and score.
+
+use crate::{MaterialId, Rect};
+
+/// What happened to some cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// They took part in a reaction, whether or not it changed them.
+    Reacted,
+    /// Fire lit them, or an explosion set them off.
+    Burnt,
+    /// They lay still until they became something else.
+    Settled,
+    /// In flight, they hit something at two cells a tick or more.
+    Landed,
+    /// They left by an [open edge](crate::Bitmap::with_open_edges).
+    Left,
+}
+
+impl EventKind {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Reacted, Self::Burnt, Self::Settled, Self::Landed, Self::Left];
+}
+
+/// All of one kind that happened to one material, in one region and one step. From
+/// [`World::take_events`](crate::World::take_events).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// What the cells were before.
+    pub material: MaterialId,
+    /// How much of it, exactly, where a full cell is 1.0.
+    pub mass: f64,
+    /// The box around those cells.
+    pub area: Rect,
+    /// The region's place among those that were [watched](crate::World::watch) in the step. `None` is
+    /// the whole world, which counts what happens in the regions too.
+    pub region: Option<usize>,
+    /// The step's last tick in which it happened.
+    pub tick: u64,
+}

@@ -1,0 +1,16 @@
+//! The pictures that a scene names.
+
+use super::value::{Parsed, Value};
+use crate::files::{FileError, MAX_FILE_BYTES};
+use std::path::Path;
+
+/// Reads the file that a value names, which is found relative to the `scene`.
+pub fn read<T>(
+    value: Value<'_>,
+    scene: &Path,
+    parse: impl FnOnce(&[u8], &Path) -> Result<T, FileError>,
+) -> Parsed<T> {
+    let path = scene.parent().unwrap_or(scene).join(value.string()?);
+    let parsed = crate::files::read(&path, MAX_FILE_BYTES).and_then(|bytes| parse(&bytes, &path));
+    parsed.map_err(|error| value.fault(format!("{} {error}", value.key)))
+}

@@ -1,0 +1,156 @@
+//! A copy of a CPU world's cells on a device, for drawing. It is sent only the tiles that changed.
+
+use super::bindings::bind_group;
+use super::transfer::read_strip;
+use super::{CellBuffers, Guard, Sizes, filled_buffer};
+use crate::layout::{CARRIES, MARGIN, STRIP, TILE};
+use crate::{Bitmap, Rect, Result};
+use std::sync::Arc;
+
+/// That keeps a dispatch and its buffer well within the default limits.
+const TILES_PER_SUBMIT: usize = 2048;
+
+pub struct Display {
+    pub guard: Guard,
+    pub cells: Arc<CellBuffers>,
+    pipeline: wgpu::ComputePipeline,
+}
+
+/// Tiles for one buffer, as `shaders/gpu/display.wgsl` describes them.
+struct Parcel(Vec<u32>);
+
+impl Parcel {
+    const HEAD: usize = 2;
+
+    fn new(pitch: u32, row_words: u32) -> Self {
+        Self(vec![pitch, 3 + TILE * row_words])
+    }
+
+    fn add(&mut self, to: u32, words: u32, tile: Rect, mut row: impl FnMut(i32, &mut [u32])) {
+        let start = self.0.len();
+        self.0.extend([to, words, tile.height]);
+        self.0.resize(start + self.0[1] as usize, 0);
+        let rows = self.0[start + 3..].chunks_mut(words as usize);
+        tile.rows().zip(rows).for_each(|(y, words)| row(y, words));
+    }
+
+    /// From an array with a word for each cell, whose row `y` starts at `start(y)`.
+    fn add_cells(&mut self, tile: Rect, all: &[u32], start: impl Fn(i32) -> usize) {
+        self.add(tile.y as u32 * self.0[0] + tile.x as u32, tile.width, tile, |y, row| {
+            row.copy_from_slice(&all[start(y) + tile.x as usize..][..row.len()]);
+        });
+    }
+
+    fn tiles(&self) -> u32 {
+        (self.0.len() - Self::HEAD) as u32 / self.0[1]
+    }
+}
+
+impl Display {
+    /// It shows nothing until it is [reset](Self::reset).
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, bitmap: &Bitmap) -> Result<Self> {
+        let (guard, label) = (Guard::new(device, queue), Some("grainfall display"));
+        let cells = cell_buffers(&guard, bitmap, None)?;
+        let pipeline = guard.catching(|| {
+            let source = wgpu::ShaderSource::Wgsl(crate::shader::wgsl!("gpu/display").into());
+            Ok(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: None,
+                module: &device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            }))
+        })?;
+        Ok(Self { guard, cells, pipeline })
+    }
+
+    /// Turns to a bitmap that may differ anywhere. Returns the bytes sent.
+    pub fn reset(&mut self, bitmap: &mut Bitmap) -> Result<u64> {
+        self.cells = cell_buffers(&self.guard, bitmap, Some(&self.cells))?;
+        bitmap.flags.unshown.set_rect(bitmap.grid().bounds().in_units_of(TILE));
+        self.update(bitmap)
+    }
+
+    /// Returns the bytes sent.
+    pub fn update(&mut self, bitmap: &mut Bitmap) -> Result<u64> {
+        bitmap.flags.note_unshown();
+        let tiles = bitmap.flags.unshown.iter().map(|(x, y)| bitmap.layout().tile_rect(x, y));
+        let tiles = Vec::from_iter(tiles.filter(|tile| !tile.is_empty()));
+        let sent = tiles.chunks(TILES_PER_SUBMIT).map(|tiles| self.send(bitmap, tiles));
+        let bytes = sent.sum::<Result<u64>>().map_err(|error| self.guard.explain(error))?;
+        bitmap.flags.unshown.clear();
+        Ok(bytes)
+    }
+
+    fn send(&self, bitmap: &Bitmap, tiles: &[Rect]) -> Result<u64> {
+        let (planes, layout) = (&bitmap.planes, bitmap.layout());
+        let strip_words = 4 * layout.vecs_per_strip();
+        let mut strips = Parcel::new(layout.strips_across() * strip_words, 2 * strip_words);
+        let [mut sidecars, mut colors, mut owners] =
+            [(); 3].map(|()| Parcel::new(layout.width, TILE));
+        for &tile in tiles {
+            let first = (tile.y as u32 + MARGIN) * layout.strips_across()
+                + (tile.x as u32 + MARGIN) / STRIP;
+            strips.add(first * strip_words, 2 * strip_words, tile, |y, row| {
+                let (left, right) = row.split_at_mut(strip_words as usize);
+                read_strip(planes, tile.x, y, left);
+                read_strip(planes, tile.x + STRIP as i32, y, right);
+            });
+            // Drawing reads a sidecar or an owner only where a cell says that it has one.
+            if tile.rows().any(|y| planes.plane(tile.x, y, CARRIES) != 0) {
+                sidecars.add_cells(tile, &planes.sidecars, |y| planes.index.sidecar(0, y));
+            }
+            if planes.is_colored() {
+                colors.add_cells(tile, &planes.colors, |y| planes.index.sidecar(0, y));
+            }
+            let stamped = |_: &_| tile.rows().any(|y| bitmap.bodies.owners.stamped(tile.x, y) != 0);
+            if let Some((_, words)) = bitmap.bodies.owners.parts().filter(stamped) {
+                owners.add_cells(tile, words, |y| y as usize * layout.width as usize);
+            }
+        }
+
+        let (device, cells, mut bytes) = (&self.guard.device, &self.cells, 0);
+        let mut encoder = self.guard.encoder();
+        self.guard.catching(|| {
+            let parcels = [
+                (&strips, Some(&cells.strips)),
+                (&sidecars, (sidecars.tiles() > 0).then(|| cells.sidecars(device))),
+                (&colors, cells.colors.as_ref()),
+                (&owners, (owners.tiles() > 0).then(|| cells.owners(device))),
+            ];
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.pipeline);
+            for (parcel, to) in parcels {
+                let Some(to) = to else { continue };
+                let from = filled_buffer(
+                    device,
+                    "grainfall tiles",
+                    wgpu::BufferUsages::STORAGE,
+                    &parcel.0,
+                )?;
+                let buffers = [&from, to].map(wgpu::Buffer::as_entire_binding);
+                pass.set_bind_group(
+                    0,
+                    &bind_group(device, &self.pipeline.get_bind_group_layout(0), buffers),
+                    &[],
+                );
+                pass.dispatch_workgroups(parcel.tiles(), 1, 1);
+                bytes += from.size();
+            }
+            Ok(())
+        })?;
+        self.guard.submit(encoder).map(|()| bytes)
+    }
+}
+
+fn cell_buffers(
+    guard: &Guard,
+    bitmap: &Bitmap,
+    old: Option<&CellBuffers>,
+) -> Result<Arc<CellBuffers>> {
+    let sizes = Sizes::of(bitmap, false);
+    sizes.check_cells_fit(&guard.device.limits())?;
+    guard.catching(|| Ok(CellBuffers::new(&guard.device, &sizes, old).into()))
+}

@@ -1,0 +1,57 @@
+//! Tells the GPU where a game listens, and fetches a step's events. The twin is `bitmap/events.rs`.
+
+use super::{Parcel, Recorder, Trip};
+use crate::bitmap::events::{Record, decode};
+use crate::limits::MAX_EVENTS;
+use crate::passes::{Buffer, Kernel, Scope, kernel};
+use crate::rules::Params;
+use crate::{Event, Rect, Result};
+
+pub static GATHER_EVENTS: Kernel = kernel!("gather_events" in "gpu/gather_events", Scope::Step)
+    .writes(&[Buffer::Flags, Buffer::Heard]);
+
+pub const SLOT_WORDS: u32 = 7;
+/// A count, and then the records.
+const BYTES: u64 = 4 + (MAX_EVENTS * size_of::<Record>()) as u64;
+
+/// A step's events on their way back.
+pub struct PendingEvents {
+    parcel: Parcel,
+    materials: usize,
+}
+
+impl Recorder<'_> {
+    /// Before any tick.
+    pub fn listen(&mut self, regions: &[Rect]) -> Result<()> {
+        let (sizes, mut words) = (self.engine.sizes, vec![regions.len() as u32 + 1]);
+        let bounds = sizes.grid.bounds();
+        for region in [bounds].iter().chain(regions).map(|region| region.intersection(bounds)) {
+            let corners = [
+                region.x as u32 | (region.y as u32) << 16,
+                region.right() as u32 | (region.bottom() as u32) << 16,
+            ];
+            words.extend(if region.is_empty() { [0; 2] } else { corners });
+        }
+        let flags = self.engine.buffers.get(Buffer::Flags);
+        self.trip.send_to(bytemuck::cast_slice(&words), flags, 4 * u64::from(sizes.listeners))
+    }
+
+    /// After a flush.
+    pub fn gather_events(&mut self) -> Result<PendingEvents> {
+        self.dispatch(&GATHER_EVENTS, Params::default(), 1);
+        self.engine.buffers.reserve(Buffer::Heard, BYTES);
+        self.encode_ticks()?;
+        let parcel = self.trip.fetch(self.engine.buffers.get(Buffer::Heard), BYTES);
+        Ok(PendingEvents { parcel, materials: self.engine.rules.count })
+    }
+}
+
+impl PendingEvents {
+    /// `end` is the tick after their step.
+    pub fn read(&self, trip: &Trip, end: u64) -> Result<Vec<Event>> {
+        trip.read(&self.parcel, |words| {
+            let records = words[1..].as_chunks().0.iter().take(words[0] as usize);
+            records.map(|&record| decode(record, self.materials, end)).collect()
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Changes what a running world is made of: its materials, whether it has colours, or all of it.
+
+use super::state::State;
+use super::{Backend, World};
+use crate::bitmap::bodies::Answer;
+use crate::rules::Rules;
+use crate::rules::bodies::{DAMAGED, DISTURBED};
+use crate::{Bitmap, Error, Materials, Result, Snapshot};
+
+impl World {
+    /// Goes back to a snapshot, keeping the buffers, pipelines, views and watched regions. The mirror
+    /// shows it at once, and chunks that hold or held static cells become dirty. Reports, events and
+    /// snapshots still on their way are dropped. Submit or drop any encoder with a step in it first.
+    ///
+    /// # Errors
+    /// If the snapshot has another grid, which takes a new world; or other materials, unless this world's
+    /// have been [changed](crate::Edit::change_materials).
+    pub fn restore(&mut self, snapshot: impl Into<Snapshot>) -> Result<()> {
+        let (mut snapshot, old) = (snapshot.into(), &self.state.bitmap);
+        let suits = self.materials_changed || snapshot.bitmap.materials() == old.materials();
+        if snapshot.bitmap.grid() != old.grid() || !suits {
+            return Err(Error::SnapshotMismatch);
+        }
+        if old.planes.is_colored() {
+            snapshot.bitmap.planes.provide_colors();
+        }
+        self.start_from(State::new(snapshot, self.state.next_edit)?).map(drop)
+    }
+
+    /// Returns the state that it had.
+    fn start_from(&mut self, new: State) -> Result<State> {
+        let State { bitmap: old, sleeping, stats, listening, watched, .. } = &self.state;
+        let (sleeping, stats, listening, watched) =
+            (*sleeping, *stats, *listening, watched.clone());
+        let mut state = State { sleeping, stats, listening, watched, ..new };
+        let statics = old.selector(old.materials().statics());
+        for (x, y) in old.planes.block_rows() {
+            state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, x, y));
+        }
+        old.flags.dirty.iter().for_each(|(x, y)| state.bitmap.flags.dirty.set(x, y));
+        match &mut self.backend {
+            Backend::Cpu(cpu) => cpu.restore(&mut state)?,
+            Backend::Gpu(gpu) => gpu.restore(&mut state)?,
+        }
+        Ok(std::mem::replace(&mut self.state, state))
+    }
+
+    /// Waits for the world, and starts it again from what `change` makes of it, with nothing dropped.
+    /// A CPU world does the same, so that both wake the same tiles and bodies.
+    pub(super) fn rebuild(&mut self, change: impl FnOnce(&mut Bitmap) -> Result<()>) -> Result<()> {
+        let mut bitmap = self.wait_snapshot()?.bitmap;
+        change(&mut bitmap)?;
+        let mut state = State::new(bitmap.into(), self.state.next_edit)?;
+        self.scheduled().for_each(|(_, later)| state.set_needs(state.needs_with(&later.edit)));
+        let State { schedule, reports, events, snapshot, question, answers, .. } =
+            self.start_from(state)?;
+        let state = &mut self.state;
+        (state.schedule, state.reports, state.events) = (schedule, reports, events);
+        (state.snapshot, state.question, state.answers) = (snapshot, question, answers);
+        self.reconsider_bodies();
+        Ok(())
+    }
+
+    /// Has a tracker look at every body again.
+    fn reconsider_bodies(&mut self) {
+        let notices =
+            Vec::from_iter(self.body_table().iter().map(|(body, _)| (body, DAMAGED | DISTURBED)));
+        if !notices.is_empty() {
+            self.state.answers.push_back(Answer {
+                number: u64::MAX,
+                tick: self.tick(),
+                notices,
+                ..Answer::default()
+            });
+        }
+    }
+
+    /// Returns whether the world must still be woken: what was at rest under the old chances and durations
+    /// may not be under the new.
+    pub(super) fn change_materials(&mut self, new: &Materials) -> Result<bool> {
+        let (old, reshaped) = (self.state.bitmap.rules.clone(), self.is_reshaped_by(new));
+        if reshaped {
+            self.rebuild(|bitmap| bitmap.change_materials(new))?;
+        } else {
+            self.state.bitmap.change_materials(new)?;
+            let needs = self.state.needs.under(&self.state.bitmap.rules);
+            self.state.set_needs(needs);
+            self.known_view().iter().for_each(|view| view.set_materials(self.materials()));
+        }
+        self.materials_changed = true;
+        Ok(!reshaped && !self.state.bitmap.rules.has_tables_of(&old))
+    }
+
+    /// Whether a change takes other shaders or buffers.
+    fn is_reshaped_by(&self, new: &Materials) -> bool {
+        let changed = self.materials().changed_to(new);
+        !changed.is_ok_and(|new| Rules::new(&new).is_shaped_like(&self.state.bitmap.rules))
+    }
+
+    /// Whether a change that is scheduled before `end` will have to wait for the device.
+    pub(super) fn will_rebuild(&self, end: u64) -> bool {
+        let mut changes = self.state.schedule.changes().take_while(|&(tick, _)| tick < end);
+        changes.any(|(_, new)| self.is_reshaped_by(new))
+    }
+
+    /// Makes the edits that are scheduled for this tick at once. If a change is refused, later ones go with
+    /// it, and so do the edits that counted on them.
+    fn apply_due(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        for (id, edit) in self.state.schedule.take_due(self.state.clock.tick) {
+            if outcome.is_ok() || edit.check(self.materials()).is_ok() {
+                outcome = outcome.and(self.apply(id, edit));
+            }
+        }
+        if outcome.is_err() {
+            let State { schedule, bitmap, .. } = &mut self.state;
+            schedule.retain(|edit| {
+                edit.new_materials().is_none() && edit.check(bitmap.materials()).is_ok()
+            });
+        }
+        outcome
+    }
+
+    /// Has `run` take the world to `end`, in parts that stop at each scheduled change of materials.
+    pub(super) fn run_in_parts(
+        &mut self,
+        end: u64,
+        mut run: impl FnMut(&mut Self, u64) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(tick) = self.state.schedule.next_change().filter(|&tick| tick < end) {
+            // These belong to the end of the whole step.
+            let asked =
+                (std::mem::take(&mut self.state.snapshot_wanted), self.state.question.take());
+            let ran = run(self, tick - self.tick()).and_then(|()| self.apply_due());
+            self.state.snapshot_wanted |= asked.0;
+            asked.1.into_iter().for_each(|question| self.state.ask(question));
+            ran?;
+        }
+        run(self, end - self.tick())
+    }
+}
