@@ -33,7 +33,7 @@
 
 mod form;
 mod grip;
-mod pieces;
+pub(crate) mod pieces;
 mod pose;
 mod tracker;
 

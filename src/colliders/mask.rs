@@ -124,7 +124,7 @@ impl Piece {
         self.runs.iter().map(|run| u64::from(run.width)).sum()
     }
 
-    /// Its cells as `material` gives them, with air for the rest of its box.
+    /// Its cells with the material and colour that `cell` gives each, with air for the rest of its box.
     pub fn cut(&self, cell: impl Fn(CellPos) -> (MaterialId, Option<[u8; 3]>)) -> Result<Stamp> {
         let Rect { x, y, width, height } = self.bounds;
         let mut mask = Mask::new(width, height);

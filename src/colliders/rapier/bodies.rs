@@ -2,6 +2,7 @@
 
 use super::Terrain;
 use super::units::Units;
+use crate::bodies::pieces::LEAST_CELLS;
 use crate::bodies::{BodyId, Drive, Event, Motion, Pose, Tracker};
 use crate::islands::{Cuts, Search};
 use crate::rules::flight::{ONE, TOP_SPEED};
@@ -12,8 +13,6 @@ use rapier2d::prelude::{
 };
 use std::collections::BTreeMap;
 
-/// A smaller piece of terrain stays where it is.
-const LEAST_LOOSE_CELLS: u64 = 4;
 /// In cells a tick. A body that went farther would jump.
 const FASTEST: f32 = (TOP_SPEED / ONE - 2) as f32;
 
@@ -311,7 +310,8 @@ impl Bodies {
         let mut dirty = world.take_dirty_chunks();
         let islands = self.cuts.as_mut().map(|cuts| cuts.loose_pieces(world.mirror(), &dirty));
         let islands = islands.transpose()?.unwrap_or_default();
-        for island in islands.iter().filter(|island| island.cell_count() >= LEAST_LOOSE_CELLS) {
+        // A smaller piece would crumble as a body, so it stays where it is.
+        for island in islands.iter().filter(|island| island.cell_count() >= LEAST_CELLS) {
             // One that cannot be a body stays as terrain.
             if Tracker::check_room(world, island.cells()).is_ok() {
                 world.edit(island.lift().replacing(world.materials().statics()))?;
