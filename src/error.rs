@@ -106,8 +106,9 @@ pub enum Error {
     /// A body was added with the id of one that is there.
     #[error("there is a body {} already", .0.index())]
     BodyExists(BodyId),
-    /// What a [`Tracker`](crate::bodies::Tracker) with a fixed delay needs has not come back yet.
-    #[error("the GPU is further behind than the bodies' delay; wait for the world, and try again")]
+    /// What a [`Tracker`](crate::bodies::Tracker) with a fixed delay needs has not come back yet. In a
+    /// browser, nor have the cells that an edit needs if it takes [other shaders](crate::Edit::change_materials).
+    #[error("the GPU has yet to send back what this needs; wait for the world, and try again")]
     Behind,
 }
 

@@ -4,8 +4,8 @@
 
 /// Cells along either side of a world.
 pub const MAX_SIDE: u32 = 32_768;
-/// Cells in a world. A device's buffer limits may allow fewer.
-pub const MAX_CELLS: u64 = 1 << 28;
+/// Cells in a world: 2²⁸, or 2²⁵ in WebAssembly's 4 GB. A device's buffer limits may allow fewer.
+pub const MAX_CELLS: u64 = if cfg!(target_family = "wasm") { 1 << 25 } else { 1 << 28 };
 /// Cells along the side of a chunk.
 pub const MAX_CHUNK_SIZE: u32 = 1024;
 /// Registered materials, air aside.

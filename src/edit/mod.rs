@@ -142,6 +142,8 @@ impl Edit {
     /// No id changes: materials are matched by name, new ones take the next ids, and one that is left out
     /// stays, with no reactions. Colours, looks, chances and durations cost next to nothing. A change of
     /// what a material *is*, or a new one, makes a GPU world wait for the device and compile its shaders.
+    /// A browser cannot wait, so there the call returns [`Error::Behind`](crate::Error::Behind) until the
+    /// cells have come back. Try again, with no tick or other edit in between.
     pub fn change_materials(materials: Materials) -> Self {
         Self::new(Action::Materials(materials))
     }

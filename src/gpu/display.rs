@@ -112,7 +112,7 @@ impl Display {
         }
 
         let (device, cells, mut bytes) = (&self.guard.device, &self.cells, 0);
-        let mut encoder = self.guard.encoder();
+        let (mut encoder, mut sent) = (self.guard.encoder(), Vec::new());
         self.guard.catching(|| {
             let parcels = [
                 (&strips, Some(&cells.strips)),
@@ -138,10 +138,13 @@ impl Display {
                 );
                 pass.dispatch_workgroups(parcel.tiles(), 1, 1);
                 bytes += from.size();
+                sent.push(from);
             }
             Ok(())
         })?;
-        self.guard.submit(encoder).map(|()| bytes)
+        self.guard.submit(encoder)?;
+        sent.iter().for_each(super::browser::free);
+        Ok(bytes)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Uses a device that belongs to the game: grainfall's failures become errors, and the game's own
 //! errors and panics stay its own.
 
+use super::browser::{IN_BROWSER, check_can_wait, work_done};
 use super::buffer;
 use super::mapping::{MapState, Mapping};
 use crate::{Error, Result};
@@ -10,7 +11,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 use wgpu::ErrorFilter::{self, Internal, OutOfMemory, Validation};
 
-const EVERY_ERROR: [ErrorFilter; 3] = [Internal, Validation, OutOfMemory];
+/// In a browser wgpu panics on an internal error. What that leaves invalid fails validation later.
+const EVERY_ERROR: &[ErrorFilter] =
+    if IN_BROWSER { &[Validation, OutOfMemory] } else { &[Internal, Validation, OutOfMemory] };
 
 /// What an error scope caught. Native wgpu knows at once, and a browser only after a return to its
 /// event loop.
@@ -56,7 +59,7 @@ impl Guard {
     /// error: from this call if the device has answered, or else from a later one. The work must not
     /// submit or poll, since both run the game's callbacks.
     pub fn catching<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.catching_only(&EVERY_ERROR, work)
+        self.catching_only(EVERY_ERROR, work)
     }
 
     fn catching_only<T>(
@@ -98,7 +101,10 @@ impl Guard {
 
     /// Runs the callbacks of finished work, after waiting for all of it if `wait` is set.
     pub fn poll(&self, wait: bool) -> Result<()> {
-        let kind = if wait { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll };
+        let kind = match wait {
+            true => check_can_wait().map(|()| wgpu::PollType::wait_indefinitely())?,
+            false => wgpu::PollType::Poll,
+        };
         // wgpu panics when the driver loses the device during a poll. Only the message tells that
         // from a panic in a callback.
         let is_wgpus = |message: &String| message.starts_with("Error in Device::poll");
@@ -111,12 +117,20 @@ impl Guard {
         }
     }
 
+    /// Waits for all submitted work: by yielding in a browser, and elsewhere by blocking.
+    pub async fn drain(&self) -> Result<()> {
+        if IN_BROWSER {
+            work_done(&self.queue).await;
+        }
+        self.poll(!IN_BROWSER)
+    }
+
     /// Finds out whether the device is lost, by mapping a buffer: that fails at once in native wgpu,
     /// and by a later call in a browser. The device-lost callback is the game's to set.
     pub fn check_alive(&self) -> Result<()> {
         let last = || lock(&self.probe).as_ref().map(Mapping::state);
         // What a lost device says about its buffers is of no interest.
-        if self.in_scopes(&EVERY_ERROR, last).0 == Some(MapState::Waiting) {
+        if self.in_scopes(EVERY_ERROR, last).0 == Some(MapState::Waiting) {
             self.poll(false)?;
         }
         let ask = || {
@@ -128,7 +142,7 @@ impl Guard {
             };
             probe.insert(Mapping::now(buffer, 4)).state()
         };
-        match self.in_scopes(&EVERY_ERROR, ask).0 {
+        match self.in_scopes(EVERY_ERROR, ask).0 {
             MapState::Waiting | MapState::Mapped => Ok(()),
             MapState::Failed | MapState::Dropped => Err(lost("the device is lost")),
         }

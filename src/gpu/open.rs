@@ -29,18 +29,20 @@ impl Gpu {
         Self::open_for(&wgpu::Instance::new(descriptor.with_env()), None).await
     }
 
-    /// Waits for [`Gpu::open`].
+    /// Waits for [`Gpu::open`]. A browser cannot, and lacks this call.
     ///
     /// # Errors
     /// As for [`Gpu::open`].
+    #[cfg(not(target_family = "wasm"))]
     pub fn wait_open() -> Result<Self> {
         pollster::block_on(Self::open())
     }
 
-    /// Waits for [`Gpu::open_for`].
+    /// Waits for [`Gpu::open_for`]. A browser cannot, and lacks this call.
     ///
     /// # Errors
     /// As for [`Gpu::open`].
+    #[cfg(not(target_family = "wasm"))]
     pub fn wait_open_for(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -88,5 +90,14 @@ impl Gpu {
             .await
             .map_err(|error| unusable(error.to_string()))?;
         Ok(Self { adapter, device, queue })
+    }
+
+    /// Waits until all that has been submitted is done. In a browser it yields to the event loop
+    /// meanwhile, and elsewhere it blocks.
+    ///
+    /// # Errors
+    /// If the device is found to be lost.
+    pub async fn wait_async(&self) -> Result<()> {
+        super::Guard::new(&self.device, &self.queue).drain().await
     }
 }

@@ -1,5 +1,6 @@
 //! The buffers that carry data to the GPU and back, kept for reuse since making one is dear.
 
+use super::browser::free;
 use super::mapping::Mapping;
 use wgpu::BufferUsages as Usages;
 
@@ -43,14 +44,14 @@ impl Staging {
     /// Once it is mapped, which shows that no encoder still holds it.
     pub(super) fn take_back(&mut self, mapping: Mapping) {
         if mapping.buffer.size() > MOST_BYTES {
-            return;
+            return free(&mapping.buffer);
         }
         let outward = mapping.buffer.usage() == OUTWARD;
         self.spare.push(if outward { mapping.buffer } else { mapping.unmap() });
         while self.spare.len() > SPARE_BUFFERS
             || self.spare.iter().map(wgpu::Buffer::size).sum::<u64>() > SPARE_BYTES
         {
-            self.spare.remove(0);
+            free(&self.spare.remove(0));
         }
     }
 }

@@ -177,7 +177,11 @@ impl Trip {
     fn view<T>(&self, parcel: &Parcel, with: impl FnOnce(&[u32]) -> T) -> Result<T> {
         let buffer = &self.buffers[parcel.buffer].buffer;
         let view = buffer.get_mapped_range(parcel.bytes.clone()).map_err(lost)?;
-        Ok(with(bytemuck::cast_slice(&view)))
+        // In a browser these are a copy, with no promise of alignment.
+        Ok(match bytemuck::try_cast_slice(&view) {
+            Ok(words) => with(words),
+            Err(_) => with(&bytemuck::pod_collect_to_vec(&view)),
+        })
     }
 
     /// Frees the buffers of a trip that is done for the next one.

@@ -31,6 +31,10 @@ cfg_select! {
         pub type Simd = fearless_simd::aarch64::Neon;
         pub const DETECT: fn(Level) -> Option<Simd> = Level::as_neon;
     }
+    all(target_arch = "wasm32", target_feature = "simd128") => {
+        pub type Simd = fearless_simd::wasm32::WasmSimd128;
+        pub const DETECT: fn(Level) -> Option<Simd> = Level::as_wasm_simd128;
+    }
     _ => {
         pub type Simd = fearless_simd::Fallback;
         pub const DETECT: fn(Level) -> Option<Simd> = |_| None;

@@ -82,7 +82,8 @@ impl Photographer {
     ///
     /// # Errors
     /// If `scale` is not from 1 to 1024, if the picture would have more pixels than a world may
-    /// have [cells](MAX_CELLS), or if the device is lost.
+    /// have [cells](MAX_CELLS), or if the device is lost. A browser cannot wait, so there this one
+    /// always fails.
     pub fn wait_picture(&mut self, world: &World, scale: u32) -> Result<Picture> {
         let (view, guard) = (world.view()?, Arc::clone(&self.renderer.guard));
         let mut picture = Picture::blank(view.grid(), scale)?;

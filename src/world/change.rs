@@ -3,6 +3,7 @@
 use super::state::State;
 use super::{Backend, World};
 use crate::bitmap::bodies::Answer;
+use crate::gpu::IN_BROWSER;
 use crate::rules::Rules;
 use crate::rules::bodies::{DAMAGED, DISTURBED};
 use crate::{Bitmap, Error, Materials, Result, Snapshot};
@@ -48,7 +49,10 @@ impl World {
     /// Waits for the world, and starts it again from what `change` makes of it, with nothing dropped.
     /// A CPU world does the same, so that both wake the same tiles and bodies.
     pub(super) fn rebuild(&mut self, change: impl FnOnce(&mut Bitmap) -> Result<()>) -> Result<()> {
-        let mut bitmap = self.wait_snapshot()?.bitmap;
+        let mut bitmap = match &mut self.backend {
+            Backend::Gpu(gpu) if IN_BROWSER => gpu.fetch(&mut self.state)?,
+            _ => self.wait_snapshot()?.bitmap,
+        };
         change(&mut bitmap)?;
         let mut state = State::new(bitmap.into(), self.state.next_edit)?;
         self.scheduled().for_each(|(_, later)| state.set_needs(state.needs_with(&later.edit)));
@@ -59,6 +63,14 @@ impl World {
         (state.snapshot, state.question, state.answers) = (snapshot, question, answers);
         self.reconsider_bodies();
         Ok(())
+    }
+
+    /// Before a step that submits itself, which must not overtake one in the game's encoder.
+    pub(super) fn prepare_to_submit(&mut self) -> Result<()> {
+        match &mut self.backend {
+            Backend::Gpu(gpu) if IN_BROWSER => gpu.check_in_order(&mut self.state),
+            _ => self.wait(),
+        }
     }
 
     /// Has a tracker look at every body again.
@@ -106,11 +118,17 @@ impl World {
     /// Makes the edits that are scheduled for this tick at once. If a change is refused, later ones go with
     /// it, and so do the edits that counted on them.
     fn apply_due(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        for (id, edit) in self.state.schedule.take_due(self.state.clock.tick) {
+        let (mut outcome, tick) = (Ok(()), self.tick());
+        let due = self.state.schedule.due(tick).map(|(id, edit)| (id, edit.clone()));
+        for (id, edit) in Vec::from_iter(due) {
             if outcome.is_ok() || edit.check(self.materials()).is_ok() {
                 outcome = outcome.and(self.apply(id, edit));
             }
+            // This one and the rest stay due, for the next try.
+            if outcome == Err(Error::Behind) {
+                return outcome;
+            }
+            self.state.schedule.pass(id, tick);
         }
         if outcome.is_err() {
             let State { schedule, bitmap, .. } = &mut self.state;

@@ -19,7 +19,7 @@ pub use view::WorldView;
 
 use crate::edit::check_all;
 use crate::error::check_range;
-use crate::gpu::{Extras, GpuEngine, Sizes};
+use crate::gpu::{Extras, GpuEngine, Sizes, check_can_wait};
 use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
 use crate::rules::{Needs, Rules};
 use crate::{
@@ -262,7 +262,8 @@ impl World {
     ///
     /// # Errors
     /// If more than [`MAX_TICKS_PER_STEP`](crate::limits::MAX_TICKS_PER_STEP) would have to be
-    /// recorded; or as for [`collect`](Self::collect), with which it begins.
+    /// recorded; or as for [`collect`](Self::collect), with which it begins. In a browser a step stops
+    /// with [`Error::Behind`] at a change that takes other shaders, and a later one carries on from there.
     pub fn step<'a>(
         &mut self,
         encoder: impl Into<Option<&'a mut wgpu::CommandEncoder>>,
@@ -280,7 +281,7 @@ impl World {
         let end = self.state.end_of_step(ticks)?;
         let own = self.will_rebuild(end);
         if own {
-            self.wait()?;
+            self.prepare_to_submit()?;
         }
         self.run_in_parts(end, |world, ticks| run(world, ticks, own))
     }
@@ -300,11 +301,22 @@ impl World {
     /// Waits until every step and edit is done, and the mirror shows the result.
     ///
     /// # Errors
-    /// As for [`collect`](Self::collect), or if a step's encoder has not been submitted.
+    /// As for [`collect`](Self::collect), or if a step's encoder has not been submitted. A browser
+    /// cannot block, so there a GPU world returns [`Error::Unsupported`].
     pub fn wait(&mut self) -> Result<()> {
+        self.gpu().map_or(Ok(()), |_| check_can_wait())?;
+        pollster::block_on(self.wait_async())
+    }
+
+    /// [`wait`](Self::wait) for code that also runs in a browser. There it yields to the event loop, and
+    /// elsewhere it blocks. A [requested](Self::request_snapshot) snapshot has arrived once it is done.
+    ///
+    /// # Errors
+    /// As for [`collect`](Self::collect), or if a step's encoder has not been submitted.
+    pub async fn wait_async(&mut self) -> Result<()> {
         match &mut self.backend {
             Backend::Cpu(_) => self.step(None, 0),
-            Backend::Gpu(gpu) => gpu.wait(&mut self.state),
+            Backend::Gpu(gpu) => gpu.wait(&mut self.state).await,
         }
     }
 

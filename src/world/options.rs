@@ -49,7 +49,7 @@ impl WorldOptions {
     }
 
     /// Whether it has room for [colours](crate::Cell::color) even if it starts with none. Otherwise its
-    /// first edit with a colour waits for the device, and compiles the shaders again.
+    /// first edit with a colour costs what a [new material](crate::Edit::change_materials) does.
     pub fn with_colors(self, colors: bool) -> Self {
         Self { colors, ..self }
     }

@@ -3,7 +3,8 @@
 use super::{Backend, PassTime, World};
 use crate::Result;
 use crate::gpu::Timer;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Few enough for one [`Timer`].
 const TICKS_PER_TIMER: u64 = 32;
@@ -31,7 +32,8 @@ impl World {
                 while state.clock.tick < end {
                     gpu.timer = Some(Timer::new(&gpu.engine.guard)?);
                     let stop = end.min(state.clock.tick.saturating_add(TICKS_PER_TIMER));
-                    let ran = gpu.submit(state, stop).and_then(|()| gpu.wait(state));
+                    let ran =
+                        gpu.submit(state, stop).and_then(|()| pollster::block_on(gpu.wait(state)));
                     let timer = gpu.timer.take();
                     ran?;
                     let guard = &gpu.engine.guard;

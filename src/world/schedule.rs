@@ -49,18 +49,14 @@ impl Schedule {
         self.running.iter().map(|&key| (key, &self.edits[&key].edit))
     }
 
-    /// Like [`due`](Self::due), but they are then no longer due in that tick, even after a rewind.
-    pub fn take_due(&mut self, tick: u64) -> Vec<(EditId, Edit)> {
-        let due = Vec::from_iter(self.due(tick).map(|(id, edit)| (id, edit.clone())));
-        for &(id, _) in &due {
-            self.running.remove(&id);
-            self.changes.remove(&(tick, id));
-            if let Some(edit) = self.edits.remove(&id) {
-                self.ends.remove(&(edit.ticks.end, id));
-                self.add(id, edit, tick + 1);
-            }
+    /// Makes an edit that is [`due`](Self::due) no longer due in that tick, even after a rewind.
+    pub fn pass(&mut self, id: EditId, tick: u64) {
+        self.running.remove(&id);
+        self.changes.remove(&(tick, id));
+        if let Some(edit) = self.edits.remove(&id) {
+            self.ends.remove(&(edit.ticks.end, id));
+            self.add(id, edit, tick + 1);
         }
-        due
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Edit) -> bool) {

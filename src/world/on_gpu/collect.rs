@@ -1,15 +1,11 @@
 //! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
 
-use super::{Batch, Edition, OnGpu, Seen, expect};
+use super::{Batch, Edition, Fetch, OnGpu, Seen, expect};
 use crate::bitmap::bodies::Question;
 use crate::gpu::{Progress, Room};
 use crate::world::state::State;
 use crate::{Error, Removal, Result, Snapshot};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// How long a wait allows another thread's poll to finish running our callbacks.
-const GRACE: Duration = Duration::from_secs(2);
 
 impl Batch {
     fn progress(&self) -> Result<Progress> {
@@ -123,44 +119,15 @@ impl OnGpu {
         if let Some((copy, edits, Edition(materials, rules))) = snapshot {
             let mut bitmap = copy.read(trip, &state.bitmap)?;
             (bitmap.tick, bitmap.materials, bitmap.rules) = (end, materials, rules);
-            state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
+            if !batch.fetches {
+                state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
+            } else if matches!(self.fetch, Some(Fetch::Asked(stamp)) if stamp == trip.stamp) {
+                self.fetch = Some(Fetch::Arrived(bitmap.into()));
+            }
         }
         self.engine.guard.catching(|| {
             recorded.trip.recycle(&mut self.staging);
             Ok(())
         })
-    }
-
-    pub fn wait(&mut self, state: &mut State) -> Result<()> {
-        // An upload is not a batch, and may be under way too.
-        self.wait_for_device(state)?;
-        loop {
-            self.wait_for_batches(state)?;
-            if self.is_current(state) && !state.snapshot_wanted {
-                return Ok(());
-            }
-            self.submit(state, state.clock.tick)?;
-        }
-    }
-
-    fn wait_for_device(&mut self, state: &mut State) -> Result<()> {
-        let guard = &self.engine.guard;
-        guard.check_alive().and_then(|()| guard.poll(true)).map_err(|error| self.fail(error))?;
-        self.absorb(state)
-    }
-
-    fn wait_for_batches(&mut self, state: &mut State) -> Result<()> {
-        let mut deadline = None;
-        while !self.batches.is_empty() {
-            self.wait_for_device(state)?;
-            let Some(batch) = self.batches.front() else { break };
-            if !batch.submitted_here
-                && Instant::now() > *deadline.get_or_insert(Instant::now() + GRACE)
-            {
-                return Err(Error::StepNotSubmitted);
-            }
-            std::thread::sleep(Duration::from_micros(200));
-        }
-        Ok(())
     }
 }

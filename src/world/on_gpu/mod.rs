@@ -2,6 +2,7 @@
 
 mod collect;
 mod record;
+mod wait;
 
 use super::mirror::Mirror;
 use super::state::{Clock, State};
@@ -16,6 +17,7 @@ use crate::rules::Rules;
 use crate::{Bitmap, Edit, Error, Materials, Rect, Result, ScheduledEdit};
 use std::collections::VecDeque;
 use std::sync::Arc;
+use wait::Fetch;
 
 /// An edit given to `World::edit`, with the tick at which it was given, which draws its fill.
 struct Queued {
@@ -47,6 +49,8 @@ struct Batch {
     /// With the regions that it was gathered for.
     packet: Option<(PendingPacket, Vec<Rect>)>,
     snapshot: Option<(PendingCopy, Vec<ScheduledEdit>, Edition)>,
+    /// Whether that is for a [`Fetch`], and not for the game.
+    fetches: bool,
     events: Option<PendingEvents>,
     answer: Option<PendingAnswer>,
     /// As it was before.
@@ -89,6 +93,7 @@ pub struct OnGpu {
     demand: Room,
     /// Whether there may be events on the GPU that no batch fetches.
     unheard: bool,
+    fetch: Option<Fetch>,
     failure: Option<Error>,
 }
 
@@ -112,6 +117,7 @@ impl OnGpu {
             version: 0,
             demand: Room::default(),
             unheard: false,
+            fetch: None,
             failure: None,
             engine,
         })
@@ -125,7 +131,7 @@ impl OnGpu {
         let uploaded = self.engine.upload(&state.bitmap, state.needs);
         self.failure = None;
         self.register = uploaded.map_err(|error| self.fail(error))?.into();
-        (self.queued, self.batches, self.last_stamp, self.unheard) = Default::default();
+        (self.queued, self.batches, self.last_stamp, self.unheard, self.fetch) = Default::default();
         self.view.follow(self.engine.cell_buffers(), &state.bitmap);
         self.expected = self.register.table.clone();
         state.stats.gpu_bytes = self.engine.bytes();
@@ -161,6 +167,7 @@ impl OnGpu {
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
         expect(&mut self.expected, &edit, tick);
         self.queued.push(Queued { id, edit, tick, edition: Edition::of(&state.bitmap) });
+        self.fetch = None;
         self.version += 1;
     }
 

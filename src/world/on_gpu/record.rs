@@ -84,6 +84,7 @@ impl OnGpu {
             submitted_here: encoder.is_none(),
         };
         let nothing_runs = self.ticks_to_record(state, end) == 0 && self.queued.is_empty();
+        self.fetch.take_if(|_| !nothing_runs);
         let asked =
             last && state.question.as_ref().is_some_and(|one| one.tick < end && !one.is_idle());
         let fetches = plan.snapshot || asked || (last && self.unheard);
@@ -199,6 +200,7 @@ impl OnGpu {
             reports,
             packet,
             snapshot,
+            fetches: false,
             events,
             answer,
             register,

@@ -13,6 +13,7 @@ pub fn register(suite: &mut Suite) {
         a_mask_takes_what_is_at_least_half_opaque,
         two_materials_of_one_color_are_refused_only_with_a_picture,
         a_huge_or_cut_picture_is_refused,
+        a_scene_and_its_picture_can_come_from_memory,
     );
 }
 
@@ -102,4 +103,17 @@ fn a_huge_or_cut_picture_is_refused() {
     for length in 0..whole.len() {
         assert_mentions(parse(&whole[..length], Colors::Nearest).unwrap_err(), &["art.png"]);
     }
+}
+
+fn a_scene_and_its_picture_can_come_from_memory() {
+    let text = format!("image = '../art/./cave.png'\n{GREYS}{WHITE_SAND}");
+    let loader = Loader::new().with_file("levels/cave.toml", text);
+    assert_mentions(loader.load("levels/cave.toml").unwrap_err(), &["cave.png", "cannot be read"]);
+
+    let loader =
+        loader.with_file("art/cave.png", std::fs::read(fixture("level-rgba.png")).unwrap());
+    let level = loader.load("./levels/cave.toml").unwrap().snapshot;
+    assert_eq!(rows(&level.bitmap), LEVEL);
+    let loader = loader.with_file("slot.grain", files::encode(&level));
+    assert_eq!(rows(&loader.load("slot.grain").unwrap().snapshot.bitmap), LEVEL);
 }
