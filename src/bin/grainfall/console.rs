@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 static FAILED: AtomicBool = AtomicBool::new(false);
 
-/// `eprintln!` that carries on if it cannot be heard, since there is nowhere to say so.
+/// `eprintln!` that carries on if it cannot be heard.
 macro_rules! note {
-    ($($text:tt)*) => {{
-        use std::io::Write;
-        writeln!(std::io::stderr(), $($text)*).ok();
-    }};
+    ($($text:tt)*) => {
+        $crate::host::note(format_args!($($text)*))
+    };
 }
 
 /// `println!` through [`print`].

@@ -2,7 +2,7 @@
 
 use grainfall::colliders::rapier::rapier2d::prelude::{PhysicsWorld, Vector};
 use grainfall::colliders::rapier::{Bodies, Terrain};
-use grainfall::{Error, Result, Snapshot, World};
+use grainfall::{Result, Snapshot, World};
 
 /// Rapier's units to a cell. Its tolerances suit things of about one unit, and a crate is some 20 cells.
 const CELL: f32 = 0.05;
@@ -28,11 +28,9 @@ impl Physics {
     }
 
     /// Its share of one tick. It waits only if the GPU is further behind than the bodies' delay.
-    pub fn tick(&mut self, world: &mut World) -> Result<()> {
-        match self.bodies.step(world, &mut self.rapier) {
-            Err(Error::Behind) => world.wait().and_then(|()| self.tick(world)),
-            outcome => outcome.map(drop),
-        }
+    pub async fn tick(&mut self, world: &mut World) -> Result<()> {
+        crate::behind::retry(world, |world| self.bodies.step(world, &mut self.rapier).map(drop))
+            .await
     }
 
     /// Waits for each tick before the next, so that either backend gives the same result.
@@ -45,7 +43,7 @@ impl Physics {
                 idle = starts.fold(end, u64::min).saturating_sub(world.tick());
             }
             if idle == 0 {
-                self.tick(world)?;
+                pollster::block_on(self.tick(world))?;
             }
             world.step(None, idle.max(1))?;
             world.wait()?;

@@ -1,16 +1,22 @@
 //! `grainfall bench`: times the built-in workloads on both backends.
 
 mod crates;
+#[cfg(target_family = "wasm")]
+mod page;
+mod parity;
 mod report;
 mod touch;
 mod workloads;
 
-use anyhow::{Result, ensure};
+#[cfg(target_family = "wasm")]
+pub use page::for_page;
+
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use crates::Crates;
-use grainfall::{Error, Gpu, Grid, PassTime, Snapshot, StateHash, World, wgpu};
+use grainfall::{Bitmap, Error, Gpu, Grid, PassTime, Snapshot, StateHash, World, wgpu};
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 use workloads::Workload;
 
 /// Short runs are repeated until they add up to this, or there are so many, since a graphics card
@@ -35,6 +41,9 @@ pub struct Args {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
+    /// Time nothing, and check that one world with every rule ends the same on each backend
+    #[arg(long, conflicts_with_all = ["workload", "size", "repeats", "json"])]
+    parity: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -72,60 +81,54 @@ struct Timing {
     readback_bytes: u64,
 }
 
+/// What is timed, and on which devices.
+struct Bench {
+    gpu: Option<Gpu>,
+    /// One that checks indirect dispatches.
+    checking: Option<Gpu>,
+    cpu: bool,
+    /// Whether each pass is timed too.
+    passes: bool,
+    repeats: u32,
+    /// By side.
+    touches: HashMap<u32, Duration>,
+}
+
 pub fn main(args: Args) -> Result<()> {
+    pollster::block_on(run(args))
+}
+
+async fn run(args: Args) -> Result<()> {
     let gpu = match args.backend {
         Some(Backend::Cpu) => None,
-        Some(Backend::Gpu) => Some(Gpu::wait_open()?),
-        None => Gpu::wait_open().inspect_err(|error| note!("{error}; timing the CPU alone")).ok(),
+        Some(Backend::Gpu) => Some(Gpu::open().await?),
+        None => Gpu::open().await.inspect_err(|error| note!("{error}; using the CPU alone")).ok(),
     };
-    let checking = gpu.as_ref().map(|_| wait_open_checking()).transpose()?;
+    if args.parity {
+        let parity = parity::check(gpu.as_ref()).await?;
+        say!("{}\n{parity}", report::heading(gpu.as_ref()));
+        ensure!(parity.holds(), "the hashes differ");
+        return Ok(());
+    }
+    let checking = if gpu.is_some() { Some(open_checking().await?) } else { None };
+    let (cpu, hardware) =
+        (args.backend != Some(Backend::Gpu), gpu.as_ref().is_some_and(is_hardware));
+    let mut bench =
+        Bench { gpu, checking, cpu, passes: true, repeats: args.repeats, touches: HashMap::new() };
     let workloads =
         if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
-    let (mut cases, mut touches) = (Vec::new(), HashMap::new());
+    let mut cases = Vec::new();
     for &workload in workloads {
-        let sizes = if args.size.is_empty() {
-            workload.sizes(gpu.as_ref().is_some_and(is_hardware))
-        } else {
-            &args.size
-        };
-        for &side in sizes {
+        for &side in if args.size.is_empty() { workload.sizes(hardware) } else { &args.size } {
             note!("timing {} at {side}×{side}", workload.name());
-            let (grid, start) = (Grid::new(side, side)?, workload.build(side)?);
-            let mut case =
-                Case { workload, side, gpu: None, checked_ms: None, cpu: None, touch_ms: None };
-            if let Some((gpu, checking)) = gpu.as_ref().zip(checking.as_ref()) {
-                match World::check_fits(&gpu.device, grid, start.bitmap.materials()) {
-                    Err(error) => note!("{error}"),
-                    Ok(()) => {
-                        let world = World::on_gpu(&gpu.device, &gpu.queue, start.clone())?;
-                        case.gpu = Some(wait_timing(world, &start, workload, args.repeats)?);
-                        let mut world =
-                            World::on_gpu(&checking.device, &checking.queue, start.clone())?;
-                        case.checked_ms =
-                            Some(wait_ms(&mut world, &start, workload, args.repeats)?.0);
-                        let touch = touches
-                            .get(&side)
-                            .copied()
-                            .map_or_else(|| touch::wait_time(gpu, side, args.repeats), Ok)?;
-                        case.touch_ms = Some(milliseconds(*touches.entry(side).or_insert(touch)));
-                    }
-                }
-            }
-            if args.backend != Some(Backend::Gpu) {
-                case.cpu = Some(wait_timing(
-                    World::on_cpu(start.clone())?,
-                    &start,
-                    workload,
-                    args.repeats,
-                )?);
-            }
-            cases.push(case);
+            cases.push(bench.case(workload, side).await?);
         }
     }
+    let gpu = bench.gpu.as_ref();
     if args.json {
-        say!("{:#}", report::json(gpu.as_ref(), &cases));
+        say!("{:#}", report::json(gpu, &cases));
     } else {
-        report::table(gpu.as_ref(), &cases);
+        say!("{}\n{}\n{}", report::heading(gpu), report::table(&cases), report::passes(&cases));
     }
     ensure!(
         cases.iter().all(|case| case.hashes_match() != Some(false)),
@@ -134,14 +137,79 @@ pub fn main(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn wait_open_checking() -> grainfall::Result<Gpu> {
+impl Bench {
+    async fn case(&mut self, workload: Workload, side: u32) -> Result<Case> {
+        let (grid, start) = (Grid::new(side, side)?, workload.build(side)?);
+        let mut case =
+            Case { workload, side, gpu: None, checked_ms: None, cpu: None, touch_ms: None };
+        let fits = |gpu: &&Gpu| {
+            let fits = World::check_fits(&gpu.device, grid, start.bitmap.materials());
+            fits.inspect_err(|error| note!("{error}")).is_ok()
+        };
+        if let Some(gpu) = self.gpu.as_ref().filter(fits) {
+            let on = |gpu: &Gpu| World::on_gpu(&gpu.device, &gpu.queue, start.clone());
+            case.gpu = Some(self.timing(on(gpu)?, &start, workload).await?);
+            if let Some(checking) = &self.checking {
+                let timed = wait_ms(&mut on(checking)?, &start, workload, self.repeats).await?;
+                case.checked_ms = Some(timed.0);
+            }
+            let touch = match self.touches.get(&side) {
+                Some(&known) => known,
+                None => touch::wait_time(gpu, side, self.repeats).await?,
+            };
+            self.touches.insert(side, touch);
+            case.touch_ms = Some(milliseconds(touch));
+        }
+        if self.cpu {
+            case.cpu = Some(self.timing(World::on_cpu(start.clone())?, &start, workload).await?);
+        }
+        Ok(case)
+    }
+
+    async fn timing(
+        &self,
+        mut world: World,
+        start: &Snapshot,
+        workload: Workload,
+    ) -> Result<Timing> {
+        let (ms, readback_bytes) = wait_ms(&mut world, start, workload, self.repeats).await?;
+        let end = wait_cells(&mut world).await?;
+        world.restore(start.clone())?;
+        let timed = || wait_passes(&mut world, workload.crates(start), workload.ticks());
+        let passes = match self.passes.then(timed) {
+            None | Some(Err(Error::Unsupported(_))) => Vec::new(),
+            Some(timed) => timed?,
+        };
+        let per_tick = |time| milliseconds(time) / workload.ticks() as f64;
+        Ok(Timing {
+            ms,
+            passes: passes.iter().map(|pass| (pass.name, per_tick(pass.time))).collect(),
+            hash: end.hash(),
+            awake_tiles: end.awake_tiles().count(),
+            flying: end.flying_cells().len(),
+            bytes: world.stats().gpu_bytes,
+            readback_bytes,
+        })
+    }
+}
+
+async fn open_checking() -> grainfall::Result<Gpu> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle().with_env();
     descriptor.flags.insert(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-    Gpu::wait_open_for(&wgpu::Instance::new(descriptor), None)
+    Gpu::open_for(&wgpu::Instance::new(descriptor), None).await
 }
 
 fn is_hardware(gpu: &Gpu) -> bool {
+    // Not every browser says what kind its adapter is.
+    let name = crate::host::adapter_name(gpu).to_lowercase();
     gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+        && !["swiftshader", "llvmpipe", "basic render", "warp"].iter().any(|one| name.contains(one))
+}
+
+async fn wait_cells(world: &mut World) -> Result<Bitmap> {
+    world.request_snapshot()?;
+    world.wait_async().await?;
+    Ok(world.take_snapshot().context("no snapshot came back")?.bitmap)
 }
 
 fn milliseconds(time: Duration) -> f64 {
@@ -150,7 +218,7 @@ fn milliseconds(time: Duration) -> f64 {
 
 /// Wall time a tick, from recording the first until the last is done and its flags are read back; and
 /// the bytes read back in a tick.
-fn wait_ms(
+async fn wait_ms(
     world: &mut World,
     start: &Snapshot,
     workload: Workload,
@@ -163,12 +231,12 @@ fn wait_ms(
         crates.tick(world)?;
     }
     world.step(None, 2)?;
-    world.wait()?;
+    world.wait_async().await?;
     let (mut best, mut spent, mut runs) = (Duration::MAX, Duration::ZERO, 0);
     let read = world.stats().readback_bytes;
     while runs < repeats || (spent < LEAST_TIME && runs < MOST_RUNS) {
         world.restore(start.clone())?;
-        world.wait()?;
+        world.wait_async().await?;
         let (mut crates, began) = (workload.crates(start), Instant::now());
         // A short first step, so that a world at rest is seen to be.
         for part in [4, ticks - 4] {
@@ -178,7 +246,7 @@ fn wait_ms(
                 }
                 None => world.step(None, part),
             }?;
-            world.wait()?;
+            world.wait_async().await?;
         }
         let time = began.elapsed();
         (best, spent, runs) = (best.min(time), spent + time, runs + 1);
@@ -204,29 +272,4 @@ fn wait_passes(
         }
     }
     Ok(sums)
-}
-
-fn wait_timing(
-    mut world: World,
-    start: &Snapshot,
-    workload: Workload,
-    repeats: u32,
-) -> Result<Timing> {
-    let (ms, readback_bytes) = wait_ms(&mut world, start, workload, repeats)?;
-    let end = world.wait_snapshot()?.bitmap;
-    world.restore(start.clone())?;
-    let passes = match wait_passes(&mut world, workload.crates(start), workload.ticks()) {
-        Err(Error::Unsupported(_)) => Vec::new(),
-        timed => timed?,
-    };
-    let per_tick = |time| milliseconds(time) / workload.ticks() as f64;
-    Ok(Timing {
-        ms,
-        passes: passes.iter().map(|pass| (pass.name, per_tick(pass.time))).collect(),
-        hash: end.hash(),
-        awake_tiles: end.awake_tiles().count(),
-        flying: end.flying_cells().len(),
-        bytes: world.stats().gpu_bytes,
-        readback_bytes,
-    })
 }

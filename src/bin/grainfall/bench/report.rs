@@ -1,4 +1,4 @@
-//! Prints the measurements, as a Markdown table or as JSON.
+//! The measurements, as a Markdown table or as JSON.
 
 use super::{Case, Timing};
 use grainfall::Gpu;
@@ -7,7 +7,9 @@ use serde_json::{Map, Value, json};
 fn adapter(gpu: &Gpu) -> String {
     let info = gpu.adapter.get_info();
     let kind = if super::is_hardware(gpu) { "hardware" } else { "software, not a GPU" };
-    format!("{} ({kind}; {}, {} {})", info.name, info.backend, info.driver, info.driver_info)
+    let driver = format!("{}, {} {}", info.backend, info.driver, info.driver_info);
+    let name = crate::host::adapter_name(gpu);
+    format!("{name} ({kind}; {})", driver.trim_end_matches([',', ' ']))
 }
 
 fn threads() -> usize {
@@ -42,9 +44,14 @@ pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
     })
 }
 
-pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
-    say!("grainfall {}, {} CPU threads", env!("CARGO_PKG_VERSION"), threads());
-    say!("adapter: {}\n", gpu.map_or("none".into(), adapter));
+pub fn heading(gpu: Option<&Gpu>) -> String {
+    let (version, adapter) = (env!("CARGO_PKG_VERSION"), gpu.map_or("none".into(), adapter));
+    let plural = if threads() == 1 { "" } else { "s" };
+    format!("grainfall {version}, {} CPU thread{plural}\nadapter: {adapter}\n", threads())
+}
+
+pub fn table(cases: &[Case]) -> String {
+    let mut text = String::new();
     let heads = [
         "workload",
         "size",
@@ -58,10 +65,10 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
         "bytes a cell",
         "hashes",
     ];
-    let row = |cells: [String; 11]| {
+    let mut row = |cells: [String; 11]| {
         let padded =
             cells.iter().zip(heads).map(|(cell, head)| format!("{cell:>0$}", head.len().max(10)));
-        say!("| {} |", padded.collect::<Vec<_>>().join(" | "));
+        text += &format!("| {} |\n", padded.collect::<Vec<_>>().join(" | "));
     };
     row(heads.map(String::from));
     row(heads.map(|_| "---:".into()));
@@ -84,7 +91,11 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
             case.hashes_match().map_or("-", |same| if same { "equal" } else { "DIFFER" }).into(),
         ]);
     }
-    say!("\nMilliseconds a tick in each pass, timed in a run of its own:\n");
+    text
+}
+
+pub fn passes(cases: &[Case]) -> String {
+    let mut text = String::from("Milliseconds a tick in each pass, timed in a run of its own:\n");
     for case in cases {
         for (backend, timing) in [("GPU path", &case.gpu), ("CPU", &case.cpu)] {
             let passes = timing
@@ -93,8 +104,9 @@ pub fn table(gpu: Option<&Gpu>, cases: &[Case]) {
                 .map(|(name, ms)| format!("{name} {ms:.4}"));
             let passes = passes.collect::<Vec<_>>().join(", ");
             if !passes.is_empty() {
-                say!("- {} {}, {backend}: {passes}", case.workload.name(), case.side);
+                text += &format!("\n- {} {}, {backend}: {passes}", case.workload.name(), case.side);
             }
         }
     }
+    text
 }

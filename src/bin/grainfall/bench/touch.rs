@@ -1,10 +1,10 @@
 //! The touch pass: the least that any engine with a word for each cell could spend on a tick.
 
 use grainfall::{Gpu, wgpu};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The time of one pass over `side`² cells, a cell or a column of 32 to a thread, whichever is faster.
-pub fn wait_time(gpu: &Gpu, side: u32, repeats: u32) -> anyhow::Result<Duration> {
+pub async fn wait_time(gpu: &Gpu, side: u32, repeats: u32) -> anyhow::Result<Duration> {
     let (device, label) = (&gpu.device, Some("touch"));
     let source =
         format!("const SIDE = {side}u;\n{}", include_str!("../../../../shaders/bench/touch.wgsl"));
@@ -47,7 +47,7 @@ pub fn wait_time(gpu: &Gpu, side: u32, repeats: u32) -> anyhow::Result<Duration>
             (0..passes).for_each(|_| pass.dispatch_workgroups(side.div_ceil(64), rows, 1));
             drop(pass);
             gpu.queue.submit([encoder.finish()]);
-            device.poll(wgpu::PollType::wait_indefinitely())?;
+            gpu.wait_async().await?;
             best = best.min(start.elapsed() / passes);
         }
     }

@@ -179,9 +179,9 @@ impl Workload {
 }
 
 /// The first material that `every_rule` adds.
-const LAVA: Id = Id::new(8);
+pub const LAVA: Id = Id::new(8);
 
-fn every_rule() -> Result<Materials> {
+pub fn every_rule() -> Result<Materials> {
     let mut lava = Material::new("lava", Kind::Water, [0xff, 0x5e, 0x14]);
     (lava.rank, lava.viscosity, lava.displaces) = (Some(4.5), Some(0.8), true);
     let mut steam = Material::new("steam", Kind::Gas, [0xdd; 3]);

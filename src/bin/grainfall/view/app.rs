@@ -1,95 +1,89 @@
 //! The event loop. It draws only when something has changed, and otherwise sleeps.
+//!
+//! A frame is a task that owns the [`Session`]. On a desktop it ends in its first poll. In a browser it
+//! may have to wait for the GPU, and the events that come meanwhile are kept until it has ended.
 
 use super::args::Args;
-use super::interface;
 use super::message::{Message, Post};
-use super::screen::Screen;
+use super::session::Session;
 use super::source::Opened;
-use super::viewer::Viewer;
+use crate::host;
 use anyhow::Result;
-use std::time::Instant;
+use std::collections::VecDeque;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+/// It gives the session back, if there is one.
+type Task = Pin<Box<dyn Future<Output = (Option<Box<Session>>, Result<()>)>>>;
+
+enum Event {
+    Window(WindowEvent),
+    Message(Message),
+}
+
 struct App {
-    args: Args,
     post: Post,
-    /// What to show once there is a window.
-    first: Option<Opened>,
-    /// The window, until it has been drawn once.
-    opening: Option<Screen>,
-    running: Option<(Screen, Viewer)>,
-    frames: u64,
-    next_frame: Option<Instant>,
+    waker: Waker,
+    /// What to start from once there can be a window.
+    first: Option<(Args, Opened)>,
+    /// While there is no task.
+    session: Option<Box<Session>>,
+    task: Option<Task>,
+    events: VecDeque<Event>,
     outcome: Result<()>,
 }
 
+struct Alarm(Post);
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.0.send_event(Message::Woken).ok();
+    }
+}
+
 pub fn run(event_loop: EventLoop<Message>, args: Args, first: Opened) -> Result<()> {
-    let mut app = App {
-        args,
-        post: event_loop.create_proxy(),
-        first: Some(first),
-        opening: None,
-        running: None,
-        frames: 0,
-        next_frame: None,
+    let (post, dropped) = (event_loop.create_proxy(), event_loop.create_proxy());
+    host::accept_drops(move |path| _ = dropped.send_event(Message::Picked(path)));
+    let app = App {
+        waker: Arc::new(Alarm(post.clone())).into(),
+        post,
+        first: Some((args, first)),
+        session: None,
+        task: None,
+        events: VecDeque::new(),
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut app)?;
-    app.outcome
+    host::run(event_loop, app)?.map_or(Ok(()), |app| app.outcome)
 }
 
 impl App {
-    fn start(&mut self) -> Result<()> {
-        let Some((mut screen, first)) = self.opening.take().zip(self.first.take()) else {
-            return Ok(());
-        };
-        // It stays until the first frame, for which some drivers do most of their compiling.
-        screen.show_message("Compiling shaders…")?;
-        let scripted = self.args.frames.is_some();
-        let viewer = Viewer::new(screen.gpu.clone(), first, self.post.clone(), scripted)?;
-        screen.window.request_redraw();
-        self.running = Some((screen, viewer));
-        Ok(())
+    fn start(&mut self, event_loop: &ActiveEventLoop, task: Task) {
+        self.task = Some(task);
+        self.poll(event_loop);
     }
 
-    fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some((screen, viewer)) = &mut self.running else { return Ok(()) };
-        self.next_frame = None;
-        let Some(target) = screen.acquire()? else {
-            // A hidden window waits to be shown, but a script must come to its end.
-            self.next_frame = self.args.frames.map(|_| Instant::now());
-            return Ok(());
-        };
-        viewer.sandbox.collect()?;
-        let layout = screen.lay_out(|ui| interface::show(viewer, ui));
-        viewer.advance()?;
-        screen.set_title(viewer.title());
-        self.frames += 1;
-        let last = self.args.frames == Some(self.frames);
-        let script_shot = self.args.screenshot.as_deref().filter(|_| last);
-        let capture = std::mem::take(&mut viewer.wants_screenshot) || script_shot.is_some();
-
-        let interface_due = Instant::now().checked_add(layout.repaint_after);
-        self.next_frame = [interface_due, viewer.next_frame()].into_iter().flatten().min();
-        let shot =
-            screen.draw(target, layout, Some((&viewer.sandbox.world, &viewer.stage)), capture)?;
-        match (shot, script_shot) {
-            (Some(shot), Some(path)) => shot.write(path)?,
-            (Some(shot), None) => viewer.outputs.screenshot(shot),
-            (None, _) => {}
+    /// Takes the task as far as it can go, and once it has ended, hands over the events.
+    fn poll(&mut self, event_loop: &ActiveEventLoop) {
+        let mut context = Context::from_waker(&self.waker);
+        let polled = self.task.as_mut().map(|task| task.as_mut().poll(&mut context));
+        if let Some(Poll::Ready((session, outcome))) = polled {
+            (self.task, self.session) = (None, session);
+            if outcome.is_err() && self.outcome.is_ok() {
+                self.outcome = outcome.inspect_err(host::show_failure);
+            }
         }
-        if last || viewer.wants_exit {
-            event_loop.exit();
+        if let Some(session) = &mut self.session {
+            self.events.drain(..).for_each(|event| match event {
+                Event::Window(event) => session.take_event(&event),
+                Event::Message(message) => session.receive(message),
+            });
         }
-        Ok(())
-    }
-
-    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() && self.outcome.is_ok() {
-            self.outcome = outcome;
+        if self.outcome.is_err() || self.session.as_ref().is_some_and(|session| session.is_over) {
             event_loop.exit();
         }
     }
@@ -97,59 +91,49 @@ impl App {
 
 impl ApplicationHandler<Message> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.first.is_some() {
-            let opened = Screen::open(event_loop, &self.args);
-            let outcome = opened.map(|screen| self.opening.insert(screen).window.request_redraw());
-            self.exit_on_error(event_loop, outcome);
-        }
+        let Some((args, first)) = self.first.take() else { return };
+        let (window, display) =
+            (event_loop.create_window(host::window()), event_loop.owned_display_handle());
+        let post = self.post.clone();
+        let opened = async move { Session::open(window?, display, args, first, post).await };
+        let task = async {
+            match opened.await {
+                Ok(session) => (Some(session.into()), Ok(())),
+                Err(error) => (None, Err(error)),
+            }
+        };
+        self.start(event_loop, Box::pin(task));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(screen) = &mut self.opening {
-            screen.take_event(&event);
-            if event == WindowEvent::RedrawRequested {
-                let outcome = self.start();
-                return self.exit_on_error(event_loop, outcome);
-            }
+        let draws = event == WindowEvent::RedrawRequested && !event_loop.exiting();
+        if let Some(mut session) = self.session.take_if(|_| draws) {
+            let task = async {
+                let outcome = session.frame().await;
+                (Some(session), outcome)
+            };
+            return self.start(event_loop, Box::pin(task));
         }
-        let Some((screen, viewer)) = &mut self.running else { return };
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested if event_loop.exiting() => {}
-            WindowEvent::RedrawRequested => {
-                let outcome = self.frame(event_loop);
-                self.exit_on_error(event_loop, outcome);
-            }
-            event => {
-                if let WindowEvent::DroppedFile(path) = &event {
-                    viewer.open_file(path.clone());
-                    screen.window.request_redraw();
-                }
-                screen.take_event(&event);
-            }
-        }
+        self.events.push_back(Event::Window(event));
+        self.poll(event_loop);
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
-        if let Some((screen, viewer)) = &mut self.running {
-            viewer.receive(message);
-            screen.window.request_redraw();
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+        if !matches!(message, Message::Woken) {
+            self.events.push_back(Event::Message(message));
         }
+        self.poll(event_loop);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let due = self.next_frame.take_if(|at| *at <= Instant::now());
-        if let (Some(_), Some((screen, _))) = (due, &self.running) {
-            screen.window.request_redraw();
-        }
-        let flow = self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
-        event_loop.set_control_flow(flow);
+        let next = self.session.as_mut().and_then(|session| session.wake_at());
+        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         // The surface must go while the display is still open.
-        if let Some((_screen, viewer)) = self.running.take() {
-            self.exit_on_error(event_loop, viewer.wait_finish());
+        if let Some(session) = self.session.take() {
+            self.start(event_loop, Box::pin(async { (None, session.finish().await) }));
         }
     }
 }

@@ -18,6 +18,9 @@ pub struct Args {
 impl Args {
     /// Says what is missing, what to do about it, and what works without it.
     pub fn cannot_start(&self, missing: impl std::fmt::Display, remedy: &str) -> anyhow::Error {
+        if crate::host::IN_BROWSER {
+            return anyhow!("{missing}");
+        }
         let file = self.file.as_deref().unwrap_or(Path::new("scenes/showcase.toml"));
         anyhow!(
             "{missing}\n{remedy}\nThis needs neither a display nor a GPU, and writes a picture:\n  \

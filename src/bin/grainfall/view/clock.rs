@@ -1,6 +1,6 @@
 //! Paces the simulation by the time of day rather than by the display.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A frame of the simulation, whatever the display's rate.
 pub const BEAT: Duration = Duration::from_nanos(1_000_000_000 / 60);

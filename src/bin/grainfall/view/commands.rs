@@ -37,6 +37,8 @@ pub enum Command {
     Save,
     Record,
     Screenshot,
+    /// In a browser.
+    Benchmark,
     HidePanels,
     Dismiss,
     Quit,

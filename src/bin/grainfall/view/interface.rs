@@ -6,8 +6,6 @@ use super::{commands, panels};
 
 /// Takes the frame's input, and lays out everything but the world itself.
 pub fn show(viewer: &mut Viewer, ui: &mut egui::Ui) {
-    viewer.reload_if_due();
-    viewer.fetch_wanted();
     let keys_free = !viewer.asks_path && !ui.ctx().text_edit_focused();
     let menu_open = egui::Popup::is_any_open(ui.ctx());
     // In order, so that a key between two clicks acts between them.

@@ -1,8 +1,11 @@
 //! `grainfall view`: a window to play in.
 //!
-//! Each of these uses only those after it: `app` runs the event loop; `interface` takes a frame's
-//! keys and clicks; `panels` shows the controls; `workshop` changes materials; `viewer` obeys commands; `screen` draws; `stage`
+//! Each of these uses only those after it: `app` runs the event loop; `session` runs a frame;
+//! `interface` takes its keys and clicks; `panels` and `toolbar` show the controls; `opening` turns to
+//! another world; `workshop` changes materials; `viewer` obeys commands; `screen` draws; `stage`
 //! follows the pointer; and `sandbox` holds the world.
+//!
+//! Whatever waits for the GPU is `async`. On a desktop it blocks, and in a browser it yields.
 
 mod app;
 mod args;
@@ -14,18 +17,22 @@ mod hand;
 mod hose;
 mod interface;
 mod message;
+mod opening;
 mod outputs;
 mod overlays;
 mod palette;
 mod panels;
+mod pinch;
 mod revision;
 mod sandbox;
 mod screen;
+mod session;
 mod source;
 mod stage;
 mod style;
 mod surface;
 mod swing;
+mod toolbar;
 mod viewer;
 mod workshop;
 
@@ -37,8 +44,7 @@ use std::path::Path;
 use winit::event_loop::EventLoop;
 
 pub fn main(args: Args) -> Result<()> {
-    let source = args.file.clone().map_or(Source::BuiltIn(0), Source::File);
-    let opened = source.load()?;
+    let opened = args.file.clone().map_or_else(source::linked, |path| Source::File(path).load())?;
     args.screenshot.as_deref().map_or(Ok(()), check_screenshot)?;
     let event_loop = EventLoop::with_user_event().build().map_err(|_| {
         args.cannot_start(

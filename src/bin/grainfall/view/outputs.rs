@@ -1,11 +1,11 @@
-//! Writes screenshots, saves and replays on other threads, under names that are not taken.
+//! Writes screenshots, saves and replays in the background, under names that are not taken.
 
 use super::message::{Message, Post};
-use crate::picture::write_png;
+use crate::host;
+use crate::picture::encode_png;
 use anyhow::Result;
 use grainfall::Snapshot;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
 pub struct Screenshot {
     pub width: u32,
@@ -15,7 +15,9 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub fn write(&self, path: &Path) -> Result<()> {
-        Ok(write_png(path, self.width, self.height, &self.rgb)?)
+        let mut bytes = Vec::new();
+        encode_png(&mut bytes, self.width, self.height, &self.rgb)?;
+        host::write(path, &bytes)
     }
 }
 
@@ -23,12 +25,12 @@ pub struct Outputs {
     post: Post,
     /// The number in the last name handed out. Its file may not exist yet.
     number: u32,
-    writers: Vec<JoinHandle<()>>,
+    writers: host::Workers,
 }
 
 impl Outputs {
     pub fn new(post: Post) -> Self {
-        Self { post, number: 0, writers: Vec::new() }
+        Self { post, number: 0, writers: Default::default() }
     }
 
     pub fn screenshot(&mut self, shot: Screenshot) {
@@ -56,16 +58,14 @@ impl Outputs {
 
     /// Waits for the files that are still being written.
     pub fn wait(self) {
-        for writer in self.writers {
-            writer.join().ok();
-        }
+        self.writers.wait();
     }
 
     pub fn fresh_name(&mut self, kind: &str, extension: &str) -> PathBuf {
         loop {
             self.number += 1;
             let path = PathBuf::from(format!("grainfall-{kind}-{}.{extension}", self.number));
-            if !path.exists() {
+            if !host::exists(&path) {
                 return path;
             }
         }
@@ -73,13 +73,12 @@ impl Outputs {
 
     fn write_snapshot(&mut self, done: String, path: &Path, snapshot: Snapshot) {
         let path = path.to_owned();
-        self.write(done, move || Ok(grainfall::files::save(&snapshot, path)?));
+        self.write(done, move || host::save(&snapshot, &path));
     }
 
     fn write(&mut self, done: String, job: impl FnOnce() -> Result<()> + Send + 'static) {
         let post = self.post.clone();
-        self.writers.retain(|writer| !writer.is_finished());
-        self.writers.push(std::thread::spawn(move || {
+        self.writers.start(move || {
             let outcome = job().map(|()| done);
             // The terminal keeps what the window shows only briefly, or not at all once closed.
             match &outcome {
@@ -87,6 +86,6 @@ impl Outputs {
                 Err(error) => note!("error: {error:#}"),
             }
             post.send_event(Message::Written(outcome)).ok();
-        }));
+        });
     }
 }

@@ -6,7 +6,7 @@ use super::stage::Stage;
 use egui::{Color32, Painter, Stroke, StrokeKind};
 use grainfall::{CellPos, ChunkPos, Rect};
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 const AWAKE: Color32 = Color32::from_rgb(0x50, 0xe0, 0x80);
 const REBUILD: Color32 = Color32::from_rgb(0xff, 0x48, 0x60);

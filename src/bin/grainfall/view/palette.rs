@@ -13,7 +13,7 @@ static SHOWCASE: LazyLock<Materials> = LazyLock::new(|| {
     scene.map(|scene| scene.bitmap.materials().clone()).unwrap_or_default()
 });
 
-const COLUMNS: usize = 3;
+const LEAST_WIDTH: f32 = 68.0;
 const GAP: f32 = 4.0;
 const HEIGHT: f32 = 20.0;
 
@@ -46,14 +46,15 @@ pub fn completed(materials: &Materials) -> grainfall::Result<Materials> {
 
 /// Returns the name of one that was clicked.
 pub fn show(ui: &mut Ui, materials: &Materials, chosen: MaterialId) -> Option<String> {
-    let width = ((ui.available_width() + GAP) / COLUMNS as f32 - GAP).floor();
+    let columns = ((ui.available_width() + GAP) / (LEAST_WIDTH + GAP)).floor().max(1.0);
+    let width = ((ui.available_width() + GAP) / columns - GAP).floor();
     let own = materials.iter().map(|(id, material)| (Some(id), material));
     let all = own.chain(lacking(materials).map(|material| (None, material)));
     let all = Vec::from_iter(all.filter(|(_, material)| is_offered(material)));
     let mut clicked = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        for row in all.chunks(COLUMNS) {
+        for row in all.chunks(columns as usize) {
             ui.horizontal(|ui| {
                 for &(id, material) in row {
                     let swatch = swatch(ui, width, material, id == Some(chosen));
@@ -70,7 +71,8 @@ pub fn show(ui: &mut Ui, materials: &Materials, chosen: MaterialId) -> Option<St
 }
 
 fn swatch(ui: &mut Ui, width: f32, material: &Material, chosen: bool) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::CLICK);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(width, HEIGHT.max(ui.spacing().interact_size.y)), Sense::CLICK);
     let [red, green, blue] = material.color;
     let color = Color32::from_rgb(red, green, blue);
     ui.painter().rect_filled(rect, 5.0, color);

@@ -1,19 +1,23 @@
-//! The toolbar, the side panel, the status line and the messages.
+//! Where the panels go, and the tools, the status line and the messages.
 
 use super::brush::{MAX_RADIUS, Tool};
 use super::commands::{Command, KEYS};
 use super::overlays::Overlays;
 use super::palette;
-use super::source::{SCENES, Source};
 use super::style::{ACCENT, ALARM, CONTROL, FAINT, PANEL, TEXT};
-use super::viewer::{MOST_TICKS_PER_FRAME, Viewer};
+use super::toolbar::{self, button};
+use super::viewer::Viewer;
 use crate::words::brief;
 use egui::text::CCursorRange;
 use egui::{
     Align, Align2, Button, Color32, Frame, Layout, Margin, Panel, RichText, TextEdit, Ui, vec2,
 };
 use grainfall::Side;
-use std::time::Instant;
+use web_time::Instant;
+
+/// In a narrower window, as on a phone, the tools go under the world.
+const LEAST_WIDTH: f32 = 640.0;
+const TOUCH_HINT: &str = "Two fingers zoom and pan. Paint with air to dig.";
 
 const TOOLS: [(Tool, &str, &str); 7] = [
     (Tool::Paint, "Paint", "Hold still to pour. A fast stroke throws sand and liquid."),
@@ -37,71 +41,47 @@ fn heading(ui: &mut Ui, text: &str) {
 
 /// In the default window, these sizes leave the shipped scenes a whole number of pixels a cell.
 pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
-    let margin = Margin::symmetric(12, 0);
-    panel(Panel::top("toolbar"), 48.0, margin).show(ui, |ui| {
-        egui::ScrollArea::horizontal()
-            .show(ui, |ui| ui.horizontal_centered(|ui| toolbar(viewer, ui)));
-    });
+    let (margin, size) = (Margin::symmetric(12, 0), ui.available_size());
+    let is_phone = size.x < LEAST_WIDTH;
+    panel(Panel::top("toolbar"), 48.0, margin)
+        .show(ui, |ui| ui.horizontal_centered(|ui| toolbar::show(viewer, ui)));
     panel(Panel::bottom("status"), 32.0, margin)
         .show(ui, |ui| ui.horizontal_centered(|ui| status(viewer, ui)));
-    panel(Panel::left("tools"), 256.0, Margin::ZERO).show(ui, |ui| {
-        egui::ScrollArea::vertical().show(ui, |ui| {
-            Frame::new().inner_margin(margin).show(ui, |ui| tools(viewer, ui));
+    let place = match is_phone {
+        true => panel(Panel::bottom("tools below"), (0.45 * size.y).min(340.0), Margin::ZERO),
+        false => panel(Panel::left("tools"), 256.0, Margin::ZERO),
+    };
+    place.show(ui, |ui| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(margin).show(ui, |ui| {
+                if is_phone {
+                    // For fingers.
+                    ui.spacing_mut().interact_size.y = 30.0;
+                    tools(viewer, ui);
+                    materials(viewer, ui);
+                    ui.label(RichText::new(TOUCH_HINT).size(12.0).color(FAINT));
+                } else {
+                    materials(viewer, ui);
+                    tools(viewer, ui);
+                }
+                overlays(viewer, ui);
+                if !is_phone {
+                    keys(ui);
+                }
+            });
         });
     });
 }
 
-fn toolbar(viewer: &mut Viewer, ui: &mut Ui) {
-    ui.label(RichText::new("grainfall").size(22.0).color(ACCENT));
-    ui.add_space(12.0);
-    let menu = egui::ComboBox::from_id_salt("scene").width(138.0).height(480.0).truncate();
-    menu.selected_text(viewer.source.name()).show_ui(ui, |ui| {
-        for (index, (name, _)) in SCENES.iter().enumerate() {
-            if ui.selectable_label(viewer.source == Source::BuiltIn(index), *name).clicked() {
-                viewer.obey(Command::Scene(index));
-            }
-        }
-    });
-    let pause = Button::new(if viewer.paused { "Play" } else { "Pause" }).selected(viewer.paused);
-    button(viewer, ui, pause.min_size(vec2(58.0, 0.0)), Command::Pause);
-    button(viewer, ui, Button::new("Step"), Command::Step);
-    ui.add_enabled_ui(viewer.sandbox.can_undo(), |ui| {
-        button(viewer, ui, Button::new("Undo"), Command::Undo);
-    });
-    button(viewer, ui, Button::new("Reset"), Command::Reset);
-    button(viewer, ui, Button::new("Clear"), Command::Clear);
-    ui.add_space(12.0);
-    ui.spacing_mut().slider_width = 80.0;
-    let speed = egui::Slider::new(&mut viewer.ticks_per_frame, 1..=MOST_TICKS_PER_FRAME);
-    ui.add(speed.logarithmic(true).show_value(false));
-    let plural = if viewer.ticks_per_frame == 1 { "" } else { "s" };
-    let speed = egui::Label::new(format!("{} tick{plural} a frame", viewer.ticks_per_frame));
-    ui.add_sized([100.0, 20.0], speed);
-    ui.add_space(12.0);
-    button(viewer, ui, Button::new("Fit"), Command::Fit);
-    ui.add_space(12.0);
-    button(viewer, ui, Button::new("Open"), Command::Open);
-    button(viewer, ui, Button::new("Save"), Command::Save);
-    let record = match viewer.sandbox.is_recording() {
-        true => Button::new("Stop").fill(ALARM),
-        false => Button::new("Record"),
-    };
-    button(viewer, ui, record.min_size(vec2(62.0, 0.0)), Command::Record);
-    button(viewer, ui, Button::new("Screenshot"), Command::Screenshot);
-}
-
-fn button(viewer: &mut Viewer, ui: &mut Ui, widget: Button<'_>, command: Command) {
-    if ui.add(widget).clicked() {
-        viewer.obey(command);
-    }
-}
-
-fn tools(viewer: &mut Viewer, ui: &mut Ui) {
+fn materials(viewer: &mut Viewer, ui: &mut Ui) {
     heading(ui, "MATERIALS");
     if let Some(name) = palette::show(ui, viewer.sandbox.materials(), viewer.brush.material) {
         viewer.choose(&name);
         ui.ctx().request_repaint();
     }
+}
+
+fn tools(viewer: &mut Viewer, ui: &mut Ui) {
     heading(ui, "TOOLS");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 7.0;
@@ -129,6 +109,9 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
         ui.add(radius.logarithmic(true).smallest_positive(1.0).show_value(false));
         ui.label(format!("radius {}", viewer.brush.reach()));
     });
+}
+
+fn overlays(viewer: &mut Viewer, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         let Overlays { awake_tiles, dirty_chunks, colliders, .. } = &mut viewer.overlays;
@@ -139,6 +122,9 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
                 ui.add(Button::new(RichText::new(name).size(12.0)).selected(*shown)).clicked();
         }
     });
+}
+
+fn keys(ui: &mut Ui) {
     heading(ui, "MOUSE AND KEYS");
     egui::Grid::new("keys").spacing([12.0, 0.0]).min_row_height(0.0).show(ui, |ui| {
         for (keys, effect, _) in KEYS {
@@ -160,6 +146,9 @@ fn status(viewer: &Viewer, ui: &mut Ui) {
         egui::Label::new(RichText::new(text).monospace().size(11.5).color(color)).truncate()
     };
     ui.add(line(format!("tick {tick:<6} {awake:>4} tiles awake  {pace:>16}   "), FAINT));
+    if ui.available_width() < 120.0 {
+        return;
+    }
     ui.add(line(pointed_cell(viewer).unwrap_or_default(), TEXT));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.add(line(viewer.adapter.clone(), FAINT));

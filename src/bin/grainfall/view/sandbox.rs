@@ -4,6 +4,7 @@
 //! them, everything that touches the world is a [`Job`], and jobs run in order when they can.
 
 use super::hand::Hand;
+use crate::behind;
 use crate::physics::Physics;
 use grainfall::bodies::Motion;
 use grainfall::colliders::Colliders;
@@ -100,6 +101,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(gpu: &Gpu, start: Snapshot) -> Result<Self> {
+        crate::host::begin_compiling();
         Ok(Self {
             world: World::on_gpu(&gpu.device, &gpu.queue, start.clone())?,
             physics: physics(&start)?,
@@ -122,9 +124,9 @@ impl Sandbox {
 
     /// Makes `start` the world that a reset goes to, and gives `materials` to the running one. Returns
     /// whether it differs from the old start in anything else.
-    pub fn adopt(&mut self, start: Snapshot, materials: Materials) -> Result<bool> {
+    pub async fn adopt(&mut self, start: Snapshot, materials: Materials) -> Result<bool> {
         self.push(Job::Change(materials));
-        self.wait_jobs()?;
+        self.wait_jobs().await?;
         let [old, new] =
             [self.start.clone(), start].map(|one| one.with_materials(self.materials()));
         self.start = new?;
@@ -180,9 +182,9 @@ impl Sandbox {
     }
 
     /// Takes in what the GPU has finished. Before the viewer goes to sleep, that must be all of it.
-    pub fn collect(&mut self) -> Result<()> {
+    pub async fn collect(&mut self) -> Result<()> {
         if self.stale && !self.running {
-            self.world.wait()?;
+            self.world.wait_async().await?;
             self.stale = false;
         }
         self.world.collect()?;
@@ -196,46 +198,46 @@ impl Sandbox {
     }
 
     /// Runs jobs until one has to wait for a snapshot.
-    pub fn run_jobs(&mut self) -> Result<()> {
+    pub async fn run_jobs(&mut self) -> Result<()> {
         while let Some(job) = self.jobs.pop_front() {
             if self.awaited.is_some() && !matches!(job, Job::Edit(_)) {
                 self.jobs.push_front(job);
                 break;
             }
-            self.run(job)?;
+            self.run(job).await?;
         }
         Ok(())
     }
 
     /// Runs them all.
-    pub fn wait_jobs(&mut self) -> Result<()> {
-        self.run_jobs()?;
+    pub async fn wait_jobs(&mut self) -> Result<()> {
+        self.run_jobs().await?;
         while !self.jobs.is_empty() {
-            self.world.wait()?;
-            self.collect()?;
-            self.run_jobs()?;
+            self.world.wait_async().await?;
+            self.collect().await?;
+            self.run_jobs().await?;
         }
         Ok(())
     }
 
     /// Runs the jobs that can run, then `ticks`.
-    pub fn step(&mut self, ticks: u64) -> Result<()> {
-        self.run_jobs()?;
+    pub async fn step(&mut self, ticks: u64) -> Result<()> {
+        self.run_jobs().await?;
         if std::mem::take(&mut self.unsent) || ticks > 0 {
             self.stale = true;
             let mut left = ticks;
             while left > 0 && self.has_bodies() {
                 self.hand.iter().for_each(|hand| hand.pull(&mut self.physics));
                 self.update_terrain()?;
-                self.physics.tick(&mut self.world)?;
-                self.world.step(None, 1)?;
+                self.physics.tick(&mut self.world).await?;
+                behind::step(&mut self.world, 1).await?;
                 left -= 1;
             }
-            self.world.step(None, left)?;
+            behind::step(&mut self.world, left).await?;
         }
         self.record();
         if self.awaited.is_none() && self.is_recording_full() {
-            self.stop_recording()?;
+            self.stop_recording().await?;
         }
         Ok(())
     }
@@ -267,21 +269,21 @@ impl Sandbox {
     }
 
     /// Ends any recording and runs every job, so that nothing asked for is lost.
-    pub fn wait_finish(&mut self) -> Result<()> {
+    pub async fn wait_finish(&mut self) -> Result<()> {
         self.push(Job::StopRecording);
         self.running = false;
         while self.is_busy() {
-            self.step(0)?;
-            self.collect()?;
+            self.step(0).await?;
+            self.collect().await?;
         }
         Ok(())
     }
 
-    fn run(&mut self, job: Job) -> Result<()> {
+    async fn run(&mut self, job: Job) -> Result<()> {
         self.record();
         if self.ends_recording(&job) {
             self.jobs.push_front(job);
-            return self.stop_recording();
+            return self.stop_recording().await;
         }
         (self.unsent, self.resting) = (true, false);
         match job {
@@ -293,7 +295,8 @@ impl Sandbox {
             }
             Job::Change(materials) if materials == *self.materials() => {}
             Job::Change(materials) => {
-                self.world.edit(Edit::change_materials(materials))?;
+                let change = Edit::change_materials(materials);
+                behind::retry(&mut self.world, |world| world.edit(change.clone())).await?;
                 self.changed = true;
             }
             Job::Checkpoint => {
@@ -338,7 +341,7 @@ impl Sandbox {
                 self.world.set_recording(true);
                 self.request(Purpose::RecordingStart)?;
             }
-            Job::StopRecording => self.stop_recording()?,
+            Job::StopRecording => self.stop_recording().await?,
         }
         Ok(())
     }
@@ -359,7 +362,7 @@ impl Sandbox {
         start.edits.len() + edits.len() >= MAX_PENDING_EDITS - (1 << 14)
     }
 
-    fn stop_recording(&mut self) -> Result<()> {
+    async fn stop_recording(&mut self) -> Result<()> {
         let Some(Recording { start: Some(mut start), edits }) = self.recording.take() else {
             return Ok(());
         };
@@ -368,7 +371,7 @@ impl Sandbox {
         start.motions.clear();
         // A replay applies an edit only when the tick after it runs.
         if edits.last().is_some_and(|last| last.ticks.start == self.world.tick()) {
-            self.world.step(None, 1)?;
+            behind::step(&mut self.world, 1).await?;
         }
         // The user's edits came before those that the scene had for the same tick, and the taps after.
         let (taps, edits): (Vec<_>, _) =

@@ -4,15 +4,15 @@ use super::args::Args;
 use super::outputs::Screenshot;
 use super::stage::Stage;
 use super::surface::Surface;
+use crate::host;
 use anyhow::{Context, Result};
 use grainfall::render::{Options, Renderer};
 use grainfall::{Gpu, World, wgpu};
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 const NO_ADAPTER: &str = "Install your graphics card's driver. Without a card, a software driver \
@@ -38,20 +38,16 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, args: &Args) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("grainfall")
-            .with_inner_size(LogicalSize::new(1280, 720))
-            .with_min_inner_size(LogicalSize::new(480, 320));
-        let window = Arc::new(event_loop.create_window(attributes)?);
-        let display = Box::new(event_loop.owned_display_handle());
+    pub async fn open(window: Window, display: OwnedDisplayHandle, args: &Args) -> Result<Self> {
+        let (window, display) = (Arc::new(window), Box::new(display));
         let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(display);
         descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
         let instance = wgpu::Instance::new(descriptor.with_env());
         let surface = instance.create_surface(window.clone()).map_err(|_| {
             args.cannot_start("no GPU adapter was found that can draw in a window", NO_ADAPTER)
         })?;
-        let gpu = Gpu::wait_open_for(&instance, Some(&surface))
+        let gpu = Gpu::open_for(&instance, Some(&surface))
+            .await
             .map_err(|error| args.cannot_start(error, NO_ADAPTER))?;
 
         let unusable = || args.cannot_start("the GPU cannot draw in this window", NO_ADAPTER);
@@ -88,7 +84,7 @@ impl Screen {
 
     pub fn set_title(&mut self, title: String) {
         if title != self.title {
-            self.window.set_title(&title);
+            host::set_title(&self.window, &title);
             self.title = title;
         }
     }
@@ -125,7 +121,7 @@ impl Screen {
     }
 
     /// Fills the window with a message, and leaves the user's input for a later frame.
-    pub fn show_message(&mut self, message: &str) -> Result<()> {
+    pub async fn show_message(&mut self, message: &str) -> Result<()> {
         let Some(target) = self.acquire()? else { return Ok(()) };
         let events = std::mem::take(&mut self.input.egui_input_mut().events);
         let interface = self.lay_out(|ui| {
@@ -133,11 +129,11 @@ impl Screen {
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.heading(message)));
         });
         self.input.egui_input_mut().events = events;
-        self.draw(target, interface, None, false).map(drop)
+        self.draw(target, interface, None, false).await.map(drop)
     }
 
     /// Shows a frame, and with `capture` also waits for a copy of it.
-    pub fn draw(
+    pub async fn draw(
         &mut self,
         target: wgpu::SurfaceTexture,
         interface: Interface,
@@ -198,10 +194,11 @@ impl Screen {
         self.window.pre_present_notify();
         queue.present(target);
         interface.unused_textures.iter().for_each(|id| self.painter.free_texture(id));
-        copy.map(|texture| self.wait_pixels(&texture)).transpose()
+        let Some(texture) = copy else { return Ok(None) };
+        self.wait_pixels(&texture).await.map(Some)
     }
 
-    fn wait_pixels(&self, texture: &wgpu::Texture) -> Result<Screenshot> {
+    async fn wait_pixels(&self, texture: &wgpu::Texture) -> Result<Screenshot> {
         let (width, height) = (texture.width(), texture.height());
         let pitch = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -218,7 +215,7 @@ impl Screen {
         // A failure shows in `get_mapped_range`.
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
         self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.gpu.wait_async().await?;
 
         let bytes = buffer.get_mapped_range(..).context("the screenshot could not be read back")?;
         let blue_first = texture.format().remove_srgb_suffix() == Bgra8Unorm;

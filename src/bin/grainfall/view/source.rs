@@ -1,9 +1,10 @@
 //! Where a world comes from: a built-in scene, or a file that is watched for changes.
 
 use super::message::{Message, Post};
+use crate::host;
+use crate::words::brief;
 use anyhow::Result;
 use grainfall::{Snapshot, files};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::path::PathBuf;
 
 macro_rules! scenes {
@@ -39,17 +40,6 @@ pub struct Opened {
     pub notice: Option<String>,
 }
 
-/// Shows the system's file picker, which posts [`Message::Picked`]. The world runs on meanwhile.
-pub fn browse(post: Post) {
-    let dialog = rfd::AsyncFileDialog::new().add_filter("Worlds", &["toml", "png", "grain"]);
-    let picked = dialog.pick_file();
-    std::thread::spawn(move || {
-        if let Some(file) = pollster::block_on(picked) {
-            post.send_event(Message::Picked(file.path().into())).ok();
-        }
-    });
-}
-
 impl Source {
     pub fn name(&self) -> String {
         match self {
@@ -65,7 +55,7 @@ impl Source {
                 (None, files::parse_scene(text, name.as_ref())?)
             }
             Self::File(path) => {
-                let loaded = files::Loader::new().load(path)?;
+                let loaded = host::loader().load(path)?;
                 let notice = loaded.notice().map(|notice| format!("{}: {notice}", self.name()));
                 let lines =
                     notice.into_iter().chain(loaded.warnings.iter().map(ToString::to_string));
@@ -76,18 +66,22 @@ impl Source {
     }
 
     /// Posts [`Message::FileChanged`] for as long as the watcher lives.
-    pub fn watch(&self, post: Post) -> Result<Option<RecommendedWatcher>> {
+    pub fn watch(&self, post: Post) -> Result<Option<host::Watcher>> {
         let Self::File(path) = self else { return Ok(None) };
-        let file = path.canonicalize()?;
-        // Editors save by replacing the file, which only a watch on its folder survives.
-        let folder = file.parent().unwrap_or(&file).to_owned();
-        let mut watcher =
-            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-                if event.is_ok_and(|event| !event.kind.is_access() && event.paths.contains(&file)) {
-                    post.send_event(Message::FileChanged).ok();
-                }
-            })?;
-        watcher.watch(&folder, RecursiveMode::NonRecursive)?;
-        Ok(Some(watcher))
+        host::watch(path, move || _ = post.send_event(Message::FileChanged)).map(Some)
     }
+
+    pub fn built_in_name(&self) -> Option<&'static str> {
+        if let Self::BuiltIn(index) = self { Some(SCENES[*index].0) } else { None }
+    }
+}
+
+/// The scene that the page's link names, or else the first.
+pub fn linked() -> Result<Opened> {
+    let Some(name) = host::linked_scene() else { return Source::BuiltIn(0).load() };
+    let index = SCENES.iter().position(|(known, _)| known.eq_ignore_ascii_case(&name));
+    let mut opened = Source::BuiltIn(index.unwrap_or(0)).load()?;
+    opened.notice =
+        index.is_none().then(|| format!("There is no scene called \"{}\".", brief(&name)));
+    Ok(opened)
 }

@@ -1,12 +1,13 @@
 //! The part of the window that shows the world: its camera, and what the pointer does there.
 
 use super::brush::{Brush, Tool};
+use super::pinch::{Gesture, Pinch};
 use super::sandbox::{Job, Sandbox};
 use super::swing::Swing;
-use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
+use egui::{Event, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
 use grainfall::render::Camera;
 use grainfall::{CellPos, Grid, Velocity};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The zoom of one notch of the wheel, so that four notches double it.
 const NOTCH: f32 = 1.189_207_1;
@@ -25,6 +26,7 @@ pub struct Stage {
     /// The screen point at which a pan last saw the pointer.
     grip: Option<[f32; 2]>,
     swing: Swing,
+    pinch: Pinch,
     /// The pointer, while it is over the stage or painting.
     pub pointer: Option<Pos2>,
 }
@@ -39,6 +41,7 @@ impl Stage {
             fitted: true,
             grip: None,
             swing: Swing::default(),
+            pinch: Pinch::default(),
             pointer: None,
         }
     }
@@ -66,12 +69,16 @@ impl Stage {
 
     /// Zooms about the pointer, or else about the middle.
     pub fn zoom(&mut self, notches: f32) {
+        self.zoom_about(self.pointer, notches);
+    }
+
+    fn zoom_about(&mut self, point: Option<Pos2>, notches: f32) {
         let whole = Camera::fit(self.grid.bounds(), self.camera.viewport).pixels_per_cell;
         let wanted = self.camera.pixels_per_cell * NOTCH.powf(notches);
         let least = (whole / 4.0).max(1.0 / 1024.0);
         let zoom = wanted.clamp(least, MOST_PIXELS_PER_CELL.max(whole));
         let middle = self.camera.viewport.map(|side| side as f32 / 2.0);
-        self.camera.zoom_about(self.pointer.map_or(middle, |at| self.to_screen(at)), zoom);
+        self.camera.zoom_about(point.map_or(middle, |at| self.to_screen(at)), zoom);
         self.pan([0.0; 2]);
     }
 
@@ -109,6 +116,24 @@ impl Stage {
         sandbox: &mut Sandbox,
     ) {
         match *event {
+            Event::Touch { id, phase, pos, .. } => {
+                let gesture = self.pinch.follow(id, phase, pos, is_free(pos));
+                // No release follows a cancelled touch.
+                if phase == TouchPhase::Cancel || gesture.is_some() {
+                    brush.lift();
+                    (self.pointer, sandbox.hand) = (None, None);
+                }
+                match gesture {
+                    Some(Gesture::Began { stray: true }) => sandbox.push(Job::Undo),
+                    Some(Gesture::Moved { from, to, growth }) => {
+                        self.pan(((from - to) * self.pixels_per_point).into());
+                        self.zoom_about(Some(to), growth.log(NOTCH));
+                    }
+                    _ => {}
+                }
+            }
+            // The first finger is also the pointer.
+            _ if self.pinch.is_on => {}
             Event::PointerButton { pos, button, pressed: true, modifiers } if is_free(pos) => {
                 let paints = matches!(button, PointerButton::Primary | PointerButton::Secondary);
                 if !paints || modifiers.shift {

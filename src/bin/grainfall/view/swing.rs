@@ -2,7 +2,7 @@
 
 use egui::{Pos2, Vec2};
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// Events have no times of their own and arrive in bunches, so speed is taken over at least this.
 const SPAN: Duration = Duration::from_millis(40);

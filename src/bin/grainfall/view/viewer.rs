@@ -6,16 +6,17 @@ use super::commands::Command;
 use super::message::{Message, Post};
 use super::outputs::Outputs;
 use super::overlays::Overlays;
+use super::revision::Revision;
 use super::sandbox::{Job, Product, Sandbox};
 use super::source::{Opened, SCENES, Source};
 use super::stage::Stage;
 use super::workshop::Workshop;
-use super::{palette, source};
-use crate::words::why_no_gpu;
-use anyhow::{Result, anyhow};
-use grainfall::{Gpu, MaterialId, Snapshot, files, wgpu};
+use super::{opening, palette};
+use crate::host::{self, IN_BROWSER};
+use anyhow::Result;
+use grainfall::{Gpu, MaterialId, Materials, files};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 pub const MOST_TICKS_PER_FRAME: u32 = 32;
 /// How long a file must be left alone before it is read again. Editors save in several writes.
@@ -26,13 +27,22 @@ const NOTICE_TIME: Duration = Duration::from_secs(6);
 /// How far an arrow key pans, in pixels.
 const PAN_STEP: f32 = 48.0;
 
+/// What may have to wait for the GPU, and so is put off until the interface has been laid out.
+pub enum Errand {
+    Open(Source),
+    /// With the same in a scene's terms.
+    Change(grainfall::Result<Materials>, Revision),
+    Benchmark,
+}
+
 pub struct Viewer {
-    gpu: Gpu,
-    post: Post,
+    pub gpu: Gpu,
+    pub post: Post,
+    pub errands: Vec<Errand>,
     pub adapter: String,
     pub source: Source,
-    watcher: Option<notify::RecommendedWatcher>,
-    reload_at: Option<Instant>,
+    pub watcher: Option<host::Watcher>,
+    pub reload_at: Option<Instant>,
     pub sandbox: Sandbox,
     pub stage: Stage,
     pub brush: Brush,
@@ -63,10 +73,11 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(gpu: Gpu, first: Opened, post: Post, scripted: bool) -> Result<Self> {
-        let sandbox = sandbox(&gpu, first.snapshot, &first.source)?;
+        let sandbox = opening::sandbox(&gpu, first.snapshot, &first.source)?;
         let mut viewer = Self {
-            adapter: gpu.adapter.get_info().name,
+            adapter: host::adapter_name(&gpu),
             source: first.source.clone(),
+            errands: Vec::new(),
             watcher: None,
             reload_at: None,
             stage: Stage::new(sandbox.world.grid()),
@@ -100,13 +111,6 @@ impl Viewer {
         let paused = if self.paused { " (paused)" } else { "" };
         let recording = if self.sandbox.is_recording() { " (recording)" } else { "" };
         format!("{}{paused}{recording} - grainfall", self.source.name())
-    }
-
-    /// Reads the open file again, if it changed and has since been left alone.
-    pub fn reload_if_due(&mut self) {
-        if self.reload_at.take_if(|at| *at <= Instant::now()).is_some() {
-            self.load(&self.source.clone(), true);
-        }
     }
 
     pub fn obey(&mut self, command: Command) {
@@ -145,17 +149,18 @@ impl Viewer {
             Command::AwakeTiles => self.overlays.awake_tiles ^= true,
             Command::DirtyChunks => self.overlays.dirty_chunks ^= true,
             Command::Colliders => self.overlays.colliders ^= true,
-            Command::NextScene(by) => self.open(Source::BuiltIn(match self.source {
+            Command::NextScene(by) => self.open(Source::BuiltIn(match *self.next_source() {
                 Source::BuiltIn(index) => around(index, by, SCENES.len()),
                 Source::File(_) => 0,
             })),
             Command::Scene(index) => self.open(Source::BuiltIn(index)),
             Command::Editor => self.workshop.is_open ^= true,
             Command::WriteScene => self.write_scene(),
-            Command::Open => self.asks_path = true,
-            Command::Browse => {
+            Command::Open if !IN_BROWSER => self.asks_path = true,
+            Command::Open | Command::Browse => {
                 self.asks_path = false;
-                source::browse(self.post.clone());
+                let post = self.post.clone();
+                host::browse(move |path| _ = post.send_event(Message::Picked(path)));
             }
             Command::Save => self.sandbox.push(Job::Save),
             Command::Record if self.sandbox.is_recording() => self.sandbox.push(Job::StopRecording),
@@ -169,12 +174,14 @@ impl Viewer {
             Command::Screenshot => self.wants_screenshot = true,
             Command::HidePanels => self.show_panels ^= true,
             Command::Dismiss => (self.error, self.notice) = (None, None),
-            Command::Quit => self.wants_exit = true,
+            Command::Benchmark => self.errands.push(Errand::Benchmark),
+            Command::Quit => self.wants_exit = !IN_BROWSER,
         }
     }
 
     pub fn receive(&mut self, message: Message) {
         match message {
+            Message::Woken => {}
             Message::FileChanged => self.reload_at = Some(Instant::now() + RELOAD_DELAY),
             Message::Picked(path) => self.open_file(path),
             Message::Written(Ok(done)) => self.notify(done),
@@ -186,12 +193,39 @@ impl Viewer {
         self.open(Source::File(path));
     }
 
+    fn open(&mut self, source: Source) {
+        self.errands.push(Errand::Open(source));
+    }
+
+    /// What will be shown once the errands have been run.
+    fn next_source(&self) -> &Source {
+        if let Some(Errand::Open(source)) = self.errands.last() { source } else { &self.source }
+    }
+
+    /// Returns whether there were any.
+    pub async fn run_errands(&mut self) -> bool {
+        let errands = std::mem::take(&mut self.errands);
+        let any = !errands.is_empty();
+        for errand in errands {
+            match errand {
+                Errand::Open(source) => self.load(&source, false).await,
+                Errand::Change(materials, revision) => {
+                    if self.change_materials(materials).await {
+                        self.workshop.revision.absorb(revision);
+                    }
+                }
+                Errand::Benchmark => host::benchmark().await,
+            }
+        }
+        any
+    }
+
     /// Applies the frame's edits, and runs the ticks that are due.
-    pub fn advance(&mut self) -> Result<()> {
+    pub async fn advance(&mut self) -> Result<()> {
         let now = Instant::now();
         let bounds = self.sandbox.world.grid().bounds();
         self.sandbox.watch(self.stage.pointed_cell().filter(|&cell| bounds.contains(cell)))?;
-        self.sandbox.run_jobs()?;
+        self.sandbox.run_jobs().await?;
         // A replay can add materials, which going back takes away again.
         if self.sandbox.materials().get(self.brush.material).is_none() {
             self.brush.material = MaterialId::SAND;
@@ -215,9 +249,9 @@ impl Viewer {
             self.sandbox.push(Job::Edit(edit));
         }
         if ticks > 0 && now >= self.next_timing {
-            self.wait_timed_step(ticks)?;
+            self.wait_timed_step(ticks).await?;
         } else {
-            self.step(ticks)?;
+            self.step(ticks).await?;
         }
         self.write_products();
         Ok(())
@@ -237,37 +271,37 @@ impl Viewer {
     }
 
     /// Completes any recording or save before the viewer exits.
-    pub fn wait_finish(mut self) -> Result<()> {
-        let outcome = self.sandbox.wait_finish();
+    pub async fn finish(mut self) -> Result<()> {
+        let outcome = self.sandbox.wait_finish().await;
         self.write_products();
         self.outputs.wait();
         Ok(outcome?)
     }
 
-    fn step(&mut self, ticks: u64) -> Result<()> {
+    async fn step(&mut self, ticks: u64) -> Result<()> {
         let Some(spray) = self.brush.spray(self.sandbox.world.mirror()).filter(|_| ticks > 0)
         else {
-            return Ok(self.sandbox.step(ticks)?);
+            return Ok(self.sandbox.step(ticks).await?);
         };
         // Once a frame would break a jet into pellets.
         for _ in 0..ticks {
             self.sandbox.push(Job::Edit(spray.clone()));
-            self.sandbox.step(1)?;
+            self.sandbox.step(1).await?;
         }
         Ok(())
     }
 
-    fn wait_timed_step(&mut self, ticks: u64) -> Result<()> {
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+    async fn wait_timed_step(&mut self, ticks: u64) -> Result<()> {
+        self.gpu.wait_async().await?;
         let start = Instant::now();
-        self.step(ticks)?;
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.step(ticks).await?;
+        self.gpu.wait_async().await?;
         self.tick_time = start.elapsed() / ticks as u32;
         self.next_timing = Instant::now() + TIMING_INTERVAL;
         Ok(())
     }
 
-    fn write_products(&mut self) {
+    pub fn write_products(&mut self) {
         for product in std::mem::take(&mut self.sandbox.products) {
             let path = match product {
                 Product::Save(snapshot) => self.outputs.save(snapshot),
@@ -278,81 +312,12 @@ impl Viewer {
     }
 
     /// Runs a job that replaces every cell, so that it can be undone.
-    fn replace_cells(&mut self, job: Job) {
+    pub fn replace_cells(&mut self, job: Job) {
         self.sandbox.push(Job::Checkpoint);
         self.sandbox.push(job);
-    }
-
-    /// Shows another world, or else why it cannot, and keeps the running one.
-    fn open(&mut self, source: Source) {
-        self.load(&source, false);
-    }
-
-    fn load(&mut self, source: &Source, saved: bool) {
-        if let Err(error) = source.load().and_then(|opened| self.replace_world(opened, saved)) {
-            self.error = Some(format!("{error:#}"));
-        }
-    }
-
-    /// `saved` is whether its file has just changed on disk.
-    fn replace_world(
-        &mut self,
-        Opened { source, snapshot, notice }: Opened,
-        saved: bool,
-    ) -> Result<()> {
-        // The file that is open updates the running world, unless its size has changed.
-        let (world, reloaded) = (&self.sandbox.world, source == self.source);
-        let suits = reloaded || snapshot.bitmap.materials() == world.materials();
-        let suits = suits && snapshot.bitmap.grid() == world.grid();
-        if let Some(differs) = suits.then(|| self.adopt(&snapshot).ok()).flatten() {
-            // Opening it again by hand starts it again.
-            if differs || !saved {
-                self.replace_cells(Job::Reset);
-            }
-        } else {
-            let sandbox = sandbox(&self.gpu, snapshot, &source)?;
-            self.sandbox.wait_finish()?;
-            self.write_products();
-            let old = std::mem::replace(&mut self.sandbox, sandbox).world;
-            let world = &self.sandbox.world;
-            if world.grid() != old.grid() {
-                self.stage.show(world.grid());
-            }
-            let held = old.materials().get(self.brush.material);
-            let same = held.and_then(|material| world.materials().id(&material.name));
-            self.brush.material = same.unwrap_or(MaterialId::SAND);
-            self.overlays.forget();
-            self.workshop.has_palette = false;
-        }
-        if source != self.source {
-            self.stage.fit();
-        }
-        self.brush.lift();
-        self.announce(source, notice);
-        Ok(())
-    }
-
-    /// Notes where the world now shown came from.
-    pub fn announce(&mut self, source: Source, notice: Option<String>) {
-        (self.error, self.reload_at, self.workshop.revision) = Default::default();
-        self.watcher = source.watch(self.post.clone()).unwrap_or_else(|error| {
-            self.notify(format!("{} will not reload when it changes: {error}", source.name()));
-            None
-        });
-        if let Some(notice) = notice {
-            self.notify(notice);
-        }
-        self.source = source;
     }
 
     pub fn notify(&mut self, text: String) {
         self.notice = Some((text, Instant::now() + NOTICE_TIME));
     }
-}
-
-fn sandbox(gpu: &Gpu, start: Snapshot, source: &Source) -> Result<Sandbox> {
-    Sandbox::new(gpu, start).map_err(|error| {
-        let (name, why) = (source.name(), why_no_gpu(&error));
-        anyhow!("{name}: {why}\n`grainfall run --backend cpu` can run it without a window")
-    })
 }

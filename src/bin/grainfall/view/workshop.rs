@@ -3,11 +3,12 @@
 use super::revision::Revision;
 use super::sandbox::Job;
 use super::source::{SCENES, Source};
-use super::viewer::Viewer;
+use super::viewer::{Errand, Viewer};
 use super::{editor, palette};
+use crate::host;
 use crate::words::brief;
 use anyhow::{Result, ensure};
-use grainfall::{Materials, Snapshot, files};
+use grainfall::{Materials, Snapshot};
 
 #[derive(Default)]
 pub struct Workshop {
@@ -32,10 +33,11 @@ impl Viewer {
     }
 
     /// At the start of a frame, so that the notice has been seen.
-    pub fn fetch_wanted(&mut self) {
+    pub async fn fetch_wanted(&mut self) {
         let Some(name) = self.workshop.wanted.take() else { return };
         self.notice = None;
-        if self.change_materials(palette::completed(self.sandbox.materials())) {
+        host::begin_compiling();
+        if self.change_materials(palette::completed(self.sandbox.materials())).await {
             self.workshop.has_palette = true;
             self.brush.material = self.sandbox.materials().id(&name).unwrap_or(self.brush.material);
         }
@@ -43,19 +45,20 @@ impl Viewer {
 
     /// Has the running world take a file that has been read again. Returns whether more than its
     /// materials have changed.
-    pub fn adopt(&mut self, start: &Snapshot) -> grainfall::Result<bool> {
+    pub async fn adopt(&mut self, start: &Snapshot) -> grainfall::Result<bool> {
         let own = start.bitmap.materials();
         let materials =
             if self.workshop.has_palette { palette::completed(own)? } else { own.clone() };
-        self.sandbox.adopt(start.clone(), materials)
+        self.sandbox.adopt(start.clone(), materials).await
     }
 
     /// Returns whether they were sound.
-    fn change_materials(&mut self, materials: grainfall::Result<Materials>) -> bool {
-        let outcome = materials.and_then(|new| {
-            self.sandbox.push(Job::Change(new));
-            self.sandbox.wait_jobs()
-        });
+    pub async fn change_materials(&mut self, materials: grainfall::Result<Materials>) -> bool {
+        let change = async {
+            self.sandbox.push(Job::Change(materials?));
+            self.sandbox.wait_jobs().await
+        };
+        let outcome = change.await;
         outcome.map_err(|error| self.error = Some(error.to_string())).is_ok()
     }
 
@@ -73,9 +76,8 @@ impl Viewer {
             let scroll = egui::ScrollArea::vertical().max_height(stage.height() - 120.0);
             if let Some((new, revision)) =
                 scroll.show(ui, |ui| editor::show(ui, &materials, material)).inner
-                && self.change_materials(new)
             {
-                self.workshop.revision.absorb(revision);
+                self.errands.push(Errand::Change(new, revision));
             }
         });
         self.workshop.is_open = is_open;
@@ -100,12 +102,12 @@ impl Viewer {
             Source::File(path) => {
                 let is_scene = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
                 ensure!(is_scene, "it is not a scene; Save keeps the world with its new materials");
-                (path.clone(), std::fs::read_to_string(path)?)
+                (path.clone(), host::read_text(path)?)
             }
         };
         let new = self.workshop.revision.apply(&old, self.sandbox.materials())?;
-        files::parse_scene(&new, &path)?;
-        files::replace(&path, |out| out.write_all(new.as_bytes()))?;
+        host::loader().with_file(&path, new.as_str()).load(&path)?;
+        host::write(&path, new.as_bytes())?;
         let done = format!("Wrote {}", path.display());
         self.announce(Source::File(path), None);
         Ok(done)

@@ -1,0 +1,137 @@
+//! A canvas, the files that the user has handed over, downloads, and one thread.
+
+use super::page;
+use anyhow::{Context, Result};
+use grainfall::files::{self, Loader};
+use grainfall::{Gpu, Snapshot};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use wasm_bindgen::closure::Closure;
+use winit::application::ApplicationHandler;
+use winit::event_loop::EventLoop;
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::window::{Window, WindowAttributes};
+
+pub use page::{linked_scene, set_linked_scene};
+
+thread_local! {
+    /// What has been picked or dropped, and the scenes that have been written.
+    static FILES: RefCell<HashMap<PathBuf, Vec<u8>>> = RefCell::default();
+}
+
+/// A page is not told when a file changes.
+pub struct Watcher;
+
+pub fn note(line: std::fmt::Arguments<'_>) {
+    web_sys::console::log_1(&line.to_string().into());
+}
+
+/// Returns at once, and the `app` runs on.
+pub fn run<M, A: ApplicationHandler<M> + 'static>(
+    event_loop: EventLoop<M>,
+    app: A,
+) -> Result<Option<A>> {
+    event_loop.spawn_app(app);
+    Ok(None)
+}
+
+/// The page's style sheet sets its size.
+pub fn window() -> WindowAttributes {
+    Window::default_attributes().with_canvas(Some(page::canvas()))
+}
+
+pub fn set_title(_: &Window, title: &str) {
+    page::set_title(title);
+}
+
+/// wgpu passes on only a description, which most browsers leave empty.
+pub fn adapter_name(_: &Gpu) -> String {
+    page::adapter_name()
+}
+
+pub fn loader() -> Loader {
+    let add = |loader: Loader, (path, bytes): (&PathBuf, &Vec<u8>)| loader.with_file(path, &**bytes);
+    FILES.with_borrow(|files| files.iter().fold(Loader::new(), add))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = FILES.with_borrow(|files| files.get(path).cloned());
+    Ok(String::from_utf8(bytes.context("it has not been opened")?)?)
+}
+
+pub fn exists(path: &Path) -> bool {
+    FILES.with_borrow(|files| files.contains_key(path))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    page::download(&path.to_string_lossy(), bytes);
+    // A later change goes into this text.
+    if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
+        keep(path.into(), bytes.into());
+    }
+    Ok(())
+}
+
+pub fn save(snapshot: &Snapshot, path: &Path) -> Result<()> {
+    files::check_savable(snapshot, path)?;
+    write(path, &files::encode(snapshot))
+}
+
+fn keep(path: PathBuf, bytes: Vec<u8>) {
+    FILES.with_borrow_mut(|files| files.insert(path, bytes));
+}
+
+/// What is picked arrives as what is dropped does.
+pub fn browse(_: impl Fn(PathBuf)) {
+    page::browse();
+}
+
+pub fn accept_drops(open: impl Fn(PathBuf) + 'static) {
+    let keep = Closure::<dyn Fn(_, _)>::new(|name: String, bytes: Vec<u8>| keep(name.into(), bytes));
+    let open = Closure::<dyn Fn(_)>::new(move |name: String| open(name.into()));
+    page::accept_files(keep.into_js_value(), open.into_js_value());
+}
+
+pub fn watch(_: &Path, _: impl Fn()) -> Result<Watcher> {
+    Ok(Watcher)
+}
+
+/// Does each job at once.
+#[derive(Default)]
+pub struct Workers(());
+
+impl Workers {
+    pub fn start(&mut self, job: impl FnOnce()) {
+        job();
+    }
+
+    pub fn wait(self) {}
+}
+
+pub fn show_failure(error: &anyhow::Error) {
+    page::show_failure(&format!("{error:#}"));
+}
+
+/// A browser compiles in another process, and the canvas would merely stand still.
+pub fn begin_compiling() {
+    page::show_progress("Compiling shaders…");
+}
+
+/// After a frame has been submitted.
+pub async fn end_compiling(gpu: &Gpu) -> Result<()> {
+    if page::shows_progress() {
+        gpu.wait_async().await?;
+        page::hide_progress();
+    }
+    Ok(())
+}
+
+/// Fills the page's report, until that is whole or the user closes it.
+pub async fn benchmark() {
+    page::open_report();
+    let show = async |text: &str, status: &str, share| {
+        page::show_report(text, status, share).await.is_truthy()
+    };
+    crate::bench::for_page(&page::browser_name(), show).await;
+}
