@@ -99,4 +99,6 @@ mod manual {
     mod bodies {}
     #[doc = include_str!("../docs/content.md")]
     mod content {}
+    #[doc = include_str!("../docs/web.md")]
+    mod web {}
 }
