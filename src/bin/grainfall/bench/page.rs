@@ -6,10 +6,7 @@ use anyhow::Result;
 use grainfall::Gpu;
 
 /// Few enough that the CPU's share, which holds up the page, takes seconds.
-const ON_HARDWARE: (&[Workload], u32) =
-    (&[Mixed, Pour, Settled, Tracked, Burning, Splash, Crates], 1024);
-/// Those would take a software adapter many minutes.
-const ON_SOFTWARE: (&[Workload], u32) = (&[Mixed, Settled], 256);
+const WORKLOADS: [Workload; 7] = [Mixed, Pour, Settled, Tracked, Burning, Splash, Crates];
 
 /// `show` is given the text so far, what is being done, and the share that is done. It returns
 /// whether to go on.
@@ -34,7 +31,8 @@ async fn measure(
     text: &mut String,
     show: &impl AsyncFn(&str, &str, f64) -> bool,
 ) -> Result<()> {
-    let (workloads, side) = if is_hardware(gpu) { ON_HARDWARE } else { ON_SOFTWARE };
+    // A software adapter would take many minutes over the larger.
+    let (side, repeats) = if is_hardware(gpu) { (1024, 3) } else { (64, 1) };
     let simd = if cfg!(target_feature = "simd128") { "on" } else { "off" };
     *text += &format!("{}wasm SIMD: {simd}\n", report::heading(Some(gpu)));
     if !show(text, "Checking parity…", 0.0).await {
@@ -48,13 +46,13 @@ async fn measure(
         checking: None,
         cpu: true,
         passes: false,
-        repeats: if is_hardware(gpu) { 3 } else { 1 },
+        repeats,
         touches: Default::default(),
     };
     let (mut cases, above) = (Vec::new(), text.clone());
-    for (done, &workload) in (1..).zip(workloads) {
+    for (done, workload) in (1..).zip(WORKLOADS) {
         let status = format!("Timing {} at {side}×{side}…", workload.name());
-        if !show(text, &status, f64::from(done) / (workloads.len() + 1) as f64).await {
+        if !show(text, &status, f64::from(done) / (WORKLOADS.len() + 1) as f64).await {
             break;
         }
         cases.push(bench.case(workload, side).await?);

@@ -1,11 +1,10 @@
 //! A canvas, the files that the user has handed over, downloads, and one thread.
 
 use super::page;
-use anyhow::{Context, Result};
-use grainfall::files::{self, Loader};
+use anyhow::{Context, Result, anyhow};
+use grainfall::files::{self, Loaded, Loader};
 use grainfall::{Gpu, Snapshot};
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use wasm_bindgen::closure::Closure;
 use winit::application::ApplicationHandler;
@@ -15,9 +14,12 @@ use winit::window::{Window, WindowAttributes};
 
 pub use page::{linked_scene, set_linked_scene};
 
+/// What `page.js` hands over at once. Older files make way, or memory could run out.
+const MOST_KEPT_BYTES: usize = 1 << 28;
+
 thread_local! {
-    /// What has been picked or dropped, and the scenes that have been written.
-    static FILES: RefCell<HashMap<PathBuf, Vec<u8>>> = RefCell::default();
+    /// What has been picked or dropped, and the scenes that have been written, oldest first.
+    static FILES: RefCell<Vec<(PathBuf, Vec<u8>)>> = RefCell::default();
 }
 
 /// A page is not told when a file changes.
@@ -51,17 +53,24 @@ pub fn adapter_name(_: &Gpu) -> String {
 }
 
 pub fn loader() -> Loader {
-    let add = |loader: Loader, (path, bytes): (&PathBuf, &Vec<u8>)| loader.with_file(path, &**bytes);
+    let add = |loader: Loader, (path, bytes): &(PathBuf, Vec<u8>)| loader.with_file(path, &**bytes);
     FILES.with_borrow(|files| files.iter().fold(Loader::new(), add))
 }
 
+pub fn load(path: &Path) -> Result<Loaded> {
+    // All that the standard library can say here, of a picture that was not handed over.
+    let absent = std::fs::read(path).err().map(|error| error.to_string()).unwrap_or_default();
+    let remedy = "choose it together with the scene, which must name it with no folder";
+    loader().load(path).map_err(|error| anyhow!(error.to_string().replace(&absent, remedy)))
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = FILES.with_borrow(|files| files.get(path).cloned());
-    Ok(String::from_utf8(bytes.context("it has not been opened")?)?)
+    let file = FILES.with_borrow(|files| files.iter().find(|(kept, _)| kept == path).cloned());
+    Ok(String::from_utf8(file.context("open it again first")?.1)?)
 }
 
 pub fn exists(path: &Path) -> bool {
-    FILES.with_borrow(|files| files.contains_key(path))
+    FILES.with_borrow(|files| files.iter().any(|(kept, _)| kept == path))
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -79,7 +88,13 @@ pub fn save(snapshot: &Snapshot, path: &Path) -> Result<()> {
 }
 
 fn keep(path: PathBuf, bytes: Vec<u8>) {
-    FILES.with_borrow_mut(|files| files.insert(path, bytes));
+    FILES.with_borrow_mut(|files| {
+        files.retain(|(kept, _)| *kept != path);
+        files.push((path, bytes));
+        while files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > MOST_KEPT_BYTES {
+            files.remove(0);
+        }
+    });
 }
 
 /// What is picked arrives as what is dropped does.

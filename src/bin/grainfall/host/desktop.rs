@@ -1,7 +1,7 @@
 //! A window, a file system and threads.
 
 use anyhow::Result;
-use grainfall::files::{self, Loader};
+use grainfall::files::{self, Loaded, Loader};
 use grainfall::{Gpu, Snapshot};
 use notify::{RecursiveMode, Watcher as _};
 use std::io::Write;
@@ -29,7 +29,7 @@ pub fn window() -> WindowAttributes {
     Window::default_attributes()
         .with_title("grainfall")
         .with_inner_size(LogicalSize::new(1280, 720))
-        .with_min_inner_size(LogicalSize::new(360, 320))
+        .with_min_inner_size(LogicalSize::new(480, 320))
 }
 
 pub fn set_title(window: &Window, title: &str) {
@@ -42,6 +42,10 @@ pub fn adapter_name(gpu: &Gpu) -> String {
 
 pub fn loader() -> Loader {
     Loader::new()
+}
+
+pub fn load(path: &Path) -> Result<Loaded> {
+    Ok(loader().load(path)?)
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

@@ -55,7 +55,7 @@ impl Source {
                 (None, files::parse_scene(text, name.as_ref())?)
             }
             Self::File(path) => {
-                let loaded = host::loader().load(path)?;
+                let loaded = host::load(path)?;
                 let notice = loaded.notice().map(|notice| format!("{}: {notice}", self.name()));
                 let lines =
                     notice.into_iter().chain(loaded.warnings.iter().map(ToString::to_string));
