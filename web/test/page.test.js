@@ -205,6 +205,36 @@ describe("in Chromium", { skip }, () => {
     await tab.untilSeen("error", (image) => hasError(image) && hasBar(image));
   });
 
+  test("a wrong link starts the first scene, and a scene is dropped with its picture", async (t) => {
+    const tab = await newTab(t, DESKTOP);
+    const { page } = tab;
+    await page.goto(`${server.url}?scene=<b>nowhere`);
+    await tab.untilShowing("showcase");
+    assert.equal(page.url(), `${server.url}?scene=showcase`);
+
+    /** @param {[string, Buffer][]} files */
+    const drop = (...files) =>
+      page.evaluate(
+        (files) => {
+          const dataTransfer = new DataTransfer();
+          for (const { name, bytes } of files) {
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+          }
+          dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        },
+        files.map(([name, bytes]) => ({ name, bytes: [...bytes] })),
+      );
+    const text = "image = 'cave.png'\nimage_mask = 'ruby'\n[materials.ruby]\ncolor = '#f00000'\n";
+    const picture = readFileSync(join(ROOT, "tests/fixtures/level-rgba.png"));
+    await drop(["cave.toml", Buffer.from(text)]);
+    await tab.untilSeen("no picture", (image) => image.extent([256, 48, 1024, 100], isRed));
+    assert.equal(await page.title(), "showcase - grainfall");
+    await drop(["cave.png", picture], ["cave.toml", Buffer.from(text)]);
+    await tab.untilShowing("cave.toml");
+    await tab.untilSeen("picture", (image) => image.extent([256, 300, 1024, 388], isRed));
+    assert.equal(page.url(), server.url);
+  });
+
   test("on a phone one finger paints and two zoom", async (t) => {
     const tab = await newTab(t, PHONE);
     const { page } = tab;

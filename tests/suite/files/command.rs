@@ -10,6 +10,7 @@ use std::process::{Command, Output};
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: the_report_describes_the_end, until_settled_waits_for_paints_and_keeps_within_ticks);
     cases!(suite.gpu: a_replay_continues_on_the_other_backend, a_world_too_large_for_the_device);
+    cases!(suite.gpu: the_parity_check_gives_three_equal_hashes);
     cases!(suite.plain:
         without_an_adapter_only_the_default_falls_back,
         bad_input_exits_with_a_message,
@@ -215,4 +216,14 @@ fn ctrl_c_writes_the_outputs_for_the_tick_reached(backend: &Backend) {
     assert_eq!(report["tick"], saved.tick());
     assert_eq!(saved.hash().to_string(), hash_after(text, saved.tick()));
     assert_eq!(folder.read("b.txt"), (super::rows(&saved).join("\n") + "\n").as_bytes());
+}
+
+fn the_parity_check_gives_three_equal_hashes(_: &Gpu) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grainfall"));
+    let output = command.args(["bench", "--parity"]).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    let ends = Vec::from_iter(text.lines().filter_map(|line| Some(line.split_once(": hash ")?.1)));
+    assert!(output.status.success() && ends.len() == 3, "{text}");
+    assert!(ends.iter().all(|end| *end == ends[0]), "{text}");
+    assert_refused(&command.arg("--json").output().unwrap(), &["--parity", "--json"]);
 }

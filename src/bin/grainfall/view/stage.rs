@@ -27,6 +27,8 @@ pub struct Stage {
     grip: Option<[f32; 2]>,
     swing: Swing,
     pinch: Pinch,
+    /// Whether a tool is held down, and so the last checkpoint is its own.
+    pressed: bool,
     /// The pointer, while it is over the stage or painting.
     pub pointer: Option<Pos2>,
 }
@@ -42,6 +44,7 @@ impl Stage {
             grip: None,
             swing: Swing::default(),
             pinch: Pinch::default(),
+            pressed: false,
             pointer: None,
         }
     }
@@ -118,13 +121,14 @@ impl Stage {
         match *event {
             Event::Touch { id, phase, pos, .. } => {
                 let gesture = self.pinch.follow(id, phase, pos, is_free(pos));
+                let pressed = self.pressed;
                 // No release follows a cancelled touch.
                 if phase == TouchPhase::Cancel || gesture.is_some() {
                     brush.lift();
-                    (self.pointer, sandbox.hand) = (None, None);
+                    (self.pointer, self.pressed, sandbox.hand) = (None, false, None);
                 }
                 match gesture {
-                    Some(Gesture::Began { stray: true }) => sandbox.push(Job::Undo),
+                    Some(Gesture::Began { stray: true }) if pressed => sandbox.push(Job::Undo),
                     Some(Gesture::Moved { from, to, growth }) => {
                         self.pan(((from - to) * self.pixels_per_point).into());
                         self.zoom_about(Some(to), growth.log(NOTCH));
@@ -140,6 +144,7 @@ impl Stage {
                     self.grip = Some(self.to_screen(pos));
                 } else if let Some(cell) = self.cell_at(pos) {
                     sandbox.push(Job::Checkpoint);
+                    self.pressed = true;
                     if brush.tool == Tool::Grab && button == PointerButton::Primary {
                         sandbox.grab(cell);
                     }
@@ -153,7 +158,7 @@ impl Stage {
             }
             Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
                 brush.release().into_iter().for_each(|edit| sandbox.push(Job::Edit(edit)));
-                (self.grip, sandbox.hand) = (None, None);
+                (self.grip, self.pressed, sandbox.hand) = (None, false, None);
             }
             Event::PointerMoved(pos) => {
                 self.pointer = (is_free(pos) || brush.is_down()).then_some(pos);
