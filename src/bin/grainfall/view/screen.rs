@@ -10,7 +10,7 @@ use grainfall::render::{Options, Renderer};
 use grainfall::{Gpu, World, wgpu};
 use std::sync::Arc;
 use std::time::Duration;
-use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
+use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 use winit::event::WindowEvent;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
@@ -52,11 +52,11 @@ impl Screen {
 
         let unusable = || args.cannot_start("the GPU cannot draw in this window", NO_ADAPTER);
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
-        // egui blends best in the first two.
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
-        config.format = [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb]
-            .into_iter()
-            .find(|format| offered.contains(format))
+        // egui blends best without sRGB. Any but a browser's first choice costs a copy a frame.
+        let offered = surface.get_capabilities(&gpu.adapter).formats.into_iter();
+        config.format = offered
+            .filter(|format| matches!(format.remove_srgb_suffix(), Bgra8Unorm | Rgba8Unorm))
+            .min_by_key(wgpu::TextureFormat::is_srgb)
             .ok_or_else(unusable)?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
