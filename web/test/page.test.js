@@ -270,9 +270,13 @@ describe("in Chromium", { skip }, () => {
     const { page } = tab;
     await page.goto(`${server.url}?scene=hourglass`);
     await tab.untilShowing("hourglass");
-    await page.mouse.click(1215, 24);
+    await page.mouse.click(1124, 24);
+    await page.getByRole("dialog").waitFor({ timeout: 60_000 });
     const status = page.locator("#report-status");
-    await tab.until("the end", async () => /Done|failed/.test(await status.innerText()));
+    // Each stage compiles shaders, and so is waited for by itself.
+    for (let stage = ""; !/Done|failed/.test(stage); stage = await status.innerText()) {
+      await tab.until(`what follows "${stage}"`, async () => (await status.innerText()) !== stage);
+    }
     await page.screenshot({ path: join(OUT, "benchmark.png") });
     await page.getByRole("button", { name: "Copy" }).click();
     await status.getByText("Copied.").waitFor();
