@@ -82,6 +82,17 @@ fn every_pass_translates_to_every_language() {
     }
 }
 
+fn has_atomics(module: &naga::Module, ty: naga::Handle<naga::Type>) -> bool {
+    match &module.types[ty].inner {
+        naga::TypeInner::Atomic(_) => true,
+        naga::TypeInner::Array { base, .. } => has_atomics(module, *base),
+        naga::TypeInner::Struct { members, .. } => {
+            members.iter().any(|member| has_atomics(module, member.ty))
+        }
+        _ => false,
+    }
+}
+
 #[test]
 fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
     let mut wrong = Vec::new();
@@ -95,9 +106,10 @@ fn a_kernel_binds_just_what_it_uses_and_can_write_just_what_it_writes() {
         for (handle, global) in module.global_variables.iter() {
             let uses = info.get_entry_point(0)[handle];
             if !uses.is_empty() && matches!(global.space, naga::AddressSpace::Storage { .. }) {
-                let writes = uses.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
+                // WGSL has no read-only atomics. naga lets them pass, and a browser does not.
+                let writes = uses.contains(GlobalUse::WRITE) || has_atomics(&module, global.ty);
                 if unused.remove(&global.binding.unwrap().binding) != Some(writes) {
-                    let verb = if writes { "writes" } else { "only reads" };
+                    let verb = if writes { "must list as written" } else { "only reads" };
                     wrong.push(format!("{} {verb} {:?}", kernel.name, global.name));
                 }
             }

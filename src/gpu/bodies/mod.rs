@@ -36,8 +36,8 @@ pub static HARVEST_EDITS: Kernel = kernel!("harvest_edits" in "gpu/harvest_edits
     .reads(&[Edits, Strips, Sidecars, Colors, Bodies])
     .writes(&[Owners, Atlas, Tallies]);
 static NOTICE: Kernel = kernel!("notice" in "bitmap/bodies/notice", Step)
-    .reads(&[Bodies, Flags])
-    .writes(&[Tallies, Loads]);
+    .reads(&[Bodies])
+    .writes(&[Flags, Tallies, Loads]);
 static WEIGH: Kernel = kernel!("weigh" in "bitmap/bodies/weigh", Step)
     .reads(&[Edits, Strips, Sidecars, Colors, Bodies, Atlas])
     .writes(&[Tallies, Loads]);

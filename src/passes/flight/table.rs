@@ -59,7 +59,7 @@ pub const FLY: &[Pass] = &[
         .reach(2)
         .when(INERTIA),
     kernel!("list_aloft" in "passes/flight/list", Threads(Layout::tile_words))
-        .reads(&[Ledger])
+        .writes(&[Ledger])
         .fills(Aloft)
         .twin(Whole(|cpu, _, _| list::list(&mut cpu.air)))
         .when(FLIGHT),
@@ -74,8 +74,8 @@ pub const FLY: &[Pass] = &[
         .twin(Whole(|cpu, bitmap, _| scatter::scatter(&mut cpu.air, bitmap)))
         .when(FLIGHT),
     kernel!("faces" in "passes/flight/faces", List(Aloft))
-        .reads(&[Rooms, Sums])
-        .writes(&[Nodes])
+        .reads(&[Rooms])
+        .writes(&[Sums, Nodes])
         .twin(Whole(|cpu, _, _| faces::faces(&mut cpu.air)))
         .when(FLIGHT),
     kernel!("balance" in "passes/flight/balance", List(Aloft))
