@@ -2,7 +2,9 @@
 
 use super::FileError;
 use crate::{Grid, Materials, RULES_VERSION, Snapshot};
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 /// A file's world, with what the file says about its origin.
 #[derive(Clone, Debug)]
@@ -48,6 +50,7 @@ impl Loaded {
 pub struct Loader {
     materials: Option<Materials>,
     device: Option<wgpu::Device>,
+    files: HashMap<PathBuf, Arc<Vec<u8>>>,
     #[cfg(feature = "scene")]
     reading: super::picture::Reading,
 }
@@ -67,6 +70,20 @@ impl Loader {
     /// Refuses a world that `device` cannot hold, before its cells are allocated.
     pub fn for_device(self, device: &wgpu::Device) -> Self {
         Self { device: Some(device.clone()), ..self }
+    }
+
+    /// Has `bytes` stand for the file at `path`, whether it is [loaded](Self::load) or a scene names it
+    /// as a picture. That serves a browser, an archive, or assets built into the program.
+    ///
+    /// ```
+    /// # #[cfg(feature = "scene")] {
+    /// let loader = grainfall::files::Loader::new().with_file("dune.toml", "map = 'sss'");
+    /// assert_eq!(loader.load("dune.toml").unwrap().snapshot.bitmap.grid().width(), 3);
+    /// # }
+    /// ```
+    pub fn with_file(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(plain(path.as_ref()), bytes.into().into());
+        self
     }
 
     /// Says how the pixels of a `.png` file become materials. A scene has keys for its own image.
@@ -90,7 +107,7 @@ impl Loader {
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded, FileError> {
         let path = path.as_ref();
         let refuse = |problem| Err(FileError::new(path, problem));
-        let bytes = || super::read(path, super::MAX_FILE_BYTES);
+        let bytes = || self.read(path, super::MAX_FILE_BYTES);
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut loaded = match extension.as_str() {
             #[cfg(feature = "scene")]
@@ -119,6 +136,16 @@ impl Loader {
         Ok(loaded)
     }
 
+    /// A whole file of at most `limit` bytes.
+    pub(super) fn read(&self, path: &Path, limit: u64) -> Result<Arc<Vec<u8>>, FileError> {
+        match self.files.get(&plain(path)) {
+            Some(bytes) => {
+                super::check_length(path, bytes.len() as u64, limit).map(|()| bytes.clone())
+            }
+            None => super::read(path, limit).map(Arc::new),
+        }
+    }
+
     /// Every reader asks this before it allocates a world.
     pub(super) fn admit(&self, grid: Grid, materials: &Materials) -> crate::Result<()> {
         let materials = self.materials.as_ref().unwrap_or(materials);
@@ -126,4 +153,17 @@ impl Loader {
             .as_ref()
             .map_or(Ok(()), |device| crate::World::check_fits(device, grid, materials))
     }
+}
+
+/// Without `.` and `..`, so that every way to name a file finds it.
+fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }

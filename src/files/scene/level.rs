@@ -28,7 +28,7 @@ pub fn read<'a>(
             let decode = |bytes: &[u8], path: &Path| {
                 picture::decode(bytes, path, materials, reading, loader)
             };
-            let level = pictures::read(value, name, decode)?;
+            let level = pictures::read(value, (name, loader), decode)?;
             warnings.extend(reading.doubt(&level).map(|doubt| value.fault(doubt)));
             Ok(Some((level, value)))
         }

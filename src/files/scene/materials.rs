@@ -8,10 +8,9 @@ use crate::files::parse_texture;
 use crate::limits::{MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::materials::options::{KEYS, Slot};
 use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials, Reaction};
-use std::path::Path;
 
 /// The standard registry, with the scene's changes and additions.
-pub fn read(scene: Table<'_>, file: &Path) -> Parsed<Materials> {
+pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
     let standard = Materials::default();
     scene.read("materials", |value| value.table("[materials.NAME]"))?;
 
@@ -130,7 +129,7 @@ fn material(
     entry: Value<'_>,
     inherited: Option<&Material>,
     names: &[&str],
-    file: &Path,
+    file: pictures::Origin<'_>,
 ) -> Parsed<Material> {
     let table = entry.table("[materials.NAME]")?;
     table.only(&KEYS.iter().map(|key| key.name).collect::<Vec<_>>())?;
@@ -152,7 +151,12 @@ fn material(
     Ok(material)
 }
 
-fn option(value: Value<'_>, mut slot: Slot<'_>, names: &[&str], file: &Path) -> Parsed<()> {
+fn option(
+    value: Value<'_>,
+    mut slot: Slot<'_>,
+    names: &[&str],
+    file: pictures::Origin<'_>,
+) -> Parsed<()> {
     match &mut slot {
         Slot::Kind(slot) => **slot = kind(value)?,
         Slot::Color(slot) => **slot = color(value)?,

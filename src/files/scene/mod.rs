@@ -42,7 +42,7 @@ const KEYS: [&str; 19] = [
 ];
 
 pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
-    let bytes = super::read(path, MAX_SCENE_BYTES)?;
+    let bytes = loader.read(path, MAX_SCENE_BYTES)?;
     let text = str::from_utf8(&bytes).map_err(|error| {
         FileError::new(path, "this is not UTF-8 text; save the scene with the encoding UTF-8")
             .at(&String::from_utf8_lossy(&bytes), error.valid_up_to())
@@ -93,7 +93,7 @@ fn build(
     warnings: &mut Vec<Fault>,
 ) -> Parsed<Snapshot> {
     scene.only(&KEYS)?;
-    let materials = materials::read(scene, name)?;
+    let materials = materials::read(scene, (name, loader))?;
     let paints = paint::read(scene, &materials)?;
     let (bodies, motions): (Vec<_>, _) = bodies::read(scene, &materials)?.into_iter().unzip();
     let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);
@@ -104,7 +104,7 @@ fn build(
     let grid = grid(scene, level.as_ref())?;
     loader.admit(grid, &materials).map_err(|error| scene.refused("width", &error))?;
     let art = scene.read("art", |value| {
-        pictures::read(value, name, |bytes, path| Art::decode(bytes, path, grid))
+        pictures::read(value, (name, loader), |bytes, path| Art::decode(bytes, path, grid))
     })?;
 
     // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
