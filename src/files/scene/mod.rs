@@ -3,12 +3,15 @@
 mod bodies;
 mod level;
 mod materials;
+mod named;
 mod paint;
 mod pictures;
 mod suggest;
 mod syntax;
 mod throws;
 mod value;
+
+pub use named::scene_pictures;
 
 use super::art::Art;
 use super::level::Level;
