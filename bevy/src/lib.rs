@@ -57,6 +57,7 @@ pub mod prelude {
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
+use bevy::render::renderer::RenderDevice;
 
 /// Loads, runs and draws falling-sand worlds. Add it after `DefaultPlugins`.
 ///
@@ -91,7 +92,13 @@ impl Plugin for GrainfallPlugin {
             .add_observer(root::stop)
             .add_systems(
                 PreUpdate,
-                (root::start, step::collect).chain().in_set(SandSystems::Collect),
+                (
+                    step::strand.run_if(resource_exists_and_changed::<RenderDevice>),
+                    root::start,
+                    step::collect,
+                )
+                    .chain()
+                    .in_set(SandSystems::Collect),
             )
             .configure_sets(
                 FixedUpdate,

@@ -5,6 +5,17 @@ use crate::{SandSettings, SandWorld};
 use bevy::prelude::*;
 use grainfall::{Error, Removal, Snapshot};
 
+/// Stops the worlds on a device that Bevy has replaced. One at rest would never find out for itself, and
+/// devices of two wgpu instances can compare equal.
+pub fn strand(mut worlds: Query<(Entity, &mut SandWorld)>, mut errors: Outbox<Error>) {
+    for (entity, mut sand) in worlds.iter_mut().filter(|(_, sand)| sand.shown) {
+        sand.shown = false;
+        if !std::mem::replace(&mut sand.failed, true) {
+            errors.check::<()>(entity, Err(Error::DeviceLost("Bevy has replaced it".into())));
+        }
+    }
+}
+
 pub fn collect(
     mut worlds: Query<(Entity, &mut SandWorld)>,
     mut events: Outbox<grainfall::Event>,

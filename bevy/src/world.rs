@@ -5,7 +5,7 @@ use bevy::camera::visibility::{VisibilityClass, add_visibility_class};
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use grainfall::bodies::Motion;
-use grainfall::{CellPos, Result, Snapshot};
+use grainfall::{CellPos, Error, Result, Snapshot};
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
@@ -19,8 +19,8 @@ use std::ops::{Deref, DerefMut};
 #[component(on_add = add_visibility_class::<SandWorld>)]
 pub struct SandWorld {
     pub(crate) world: grainfall::World,
-    /// The one that it can be drawn on.
-    pub(crate) device: Option<wgpu::Device>,
+    /// Whether it is on Bevy's present device, and so can be drawn.
+    pub(crate) shown: bool,
     /// Whether it has been borrowed mutably since its last step, and so may have edits to send.
     pub(crate) touched: bool,
     /// Whether it has stopped at an error.
@@ -53,7 +53,7 @@ impl SandWorld {
         gpu.map_or(Ok(()), |(device, queue)| world.show_on(device, queue))?;
         Ok(Self {
             world,
-            device: gpu.map(|(device, _)| device.clone()),
+            shown: gpu.is_some(),
             touched: false,
             failed: false,
             motions,
@@ -137,8 +137,12 @@ impl SandWorld {
     }
 
     pub(crate) fn run(&mut self, ticks: u64) -> Result<()> {
+        match self.world.step(None, ticks) {
+            // A browser cannot wait for new shaders, so the world stands still until a later step.
+            Err(Error::Behind) => return Ok(()),
+            outcome => outcome?,
+        }
         self.touched = false;
-        self.world.step(None, ticks)?;
         if std::mem::take(&mut self.snapshot_wanted) {
             self.awaited.push_back((self.tick(), self.motions.clone()));
         }

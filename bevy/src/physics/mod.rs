@@ -15,7 +15,7 @@ use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bodies::Bodies;
-use grainfall::{Error, MaterialSet};
+use grainfall::{Edit, Error, MaterialSet};
 use std::num::NonZeroUsize;
 use terrain::Terrain;
 use units::Units;
@@ -24,7 +24,7 @@ use units::Units;
 /// `PhysicsPlugins` you add. Write it with `..default()`, as it may gain fields.
 ///
 /// The world may be moved, turned about z and scaled evenly, but each change rebuilds its colliders. Water
-/// has avian's density 1. This takes the world's dirty chunks.
+/// has avian's density 1. This takes the world's dirty chunks. Removing it removes the bodies too.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 pub struct SandPhysics {
@@ -96,17 +96,32 @@ fn connect(
             continue;
         }
         let units = match Units::new(&sand, &transform, &time) {
-            Err(_) if !(transform.is_changed() || sand.is_added()) => continue,
+            Err(_) if !(linked || transform.is_changed() || sand.is_added()) => continue,
             units => errors.check(entity, units),
         };
-        let Some(units) = units else { continue };
+        let Some(units) = units else {
+            // The old bodies must not drive new ones of the same ids.
+            commands.entity(entity).remove::<Link>();
+            continue;
+        };
         let mut bodies = Bodies::new(entity);
         errors.check(entity, bodies.adopt(&mut commands, &mut sand, physics, units));
         commands.entity(entity).insert(Link { units, terrain: Terrain::default(), bodies });
     }
 }
 
-fn disconnect(removed: On<Remove<(SandPhysics, SandWorld)>>, mut commands: Commands) {
+fn disconnect(
+    removed: On<Remove<(SandPhysics, SandWorld)>>,
+    mut commands: Commands,
+    mut worlds: Query<(&mut SandWorld, &Link)>,
+) {
+    // Cells without their entities would hang in the air.
+    if let Ok((mut sand, link)) = worlds.get_mut(removed.entity) {
+        for &id in link.bodies.ties.keys() {
+            // It may be gone already, or its world stopped.
+            _ = sand.edit(Edit::remove_body(id));
+        }
+    }
     commands.entity(removed.entity).try_remove::<Link>();
 }
 

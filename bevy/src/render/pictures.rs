@@ -19,7 +19,7 @@ use std::any::TypeId;
 /// It holds premultiplied linear light, which the library keeps within 1.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
-/// By the main world's entity of each sand world that has been in view.
+/// By the main world's entity of each sand world.
 #[derive(Resource, Default, Deref)]
 pub struct Pictures(EntityHashMap<Easel>);
 
@@ -56,15 +56,17 @@ pub fn draw(
     pipeline: If<Res<QuadPipeline>>,
     mut easels: ResMut<Pictures>,
 ) {
+    // Bevy has just replaced a lost device, and all that is here is still on the old one.
+    if device.is_changed() {
+        return;
+    }
     let tools = Tools { device: &device, queue: &queue, pipeline: &pipeline, cache: &cache };
     let max_side = device.limits().max_texture_dimension_2d;
-    // Bevy can replace a lost device, and the worlds that were on it are lost too.
-    let drawable = |sand: &SandWorld| sand.device.as_ref() == Some(device.wgpu_device());
     easels.0.retain(|&entity, easel| {
         let current = worlds.get(entity);
-        current.is_ok_and(|(_, sand, settings, _)| drawable(&sand) && settings.sky == easel.sky)
+        current.is_ok_and(|(_, sand, settings, _)| sand.shown && settings.sky == easel.sky)
     });
-    for (entity, sand, settings, transform) in worlds.iter().filter(|world| drawable(&world.1)) {
+    for (entity, sand, settings, transform) in worlds.iter().filter(|(_, sand, ..)| sand.shown) {
         let easel = easels.0.entry(entity).or_insert_with(|| Easel::new(&sand, settings.sky));
         let Some(renderer) = &mut easel.renderer else { continue };
         let world_from_cells = Mat4::from(sand.world_from_cells(transform));

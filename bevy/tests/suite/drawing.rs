@@ -8,8 +8,10 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CompositingSpace, Hdr, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
+use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy_grainfall::prelude::*;
+use grainfall::Error;
 use grainfall::render::Photographer;
 
 pub fn register(suite: &mut Suite) {
@@ -20,6 +22,7 @@ pub fn register(suite: &mut Suite) {
         each_camera_has_its_own_view,
         it_follows_any_transform,
         an_edit_shows_without_a_tick,
+        it_shows_another_scene_and_survives_a_lost_device,
     );
 }
 
@@ -105,7 +108,9 @@ fn it_matches_the_librarys_picture_in_every_format() {
     for (msaa, hdr, space) in formats {
         let screen = game.screen(272, 192);
         let camera = game.spawn((Camera2d, screen.clone(), msaa, space));
-        game.entity(camera).insert_if(Hdr, || hdr);
+        if hdr {
+            game.entity(camera).insert(Hdr);
+        }
         let photo =
             game.expect(&screen, &format!("format-{msaa:?}-{space:?}-hdr-{hdr}"), |photo| {
                 let all = (0..192).flat_map(|y| (0..192).map(move |x| (x, y)));
@@ -167,7 +172,9 @@ fn it_is_tonemapped_like_a_sprite() {
     for hdr in [false, true] {
         let screen = game.screen(64, 64);
         let camera = game.spawn((Camera2d, screen.clone(), Tonemapping::Reinhard));
-        game.entity(camera).insert_if(Hdr, || hdr);
+        if hdr {
+            game.entity(camera).insert(Hdr);
+        }
         game.expect(&screen, &format!("tonemapped-hdr-{hdr}"), |photo| {
             let sprite = photo.at(40, 48);
             match (120..180).contains(&sprite[0]) {
@@ -261,4 +268,35 @@ fn an_edit_shows_without_a_tick() {
         game.expect(&screen, "edit-undone", corner(BLACK));
         game.entity(world).despawn();
     }
+}
+
+fn it_shows_another_scene_and_survives_a_lost_device() {
+    let mut game = game();
+    game.app.insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(default())));
+    let screen = game.screen(64, 64);
+    let camera = game.spawn((Camera2d, screen.clone()));
+    let world = game.start(scene(FLAG), ());
+    game.expect(&screen, "scene-first", |photo| photo.shows(PROBES[..4].iter().copied()));
+
+    let small = "width = 16\nheight = 16\nmaterials.chalk = { color = '#ffffff', look = 'plain' }\n\
+                 paint = [{ material = 'chalk', rect = [0, 0, 16, 16] }]";
+    let is_small =
+        |photo: &Photo| photo.shows([(vec2(35.0, 35.0), WHITE), (vec2(16.0, 16.0), BLACK)]);
+    let root = game.root(scene(small));
+    game.entity(world).insert(root.clone());
+    game.expect(&screen, "scene-second", is_small);
+
+    game.until("rest", |game| game.sand(world).is_settled().then_some(()));
+    game.app.world().resource::<RenderDevice>().wgpu_device().destroy();
+    let error = game.next::<SandMessage<Error>>();
+    assert!(matches!(*error, Error::DeviceLost(_)), "{error:?}");
+    game.until("a new device", |game| {
+        let device = game.app.world().resource_ref::<RenderDevice>();
+        (device.last_changed() != device.added()).then_some(())
+    });
+    game.frames(2);
+    let screen = game.screen(64, 64);
+    game.entity(camera).insert(screen.clone());
+    game.entity(world).insert(root);
+    game.expect(&screen, "scene-recovered", is_small);
 }

@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
         a_ball_rolls_across_chunks_and_stops_at_a_wall,
         a_wader_floats_and_outlives_its_world,
         a_body_and_its_entity_go_together,
+        without_physics_a_world_has_no_bodies,
         bodies_follow_a_world_that_moves,
         a_paused_world_holds_its_bodies,
         what_cannot_be_done_is_an_error,
@@ -233,6 +234,16 @@ fn a_body_and_its_entity_go_together() {
     let end = yard.snapshot().bitmap;
     assert_eq!((yard.all::<SandBody>().len(), end.bodies().count()), (0, 0));
     assert_eq!(end.count(end.grid().bounds(), MaterialId::WOOD), 300);
+}
+
+fn without_physics_a_world_has_no_bodies() {
+    let mut yard = Yard::new(Host::Server, BOX);
+    yard.plank(vec2(32.0, 10.0));
+    yard.run(2);
+    assert_eq!(yard.snapshot().bitmap.bodies().count(), 1);
+    yard.game.entity(yard.world).remove::<SandPhysics>();
+    yard.run(2);
+    assert_eq!((yard.all::<Collider>(), yard.snapshot().bitmap.bodies().count()), (vec![], 0));
 }
 
 fn bodies_follow_a_world_that_moves() {
