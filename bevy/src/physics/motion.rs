@@ -73,7 +73,11 @@ pub(super) fn place(
                     Drive::Pinned
                 }
                 RigidBody::Dynamic => Drive::Free,
-                _ => Drive::Kinematic { until: tie.until },
+                // Avian moves it after the coming tick, so a snapshot of that tick is one move short.
+                _ => {
+                    let short = u64::from(!settings.paused);
+                    Drive::Kinematic { until: tie.until.map(|until| until.saturating_add(short)) }
+                }
             };
             let mut entity = commands.entity(tie.entity);
             if tie.until.take_if(|until| sand.tick() >= *until).is_some() {

@@ -58,6 +58,8 @@ impl Desktop {
         let mut command = Command::new(example(name));
         command.current_dir(&folder).env("BEVY_ASSET_ROOT", env!("CARGO_MANIFEST_DIR"));
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        // wgpu logs an error for a GL driver that it tries and cannot load.
+        command.env("RUST_LOG", "warn,wgpu_hal::gles=off");
         command.stderr(std::fs::File::create(folder.path().join("log")).unwrap());
         let example = Process(command.spawn().unwrap());
         let mut desktop = Self { example, _server: server, display, window: String::new(), folder };

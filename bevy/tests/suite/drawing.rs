@@ -111,6 +111,10 @@ fn it_matches_the_librarys_picture_in_every_format() {
         if hdr {
             game.entity(camera).insert(Hdr);
         }
+        // Bevy's tonemapping pass would clip Oklab's negative channels, for sprites too.
+        if space == CompositingSpace::Oklab {
+            game.entity(camera).insert(Tonemapping::None);
+        }
         let photo =
             game.expect(&screen, &format!("format-{msaa:?}-{space:?}-hdr-{hdr}"), |photo| {
                 let all = (0..192).flat_map(|y| (0..192).map(move |x| (x, y)));
@@ -287,7 +291,10 @@ fn it_shows_another_scene_and_survives_a_lost_device() {
     game.expect(&screen, "scene-second", is_small);
 
     game.until("rest", |game| game.sand(world).is_settled().then_some(()));
-    game.app.world().resource::<RenderDevice>().wgpu_device().destroy();
+    let device = game.app.world().resource::<RenderDevice>().wgpu_device();
+    device.destroy();
+    // Only a poll tells Bevy.
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     let error = game.next::<SandMessage<Error>>();
     assert!(matches!(*error, Error::DeviceLost(_)), "{error:?}");
     game.until("a new device", |game| {

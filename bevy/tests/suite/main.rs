@@ -68,8 +68,13 @@ impl Suite {
 }
 
 fn main() -> std::process::ExitCode {
-    // A process has one logger, whichever app sets it.
-    bevy::app::App::new().add_plugins(LogPlugin { level: Level::WARN, ..Default::default() });
+    // A process has one logger, whichever app sets it. Tests provoke the errors that it leaves out.
+    let filter = "wgpu_hal::gles=off,bevy_asset=off,bevy_grainfall::messages=off".into();
+    bevy::app::App::new().add_plugins(LogPlugin {
+        level: Level::ERROR,
+        filter,
+        ..Default::default()
+    });
     let no_gpu = grainfall::Gpu::wait_open().is_err().then_some("a GPU adapter");
     let mut suite = Suite { trials: Vec::new(), no_gpu };
     assets::register(&mut suite);

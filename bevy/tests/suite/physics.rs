@@ -151,7 +151,7 @@ fn a_save_keeps_how_bodies_move(host: Host) {
     let [free, wheel, lift] = saved.motions[..] else { panic!("{:?}", saved.motions) };
     assert_eq!(
         [free.drive, wheel.drive, lift.drive],
-        [Drive::Free, Drive::Pinned, Drive::Kinematic { until: Some(15) }]
+        [Drive::Free, Drive::Pinned, Drive::Kinematic { until: Some(16) }]
     );
     // It has fallen for ten ticks.
     assert!(vec2(free.velocity.x, free.velocity.y).distance(vec2(0.5, 1.25)) < 0.02, "{free:?}");
@@ -173,7 +173,8 @@ fn a_save_keeps_how_bodies_move(host: Host) {
     );
     let ticks = (tick - saved.bitmap.tick()) as u32;
     yard.game.sand_mut(yard.world).restore(saved).unwrap();
-    yard.run(ticks);
+    // Bodies stand where they were saved for the first tick.
+    yard.run(ticks + 1);
     let again = poses(&mut yard);
     assert!(first.iter().zip(&again).all(|(a, b)| a.distance(*b) < 0.1), "{first:?} {again:?}");
     assert_eq!(yard.all::<SandBody>().len(), 3);
