@@ -78,7 +78,7 @@ pub enum SandSystems {
     Step,
     /// In `FixedUpdate`, with `avian2d`: rebuilds colliders, and applies the forces on bodies.
     AfterStep,
-    /// In `PostUpdate`: sends the edits made since the last tick, so that this frame shows them.
+    /// In `PostUpdate`: sends the edits and bodies made since the last tick, so that this frame shows them.
     Flush,
 }
 

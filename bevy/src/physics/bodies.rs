@@ -52,7 +52,8 @@ impl SandBody {
         self.world
     }
 
-    /// Its id in that world, for edits such as [`Edit::fix_body`]. `None` until the first tick there.
+    /// Its id in that world, for edits such as [`Edit::fix_body`]. `None` until the next tick, or the
+    /// end of the frame.
     pub fn id(&self) -> Option<BodyId> {
         match self.state {
             State::New(_) => None,
@@ -228,6 +229,10 @@ pub(super) fn join(
 ) {
     for (entity, mut body) in newcomers.iter_mut().filter(|(_, body)| body.id().is_none()) {
         let Ok((mut sand, physics, link)) = worlds.get_mut(body.world) else { continue };
+        // The link is still that of the world before it started again.
+        if sand.arrivals.is_some() {
+            continue;
+        }
         // Its `GlobalTransform` is not yet known if it was spawned in this frame.
         let Ok(transform) = transforms.compute_global_transform(entity) else { continue };
         let Link { units, bodies, .. } = link.into_inner();

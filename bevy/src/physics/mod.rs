@@ -9,7 +9,7 @@ pub use bodies::SandBody;
 pub use terrain::SandTerrain;
 
 use crate::messages::Outbox;
-use crate::{SandSystems, SandWorld};
+use crate::{SandSystems, SandWorld, step};
 use avian2d::prelude::{CollisionLayers, Friction};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
@@ -81,7 +81,9 @@ pub fn plugin(app: &mut App) {
             FixedUpdate,
             (before.in_set(SandSystems::BeforeStep), after.in_set(SandSystems::AfterStep))
                 .run_if(any_with_component::<SandPhysics>),
-        );
+        )
+        // Or terrain that has become a body would be missing from the frames before the next tick.
+        .add_systems(PostUpdate, bodies::join.in_set(SandSystems::Flush).before(step::flush));
 }
 
 /// Starts afresh with each world that is new, or has been restored.

@@ -64,7 +64,8 @@ fn physics_drops_blasts_saves_and_loads() {
     assert_eq!(saved.motions.len(), 5);
 
     desktop.act("mousemove 290 378 click 3");
-    desktop.expect("example-physics-blast", |photo| jetty(photo) < 0.2);
+    let afloat = |photo: &Photo| share(photo, [84, 112, 36, 20], is_warm);
+    desktop.expect("example-physics-blast", |photo| jetty(photo) < 0.2 && afloat(photo) > 0.2);
     desktop.act("key l");
     desktop.expect("example-physics-loaded", |photo| jetty(photo) > 0.8);
 }

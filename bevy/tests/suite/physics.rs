@@ -5,6 +5,7 @@ use crate::game::{Game, Host, scene};
 use crate::worlds::{BOX, POND};
 use avian2d::prelude::*;
 use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
 use bevy_grainfall::prelude::*;
 use grainfall::bodies::{Drive, Event};
 use grainfall::{Error, files};
@@ -20,6 +21,7 @@ pub fn register(suite: &mut Suite) {
         a_ball_rolls_across_chunks_and_stops_at_a_wall,
         a_wader_floats_and_outlives_its_world,
         a_body_and_its_entity_go_together,
+        a_new_body_joins_without_a_tick,
         without_physics_a_world_has_no_bodies,
         bodies_follow_a_world_that_moves,
         a_paused_world_holds_its_bodies,
@@ -235,6 +237,17 @@ fn a_body_and_its_entity_go_together() {
     let end = yard.snapshot().bitmap;
     assert_eq!((yard.all::<SandBody>().len(), end.bodies().count()), (0, 0));
     assert_eq!(end.count(end.grid().bounds(), MaterialId::WOOD), 300);
+}
+
+fn a_new_body_joins_without_a_tick() {
+    let mut yard = Yard::new(Host::Server, BOX);
+    yard.game.app.insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
+    let plank = yard.plank(vec2(32.0, 10.0));
+    yard.run(1);
+    assert_eq!(yard.snapshot().bitmap.bodies().count(), 1);
+    yard.game.app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    yard.run(90);
+    yard.assert_at(plank, vec2(32.0, 51.0));
 }
 
 fn without_physics_a_world_has_no_bodies() {
