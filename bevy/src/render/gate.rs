@@ -10,6 +10,7 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::view::prepare_windows;
 use bevy::render::{Render, RenderApp};
+use bevy::tasks::ComputeTaskPool;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -60,10 +61,12 @@ fn open(gate: Res<Gate>) {
 fn pass(world: &mut World) {
     // Without this resource there is no render thread.
     let Some(executor) = world.get_resource::<MainThreadExecutor>() else { return };
-    let (gate, ticker, began) = (world.resource::<Gate>(), executor.0.ticker(), Instant::now());
+    let (gate, began) = (world.resource::<Gate>(), Instant::now());
     loop {
-        // On macOS and iOS, the render thread has this one configure its windows.
-        while ticker.as_ref().is_some_and(|ticker| ticker.try_tick()) {}
+        // On macOS and iOS, the render thread has this one configure its windows. A scope runs such
+        // tasks, and unlike a ticker it also builds without Bevy's `multi_threaded` feature.
+        ComputeTaskPool::get()
+            .scope_with_executor(false, Some(&executor.0), |scope| scope.spawn_on_scope(async {}));
         let mut state = gate.state();
         if *state == State::Closed && began.elapsed() > PATIENCE {
             *state = State::Forced;
