@@ -7,16 +7,12 @@ use crate::worlds::POND;
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CompositingSpace, Hdr, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use bevy::render::view::prepare_windows;
-use bevy::render::{Render, RenderApp};
 use bevy_grainfall::prelude::*;
 use grainfall::Error;
 use grainfall::render::Photographer;
-use std::time::{Duration, Instant};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.gpu:
@@ -27,7 +23,6 @@ pub fn register(suite: &mut Suite) {
         it_follows_any_transform,
         an_edit_shows_without_a_tick,
         it_shows_another_scene_and_survives_a_lost_device,
-        the_render_thread_can_use_the_main_one_before_it_has_its_windows,
     );
 }
 
@@ -311,17 +306,4 @@ fn it_shows_another_scene_and_survives_a_lost_device() {
     game.entity(camera).insert(screen.clone());
     game.entity(world).insert(root);
     game.expect(&screen, "scene-recovered", is_small);
-}
-
-/// It does so on macOS.
-fn the_render_thread_can_use_the_main_one_before_it_has_its_windows() {
-    let mut game = Game::with(Host::Renderer, |app| {
-        let on_main_thread = |_: NonSendMarker| {};
-        app.sub_app_mut(RenderApp).add_systems(Render, on_main_thread.before(prepare_windows));
-    });
-    game.spawn(SandRoot::default());
-    let began = Instant::now();
-    game.frames(5);
-    // Each deadlock would last ten seconds.
-    assert!(began.elapsed() < Duration::from_secs(30));
 }

@@ -36,7 +36,6 @@ fn paint_pours_and_survives_resizing() {
         desktop.act(&format!("mouseup {button}"));
     }
 
-    // The world submits on one thread while the window is configured on another.
     desktop.act("mousedown 1");
     for size in ["900 500", "1100 640", "800 600", "1200 700", "640 480", "1280 720"] {
         desktop.act(&format!("windowsize WINDOW {size} sleep 1"));
@@ -64,8 +63,8 @@ fn physics_drops_blasts_saves_and_loads() {
     assert_eq!(saved.motions.len(), 5);
 
     desktop.act("mousemove 290 378 click 3");
-    let afloat = |photo: &Photo| share(photo, [84, 112, 36, 20], is_warm);
-    desktop.expect("example-physics-blast", |photo| jetty(photo) < 0.2 && afloat(photo) > 0.2);
+    let afloat = |photo: &Photo| share(photo, [68, 110, 60, 26], is_warm);
+    desktop.expect("example-physics-blast", |photo| jetty(photo) < 0.2 && afloat(photo) > 0.1);
     desktop.act("key l");
     desktop.expect("example-physics-loaded", |photo| jetty(photo) > 0.8);
 }

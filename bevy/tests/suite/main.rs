@@ -16,6 +16,7 @@ mod game;
 mod photo;
 #[cfg(feature = "avian2d")]
 mod physics;
+mod threads;
 mod worlds;
 
 use bevy::log::{Level, LogPlugin};
@@ -82,6 +83,7 @@ fn main() -> std::process::ExitCode {
     examples::register(&mut suite);
     #[cfg(feature = "avian2d")]
     physics::register(&mut suite);
+    threads::register(&mut suite);
     worlds::register(&mut suite);
     libtest_mimic::run(&Arguments::from_args(), suite.trials).exit_code()
 }
