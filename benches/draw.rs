@@ -1,4 +1,5 @@
-//! Drawing costs what is in view: times one 1280×720 view of a large world and of a small one.
+//! Drawing costs what changes in view: times one 1280×720 view of a large world and of a small one,
+//! as all of it changes, a tenth of it, and nothing.
 //!
 //! Run with `cargo bench --bench draw`. It fails if the large world costs over 1.5 times as much.
 
@@ -11,16 +12,31 @@ const VIEWPORT: [u32; 2] = [1280, 720];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const ROUNDS: usize = 21;
 const MOST_RATIO: f64 = 1.5;
+const STILL: [MaterialId; 6] = {
+    use MaterialId as Id;
+    [Id::AIR, Id::STONE, Id::SAND, Id::WATER, Id::OIL, Id::WOOD]
+};
 
-/// Blobs of every standard material, placed around the middle so that both views show the same.
+/// Blobs of every standard material that looks the same from tick to tick, placed around the middle so that both views show the same.
 fn world(gpu: &Gpu, [width, height]: [u32; 2]) -> grainfall::Result<World> {
     let mut bitmap = Bitmap::new(Grid::new(width, height)?, Materials::default());
     for at in Rect::new(-32, -32, 65, 65).cells() {
-        let material = MaterialId::new((at.x + 3 * at.y).rem_euclid(8) as u8);
+        let material = STILL[(at.x + 3 * at.y).rem_euclid(6) as usize];
         let center = (width as i32 / 2 + at.x * 64, height as i32 / 2 + at.y * 64);
         bitmap.apply(&Edit::paint(Shape::circle(center, 36), material))?;
     }
     World::on_gpu(&gpu.device, &gpu.queue, bitmap)
+}
+
+/// Sprinkles the middle of the view, over some `share` of its area.
+fn wait_change(world: &mut World, zoom: f32, share: f32, round: u32) -> grainfall::Result<()> {
+    let [width, height] = VIEWPORT.map(|side| (side as f32 / zoom * share.sqrt()) as u32);
+    let [x, y] =
+        [world.grid().width() - width, world.grid().height() - height].map(|rest| rest as i32 / 2);
+    let material = STILL[round as usize % STILL.len()];
+    world.edit(Edit::paint(Rect::new(x, y, width, height), material).fill(0.02, round))?;
+    world.step(None, 0)?;
+    world.wait()
 }
 
 fn wait_frame(
@@ -71,19 +87,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         subjects.push((world, renderer));
     }
 
-    println!("pixels a cell  1280×720  4096×4096  ratio");
+    println!("pixels a cell  changed  1280×720  4096×4096  ratio");
     let mut worst: f64 = 0.0;
-    for zoom in [1.0, 2.0, 4.0] {
+    let cases = [1.0, 2.0, 4.0].map(|zoom| [1.0, 0.1, 0.0].map(|share| (zoom, share)));
+    for (zoom, share) in cases.into_iter().flatten() {
         // In turns, so that a drift in the machine's speed falls on both alike.
         let mut times = [Vec::new(), Vec::new()];
-        for _ in 0..ROUNDS {
+        for round in 0..ROUNDS as u32 {
             for (subject, times) in subjects.iter_mut().zip(&mut times) {
+                wait_change(&mut subject.0, zoom, share, round)?;
                 times.push(wait_frame(&gpu, &target, subject, zoom)?);
             }
         }
         let [small, large] =
             times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1000.0);
-        println!("{zoom:>13}  {small:>8.2}  {large:>9.2}  {:>5.2}", large / small);
+        println!("{zoom:>13}  {share:>7}  {small:>8.2}  {large:>9.2}  {:>5.2}", large / small);
         worst = worst.max(large / small);
     }
     if worst > MOST_RATIO {

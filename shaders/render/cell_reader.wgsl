@@ -30,24 +30,14 @@ fn grainfall_size() -> vec2<u32> {
 
 // A cell's material. Outside the world it is air.
 fn grainfall_material(at: vec2<i32>) -> u32 {
-    if any(vec2<u32>(at) >= grainfall_size()) {
-        return 0u;
-    }
-    let index = grainfall_own_index(at);
-    var id = grainfall_own_nibble(grainfall_own_strips[index], at);
-    if grainfall_own_layout.vecs_per_strip > 1u {
-        id |= grainfall_own_nibble(grainfall_own_strips[index + 1u], at) << 4u;
-    }
-    return id;
+    let high = grainfall_own_nibble(grainfall_own_strip(at, grainfall_own_layout.vecs_per_strip - 1u), at);
+    return grainfall_own_nibble(grainfall_own_strip(at, 0u), at) | (high * 16u * (grainfall_own_layout.vecs_per_strip - 1u));
 }
 
 // A cell with its sidecars. Outside the world it is air.
 fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
     let material = grainfall_material(at);
-    if material == 0u {
-        return GrainfallCell();
-    }
-    let strip = grainfall_own_strips[grainfall_own_index(at)];
+    let strip = grainfall_own_strip(at, 0u);
     var sidecar = 0u;
     if grainfall_own_bit(strip, grainfall_own_CARRIES, at) != 0u {
         sidecar = grainfall_own_sidecars[u32(at.y) * grainfall_size().x + u32(at.x)];
@@ -59,28 +49,31 @@ fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
         material,
         (sidecar >> grainfall_own_TIMER_SHIFT) & grainfall_own_TIMER_MASK,
         select(i32(from_right) - i32(from_left), 0, grainfall_own_is_static(material)),
-        select(f32(steps) / f32(grainfall_own_FULL), 1.0, steps == 0u),
+        select(f32(steps) / f32(grainfall_own_FULL), f32(material != 0u), steps == 0u),
     );
 }
 
 // Whether the cell shown here is in flight. Its `flow_source` is then 0.
 fn grainfall_flying(at: vec2<i32>) -> bool {
-    if any(vec2<u32>(at) >= grainfall_size()) {
-        return false;
-    }
-    let strip = grainfall_own_strips[grainfall_own_index(at)];
+    let strip = grainfall_own_strip(at, 0u);
     return (grainfall_own_bit(strip, grainfall_own_FROM_LEFT, at)
         & grainfall_own_bit(strip, grainfall_own_FROM_RIGHT, at)) != 0u;
 }
 
 // Whether the cell shown here belongs to a body.
 fn grainfall_in_body(at: vec2<i32>) -> bool {
-    return grainfall_own_is_static(grainfall_material(at))
-        && grainfall_own_bit(grainfall_own_strips[grainfall_own_index(at)], grainfall_own_FROM_LEFT, at) != 0u;
+    let marked = grainfall_own_bit(grainfall_own_strip(at, 0u), grainfall_own_FROM_LEFT, at) != 0u;
+    return grainfall_own_is_static(grainfall_material(at)) & marked;
 }
 
 fn grainfall_own_is_static(id: u32) -> bool {
     return ((grainfall_own_layout.statics[id / 128u][id / 32u % 4u] >> (id % 32u)) & 1u) != 0u;
+}
+
+// Zeros outside the world. It has no branch, so that a compiler can merge the loads of several calls.
+fn grainfall_own_strip(at: vec2<i32>, part: u32) -> vec4<u32> {
+    let inside = u32(all(vec2<u32>(at) < grainfall_size()));
+    return grainfall_own_strips[grainfall_own_index(at) * inside + part] * inside;
 }
 
 fn grainfall_own_index(at: vec2<i32>) -> u32 {

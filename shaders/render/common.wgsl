@@ -1,15 +1,17 @@
 // What every drawing pass shares. Colours are sRGB-encoded and premultiplied until `present`.
 //
-// A *texel* is a square of `frame.step` cells, and a *zone* a square of ZONE texels. Both grids are
-// fixed to the world, never to the camera, so that panning cannot make a picture shimmer.
+// A *texel* is a square of `frame.step` cells, a *zone* a square of ZONE texels, and a *panel* one of
+// PANEL texels. The grids are fixed to the world, never to the camera, so that panning cannot make a
+// picture shimmer. They wrap round the textures, so a panel keeps its *slot* there while it is in view.
 
 #import generated/cell_reader
 #import generated/numbers
 
 struct Frame {
-    // The first texel and the first zone in the textures, counted from the world's corner.
+    // The first texel in use, counted from the world's corner.
     first_texel: vec2<i32>,
-    first_zone: vec2<i32>,
+    // How many panels the textures hold.
+    slots: vec2<i32>,
     // How many texels are in use.
     texels: vec2<f32>,
     // In pixels.
@@ -22,6 +24,21 @@ struct Frame {
     // The tick's low bits, which animate flames.
     tick: u32,
     flags: u32,
+    // It changes when the same cells would look different.
+    @size(8) edition: u32,
+}
+
+// What is known of the panel in a slot.
+struct Panel {
+    // Of its place and its cells, or 0 while the slot is not in use.
+    fingerprint: u32,
+    // 1 if that is not the last frame's.
+    changed: u32,
+    // 1 if it was in view in the last frame, and so is shaded.
+    shaded: u32,
+    // The tick that it was shaded for, and 1 if that made any difference.
+    tick: u32,
+    animated: atomic<u32>,
 }
 
 struct Look {
@@ -41,23 +58,24 @@ struct Look {
 @group(1) @binding(3) var<storage, read> owners: array<u32>;
 // Each cell's own colour, or 0, if the frame is COLORED.
 @group(1) @binding(4) var<storage, read> colors: array<u32>;
+@group(2) @binding(0) var<storage, read_write> panels: array<Panel>;
 // What the earlier passes made. Each entry point says what it finds in them.
-@group(2) @binding(0) var input_a: texture_2d<f32>;
-@group(2) @binding(1) var input_b: texture_2d<f32>;
-@group(2) @binding(2) var input_c: texture_2d<f32>;
-@group(2) @binding(3) var input_d: texture_2d<f32>;
+@group(2) @binding(1) var input_a: texture_2d<f32>;
+@group(2) @binding(2) var input_b: texture_2d<f32>;
+@group(2) @binding(3) var input_c: texture_2d<f32>;
+@group(2) @binding(4) var input_d: texture_2d<f32>;
 
-struct Corner {
-    @builtin(position) position: vec4<f32>,
-    // 0 to 1 across the viewport, from its top left.
-    @location(0) across: vec2<f32>,
+// Whether this pixel has asked for the time.
+var<private> animated: bool;
+
+fn clock() -> u32 {
+    animated = true;
+    return frame.tick;
 }
 
-// One triangle over the whole viewport.
-@vertex
-fn cover(@builtin(vertex_index) index: u32) -> Corner {
-    let across = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0;
-    return Corner(vec4(across.x * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0, 1.0), across);
+// Where a place is among so many that wrap round. It may be a little less than zero.
+fn wrapped(at: vec2<i32>, size: vec2<i32>) -> vec2<i32> {
+    return (at + size) % size;
 }
 
 fn look_of(material: u32) -> Look {

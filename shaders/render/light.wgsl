@@ -1,6 +1,7 @@
 // Coarse pictures of the surroundings, one value a zone: glow, shadow, depth, haze and flight.
 
 #import render/holes
+#import render/panels
 
 struct Zone {
     // The light given off, and in alpha the share of cells that block daylight.
@@ -20,8 +21,8 @@ fn surveyed(first: vec2<i32>, i: i32) -> vec2<i32> {
 }
 
 @fragment
-fn survey(corner: Corner) -> Zone {
-    let first = (vec2<i32>(corner.position.xy) + frame.first_zone) * ZONE;
+fn survey(place: Place) -> Zone {
+    let first = vec2<i32>(place.position.xy) * ZONE + place.to_world * PANEL;
     // Past a wall there is only the world's last row or column, which may be all one crack.
     let last = (vec2<i32>(grainfall_size()) - 1) / frame.step + 1 - ZONE;
     let inside = min(vec2(max(first.x, 0), first.y), max(last, vec2(0)));
@@ -57,15 +58,15 @@ fn survey(corner: Corner) -> Zone {
 // Blurs the survey's light (a) and haze (b) over a few cells. Its flight (c) grows by a zone, which
 // is as far as a filled hole can change the look of a cell.
 @fragment
-fn soften(corner: Corner) -> Zone {
+fn soften(place: Place) -> Zone {
     var sum = Zone();
     for (var i = 0; i < 4; i++) {
         let offset = (vec2(f32(i & 1), f32(i >> 1u)) - 0.5) * 1.3 / f32(frame.step);
-        sum.light += tap(input_a, corner.position.xy + offset) / 4.0;
-        sum.haze += tap(input_b, corner.position.xy + offset) / 4.0;
+        sum.light += tap(input_a, place.position.xy + offset) / 4.0;
+        sum.haze += tap(input_b, place.position.xy + offset) / 4.0;
     }
     for (var i = 0; i < 9; i++) {
-        let zone = max(vec2<i32>(corner.position.xy) + vec2(i % 3, i / 3) - 1, vec2(0));
+        let zone = wrapped(vec2<i32>(place.position.xy) + vec2(i % 3, i / 3) - 1, frame.slots * (PANEL / ZONE));
         sum.flight = max(sum.flight, textureLoad(input_c, zone, 0).r);
     }
     return sum;
@@ -86,12 +87,12 @@ fn zones_to_tap(i: i32) -> f32 {
 
 // Spreads the softened light (a) sideways.
 @fragment
-fn spread_across(corner: Corner) -> @location(0) vec4<f32> {
+fn spread_across(place: Place) -> @location(0) vec4<f32> {
     var sum = vec4(0.0);
     var total = vec4(0.0);
     for (var i = -TAPS; i <= TAPS; i++) {
         let weight = vec4(vec3(bell(i, 1.0)), bell(i, 0.5));
-        sum += tap(input_a, corner.position.xy + vec2(zones_to_tap(i), 0.0)) * weight;
+        sum += tap(input_a, place.position.xy + vec2(zones_to_tap(i), 0.0)) * weight;
         total += weight;
     }
     return sum / total;
@@ -99,12 +100,12 @@ fn spread_across(corner: Corner) -> @location(0) vec4<f32> {
 
 // Spreads that (a) up and down. Alpha gathers only from above, and so becomes depth.
 @fragment
-fn spread_down(corner: Corner) -> @location(0) vec4<f32> {
+fn spread_down(place: Place) -> @location(0) vec4<f32> {
     var sum = vec4(0.0);
     var total = vec4(0.0);
     for (var i = -TAPS; i <= TAPS; i++) {
         let weight = vec4(vec3(bell(i, 1.0)), select(0.0, bell(i, 1.8), i < 0));
-        sum += tap(input_a, corner.position.xy + vec2(0.0, zones_to_tap(i))) * weight;
+        sum += tap(input_a, place.position.xy + vec2(0.0, zones_to_tap(i))) * weight;
         total += weight;
     }
     return sum / total;

@@ -2,8 +2,25 @@
 
 #import render/common
 // The passes before this one share its module.
+#import render/changes
 #import render/light
 #import render/shade
+
+struct Corner {
+    @builtin(position) position: vec4<f32>,
+    // 0 to 1 across the viewport, from its top left.
+    @location(0) across: vec2<f32>,
+    // Where the first texel is in the textures.
+    @location(1) @interpolate(flat, either) origin: vec2<f32>,
+}
+
+// One triangle over the whole viewport.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> Corner {
+    let across = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    let origin = vec2<f32>(frame.first_texel % (frame.slots * PANEL));
+    return Corner(vec4(across.x * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0, 1.0), across, origin);
+}
 
 fn decode_srgb(color: vec3<f32>) -> vec3<f32> {
     return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
@@ -23,14 +40,16 @@ fn present(corner: Corner) -> @location(0) vec4<f32> {
     let first = floor(low);
     let share_of_next = max(high - first - 1.0, vec2(0.0)) / (high - low);
     let at = min(first + share_of_next, frame.texels - 1.0) + 0.5;
-    var color = tap(input_a, at);
+    var color = tap(input_a, corner.origin + at);
 
     // The empty top of a partly full cell shows what is above it.
     let middle = floor(at);
-    let headroom = textureLoad(input_b, vec2<i32>(middle), 0).r;
+    let stored = vec2<i32>(corner.origin + middle);
+    let side = frame.slots * PANEL;
+    let headroom = textureLoad(input_b, select(stored, stored - side, stored >= side), 0).r;
     if headroom > 0.0 {
         let empty = min(high.y, middle.y + headroom) - max(low.y, middle.y);
-        let above = tap(input_a, vec2(at.x, middle.y - 0.5));
+        let above = tap(input_a, corner.origin + vec2(at.x, max(middle.y - 0.5, 0.5)));
         color = mix(color, above, saturate(empty / (high.y - low.y)));
     }
     if (frame.flags & LINEAR_TARGET) != 0u {

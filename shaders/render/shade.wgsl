@@ -1,6 +1,7 @@
 // Paints and lights each texel in view.
 
 #import render/holes
+#import render/panels
 #import render/styles
 
 // At most this many cells along a texel's side are looked at.
@@ -15,48 +16,65 @@ struct Shaded {
 fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: bool) -> Setting {
     var beside = vec4(material);
     var seams = vec4(false);
+    var second = AIR;
     let owner = owner_at(at);
     let detailed = frame.step <= 2;
-    if detailed {
-        let last = vec2<i32>(grainfall_size()) - 1;
-        var ways = array(vec2(0, -1), vec2(0, 1), vec2(-1, 0), vec2(1, 0));
-        for (var i = 0; i < 4; i++) {
-            // The walls continue whatever touches them, so that nothing has a rim along them.
-            let next = clamp(at + ways[i], vec2(0), last);
-            let source = drawn_from(next, flight && !is_thin(looks[material].y));
-            beside = select(beside, vec4(grainfall_material(source)), vec4(0, 1, 2, 3) == vec4(i));
-            if owner != NO_BODY && (owner_at(next) ^ owner) >> 18u != 0u {
-                seams |= vec4(0, 1, 2, 3) == vec4(i);
-            }
-        }
+    let last = vec2<i32>(grainfall_size()) - 1;
+    let style = looks[material].y;
+    // The four neighbours, and for a liquid the cell above the first.
+    for (var i = 0; i < select(0, 4 + i32(style == LIQUID && at.y >= 2), detailed); i++) {
+        let sides = vec4(0, 1, 2, 3) == vec4(i);
+        let way = vec2(i32(sides.w) - i32(sides.z), i32(sides.y) - i32(sides.x) - 2 * i32(i == 4));
+        // The walls continue whatever touches them, so that nothing has a rim along them.
+        let next = clamp(at + way, vec2(0), last);
+        let found = grainfall_material(drawn_from(next, flight && !is_thin(style)));
+        beside = select(beside, vec4(found), sides);
+        second = select(second, found, i == 4);
+        seams |= sides & vec4(owner != NO_BODY && (owner_at(next) ^ owner) >> 18u != 0u);
     }
     let styles = vec4(looks[beside.x].y, looks[beside.y].y, looks[beside.z].y, looks[beside.w].y);
     let in_body = vec2<i32>(vec2(owner, owner >> 9u) & vec2(511u));
-    return Setting(select(in_body, at, owner == NO_BODY), depth, enclosure, beside, styles, seams, detailed);
+    return Setting(select(in_body, at, owner == NO_BODY), depth, enclosure, beside, styles, looks[second].y, seams, detailed);
+}
+
+// What is to be painted in a cell. Drivers compile a function once for each call, so the painters have one.
+struct Coat {
+    look: Look,
+    // LIQUID, or ROCK for any solid.
+    style: u32,
+    // The froth of a liquid, or the age of a solid.
+    amount: f32,
+    opacity: f32,
+    headroom: f32,
 }
 
 // Moving liquid is riddled with holes one cell across, and falling bodies with gaps one row high.
 // Drawn as they are they flicker, so they are drawn as foam and dust.
-fn paint_gap(setting: Setting) -> vec4<f32> {
+fn gap_coat(setting: Setting) -> Coat {
     let wet = setting.styles == vec4(LIQUID);
-    if (wet.x && wet.y) || (wet.z && wet.w && (wet.x || wet.y)) {
-        let look = look_at(setting.at + vec2(0, select(1, -1, wet.x)), select(setting.beside.y, setting.beside.x, wet.x));
-        let spray = 1.0 - smoothstep(0.5, 0.95, setting.enclosure);
-        return paint_liquid(look, setting, 0.14 + 0.3 * spray) * (1.0 - 0.25 * spray);
+    let foamy = (wet.x && wet.y) || (wet.z && wet.w && (wet.x || wet.y));
+    let dusty = all(setting.styles.xy == vec2(GRAINS));
+    if !(foamy || dusty) {
+        return Coat();
     }
-    if all(setting.styles.xy == vec2(GRAINS)) {
-        let dust = paint_solid(look_at(setting.at - vec2(0, 1), setting.beside.x), setting, 0.0);
-        return dust * mix(0.3, 0.95, setting.enclosure);
+    let below = foamy && !wet.x;
+    let look = look_at(setting.at + vec2(0, select(-1, 1, below)), select(setting.beside.x, setting.beside.y, below));
+    if dusty {
+        return Coat(look, ROCK, 0.0, mix(0.3, 0.95, setting.enclosure), 0.0);
     }
-    return vec4(0.0);
+    let spray = 1.0 - smoothstep(0.5, 0.95, setting.enclosure);
+    return Coat(look, LIQUID, 0.14 + 0.3 * spray, 1.0 - 0.25 * spray, 0.0);
 }
 
-// `flying` is about this cell, and `flight` about its surroundings.
-fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool, flight: bool) -> Shaded {
+fn liquid_coat(cell: GrainfallCell, look: Look, setting: Setting, flying: bool) -> Coat {
     let fill = min(cell.mass, 1.0);
     let falling = is_thin(setting.styles.y);
     let spray = 1.0 - smoothstep(0.3, 0.8, setting.enclosure);
-    var froth = spray * (0.3 + 0.25 * speckle(setting.at, frame.tick * u32(falling)));
+    var moment = 0u;
+    if falling {
+        moment = clock();
+    }
+    var froth = spray * (0.3 + 0.25 * speckle(setting.at, moment));
     var headroom = 0.0;
     if setting.detailed {
         var above = grainfall_cell(setting.at - vec2(0, 1));
@@ -64,10 +82,7 @@ fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool,
             // It is a hole, and drawn full.
             above = GrainfallCell(setting.beside.x, 0u, 0, 1.0);
         }
-        var second = AIR;
-        if setting.at.y >= 2 {
-            second = looks[grainfall_material(drawn_from(setting.at - vec2(0, 2), flight))].y;
-        }
+        let second = setting.second;
         if is_thin(setting.styles.x) {
             // A hole under the surface has no surface of its own.
             if second != LIQUID {
@@ -93,7 +108,7 @@ fn shade_liquid(cell: GrainfallCell, look: Look, setting: Setting, flying: bool,
         // Landing leaves partly full cells deep in a lake for a while, which would be dark specks.
         opacity = mix(opacity, 1.0, smoothstep(0.6, 0.8, setting.enclosure));
     }
-    return Shaded(paint_liquid(look, setting, froth) * opacity, headroom);
+    return Coat(look, LIQUID, froth, opacity, headroom);
 }
 
 fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> Shaded {
@@ -110,16 +125,20 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> S
         return Shaded(paint_fire(look, at, age), 0.0);
     }
     let setting = setting_of(at, cell.material, far.a, near.a, flight);
-    var shaded = Shaded();
+    var coat = Coat(look, ROCK, age, 1.0, 0.0);
     if is_thin(look.style) {
-        shaded.color = paint_gap(setting);
-        if look.style == GAS && !look.glows {
-            shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
-        }
+        coat = gap_coat(setting);
     } else if look.style == LIQUID {
-        shaded = shade_liquid(cell, look, setting, is_in_flight(at, source), flight);
-    } else {
-        shaded.color = paint_solid(look, setting, age);
+        coat = liquid_coat(cell, look, setting, is_in_flight(at, source));
+    }
+    var shaded = Shaded(vec4(0.0), coat.headroom);
+    if coat.style == LIQUID {
+        shaded.color = paint_liquid(coat.look, setting, coat.amount) * coat.opacity;
+    } else if coat.style == ROCK {
+        shaded.color = paint_solid(coat.look, setting, coat.amount) * coat.opacity;
+    }
+    if look.style == GAS && !look.glows {
+        shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
     }
     if !look.glows {
         let lamp = 1.0 - exp(-(1.3 * near.rgb + 4.0 * far.rgb));
@@ -142,9 +161,9 @@ fn sky(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> vec4<f32> {
 
 // Reads the softened light (a), the haze (b), the spread light (c) and the flight (d).
 @fragment
-fn shade(corner: Corner) -> Shaded {
-    let texel = vec2<i32>(corner.position.xy) + frame.first_texel;
-    let zone = (vec2<f32>(texel - frame.first_zone * ZONE) + 0.5) / f32(ZONE);
+fn shade(place: Place) -> Shaded {
+    let texel = vec2<i32>(place.position.xy) + place.to_world * PANEL;
+    let zone = place.position.xy / f32(ZONE);
     let near = tap(input_a, zone);
     let haze = tap(input_b, zone);
     let far = tap(input_c, zone);
@@ -163,7 +182,7 @@ fn shade(corner: Corner) -> Shaded {
 
     if haze.a > 0.0 {
         let lit = haze.rgb / haze.a * (1.0 + 1.5 * (1.0 - exp(-5.0 * far.rgb)));
-        let drift = vec2<f32>(texel * frame.step) + vec2(0.0, f32(frame.tick) * 0.45);
+        let drift = vec2<f32>(texel * frame.step) + vec2(0.0, f32(clock()) * 0.45);
         let billow = 1.0 + 0.55 * noise(drift / 9.0, 13u) + 0.3 * noise(drift / 4.0, 15u);
         let thickness = 2.4 * pow(haze.a, 0.7) * smoothstep(0.0, 0.03, haze.a) * billow;
         color = over(color, vec4(lit, 1.0) * 0.62 * (1.0 - exp(-thickness)));
@@ -174,5 +193,8 @@ fn shade(corner: Corner) -> Shaded {
         color = over(color, sky(texel * frame.step, near, far));
     }
     let rgb = 1.0 - (1.0 - min(color.rgb, vec3(1.0))) * (1.0 - glow);
+    if animated {
+        atomicStore(&panels[slot_index(vec2<i32>(place.position.xy) / PANEL)].animated, 1u);
+    }
     return Shaded(vec4(rgb, max(color.a, max(rgb.r, max(rgb.g, rgb.b)))), sum.headroom);
 }

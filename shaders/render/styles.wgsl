@@ -13,6 +13,8 @@ struct Setting {
     // The materials above, below, left and right, and their styles.
     beside: vec4<u32>,
     styles: vec4<u32>,
+    // For a liquid, the style two cells above.
+    second: u32,
     // The sides on which its body ends.
     seams: vec4<bool>,
     // False when cells are too small to see: neighbours are not read, and patterns are left out.
@@ -96,7 +98,7 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
         }
     }
     if look.glows {
-        let pulse = noise((vec2<f32>(setting.at) + f32(frame.tick) * vec2(0.03, 0.08)) / 2.5, 14u);
+        let pulse = noise((vec2<f32>(setting.at) + f32(clock()) * vec2(0.03, 0.08)) / 2.5, 14u);
         let heat = 0.85 - 0.8 * age + 0.25 * pulse + relief;
         return vec4(incandescent(look.color, heat) * (1.0 - 0.55 * age * age), 1.0);
     }
@@ -114,7 +116,7 @@ fn foam(color: vec3<f32>) -> vec3<f32> {
 fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
     let p = vec2<f32>(setting.at);
     if look.glows {
-        let drift = f32(frame.tick) * 0.012;
+        let drift = f32(clock()) * 0.012;
         let churn = noise(p / vec2(11.0, 6.0) + vec2(drift, 0.0), 8u)
             + 0.5 * noise(p / 3.5 - vec2(0.0, drift), 9u);
         let veins = 1.0 - smoothstep(0.0, 0.8, abs(churn - 0.2));
@@ -133,7 +135,7 @@ fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
 }
 
 fn flicker(at: vec2<i32>) -> f32 {
-    return noise((vec2<f32>(at) + vec2(0.0, f32(frame.tick) * 0.6)) / vec2(2.5, 5.0), 12u);
+    return noise((vec2<f32>(at) + vec2(0.0, f32(clock()) * 0.6)) / vec2(2.5, 5.0), 12u);
 }
 
 fn paint_fire(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {

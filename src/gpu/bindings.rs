@@ -20,8 +20,19 @@ pub fn bind_group_layout(
     visibility: wgpu::ShaderStages,
     types: &[wgpu::BindingType],
 ) -> wgpu::BindGroupLayout {
-    let entry =
-        |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    layout_by_stages(device, types.iter().map(|&ty| (visibility, ty)))
+}
+
+pub fn layout_by_stages(
+    device: &wgpu::Device,
+    types: impl Iterator<Item = (wgpu::ShaderStages, wgpu::BindingType)>,
+) -> wgpu::BindGroupLayout {
+    let entry = |(binding, (visibility, ty))| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty,
+        count: None,
+    };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: LABEL,

@@ -1,4 +1,4 @@
-//! Works out which texels and zones a camera needs. `shaders/render/common.wgsl` defines both.
+//! Works out which texels and panels a camera needs. `shaders/render/common.wgsl` defines both.
 
 use super::Camera;
 use crate::Grid;
@@ -8,18 +8,26 @@ use bytemuck::{Pod, Zeroable};
 pub const ZONE: u32 = 4;
 /// How far glow and shadow are spread, in cells.
 pub const LIGHT_REACH: u32 = 48;
+/// Texels along the side of a panel.
+pub const PANEL: u32 = 32;
+/// How many panels away a cell can show. Its light is spread, and then goes up to a zone further in each
+/// of being surveyed, softened and interpolated.
+pub const PANEL_REACH: u32 = (LIGHT_REACH + 3 * ZONE).div_ceil(PANEL);
+/// The slots beside those that the texels would fill: one since they may start anywhere, and the margins.
+const SPARE_SLOTS: u32 = 1 + 2 * PANEL_REACH;
 
 // Bits of `Frame::flags`.
 pub const TRANSPARENT_AIR: u32 = 1;
 pub const LINEAR_TARGET: u32 = 2;
 pub const COLORED: u32 = 4;
+pub const BODIES: u32 = 8;
 
 /// The shader's `Frame`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Frame {
     pub first_texel: [i32; 2],
-    pub first_zone: [i32; 2],
+    pub slots: [u32; 2],
     pub texels: [f32; 2],
     pub viewport: [f32; 2],
     pub corner: [f32; 2],
@@ -28,11 +36,13 @@ pub struct Frame {
     pub step: u32,
     pub tick: u32,
     pub flags: u32,
+    pub edition: u32,
+    padding: u32,
 }
 
 impl Frame {
     /// The frame for a checked camera, in textures of at most `max_side`. `None` if no cell is in
-    /// view.
+    /// view. It has the fewest slots that will do.
     pub fn new(grid: Grid, camera: &Camera, max_side: u32, tick: u64, flags: u32) -> Option<Self> {
         let world = [grid.width(), grid.height()].map(f64::from);
         let (zoom, viewport) = (f64::from(camera.pixels_per_cell), camera.viewport.map(f64::from));
@@ -44,15 +54,17 @@ impl Frame {
         }
         // A texel is never smaller than a pixel, so that a pixel overlaps at most two each way.
         let longest = (high[0] - low[0]).max(high[1] - low[1]);
-        let least_step = zoom.recip().max(longest / f64::from(max_side - 3));
+        let most_texels = (max_side / PANEL).saturating_sub(SPARE_SLOTS).max(1) * PANEL;
+        let least_step = zoom.recip().max(longest / f64::from(most_texels - 3));
         let step = (least_step.ceil() as u32).next_power_of_two();
         let side = f64::from(step);
         // One more, because a partly full cell shows the one above it.
         let first = low.map(|v| ((v / side).floor() - 1.0).max(0.0));
+        let texels = [0, 1].map(|i| ((high[i] / side).ceil() - first[i]) as u32);
         Some(Self {
             first_texel: first.map(|v| v as i32),
-            first_zone: first.map(|v| v as i32 / ZONE as i32 - margin(step) as i32),
-            texels: [0, 1].map(|i| ((high[i] / side).ceil() - first[i]) as f32),
+            slots: texels.map(|texels| texels.div_ceil(PANEL) + SPARE_SLOTS),
+            texels: texels.map(|texels| texels as f32),
             viewport: viewport.map(|v| v as f32),
             corner: [0, 1].map(|i| (corner[i] / side - first[i]) as f32),
             world_end: [0, 1].map(|i| (world[i] / side - first[i]) as f32),
@@ -61,24 +73,8 @@ impl Frame {
             // Few enough bits for an f32 to animate smoothly.
             tick: (tick % (1 << 16)) as u32,
             flags,
+            edition: 0,
+            padding: 0,
         })
     }
-
-    pub fn texels(&self) -> [u32; 2] {
-        self.texels.map(|v| v as u32)
-    }
-
-    pub fn zones(&self) -> [u32; 2] {
-        self.texels().map(|texels| zones_around(texels, self.step))
-    }
-}
-
-/// How many zones can affect a row of `texels`.
-pub fn zones_around(texels: u32, step: u32) -> u32 {
-    texels.div_ceil(ZONE) + 1 + 2 * margin(step)
-}
-
-/// The zones beyond the view whose light reaches it: spread, softened, and then interpolated.
-fn margin(step: u32) -> u32 {
-    LIGHT_REACH.div_ceil(ZONE * step) + 2
 }

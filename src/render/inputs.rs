@@ -1,12 +1,14 @@
 //! What every drawing pass reads: bind groups 0 and 1 of `shaders/render/common.wgsl`.
 
 use super::CellReader;
-use super::frame::Frame;
+use super::frame::{BODIES, COLORED, Frame};
 use super::looks::Looks;
 use super::pipelines::LABEL;
-use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
+use crate::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
 use crate::{MaterialSet, Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
+
+const STAGES: ShaderStages = ShaderStages::FRAGMENT.union(ShaderStages::COMPUTE);
 
 /// The part that a renderer keeps from one world to the next.
 #[derive(Debug)]
@@ -29,6 +31,8 @@ impl Inputs {
         });
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             label: LABEL,
+            address_mode_u: wgpu::AddressMode::Repeat,
+            address_mode_v: wgpu::AddressMode::Repeat,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
@@ -37,10 +41,11 @@ impl Inputs {
             [BufferBindingType::Uniform, BufferBindingType::Storage { read_only: true }]
                 .map(|ty| buffer_type(ty, false, 0));
         let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = bind_group_layout(
+        // Not every device lets a vertex shader read storage.
+        let stages = [STAGES | ShaderStages::VERTEX, STAGES, STAGES, STAGES, STAGES];
+        let layout = layout_by_stages(
             device,
-            ShaderStages::FRAGMENT,
-            &[uniform, uniform, filtering, storage, storage],
+            stages.into_iter().zip([uniform, uniform, filtering, storage, storage]),
         );
         Self { layout, frame, looks, sampler }
     }
@@ -52,7 +57,8 @@ pub struct Bound {
     /// By these another world is noticed, or a world's first sidecars or body, or its new materials.
     buffers: [wgpu::Buffer; 4],
     statics: MaterialSet,
-    pub colored: bool,
+    /// Those bits of the frame's flags that say which buffers are there.
+    pub flags: u32,
     pub cells: CellReader,
     pub group: wgpu::BindGroup,
 }
@@ -60,7 +66,7 @@ pub struct Bound {
 impl Bound {
     pub fn new(view: &WorldView, inputs: &Inputs) -> Result<Self> {
         let (cells, statics) = (view.cells(), view.materials().statics());
-        let buffers @ [_, sidecars, owners, colors] = cells.so_far();
+        let buffers @ [strips, sidecars, owners, colors] = cells.so_far();
         let resources = [
             inputs.frame.as_entire_binding(),
             inputs.looks.as_entire_binding(),
@@ -71,8 +77,8 @@ impl Bound {
         Ok(Self {
             buffers: buffers.map(Clone::clone),
             statics,
-            colored: cells.colors.is_some(),
-            cells: CellReader::unguarded(view, &cells, sidecars, ShaderStages::FRAGMENT)?,
+            flags: (u32::from(colors != strips) * COLORED) | (u32::from(owners != strips) * BODIES),
+            cells: CellReader::unguarded(view, &cells, sidecars, STAGES)?,
             group: bind_group(view.device(), &inputs.layout, resources),
         })
     }

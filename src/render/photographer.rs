@@ -6,7 +6,7 @@ use super::{Camera, Options, Renderer};
 use crate::error::check_range;
 use crate::gpu::{Guard, Outbound, Parcel, Progress, Staging, Trip};
 use crate::limits::MAX_CELLS;
-use crate::{Error, Grid, Rect, Result, World, WorldView};
+use crate::{Error, Rect, Result, World, WorldView};
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -26,9 +26,9 @@ pub struct Picture {
 }
 
 impl Picture {
-    fn blank(grid: Grid, scale: u32) -> Result<Self> {
+    fn blank(area: Rect, scale: u32) -> Result<Self> {
         check_range("scale", scale, 1..=PIECE)?;
-        let (width, height) = (grid.width() * scale, grid.height() * scale);
+        let (width, height) = (area.width * scale, area.height * scale);
         let pixels = u64::from(width) * u64::from(height);
         check_range("the number of pixels in a picture", pixels, 1..=MAX_CELLS)?;
         Ok(Self { width, height, rgba: vec![0; pixels as usize * 4] })
@@ -85,10 +85,19 @@ impl Photographer {
     /// have [cells](MAX_CELLS), or if the device is lost. A browser cannot wait, so there this one
     /// always fails.
     pub fn wait_picture(&mut self, world: &World, scale: u32) -> Result<Picture> {
+        self.wait_picture_of(world, world.grid().bounds(), scale)
+    }
+
+    /// [`wait_picture`](Self::wait_picture) of the part of `area` that is in the world.
+    ///
+    /// # Errors
+    /// As for [`wait_picture`](Self::wait_picture), or if there is no such part.
+    pub fn wait_picture_of(&mut self, world: &World, area: Rect, scale: u32) -> Result<Picture> {
         let (view, guard) = (world.view()?, Arc::clone(&self.renderer.guard));
-        let mut picture = Picture::blank(view.grid(), scale)?;
-        let taken = pieces(view.grid(), scale).try_for_each(|cells| {
-            let piece = self.draw(&view, cells, scale)?;
+        let area = area.intersection(view.grid().bounds());
+        let mut picture = Picture::blank(area, scale)?;
+        let taken = pieces(area, scale).try_for_each(|cells| {
+            let piece = self.draw(&view, area, cells, scale)?;
             piece.trip.wait(&guard)?;
             piece.copy_into(&mut picture)?;
             guard.catching(|| {
@@ -115,8 +124,9 @@ impl Photographer {
         scale: u32,
     ) -> impl Future<Output = Result<Picture>> + wgpu::WasmNotSend + use<> {
         let guard = Arc::clone(&self.renderer.guard);
-        let begun = Picture::blank(view.grid(), scale).map(|picture| {
-            let drawn = pieces(view.grid(), scale).map(|cells| self.draw(view, cells, scale));
+        let area = view.grid().bounds();
+        let begun = Picture::blank(area, scale).map(|picture| {
+            let drawn = pieces(area, scale).map(|cells| self.draw(view, area, cells, scale));
             (picture, drawn.collect::<Result<Vec<_>>>())
         });
         async move {
@@ -132,7 +142,7 @@ impl Photographer {
         }
     }
 
-    fn draw(&mut self, view: &WorldView, cells: Rect, scale: u32) -> Result<Piece> {
+    fn draw(&mut self, view: &WorldView, area: Rect, cells: Rect, scale: u32) -> Result<Piece> {
         let guard = Arc::clone(&self.renderer.guard);
         let [width, height] = [cells.width * scale, cells.height * scale];
         let camera = Camera::fit(cells, [width, height]);
@@ -141,7 +151,10 @@ impl Photographer {
         let piece = guard.catching(|| {
             self.renderer.prepare_view(&guard.queue, &mut encoder, view, &camera)?;
             let targets = std::slice::from_ref(&self.target);
-            self.renderer.draw(&mut begin_pass(&mut encoder, "present", targets, camera.viewport));
+            let mut pass = begin_pass(&mut encoder, "present", targets, Default::default());
+            pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+            self.renderer.draw(&mut pass);
+            drop(pass);
             let mut trip = Outbound::new(&mut self.staging, &mut encoder);
             let pixels = trip.fetch_with((pitch * height).into(), |encoder, buffer, offset| {
                 let (bytes_per_row, rows_per_image) = (Some(pitch), None);
@@ -152,7 +165,8 @@ impl Photographer {
                     wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
                 );
             });
-            let place = Rect::new(cells.x * scale as i32, cells.y * scale as i32, width, height);
+            let [x, y] = [cells.x - area.x, cells.y - area.y].map(|cells| cells * scale as i32);
+            let place = Rect::new(x, y, width, height);
             Ok(Piece { trip: trip.finish()?, pixels, pitch, place })
         })?;
         guard.submit(encoder)?;
@@ -161,11 +175,11 @@ impl Photographer {
 }
 
 /// The cells of each piece.
-fn pieces(grid: Grid, scale: u32) -> impl Iterator<Item = Rect> {
-    let (bounds, side) = (grid.bounds(), PIECE / scale);
-    bounds.in_units_of(side).cells().map(move |piece| {
+fn pieces(area: Rect, scale: u32) -> impl Iterator<Item = Rect> {
+    let side = PIECE / scale;
+    Rect::new(0, 0, area.width, area.height).in_units_of(side).cells().map(move |piece| {
         let [x, y] = [piece.x, piece.y].map(|index| index * side as i32);
-        Rect::new(x, y, side, side).intersection(bounds)
+        Rect::new(area.x + x, area.y + y, side, side).intersection(area)
     })
 }
 

@@ -1,10 +1,12 @@
 //! The drawing shader and its pipelines.
 
-use super::frame::{COLORED, LIGHT_REACH, LINEAR_TARGET, TRANSPARENT_AIR, ZONE};
+use super::frame::{
+    BODIES, COLORED, LIGHT_REACH, LINEAR_TARGET, PANEL, PANEL_REACH, TRANSPARENT_AIR, ZONE,
+};
 use super::looks::{CHOSEN, GLOWS, style};
 use super::{CellReader, Options};
 use crate::Look;
-use crate::gpu::bindings::bind_group_layout;
+use crate::gpu::bindings::{bind_group_layout, buffer_type};
 use crate::shader::{assemble, wgsl};
 use wgpu::TextureFormat;
 
@@ -21,6 +23,7 @@ fn source() -> String {
     let styles: String = styles.collect();
     let numbers = format!(
         "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
+         const PANEL = {PANEL};\nconst PANEL_REACH = {PANEL_REACH};\nconst BODIES = {BODIES}u;\n\
          const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n\
          const COLORED = {COLORED}u;\nconst GLOWS = {GLOWS}u;\nconst CHOSEN = {CHOSEN}u;\nconst AIR = 0u;\n"
     );
@@ -31,11 +34,14 @@ fn source() -> String {
     })
 }
 
-/// Bind group 0 holds the cells, 1 the frame, and 2 a pass's input textures.
+/// Bind group 0 holds the cells, 1 the frame, and 2 the panels and what else a pass takes or fills.
 #[derive(Debug)]
 pub struct Pipelines {
     pub inputs_layout: wgpu::BindGroupLayout,
-    /// The passes that `prepare` records, in order, by entry point.
+    pub changes_layout: wgpu::BindGroupLayout,
+    /// `compare` and `find_stale`.
+    pub changes: [wgpu::ComputePipeline; 2],
+    /// The passes that `prepare` records after those, in order, by entry point.
     pub offscreen: [(&'static str, wgpu::RenderPipeline); 5],
     pub present: wgpu::RenderPipeline,
 }
@@ -52,27 +58,52 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let inputs_layout = bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, &[texture; 4]);
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: LABEL,
-            bind_group_layouts: &[cells.layout(), frame, &inputs_layout].map(Some),
-            immediate_size: 0,
+        let storage = buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 0);
+        let inputs = [storage, texture, texture, texture, texture];
+        let inputs_layout = bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, &inputs);
+        let changes_layout = bind_group_layout(device, wgpu::ShaderStages::COMPUTE, &[storage; 2]);
+        let [layout, compute_layout] = [&inputs_layout, &changes_layout].map(|own| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: LABEL,
+                bind_group_layouts: &[cells.layout(), frame, own].map(Some),
+                immediate_size: 0,
+            })
         });
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: LABEL,
             source: wgpu::ShaderSource::Wgsl(source().into()),
         });
+        let changes = ["compare", "find_stale"].map(|name| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(name),
+                layout: Some(&compute_layout),
+                module: &module,
+                entry_point: Some(name),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        });
+        let stale = [Some(wgpu::VertexBufferLayout {
+            array_stride: 4,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Uint32],
+        })];
         let pipeline = |name, targets: &[Option<wgpu::ColorTargetState>], count, depth_stencil| {
+            let (vertex, buffers) =
+                if name == "present" { ("cover", &[][..]) } else { ("cover_stale", &stale[..]) };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(name),
                 layout: Some(&layout),
                 vertex: wgpu::VertexState {
                     module: &module,
-                    entry_point: Some("cover"),
+                    entry_point: Some(vertex),
                     compilation_options: Default::default(),
-                    buffers: &[],
+                    buffers,
                 },
-                primitive: Default::default(),
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
                 depth_stencil,
                 multisample: wgpu::MultisampleState { count, ..Default::default() },
                 fragment: Some(wgpu::FragmentState {
@@ -110,13 +141,13 @@ impl Pipelines {
             bias: Default::default(),
         });
         let present = pipeline("present", &[Some(target)], options.samples, depth);
-        Self { inputs_layout, offscreen, present }
+        Self { inputs_layout, changes_layout, changes, offscreen, present }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::frame::Frame;
+    use super::super::{canvas::PANEL_BYTES, frame::Frame};
     use naga::back::{glsl, hlsl, msl, spv};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     use std::mem::offset_of;
@@ -138,7 +169,7 @@ mod tests {
         hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
             .write(&module, &info, None)
             .unwrap();
-        assert_eq!(module.entry_points.len(), 7);
+        assert_eq!(module.entry_points.len(), 10);
         for entry in &module.entry_points {
             let pipeline = glsl::PipelineOptions {
                 shader_stage: entry.stage,
@@ -165,9 +196,11 @@ mod tests {
         let found: Vec<_> =
             members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
         let expected = offsets!(
-            first_texel first_zone texels viewport corner world_end texels_per_pixel step tick flags
+            first_texel slots texels viewport corner world_end texels_per_pixel step tick flags edition
         );
         assert_eq!(found, expected);
         assert_eq!(*span as usize, size_of::<Frame>());
+        let panel = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Panel"));
+        assert_eq!(panel.unwrap().1.inner.size(module.to_ctx()), PANEL_BYTES);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Camera;
 use super::canvas::{Canvas, begin_pass};
-use super::frame::{COLORED, Frame, LINEAR_TARGET, TRANSPARENT_AIR};
+use super::frame::{Frame, LINEAR_TARGET, PANEL, TRANSPARENT_AIR};
 use super::inputs::{Bound, Inputs};
 use super::looks::{Looks, looks};
 use super::pipelines::Pipelines;
@@ -80,7 +80,8 @@ impl Options {
     }
 }
 
-/// Draws a world through one camera. Its cost and memory follow what is in view, not the world's size.
+/// Draws a world through one camera. Its cost and memory follow what is in view, not the world's size,
+/// and it shades again only what has changed or come into view.
 ///
 /// Each frame, call [`prepare`](Self::prepare) after the world's step and then [`draw`](Self::draw)
 /// in your pass. It never submits or waits. For several cameras in one submit, such as a minimap, use
@@ -94,6 +95,8 @@ pub struct Renderer {
     bound: Bound,
     /// What `looks` holds.
     written_looks: Option<Box<Looks>>,
+    /// Counts the changes of that, and of `bound`.
+    edition: u32,
     canvas: Canvas,
     /// Whether the last `prepare` left anything to draw.
     in_view: bool,
@@ -137,6 +140,7 @@ impl Renderer {
             canvas: Canvas::new(device, &pipelines, [1, 1]),
             in_view: false,
             written_looks: None,
+            edition: 0,
             guard,
             pipelines,
             inputs,
@@ -177,29 +181,27 @@ impl Renderer {
         self.follow(view)?;
         let device = &self.guard.device;
         let max_side = device.limits().max_texture_dimension_2d;
-        let flags = self.flags | (u32::from(self.bound.colored) * COLORED);
-        let Some(frame) = Frame::new(view.grid(), camera, max_side, view.tick(), flags) else {
+        let flags = self.flags | self.bound.flags;
+        let Some(mut frame) = Frame::new(view.grid(), camera, max_side, view.tick(), flags) else {
             return Ok(());
         };
-        queue.write_buffer(&self.inputs.frame, 0, bytemuck::bytes_of(&frame));
         let looks = looks(&view.materials());
         if self.written_looks.as_deref() != Some(&looks) {
             queue.write_buffer(&self.inputs.looks, 0, bytemuck::bytes_of(&looks));
             self.written_looks = Some(Box::new(looks));
+            self.edition = self.edition.wrapping_add(1);
         }
 
         // Grown in large steps, so that zooming does not allocate on every frame.
-        let (texels, zones) = (frame.texels(), frame.zones());
-        let size =
-            [0, 1].map(|i| texels[i].next_multiple_of(128).min(max_side).max(self.canvas.size[i]));
-        if size != self.canvas.size {
-            self.canvas = self.guard.catching(|| Ok(Canvas::new(device, &self.pipelines, size)))?;
+        let grown = |i: usize| frame.slots[i].next_multiple_of(4).min(max_side / PANEL);
+        let slots = [0, 1].map(|i| grown(i).max(self.canvas.slots[i]));
+        if slots != self.canvas.slots {
+            self.canvas =
+                self.guard.catching(|| Ok(Canvas::new(device, &self.pipelines, slots)))?;
         }
-        let passes = self.pipelines.offscreen.iter().zip(&self.canvas.stages);
-        for (((name, pipeline), stage), size) in passes.zip([zones, zones, zones, zones, texels]) {
-            let mut pass = begin_pass(encoder, name, &stage.outputs, size);
-            self.cover(&mut pass, pipeline, &stage.inputs);
-        }
+        (frame.slots, frame.edition) = (slots, self.edition);
+        queue.write_buffer(&self.inputs.frame, 0, bytemuck::bytes_of(&frame));
+        self.redraw(encoder);
         self.in_view = true;
         Ok(())
     }
@@ -208,7 +210,8 @@ impl Renderer {
     /// as it is. It replaces the pass's pipeline and its bind groups 0 to 2.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.in_view {
-            self.cover(pass, &self.pipelines.present, &self.canvas.shaded);
+            self.bind(pass, &self.pipelines.present, &self.canvas.shaded);
+            pass.draw(0..3, 0..1);
         }
     }
 
@@ -218,21 +221,46 @@ impl Renderer {
         }
         if !self.bound.is_of(view) {
             self.bound = self.guard.catching(|| Bound::new(view, &self.inputs))?;
+            self.edition = self.edition.wrapping_add(1);
         }
         Ok(())
     }
 
-    fn cover(
+    fn groups<'a>(
+        &'a self,
+        own: &'a wgpu::BindGroup,
+    ) -> impl Iterator<Item = (u32, &'a wgpu::BindGroup)> {
+        (0..).zip([self.bound.cells.bind_group(), &self.bound.group, own])
+    }
+
+    /// Records the passes that bring the canvas up to date.
+    fn redraw(&self, encoder: &mut wgpu::CommandEncoder) {
+        let Canvas { slots: [across, down], changes, stale, stages, .. } = &self.canvas;
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        // A workgroup takes a slot, and then 8×8 of them.
+        for (pipeline, side) in self.pipelines.changes.iter().zip([1, 8]) {
+            pass.set_pipeline(pipeline);
+            self.groups(changes).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+            pass.dispatch_workgroups(across.div_ceil(side), down.div_ceil(side), 1);
+        }
+        drop(pass);
+        for (((name, pipeline), stage), number) in
+            self.pipelines.offscreen.iter().zip(stages).zip(0..)
+        {
+            let mut pass = begin_pass(encoder, name, &stage.outputs, wgpu::LoadOp::Load);
+            self.bind(&mut pass, pipeline, &stage.inputs);
+            pass.set_vertex_buffer(0, stale.slice(..));
+            pass.draw(4 * number..4 * number + 4, 0..across * down);
+        }
+    }
+
+    fn bind(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         pipeline: &wgpu::RenderPipeline,
         inputs: &wgpu::BindGroup,
     ) {
         pass.set_pipeline(pipeline);
-        for (index, group) in (0..).zip([self.bound.cells.bind_group(), &self.bound.group, inputs])
-        {
-            pass.set_bind_group(index, group, &[]);
-        }
-        pass.draw(0..3, 0..1);
+        self.groups(inputs).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
     }
 }

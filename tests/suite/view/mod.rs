@@ -3,6 +3,7 @@
 mod cell_reader;
 mod desktop;
 mod image;
+mod redraw;
 mod render;
 mod render_bodies;
 mod render_content;
@@ -14,6 +15,7 @@ use crate::harness::Suite;
 
 pub fn register(suite: &mut Suite) {
     cell_reader::register(suite);
+    redraw::register(suite);
     render::register(suite);
     render_flight::register(suite);
     render_bodies::register(suite);
