@@ -16,7 +16,7 @@ pub fn register(suite: &mut Suite) {
         an_unwritable_output_is_refused_before_the_run,
         a_run_that_could_not_be_saved_is_refused_before_it_begins,
     );
-    cases!(suite.gpu: shaded_pictures_are_the_same_from_either_backend);
+    cases!(suite.gpu: shaded_pictures_are_the_same_from_either_backend, a_large_gif_follows_what_changes);
 }
 
 type Pixels = Vec<[u8; 3]>;
@@ -148,6 +148,24 @@ fn a_run_that_could_not_be_saved_is_refused_before_it_begins() {
         .refuses(&format!("a.toml {endless} 9000000000000 --out x{name}"), &["cannot be written"]);
     let too_late = format!("{name} {endless} {} --out a.grain", i64::MAX);
     folder.refuses(&too_late, &["a.grain", &format!("at most {}", i64::MAX - 1)]);
+}
+
+/// Its frames are drawn only where the world has changed.
+fn a_large_gif_follows_what_changes(_: &Gpu) {
+    let text =
+        "width = 700\nheight = 600\n[[paint]]\nmaterial = 'sand'\nrect = [620, 40, 30, 50]\n";
+    let folder = Folder::with_scene(text);
+    let run = "a.toml --ticks 90 --backend gpu";
+    let flagged = folder.report(run)["visual_dirty_chunks"].clone();
+    for (flags, most) in [("--flat", 0), ("--scale 2", 16)] {
+        let report = folder.report(&format!("{run} {flags} --every 30 --out a.gif --out a.png"));
+        assert_eq!(report["visual_dirty_chunks"], flagged);
+        let (last, still) =
+            (played(&folder.read("a.gif")).pop().unwrap(), png(folder.read("a.png")).1);
+        let errors =
+            last.as_flattened().iter().zip(still.as_flattened()).map(|(a, b)| a.abs_diff(*b));
+        assert!(errors.max().unwrap() <= most, "{flags}");
+    }
 }
 
 fn shaded_pictures_are_the_same_from_either_backend(_: &Gpu) {

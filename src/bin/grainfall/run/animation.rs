@@ -4,6 +4,7 @@ use super::Args;
 use super::camera::{Color, Image};
 use super::palette::{Palette, distance};
 use anyhow::Result;
+use std::ops::Range;
 
 /// The frames in a run of known length, unless `--every` says otherwise.
 const FRAMES: u64 = 150;
@@ -47,60 +48,69 @@ impl Animation {
         self.due
     }
 
-    /// Adds the frame that is due.
-    pub fn add(&mut self, image: &Image) -> Result<()> {
+    /// Adds the frame that is due, which differs from the last only in some `runs` of pixels along rows.
+    pub fn add(&mut self, image: &Image, runs: &[Range<usize>]) -> Result<()> {
         let most = if self.open_ended { (self.due / 40).max(2) } else { u64::MAX };
         let ticks = self.every.min(most);
         self.due = self.due.saturating_add(ticks);
         // 60 ticks a second where that can be had: players slow down delays under 2, and delays
         // over 5 look jerky.
-        self.write(image, (ticks.min(3) * 5 / 3).max(2) as u16)
+        self.write(image, runs, (ticks.min(3) * 5 / 3).max(2) as u16)
     }
 
     /// Adds the last frame, and returns the file.
-    pub fn finish(mut self, image: &Image) -> Result<Vec<u8>> {
-        self.write(image, HOLD)?;
+    pub fn finish(mut self, image: &Image, runs: &[Range<usize>]) -> Result<Vec<u8>> {
+        self.write(image, runs, HOLD)?;
         Ok(self.encoder.into_inner()?)
     }
 
-    fn write(&mut self, image: &Image, delay: u16) -> Result<()> {
+    fn is_stale(&self, at: usize, color: Color) -> bool {
+        color != self.last[at] && distance(color, self.shown[at]) > self.tolerance
+    }
+
+    fn write(&mut self, image: &Image, runs: &[Range<usize>], delay: u16) -> Result<()> {
         let (pixels, width, first) = (&image.pixels, image.width as usize, self.last.is_empty());
-        let stale = |i: usize| {
-            first
-                || (pixels[i] != self.last[i]
-                    && distance(pixels[i], self.shown[i]) > self.tolerance)
-        };
-        let changed: Vec<bool> = (0..pixels.len()).map(stale).collect();
-        let places = || (0..pixels.len()).filter(|&i| changed[i]);
+        let changed = Vec::from_iter(runs.iter().cloned().flatten().filter(|&i| first || self.is_stale(i, pixels[i])));
         // What is written is held closer than what may stay, or a smooth sky fills with specks. Most
         // of the first frame stays to the end, so it is as close as a palette allows.
         let close = if first { 0 } else { self.tolerance / 3 };
         // One index is kept for transparency, unless exact colours need all 256.
         let most = if self.tolerance == 0 { 256 } else { 255 };
-        let mut palette = Palette::new(places().map(|i| pixels[i]), most, close);
+        let mut palette = Palette::new(changed.iter().map(|&i| pixels[i]), most, close);
         let span = |of: &dyn Fn(usize) -> usize| {
-            places().map(of).min().unwrap_or(0)..places().map(of).max().unwrap_or(0) + 1
+            let bounds = changed.iter().map(|&i| (of(i), of(i)));
+            let (low, high) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+            low..high + 1
         };
         let (columns, rows) = (span(&|i| i % width), span(&|i| i / width));
         let transparent = u8::try_from(palette.colors.len()).ok();
+        // With no index to spare for that, what has not changed is written too.
+        let boxed = Vec::from_iter(rows.clone().map(|y| y * width + columns.start..y * width + columns.end));
+        let written = if transparent.is_some() { runs } else { &boxed };
 
+        self.last.resize(pixels.len(), Color::default());
         self.shown.resize(pixels.len(), Color::default());
-        let mut indices = Vec::with_capacity(columns.len() * rows.len());
-        for i in rows.clone().flat_map(|y| columns.clone().map(move |x| y * width + x)) {
-            // Repeating the last index packs best, wherever that does no harm.
-            let slack = if changed[i] { close } else { distance(pixels[i], self.shown[i]) };
-            let repeat = indices.last().copied().filter(|&index| {
-                let color = palette.colors.get(usize::from(index));
-                color.is_some_and(|&color| distance(color, pixels[i]) <= slack)
-            });
-            let index = repeat.or(transparent.filter(|_| !changed[i]));
-            let index = index.unwrap_or_else(|| palette.index(pixels[i]));
-            if let Some(&color) = palette.colors.get(usize::from(index)) {
-                self.shown[i] = color;
+        let mut indices = vec![transparent.unwrap_or(0); columns.len() * rows.len()];
+        for run in written.iter().filter(|run| rows.contains(&(run.start / width))) {
+            let row = run.start / width - rows.start;
+            let mut last_index = None;
+            for i in run.start.max(boxed[row].start)..run.end.min(boxed[row].end) {
+                let changed = first || self.is_stale(i, pixels[i]);
+                // Repeating the last index packs best, wherever that does no harm.
+                let slack = if changed { close } else { distance(pixels[i], self.shown[i]) };
+                let repeat = last_index.filter(|&index| {
+                    let color = palette.colors.get(usize::from(index));
+                    color.is_some_and(|&color| distance(color, pixels[i]) <= slack)
+                });
+                let index = repeat.or(transparent.filter(|_| !changed));
+                let index = *last_index.insert(index.unwrap_or_else(|| palette.index(pixels[i])));
+                if let Some(&color) = palette.colors.get(usize::from(index)) {
+                    self.shown[i] = color;
+                }
+                indices[row * columns.len() + i - boxed[row].start] = index;
             }
-            indices.push(index);
         }
-        self.last.clone_from(pixels);
+        runs.iter().for_each(|run| self.last[run.clone()].copy_from_slice(&pixels[run.clone()]));
 
         palette.colors.extend(transparent.map(|_| Color::default()));
         Ok(self.encoder.write_frame(&gif::Frame {

@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use grainfall::limits::{MAX_CELLS, MAX_SIDE};
 use grainfall::render::Photographer;
-use grainfall::{Bitmap, Gpu, Grid, World};
+use grainfall::{Bitmap, Gpu, Grid, Rect, World};
+use std::ops::Range;
 
 /// Red, green and blue, in sRGB.
 pub type Color = [u8; 3];
@@ -13,6 +14,20 @@ pub struct Image {
     pub height: u32,
     /// Row-major.
     pub pixels: Vec<Color>,
+}
+
+impl Image {
+    pub fn blank(grid: Grid, scale: u32) -> Self {
+        let (width, height) = (grid.width() * scale, grid.height() * scale);
+        Self { width, height, pixels: vec![Color::default(); width as usize * height as usize] }
+    }
+
+    /// Where each row of the pixels of some cells is.
+    pub fn rows(&self, cells: Rect, scale: u32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let [x, y, width, height] = [cells.x as u32, cells.y as u32, cells.width, cells.height].map(|cells| (cells * scale) as usize);
+        let pitch = self.width as usize;
+        (y..y + height).map(move |y| y * pitch + x..y * pitch + x + width)
+    }
 }
 
 /// Flat, unless it has a studio.
@@ -47,27 +62,41 @@ impl Camera {
     }
 
     pub fn wait_image(&mut self, world: &mut World, scale: u32) -> Result<Image> {
+        let mut image = Image::blank(world.grid(), scale);
+        self.wait_redraw(world, &mut image, &[world.grid().bounds()], scale)?;
+        Ok(image)
+    }
+
+    /// Draws some `areas` of the world over an image of it.
+    pub fn wait_redraw(&mut self, world: &mut World, image: &mut Image, areas: &[Rect], scale: u32) -> Result<()> {
         let Some(Studio { gpu: Gpu { device, queue, .. }, photographer }) = &mut self.0 else {
-            return Ok(flat(&world.wait_snapshot()?.bitmap, scale));
+            // From now on a GPU world sends back the tiles that change.
+            world.watch(&[world.grid().bounds()])?;
+            world.wait()?;
+            areas.iter().for_each(|&area| draw_flat(world.mirror(), image, area, scale));
+            return Ok(());
         };
         world.show_on(device, queue)?;
         let photographer = match photographer {
             Some(photographer) => photographer,
             none => none.insert(Photographer::new(device, queue, world)?),
         };
-        let picture = photographer.wait_picture(world, scale)?;
-        let pixels = picture.rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-        Ok(Image { width: picture.width, height: picture.height, pixels })
+        for &area in areas {
+            let picture = photographer.wait_picture_of(world, area, scale)?;
+            for (at, &[r, g, b, _]) in image.rows(area, scale).flatten().zip(picture.rgba.as_chunks().0) {
+                image.pixels[at] = [r, g, b];
+            }
+        }
+        Ok(())
     }
 }
 
-fn flat(bitmap: &Bitmap, scale: u32) -> Image {
+fn draw_flat(bitmap: &Bitmap, image: &mut Image, area: Rect, scale: u32) {
     let colors: Vec<_> = bitmap.materials().iter().map(|(_, material)| material.color).collect();
-    let (width, height) = (bitmap.grid().width() * scale, bitmap.grid().height() * scale);
-    let mut pixels = Vec::with_capacity(width as usize * height as usize);
-    for y in 0..height {
-        let cells = (0..width).map(|x| bitmap.material(((x / scale) as i32, (y / scale) as i32)));
-        pixels.extend(cells.map(|material| colors[usize::from(material.index())]));
+    for (row, pixels) in (0..).zip(image.rows(area, scale)) {
+        let y = area.y + row / scale as i32;
+        for (x, pixels) in (area.x..).zip(image.pixels[pixels].chunks_mut(scale as usize)) {
+            pixels.fill(colors[usize::from(bitmap.material((x, y)).index())]);
+        }
     }
-    Image { width, height, pixels }
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod camera;
+mod film;
 mod interrupt;
 mod outputs;
 mod pace;
@@ -14,7 +15,7 @@ use crate::words::{brief, why_no_gpu};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use grainfall::files::{Colors, Loader};
-use grainfall::{CellPos, Edit, Error, Gpu, Materials, Snapshot, World};
+use grainfall::{Error, Gpu, Materials, Snapshot, World};
 use indicatif::{ProgressBar, ProgressStyle};
 use interrupt::Interrupt;
 use outputs::{Outputs, Target};
@@ -106,7 +107,6 @@ pub fn main(args: Args) -> Result<()> {
     let physics =
         (!start.motions.is_empty()).then(|| Physics::new(&start, |bodies| bodies)).transpose()?;
     let mut world = match &gpu {
-        Some(gpu) if on_gpu && args.ticks > 0 => warmed_up(gpu, start),
         Some(gpu) if on_gpu => World::on_gpu(&gpu.device, &gpu.queue, start),
         _ => World::on_cpu(start),
     }
@@ -125,7 +125,9 @@ pub fn main(args: Args) -> Result<()> {
     // The report is still worth having when a disk has filled up during the run.
     let written = outputs.finish(&mut running.world, &end);
     let adapter = gpu.filter(|_| on_gpu).map(|gpu| gpu.adapter.get_info().name);
-    Report { end: &end.bitmap, settled: running.is_settled(), adapter, stepping }.print(args.json);
+    let mut repainted = outputs.repainted;
+    end.bitmap.visual_dirty_chunks().for_each(|chunk| repainted.add(chunk));
+    Report { end: &end.bitmap, repainted, settled: running.is_settled(), adapter, stepping }.print(args.json);
     written?;
     interrupt.exit_if_happened();
     Ok(())
@@ -181,16 +183,6 @@ fn colors(args: &Args) -> Result<Colors> {
         bail!("--mask: unknown material \"{name}\"; expected one of {}", known.join(", "));
     };
     Ok(Colors::Mask(id))
-}
-
-/// Some drivers compile a shader only when it is first used, which must not count as stepping.
-fn warmed_up(gpu: &Gpu, start: Snapshot) -> grainfall::Result<World> {
-    let mut world = World::on_gpu(&gpu.device, &gpu.queue, start.clone())?;
-    world.edit(Edit::wake(CellPos::new(0, 0)))?;
-    world.step(None, 2)?;
-    world.wait()?;
-    world.restore(start)?;
-    Ok(world)
 }
 
 /// Steps until done or interrupted, and returns the time spent on ticks.

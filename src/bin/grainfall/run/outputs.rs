@@ -1,8 +1,8 @@
 //! The files that a run writes. None is touched until the run has ended.
 
 use super::Args;
-use super::animation::Animation;
 use super::camera::{Camera, Image};
+use super::film::{Film, Repainted};
 use crate::picture::write_png;
 use anyhow::{Context, Result, bail, ensure};
 use grainfall::{Bitmap, Gpu, Snapshot, World, files};
@@ -72,8 +72,8 @@ pub struct Outputs {
     targets: Vec<Target>,
     camera: Camera,
     still_scale: u32,
-    film_scale: u32,
-    animation: Option<Animation>,
+    film: Option<Film>,
+    pub repainted: Repainted,
 }
 
 impl Outputs {
@@ -94,42 +94,38 @@ impl Outputs {
         let (still_scale, film_scale) =
             (scale(Format::Png, STILL_SIDE)?, scale(Format::Gif, FILM_SIDE)?);
         let filming = targets.iter().any(|target| target.format == Format::Gif);
-        let size = [world.grid().width(), world.grid().height()].map(|side| side * film_scale);
-        let animation =
-            filming.then(|| Animation::new(size, camera.is_flat(), args)).transpose()?;
-        Ok(Self { targets, camera, still_scale, film_scale, animation })
+        let film = filming.then(|| Film::new(world.grid(), film_scale, &camera, args)).transpose()?;
+        Ok(Self { targets, camera, still_scale, film, repainted: Repainted::new(world.grid()) })
     }
 
     /// Takes a frame if one is due after `done` ticks, and returns the ticks until the next.
     pub fn film(&mut self, world: &mut World, done: u64) -> Result<u64> {
-        let Some(animation) = &mut self.animation else { return Ok(u64::MAX) };
-        if done == animation.due() {
-            animation.add(&self.camera.wait_image(world, self.film_scale)?)?;
+        let Some(film) = &mut self.film else { return Ok(u64::MAX) };
+        if done == film.due() {
+            film.wait_frame(world, &mut self.camera, &mut self.repainted)?;
         }
-        Ok(animation.due() - done)
+        Ok(film.due() - done)
     }
 
     /// Writes every file, even if one of them fails.
-    pub fn finish(mut self, world: &mut World, end: &Snapshot) -> Result<()> {
+    pub fn finish(&mut self, world: &mut World, end: &Snapshot) -> Result<()> {
         // Saves first: they need nothing more from the device, and hold the most.
         self.targets.sort_by_key(|target| target.format != Format::Save);
         let (mut gif, mut failures) = (Vec::new(), Vec::new());
         for target in &self.targets {
             let path = &target.path;
             let mut write = || -> Result<()> {
-                let mut image = |scale| {
-                    self.camera.wait_image(world, scale).with_context(|| target.unwritable())
-                };
                 match target.format {
                     Format::Save => files::save(end, path)?,
                     Format::Text => files::replace(path, |out| text(&end.bitmap, out))?,
                     Format::Png => {
-                        let Image { width, height, pixels } = image(self.still_scale)?;
+                        let image = self.camera.wait_image(world, self.still_scale);
+                        let Image { width, height, pixels } = image.with_context(|| target.unwritable())?;
                         write_png(path, width, height, pixels.as_flattened())?;
                     }
                     Format::Gif => {
-                        if let Some(animation) = self.animation.take() {
-                            let finished = animation.finish(&image(self.film_scale)?);
+                        if let Some(film) = self.film.take() {
+                            let finished = film.wait_finish(world, &mut self.camera, &mut self.repainted);
                             gif = finished.with_context(|| target.unwritable())?;
                         }
                         ensure!(!gif.is_empty(), "{}: it has no last frame", target.unwritable());

@@ -19,7 +19,12 @@ impl Palette {
     /// or there are `most` groups, 256 at the outside.
     pub fn new(pixels: impl Iterator<Item = Color>, most: usize, tolerance: u32) -> Self {
         let mut counts = BTreeMap::new();
-        pixels.for_each(|color| *counts.entry(color).or_default() += 1);
+        // Most pixels are like the last, and need no search.
+        let mut pixels = pixels.peekable();
+        while let Some(color) = pixels.next() {
+            let more = std::iter::from_fn(|| pixels.next_if_eq(&color)).count() as u64;
+            *counts.entry(color).or_default() += 1 + more;
+        }
         let mut groups = Vec::from_iter(Group::new(counts.into_iter().collect()));
         while groups.len() < most {
             let loose = (0..groups.len()).filter(|&i| groups[i].furthest > tolerance);

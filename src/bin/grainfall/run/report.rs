@@ -1,5 +1,6 @@
 //! What a run prints when it ends.
 
+use super::film::Repainted;
 use crate::words::brief;
 use grainfall::bodies::{Body, Form};
 use grainfall::{Amount, Bitmap, ChunkPos};
@@ -9,6 +10,8 @@ use std::time::Duration;
 
 pub struct Report<'a> {
     pub end: &'a Bitmap,
+    /// The chunks that have been visually dirty in this run.
+    pub repainted: Repainted,
     pub settled: bool,
     /// None on the CPU.
     pub adapter: Option<String>,
@@ -51,7 +54,7 @@ impl Report<'_> {
             ("flying", &json!(self.end.flying_cells().len())),
             ("bodies", &self.bodies()),
             ("dirty_chunks", &fmt::from_fn(|out| list(out, self.end.dirty_chunks()))),
-            ("visual_dirty_chunks", &fmt::from_fn(|out| list(out, self.end.visual_dirty_chunks()))),
+            ("visual_dirty_chunks", &fmt::from_fn(|out| list(out, self.repainted.iter()))),
             ("backend", &json!(if self.adapter.is_some() { "gpu" } else { "cpu" })),
             ("adapter", &json!(self.adapter)),
             ("step_seconds", &json!(self.stepping.as_secs_f64())),
