@@ -84,7 +84,7 @@ impl Field {
 }
 
 /// The sizes of one world's arrays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     pub width: u32,
     pub height: u32,
@@ -102,8 +102,12 @@ impl Layout {
             height: grid.height(),
             tiles_across: grid.width().div_ceil(TILE) + 1,
             tiles_down: grid.height().div_ceil(TILE) + 1,
-            wide: materials > 16,
+            wide: Self::is_wide(materials),
         }
+    }
+
+    pub fn is_wide(materials: usize) -> bool {
+        materials > 16
     }
 
     pub fn planes(self) -> usize {

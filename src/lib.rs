@@ -73,13 +73,13 @@ pub use materials::{
 pub use rules::RULES_VERSION;
 pub use snapshot::Snapshot;
 pub use wgpu;
-pub use world::{EditId, PassTime, Removal, Stats, World, WorldOptions, WorldView};
+pub use world::{EditId, PassTime, Removal, Shaders, Stats, World, WorldOptions, WorldView};
 
 // Games keep these in resources and hand them between threads. In a browser wgpu's own types cannot.
 #[cfg(not(target_family = "wasm"))]
 const _: () = {
     const fn send_and_sync<T: Send + Sync>() {}
-    send_and_sync::<(World, WorldView, WorldOptions, Gpu, Error)>();
+    send_and_sync::<(World, WorldView, WorldOptions, Shaders, Gpu, Error)>();
     send_and_sync::<(Bitmap, Snapshot, Materials, Edit, ScheduledEdit, Removal)>();
     send_and_sync::<(render::Renderer, render::CellReader, render::Photographer, render::Picture)>(
     );

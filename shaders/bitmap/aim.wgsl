@@ -47,6 +47,6 @@ fn aim(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
     count_row(start, struck, leaving);
     // The mirror has guessed at the outcome, and must be put right even if nothing changes here.
     if row == 0u && blasts {
-        flag_tile(UNREAD_STATIC, start.x, start.y);
+        flag_tile(sizes.unread_static, start.x, start.y);
     }
 }

@@ -54,11 +54,11 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
     }
     // A stain wakes nothing, so that a colour cannot even disturb a body.
-    flag_chunks(VISUAL, x, y, stained);
+    flag_chunks(sizes.visual, x, y, stained);
     if changed != 0u {
         cells.acted = 0u;
         store(x, y, cells);
-        flag_chunks(VISUAL, x, y, changed);
+        flag_chunks(sizes.visual, x, y, changed);
         rebuild(x, y, changed_static);
     }
     if changed != 0u || (wake && row == 0u) {
@@ -66,9 +66,9 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     // The mirror has guessed at the outcome, and must be put right even if nothing changed here.
     if row == 0u {
-        flag_tile(UNREAD, x, y);
+        flag_tile(sizes.unread, x, y);
         if paints_static {
-            flag_tile(UNREAD_STATIC, x, y);
+            flag_tile(sizes.unread_static, x, y);
         }
     }
 }

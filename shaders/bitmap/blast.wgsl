@@ -14,7 +14,7 @@ struct Blast {
 
 // A cell's material, or air outside the world.
 fn id_if_any(at: vec2<i32>) -> u32 {
-    return select(0u, id_of(clamp(at.x, 0, i32(WIDTH) - 1), clamp(at.y, 0, i32(HEIGHT) - 1)), in_world(at));
+    return select(0u, id_of(clamp(at.x, 0, i32(sizes.width) - 1), clamp(at.y, 0, i32(sizes.height) - 1)), in_world(at));
 }
 
 // For a cell in the world. It goes by the mark, since a world with no bodies has no owners.

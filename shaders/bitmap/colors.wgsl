@@ -17,7 +17,7 @@ fn dye(id: u32, x: i32, y: i32) -> u32 {
     if !TEXTURED {
         return 0u;
     }
-    let table = WIDTH * HEIGHT + 2u * id;
+    let table = sizes.width * sizes.height + 2u * id;
     let size = vec2(colors[table + 1u] & 0xffffu, colors[table + 1u] >> 16u);
     let at = vec2(u32(x), u32(y)) % max(size, vec2(1u));
     return colors[colors[table] + at.y * size.x + at.x] & when(size.x != 0u);

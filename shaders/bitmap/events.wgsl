@@ -21,12 +21,12 @@ fn note(kind: u32, grain: Grain, at: vec2<i32>) {
         return;
     }
     // After their count, each listener is its first cell and the one after its last, with y in the upper half.
-    for (var listener = 0u; listener < atomicLoad(&flags[LISTENERS]); listener++) {
-        let corners = vec2(atomicLoad(&flags[LISTENERS + 2u * listener + 1u]), atomicLoad(&flags[LISTENERS + 2u * listener + 2u]));
+    for (var listener = 0u; listener < atomicLoad(&flags[sizes.listeners]); listener++) {
+        let corners = vec2(atomicLoad(&flags[sizes.listeners + 2u * listener + 1u]), atomicLoad(&flags[sizes.listeners + 2u * listener + 2u]));
         let across = vec2<i32>(corners & vec2(0xffffu));
         let down = vec2<i32>(corners >> vec2(16u));
         if at.x >= across[0] && at.x < across[1] && at.y >= down[0] && at.y < down[1] {
-            let slot = EVENT_SLOTS + ((listener * EVENT_KINDS + kind) * MATERIALS + grain.id) * SLOT_WORDS;
+            let slot = sizes.event_slots + ((listener * EVENT_KINDS + kind) * MATERIALS + grain.id) * SLOT_WORDS;
             add_wide(slot, mass_of(grain.sidecar));
             atomicStore(&flags[slot + SLOT_TICK], params.number);
             // No loop, since with every region listening it would come near llvmpipe's limit on iterations.
@@ -39,8 +39,8 @@ fn note(kind: u32, grain: Grain, at: vec2<i32>) {
 }
 
 fn count_lost(grain: Grain) {
-    add_wide(LOST + 4u * grain.id, 1u);
-    add_wide(LOST + 4u * grain.id + 2u, mass_of(grain.sidecar));
+    add_wide(sizes.lost + 4u * grain.id, 1u);
+    add_wide(sizes.lost + 4u * grain.id + 2u, mass_of(grain.sidecar));
 }
 
 // Counts a cell that has left the world.

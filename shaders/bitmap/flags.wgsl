@@ -7,28 +7,28 @@
 
 // The tiles stirred `age` ticks before this one. Three grids take turns.
 fn stirred(age: u32) -> u32 {
-    return STIRRED + ((params.serial + 3u - age) % 3u) * TILE_WORDS;
+    return sizes.stirred + ((params.serial + 3u - age) % 3u) * sizes.tile_words;
 }
 
 // This tick's fuses, or the last and the next tick's if `other` is 1.
 fn fuses(other: u32) -> u32 {
-    return FUSES + ((params.serial + other) & 1u) * TILES;
+    return sizes.fuses + ((params.serial + other) & 1u) * sizes.tiles;
 }
 
 fn flag_tile(grid: u32, x: i32, y: i32) {
     let column = u32(x) / TILE;
-    atomicOr(&flags[grid + (u32(y) / TILE) * TILE_PITCH + column / 32u], 1u << (column & 31u));
+    atomicOr(&flags[grid + (u32(y) / TILE) * sizes.tile_pitch + column / 32u], 1u << (column & 31u));
 }
 
 // Keeps the surroundings of a cell in the world awake.
 fn stir(x: i32, y: i32) {
     flag_tile(stirred(0u), x, y);
-    flag_tile(UNREAD, x, y);
+    flag_tile(sizes.unread, x, y);
 }
 
 fn flag_chunk(grid: u32, x: i32, y: i32) {
-    let chunk = u32(x) / CHUNK_SIZE;
-    atomicOr(&flags[grid + (u32(y) / CHUNK_SIZE) * CHUNK_PITCH + chunk / 32u], 1u << (chunk & 31u));
+    let chunk = u32(x) / sizes.chunk_size;
+    atomicOr(&flags[grid + (u32(y) / sizes.chunk_size) * sizes.chunk_pitch + chunk / 32u], 1u << (chunk & 31u));
 }
 
 // Flags the chunks of some `cells` of the block row that starts at (x, y).
@@ -37,15 +37,15 @@ fn flag_chunks(grid: u32, x: i32, y: i32, cells: u32) {
     while left != 0u {
         let first = x + i32(firstTrailingBit(left));
         flag_chunk(grid, first, y);
-        left &= ~bits_below(i32((u32(first) / CHUNK_SIZE + 1u) * CHUNK_SIZE) - x);
+        left &= ~bits_below(i32((u32(first) / sizes.chunk_size + 1u) * sizes.chunk_size) - x);
     }
 }
 
 // Notes that static cells of a row, all in one tile, appeared, vanished or changed.
 fn rebuild(x: i32, y: i32, cells: u32) {
     if cells != 0u {
-        flag_chunks(DIRTY, x, y, cells);
-        flag_tile(UNREAD_STATIC, x, y);
+        flag_chunks(sizes.dirty, x, y, cells);
+        flag_tile(sizes.unread_static, x, y);
     }
 }
 

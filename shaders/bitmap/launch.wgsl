@@ -15,15 +15,15 @@ fn launch(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let rows = share(tile, id.y);
-    atomicStore(&ledger[BAND_COUNTS + (tile >> 16u)], 0u);
+    atomicStore(&ledger[sizes.band_counts + (tile >> 16u)], 0u);
     // What the budget leaves behind may go in a later tick, so it must not sleep.
     stir(rows.x, rows.top);
-    var rank = atomicLoad(&ledger[TILE_RANKS + tile_number(tile)]);
+    var rank = atomicLoad(&ledger[sizes.tile_ranks + tile_number(tile)]);
     for (var row = 0u; row < u32(rows.top) % TILE; row++) {
-        rank += atomicLoad(&ledger[ROW_COUNTS + tile_number(tile) * TILE + row]);
+        rank += atomicLoad(&ledger[sizes.row_counts + tile_number(tile) * TILE + row]);
     }
     for (var y = rows.top; y < rows.bottom; y++) {
-        for (var x = rows.x; x < min(rows.x + i32(TILE), i32(WIDTH)); x++) {
+        for (var x = rows.x; x < min(rows.x + i32(TILE), i32(sizes.width)); x++) {
             let mark = marks[cell_index(x, y)];
             if mark != 0u {
                 marks[cell_index(x, y)] = 0u;

@@ -75,7 +75,7 @@ fn visit(brush: u32, y: i32, allowed: u32) -> u32 {
         if changed != 0u {
             cells.acted = 0u;
             store(corner.x, y, cells);
-            flag_chunks(VISUAL, corner.x, y, changed);
+            flag_chunks(sizes.visual, corner.x, y, changed);
             stir(corner.x, y);
         }
     }

@@ -37,7 +37,7 @@ fn replace(x: i32, y: i32, old: Grain, grain: Grain) {
 }
 
 fn flag_cell(x: i32, y: i32) {
-    flag_chunk(VISUAL, x, y);
+    flag_chunk(sizes.visual, x, y);
     stir(x, y);
 }
 

@@ -9,14 +9,14 @@
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn allot(@builtin(global_invocation_id) id: vec3<u32>) {
     // The last row lies below the world and has nothing struck, so its thread does the totals.
-    let last = id.x == TILES_DOWN - 1u;
-    if id.x >= TILES_DOWN || (!last && atomicLoad(&ledger[BAND_COUNTS + id.x]) == 0u) {
+    let last = id.x == sizes.tiles_down - 1u;
+    if id.x >= sizes.tiles_down || (!last && atomicLoad(&ledger[sizes.band_counts + id.x]) == 0u) {
         return;
     }
     var leaving = 0u;
     var tiles = 0u;
     for (var band = 0u; band < id.x; band++) {
-        let counts = atomicLoad(&ledger[BAND_COUNTS + band]);
+        let counts = atomicLoad(&ledger[sizes.band_counts + band]);
         leaving += counts & LEAVING;
         tiles += counts >> STRUCK_BIT;
     }
@@ -24,11 +24,11 @@ fn allot(@builtin(global_invocation_id) id: vec3<u32>) {
         close_books(leaving, tiles);
         return;
     }
-    for (var column = 0u; column < TILES_ACROSS; column++) {
-        let tile = id.x * TILES_ACROSS + column;
-        let counts = atomicExchange(&ledger[TILE_COUNTS + tile], 0u);
+    for (var column = 0u; column < sizes.tiles_across; column++) {
+        let tile = id.x * sizes.tiles_across + column;
+        let counts = atomicExchange(&ledger[sizes.tile_counts + tile], 0u);
         if counts != 0u {
-            atomicStore(&ledger[TILE_RANKS + tile], leaving);
+            atomicStore(&ledger[sizes.tile_ranks + tile], leaving);
             struck[2u * HEADER_WORDS + tiles] = column | (id.x << 16u);
             leaving += counts & LEAVING;
             tiles++;

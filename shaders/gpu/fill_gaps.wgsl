@@ -10,6 +10,6 @@ fn fill_gaps(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let flyer = flyer_in(id.x);
     if !is_gone(flyer) {
-        flyers[atomicLoad(&ledger[GAPS + atomicAdd(&ledger[FILLED], 1u)])] = flyer;
+        flyers[atomicLoad(&ledger[sizes.gaps + atomicAdd(&ledger[FILLED], 1u)])] = flyer;
     }
 }

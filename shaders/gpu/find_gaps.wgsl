@@ -7,6 +7,6 @@
 fn find_gaps(@builtin(global_invocation_id) id: vec3<u32>) {
     let gone = atomicLoad(&ledger[GONE]);
     if gone != 0u && id.x < list[header(0u) + LENGTH] - gone && is_gone(flyers[id.x]) {
-        atomicStore(&ledger[GAPS + atomicAdd(&ledger[FOUND], 1u)], id.x);
+        atomicStore(&ledger[sizes.gaps + atomicAdd(&ledger[FOUND], 1u)], id.x);
     }
 }

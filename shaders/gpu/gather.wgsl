@@ -6,10 +6,10 @@
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn gather(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let total = TILE_WORDS + 2u * CHUNK_WORDS;
+    let total = sizes.tile_words + 2u * sizes.chunk_words;
     for (var step = id.x; step < total; step += THREADS_PER_GROUP * groups.x) {
         let index = (step + request.rotation % total) % total;
-        if index < TILE_WORDS {
+        if index < sizes.tile_words {
             let recent = atomicLoad(&flags[stirred(1u) + index]) | atomicLoad(&flags[stirred(2u) + index]);
             if recent != 0u {
                 atomicStore(&packet[ANY_AWAKE], 1u);
@@ -18,7 +18,7 @@ fn gather(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups)
             claim_tiles(index);
         } else {
             // The visual flags follow the dirty ones.
-            let at = DIRTY + index - TILE_WORDS;
+            let at = sizes.dirty + index - sizes.tile_words;
             if send_word(index, atomicLoad(&flags[at])) {
                 atomicStore(&flags[at], 0u);
             }
@@ -40,8 +40,8 @@ fn send_word(index: u32, bits: u32) -> bool {
 }
 
 fn claim_tiles(index: u32) {
-    let first = 32u * (index % TILE_PITCH);
-    let row = index / TILE_PITCH;
+    let first = 32u * (index % sizes.tile_pitch);
+    let row = index / sizes.tile_pitch;
     var watched = 0u;
     for (var i = 0u; i < request.watched; i++) {
         let region = request.regions[i];
@@ -49,8 +49,8 @@ fn claim_tiles(index: u32) {
         watched |= columns & when(row >= region.top && row < region.bottom);
     }
     // A tile that is not watched counts as unread, ready for when it is.
-    var unread = atomicLoad(&flags[UNREAD + index]) | ~watched;
-    var unread_static = atomicLoad(&flags[UNREAD_STATIC + index]);
+    var unread = atomicLoad(&flags[sizes.unread + index]) | ~watched;
+    var unread_static = atomicLoad(&flags[sizes.unread_static + index]);
     for (var wanted = (unread & watched) | unread_static; wanted != 0u; wanted &= wanted - 1u) {
         let bit = firstTrailingBit(wanted);
         let part = select(STATIC_TILES, WHOLE_TILES, has(watched, bit));
@@ -61,6 +61,6 @@ fn claim_tiles(index: u32) {
             unread_static &= ~(1u << bit);
         }
     }
-    atomicStore(&flags[UNREAD + index], unread);
-    atomicStore(&flags[UNREAD_STATIC + index], unread_static);
+    atomicStore(&flags[sizes.unread + index], unread);
+    atomicStore(&flags[sizes.unread_static + index], unread_static);
 }

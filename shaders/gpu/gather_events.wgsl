@@ -8,13 +8,13 @@
 var<workgroup> counts: array<u32, THREADS_PER_GROUP>;
 
 fn steps_in(slot: u32) -> vec2<u32> {
-    let at = EVENT_SLOTS + slot * SLOT_WORDS;
+    let at = sizes.event_slots + slot * SLOT_WORDS;
     return vec2(atomicLoad(&flags[at]), atomicLoad(&flags[at + 1u]));
 }
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn gather_events(@builtin(local_invocation_index) thread: u32) {
-    let slots = atomicLoad(&flags[LISTENERS]) * EVENT_KINDS * MATERIALS;
+    let slots = atomicLoad(&flags[sizes.listeners]) * EVENT_KINDS * MATERIALS;
     let first = slots * thread / THREADS_PER_GROUP;
     let end = slots * (thread + 1u) / THREADS_PER_GROUP;
     var count = 0u;
@@ -37,7 +37,7 @@ fn gather_events(@builtin(local_invocation_index) thread: u32) {
         }
         var words: array<u32, SLOT_WORDS>;
         for (var i = 0u; i < SLOT_WORDS; i++) {
-            words[i] = atomicExchange(&flags[EVENT_SLOTS + slot * SLOT_WORDS + i], 0u);
+            words[i] = atomicExchange(&flags[sizes.event_slots + slot * SLOT_WORDS + i], 0u);
         }
         let least = ~words[SLOT_EXTREMES] | (~words[SLOT_EXTREMES + 1u] << 16u);
         let most = words[SLOT_EXTREMES + 2u] | (words[SLOT_EXTREMES + 3u] << 16u);

@@ -20,5 +20,5 @@ const STRUCK_BIT = 21u;
 const LEAVING = (1u << STRUCK_BIT) - 1u;
 
 fn tile_of(at: vec2<i32>) -> u32 {
-    return u32(at.y) / TILE * TILES_ACROSS + u32(at.x) / TILE;
+    return u32(at.y) / TILE * sizes.tiles_across + u32(at.x) / TILE;
 }

@@ -26,6 +26,15 @@ struct Share {
 
 // One thread's rows, of THREADS_PER_TILE that share a block. Those below the world are left out.
 fn share(tile: u32, thread: u32) -> Share {
-    let top = corner(tile).y + i32(thread * (TILE / THREADS_PER_TILE));
-    return Share(corner(tile).x, top, min(top + i32(TILE / THREADS_PER_TILE), i32(HEIGHT)));
+    return share_among(THREADS_PER_TILE, tile, thread);
+}
+
+fn share_among(threads: u32, tile: u32, thread: u32) -> Share {
+    let top = corner(tile).y + i32(thread * (TILE / threads));
+    return Share(corner(tile).x, top, min(top + i32(TILE / threads), i32(sizes.height)));
+}
+
+// The same rows, as a bit for each row of the block.
+fn share_bits(thread: u32) -> u32 {
+    return bits_below(i32(TILE / THREADS_PER_TILE)) << (thread * (TILE / THREADS_PER_TILE));
 }

@@ -4,6 +4,7 @@
 #import bitmap/grain
 #import layout
 #import generated/selectors
+#import rules/mod
 #buffer strips: array<vec4<u32>>
 
 // 32 cells of a row, a plane in each word.
@@ -105,6 +106,18 @@ fn full_of(id: u32) -> Cells {
 
 fn id_at(c: Cells, bit: u32) -> u32 {
     return nibble_at(c.low, bit) | (nibble_at(c.high, bit) << 4u);
+}
+
+// The cells whose material has a flag, for sets whose formula would be long. Rows hold few materials.
+fn look_up(c: Cells, flag: u32) -> u32 {
+    var found = 0u;
+    for (var left = ALL; left != 0u; ) {
+        let id = id_at(c, firstTrailingBit(left));
+        let same = alike(c, full_of(id));
+        found |= same & when(is(entries[id], flag));
+        left &= ~same;
+    }
+    return found;
 }
 
 fn id_of(x: i32, y: i32) -> u32 {

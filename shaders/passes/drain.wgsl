@@ -13,8 +13,8 @@ fn drain(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let rows = share(tile, id.y);
     let x = rows.x;
-    let last = u32(i32(WIDTH) - 1 - x);
-    let beside = u32(x == 0 && is_out(vec2(-1, 0))) | (u32(last < TILE && is_out(vec2(i32(WIDTH), 0))) << (last & 31u));
+    let last = u32(i32(sizes.width) - 1 - x);
+    let beside = u32(x == 0 && is_out(vec2(-1, 0))) | (u32(last < TILE && is_out(vec2(i32(sizes.width), 0))) << (last & 31u));
     for (var y = rows.top; y < rows.bottom; y++) {
         let up = when(is_out(vec2(0, y - 1)));
         let down = when(is_out(vec2(0, y + 1)));

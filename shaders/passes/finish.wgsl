@@ -15,14 +15,14 @@ fn finish(@builtin(global_invocation_id) id: vec3<u32>) {
     var y = rows.top;
     while y < rows.bottom {
         var changed = 0u;
-        let chunk_bottom = min(rows.bottom, i32((u32(y) / CHUNK_SIZE + 1u) * CHUNK_SIZE));
+        let chunk_bottom = min(rows.bottom, i32((u32(y) / sizes.chunk_size + 1u) * sizes.chunk_size));
         for (; y < chunk_bottom; y++) {
             if ANY_SETTLES {
                 stirring |= settle(x, y);
             }
             changed |= take_acted(strip_index(x, y)) | (take_acted(strip_index(x + i32(STRIP), y)) << STRIP);
         }
-        flag_chunks(VISUAL, x, y - 1, changed);
+        flag_chunks(sizes.visual, x, y - 1, changed);
         stirring |= changed;
     }
     if stirring != 0u {

@@ -14,6 +14,7 @@ fn flow(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let x = corner(tile).x;
     let top = corner(tile).y + 4 * i32(id.y);
+    // Not a loop, which would compile sooner but is a third slower on lavapipe.
     var rows = Rows(load(x, top), load(x, top + 1), load(x, top + 2));
     let first = flow_row(&rows, x, top + 1);
     if first {
@@ -114,7 +115,7 @@ fn keep_lookout(x: i32, y: i32, up: Traits, here: Traits, down: Traits, beyond: 
     lookouts[lookout_index(middle, y)] = seen;
     stir(middle, y);
     // What is seen on one side is news to the other.
-    if (news & pick(LEFT_BITS, view.clear >> 1u, view.clear << 1u)) != 0u && call(ROW_CALLS + 2u * u32(y), middle) {
+    if (news & pick(LEFT_BITS, view.clear >> 1u, view.clear << 1u)) != 0u && call(sizes.row_calls + 2u * u32(y), middle) {
         set_item(reserve(1u), u32(y));
     }
 }

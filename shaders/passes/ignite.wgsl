@@ -40,18 +40,21 @@ fn ignite(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let rows = share(tile, id.y);
     let x = rows.x;
-    var two_up = tinder(x, rows.top - 2);
-    var up = tinder(x, rows.top - 1);
-    var here = tinder(x, rows.top);
-    for (var y = rows.top; y < rows.bottom; y++) {
+    var two_up = Tinder();
+    var up = Tinder();
+    var here = Tinder();
+    // The first three turns only fill those, so that `tinder` is compiled once.
+    for (var y = rows.top - 3; y < rows.bottom; y++) {
         let down = tinder(x, y + 1);
         // A fire lights the first fuel in the order top, left, right, bottom.
         let from_below = down.fire;
         let from_right = here.fire_right & ~up.fuel_right;
         let from_left = here.fire_left & ~up.fuel_left & ~here.fuel_two_left;
         let from_above = up.fire & ~two_up.fuel & ~up.fuel_left & ~up.fuel_right;
-        var lit = here.fuel & (from_below | from_right | from_left | from_above);
-        handover[handover_index(x, y)] = lit;
+        var lit = here.fuel & (from_below | from_right | from_left | from_above) & when(y >= rows.top);
+        if y >= rows.top {
+            handover[handover_index(x, y)] = lit;
+        }
         for (; lit != 0u; lit &= lit - 1u) {
             let bit = firstTrailingBit(lit);
             let cell = vec2(x + i32(bit), y);

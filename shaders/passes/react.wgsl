@@ -23,13 +23,16 @@ struct Spot {
     bit: u32,
 }
 
-@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+// A thread has at least a block.
+const THREADS = min(THREADS_PER_TILE, TILE / 2u);
+
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS)
 fn react(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed(id.x);
     if tile == NO_ITEM {
         return;
     }
-    let rows = share(tile, id.y);
+    let rows = share_among(THREADS, tile, id.y);
     let x = rows.x;
     for (var y = rows.top; y < rows.bottom; y += 2) {
         let upper = load(x, y);

@@ -11,7 +11,7 @@ fn relay(@builtin(global_invocation_id) id: vec3<u32>) {
     if y == NO_ITEM {
         return;
     }
-    let calls = answer(ROW_CALLS + 2u * y);
+    let calls = answer(sizes.row_calls + 2u * y);
     for (var side = 0u; side < 2u; side++) {
         carry(i32(y), calls, side == 0u);
     }
@@ -25,7 +25,7 @@ fn carry(y: i32, calls: Calls, rightward: bool) {
     let last_call = select(calls.first, calls.last, rightward);
     var seen = lookouts[lookout_index(x, y)];
     var news = 0u;
-    while select(x > 0, x < i32(WIDTH), rightward) && (news != 0u || (last_call - x) * step >= 0) {
+    while select(x > 0, x < i32(sizes.width), rightward) && (news != 0u || (last_call - x) * step >= 0) {
         let block = x + step - i32(STRIP);
         let here = traits(load(block, y), block, y);
         let view = look_in_every_channel(traits(load(block, y - 1), block, y - 1), here, traits(load(block, y + 1), block, y + 1));

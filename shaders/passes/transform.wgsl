@@ -13,8 +13,8 @@ fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
     if is(entries[old.id], STATIC) && old.heading == IN_BODY {
         grain.heading = IN_BODY & when(is(entries[grain.id], STATIC));
     } else if is(entries[grain.id], STATIC) || is(entries[old.id], STATIC) {
-        flag_chunk(DIRTY, x + i32(bit), y);
-        flag_tile(UNREAD_STATIC, x + i32(bit), y);
+        flag_chunk(sizes.dirty, x + i32(bit), y);
+        flag_tile(sizes.unread_static, x + i32(bit), y);
     }
     put_down(c, x, y, bit, grain);
 }

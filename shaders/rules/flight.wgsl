@@ -22,11 +22,11 @@ fn capped(speeds: vec2<i32>) -> vec2<i32> {
 }
 
 fn in_world(at: vec2<i32>) -> bool {
-    return all(vec2<u32>(at) < vec2(WIDTH, HEIGHT));
+    return all(vec2<u32>(at) < vec2(sizes.width, sizes.height));
 }
 
 // Whether a place, in cells, lies beyond an open edge.
 fn is_out(at: vec2<i32>) -> bool {
-    let passed = vec4((at < vec2(0)), at >= vec2<i32>(vec2(WIDTH, HEIGHT)));
+    let passed = vec4((at < vec2(0)), at >= vec2<i32>(vec2(sizes.width, sizes.height)));
     return ANY_OPEN && (dot(vec4<u32>(passed), vec4(OPEN_LEFT, OPEN_TOP, OPEN_RIGHT, OPEN_BOTTOM)) & params.open) != 0u;
 }

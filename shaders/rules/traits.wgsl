@@ -1,6 +1,6 @@
 // The vocabulary of the movement rules.
 
-#import generated/ranks
+#import generated/classes
 #import passes/cells
 
 // The bits of each cell's rank.
@@ -21,9 +21,30 @@ struct Traits {
     rank: Rank,
 }
 
+// What the generated `classes` finds, by formulas or else by `look_up_classes`.
+struct Classes {
+    // Loose, mobile, fluid, rises.
+    sets: vec4<u32>,
+    rank: Rank,
+}
+
+fn look_up_classes(c: Cells) -> Classes {
+    var found = Classes();
+    for (var left = ALL; left != 0u; ) {
+        let id = id_at(c, firstTrailingBit(left));
+        let same = vec4(alike(c, full_of(id)));
+        found.sets |= select(vec4(0u), same, (vec4(entries[id].flags) & vec4(IN_LOOSE, IN_MOBILE, IN_FLUID, IN_RISES)) != vec4(0u));
+        found.rank.low |= same & planes_of(entries[id].rank);
+        found.rank.high |= same & planes_of(entries[id].rank >> 4u);
+        left &= ~same.x;
+    }
+    return found;
+}
+
 fn traits(c: Cells, x: i32, y: i32) -> Traits {
     let within = inside(x, y);
-    return Traits(empty(c) & within, is_loose(c) & within, is_mobile(c), is_fluid(c), is_rises(c), Rank(rank_low(c), rank_high(c)));
+    let found = classes(c);
+    return Traits(empty(c) & within, found.sets[0] & within, found.sets[1], found.sets[2], found.sets[3], found.rank);
 }
 
 fn greater(a: vec4<u32>, b: vec4<u32>, tie: u32) -> u32 {

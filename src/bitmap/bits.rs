@@ -81,6 +81,12 @@ impl BitGrid {
         (y * self.pitch()..(y + 1) * self.pitch()).map(|index| self.word(index))
     }
 
+    /// The 32 flags of a row from `x` on.
+    pub fn window(&self, x: u32, y: u32) -> u32 {
+        let word = |x| if x < 32 * self.pitch() { self.slot(x, y).load(Relaxed) } else { 0 };
+        ((u64::from(word(x + 32)) << 32 | u64::from(word(x))) >> (x % 32)) as u32
+    }
+
     /// The flags within `reach` of one that is set.
     pub fn spread(&self, reach: u32) -> Self {
         self.spread_words(self.words(), reach)

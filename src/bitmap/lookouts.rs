@@ -45,20 +45,33 @@ pub struct View<W> {
 impl<W: Word> View<W> {
     #[inline(always)]
     pub fn of(rules: &Rules, up: &Traits<W>, here: &Traits<W>, down: &Traits<W>) -> Self {
-        let (w, none) = (here.air, here.air.none());
-        let mut view = Self { drops: none, clear: none };
+        let mut view = Self { drops: here.air.none(), clear: here.air.none() };
         for (number, &channel) in (0..).zip(&rules.channels) {
-            let open = rules.open(channel, here);
-            let drops = open & rules.open(channel, if channel.rises { up } else { down });
-            let seen = sees_drop_left(open, drops, 0xffff, none)
-                | sees_drop_right(open, drops, 0xffff_0000, none) << 1;
-            let stops = drops | !open;
-            let clear = (!(stops << 16).exceeds(none) & w.splat(1))
-                | (!(stops >> 16).exceeds(none) & w.splat(2));
-            view.drops = view.drops | seen << left_bit(number);
-            view.clear = view.clear | clear << left_bit(number);
+            let ahead = if channel.rises { up } else { down };
+            view = view.with(number, rules.open(channel, here), rules.open(channel, ahead));
         }
         view
+    }
+
+    /// The same from the air alone, which is all that the first two channels see.
+    #[inline(always)]
+    pub fn of_air(up: W, here: W, down: W) -> Self {
+        Self { drops: here.none(), clear: here.none() }.with(0, here, down).with(1, here, up)
+    }
+
+    /// Adds the bits of one channel.
+    #[inline(always)]
+    fn with(self, number: u32, open: W, open_ahead: W) -> Self {
+        let (none, drops) = (open.none(), open & open_ahead);
+        let seen = sees_drop_left(open, drops, 0xffff, none)
+            | sees_drop_right(open, drops, 0xffff_0000, none) << 1;
+        let stops = drops | !open;
+        let clear = (!(stops << 16).exceeds(none) & open.splat(1))
+            | (!(stops >> 16).exceeds(none) & open.splat(2));
+        Self {
+            drops: self.drops | seen << left_bit(number),
+            clear: self.clear | clear << left_bit(number),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::layout::{
     self, CARRIES, Color, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE,
 };
 use crate::parts::{MATERIAL, Place, SIDECARS};
-use crate::rules::{MAX_LANES, Word};
+use crate::rules::{NARROW_LANES, Word};
 use crate::{Cell, CellPos, MaterialId};
 
 /// Indexes the arrays, or any part of them that starts at a whole row.
@@ -21,7 +21,7 @@ impl Index {
     pub fn new(layout: Layout) -> Self {
         Self {
             layout,
-            pitch: layout.strips_across() as usize + 2 * MAX_LANES,
+            pitch: layout.strips_across() as usize + 2 * NARROW_LANES,
             top: -(MARGIN as i32),
         }
     }

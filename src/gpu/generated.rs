@@ -1,40 +1,42 @@
-//! The WGSL that Rust prints: the numbers that both backends share, and one world's sizes and formulas.
+//! The WGSL that Rust prints: the numbers that both backends share, and the formulas for one set of materials.
 
+use super::Tuning;
 use super::bodies::{PAGES_ACROSS, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
 use super::edits::{self, PackedBrush};
 use super::events;
-use super::sizes::{self, Sizes};
+use super::sizes::{self, Extras, UNIFORM};
 use crate::bitmap::lookouts;
 use crate::bitmap::throw::Cause;
 use crate::edit::Mode;
-use crate::layout::{self, Field};
-use crate::rules::{self, Rules, Selector, bodies, bodies::Sum, flight, pools, random};
+use crate::layout::{self, Field, Layout};
+use crate::rules::{self, FIRST_SET, Rules, Selector, bodies, bodies::Sum, flight, pools, random};
 use crate::{Edges, EventKind, limits};
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::mem::offset_of;
 
-/// Items of a list along x in a workgroup.
-const ITEMS_PER_GROUP: u32 = 32;
-/// Threads along y, in the passes whose threads share a tile's rows.
-const THREADS_PER_TILE: u32 = 8;
 /// The workgroup size of the passes that run over no list.
 pub const THREADS_PER_GROUP: u32 = 64;
+/// A driver compiles a formula again wherever it is used. Past this many operations it is quicker, to
+/// compile and to run, to look up each material that a row holds.
+const LONGEST_FORMULA: usize = 100;
 
 /// What a shader gets for `#import generated/NAME`, by name.
 pub type Generated = HashMap<&'static str, String>;
 
-pub fn all(sizes: &Sizes, rules: &Rules) -> Generated {
+pub fn all(rules: &Rules, extras: Extras, tuning: Tuning) -> Generated {
+    let sizes = UNIFORM.map(|(name, _)| format!("{name}: u32,")).concat();
     HashMap::from([
-        ("numbers", numbers(sizes, rules)),
+        ("numbers", numbers(rules, extras, tuning)),
+        ("sizes", format!("struct Sizes {{ {sizes} }}\n")),
         ("fields", layout::FIELDS.map(field).concat()),
         ("selectors", selectors(rules)),
-        ("ranks", ranks(rules)),
+        ("classes", classes(rules)),
         ("channels", channels(rules)),
     ])
 }
 
-fn numbers(sizes: &Sizes, rules: &Rules) -> String {
+fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
     macro_rules! named {
         ($($module:ident :: { $($name:ident),* }),*) => {
             [$($((stringify!($name), $module::$name as u32)),*),*]
@@ -59,11 +61,13 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE},
         bodies::{BLAST_WEIGHT, RIDING_ROWS, LOADING_ROWS, RAFT, GAP, ACROSS_A_BODY, RIGHT_BANK}
     ];
-    let layout = sizes.layout;
+    let wide = Layout::is_wide(rules.count);
     let word = |bytes: usize| bytes as u32 / 4;
     let own = [
-        ("ITEMS_PER_GROUP", ITEMS_PER_GROUP),
-        ("THREADS_PER_TILE", THREADS_PER_TILE),
+        ("ITEMS_PER_GROUP", tuning.items_per_group()),
+        ("THREADS_PER_TILE", tuning.threads_per_tile()),
+        ("ALOFT_DEPTH", tuning.aloft_depth()),
+        ("THREADS_PER_WORD", crate::passes::THREADS_PER_WORD),
         ("THREADS_PER_GROUP", THREADS_PER_GROUP),
         ("MASS_BITS", layout::MASS.bits),
         ("LEFT_CELLS_UNSHIFTED", rules::LEFT_CELLS[0]),
@@ -120,45 +124,15 @@ fn numbers(sizes: &Sizes, rules: &Rules) -> String {
         ("BRUSH_COLORS", word(offset_of!(PackedBrush, colors))),
         ("BRUSH_LIMIT", word(offset_of!(PackedBrush, limit))),
         ("MATERIALS", rules.count as u32),
-        ("WIDTH", layout.width),
-        ("HEIGHT", layout.height),
-        ("STRIPS_ACROSS", layout.strips_across()),
-        ("VECS_PER_STRIP", layout.vecs_per_strip()),
-        ("TILES_ACROSS", layout.tiles_across),
-        ("TILES_DOWN", layout.tiles_down),
-        ("TILES", layout.tiles()),
-        ("TILE_PITCH", sizes.tile_words / layout.tiles_down),
-        ("TILE_WORDS", sizes.tile_words),
-        ("CHUNK_SIZE", sizes.grid.chunk_size()),
-        ("CHUNK_PITCH", sizes.chunk_words / sizes.grid.chunks_down()),
-        ("CHUNK_WORDS", sizes.chunk_words),
-        ("STIRRED", sizes.stirred),
-        ("UNREAD", sizes.unread),
-        ("UNREAD_STATIC", sizes.unread_static),
-        ("DIRTY", sizes.dirty),
-        ("VISUAL", sizes.visual),
-        ("CALLED", sizes.called),
-        ("ROW_CALLS", sizes.row_calls),
-        ("COLUMN_CALLS", sizes.column_calls),
-        ("FUSES", sizes.fuses),
-        ("LOST", sizes.lost),
-        ("LISTENERS", sizes.listeners),
-        ("EVENT_SLOTS", sizes.event_slots),
-        ("BUSY", sizes.ledger.busy),
-        ("BAND_COUNTS", sizes.ledger.band_counts),
-        ("TILE_COUNTS", sizes.ledger.tile_counts),
-        ("TILE_RANKS", sizes.ledger.tile_ranks),
-        ("ROW_COUNTS", sizes.ledger.row_counts),
-        ("GAPS", sizes.ledger.gaps),
-        ("NODES_ACROSS", layout.nodes_across()),
+        ("VECS_PER_STRIP", 1 + u32::from(wide)),
         ("PLUG", rules.plug),
     ];
     let switches = [
-        ("WIDE", layout.wide),
-        ("COLORED", sizes.extras.colors),
-        ("TEXTURED", sizes.texels > 0),
-        ("LISTENING", sizes.extras.events),
-        ("ANY_OPEN", sizes.extras.open_edges),
+        ("WIDE", wide),
+        ("COLORED", extras.colors),
+        ("TEXTURED", rules.textures.iter().any(Option::is_some)),
+        ("LISTENING", extras.events),
+        ("ANY_OPEN", extras.open_edges),
     ];
     let mut text = String::new();
     for (name, value) in shared.into_iter().chain(own) {
@@ -192,24 +166,34 @@ fn field(field: Field) -> String {
 
 fn selectors(rules: &Rules) -> String {
     let mut text = String::new();
-    for (name, selector) in rules.is.named() {
-        let _ = writeln!(text, "fn is_{name}(c: Cells) -> u32 {{ return {}; }}", selector.wgsl());
+    for (bit, (name, selector)) in (FIRST_SET..).zip(rules.is.named()) {
+        let cells = match selector.length() <= LONGEST_FORMULA {
+            true => selector.wgsl(),
+            false => format!("look_up(c, IN_{})", name.to_uppercase()),
+        };
+        let _ = writeln!(text, "const IN_{} = 1u << {bit}u;", name.to_uppercase());
+        let _ = writeln!(text, "fn is_{name}(c: Cells) -> u32 {{ return {cells}; }}");
     }
     text
 }
 
-fn ranks(rules: &Rules) -> String {
-    let mut text = String::new();
-    for (name, first) in [("low", 0), ("high", 4)] {
-        let bits = [0, 1, 2, 3]
-            .map(|bit| rules.rank_bits.get(first + bit).map_or("0u".into(), Selector::wgsl));
-        let _ = writeln!(
-            text,
-            "fn rank_{name}(c: Cells) -> vec4<u32> {{ return vec4({}); }}",
-            bits.join(", ")
-        );
-    }
-    text
+fn classes(rules: &Rules) -> String {
+    let is = &rules.is;
+    let all = [&is.loose, &is.mobile, &is.fluid, &is.rises].into_iter().chain(&rules.rank_bits);
+    // One search finds them all, so it pays sooner than it does for each.
+    let classes = if all.map(Selector::length).sum::<usize>() > 3 * LONGEST_FORMULA {
+        "look_up_classes(c)".into()
+    } else {
+        let [low, high] = [0, 4].map(|first: usize| {
+            let bit =
+                |bit: usize| rules.rank_bits.get(first + bit).map_or("0u".into(), Selector::wgsl);
+            format!("vec4({})", [0, 1, 2, 3].map(bit).join(", "))
+        });
+        format!(
+            "Classes(vec4(is_loose(c), is_mobile(c), is_fluid(c), is_rises(c)), Rank({low}, {high}))"
+        )
+    };
+    format!("fn classes(c: Cells) -> Classes {{ return {classes}; }}\n")
 }
 
 fn channels(rules: &Rules) -> String {

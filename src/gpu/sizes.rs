@@ -14,12 +14,13 @@ use crate::{Bitmap, Edges, Error, Grid, MaterialSet, Materials, Result};
 
 /// Words that the pool passes keep for each row of a tile, for the tile, and for each pool.
 pub const POOL_ROW_WORDS: u32 = 9;
-pub const TILE_HEADER_WORDS: u32 = 3;
+pub const TILE_HEADER_WORDS: u32 = 5;
 pub const RECORD_WORDS: u32 = 10;
 pub const POOL_TILE_WORDS: u32 = TILE_HEADER_WORDS + RECORDS_PER_TILE * RECORD_WORDS;
 
 /// The buffers that `shaders/gpu/lists.wgsl` describes.
-pub const LISTS: [Buffer; 4] = [Buffer::Awake, Buffer::Shelves, Buffer::Lakes, Buffer::Surfaces];
+pub const LISTS: [Buffer; 5] =
+    [Buffer::Awake, Buffer::Hot, Buffer::Shelves, Buffer::Lakes, Buffer::Surfaces];
 /// Those of flight, whose own passes write their headers.
 pub const FLIGHT_LISTS: [Buffer; 3] = [Buffer::Airborne, Buffer::Aloft, Buffer::Struck];
 /// The header of an empty list.
@@ -85,6 +86,52 @@ pub struct Extras {
     pub open_edges: bool,
 }
 
+impl Extras {
+    pub fn of(bitmap: &Bitmap, events: bool) -> Self {
+        let colors =
+            bitmap.planes.is_colored() || bitmap.rules.textures.iter().any(Option::is_some);
+        Self { colors, events, open_edges: bitmap.open_edges() != Edges::NONE }
+    }
+}
+
+/// A field of the shaders' `sizes`. They are not constants, so that worlds of any size share shaders.
+type Field = (&'static str, fn(&Sizes) -> u32);
+
+pub const UNIFORM: [Field; 32] = [
+    ("width", |s| s.layout.width),
+    ("height", |s| s.layout.height),
+    ("strips_across", |s| s.layout.strips_across()),
+    ("nodes_across", |s| s.layout.nodes_across()),
+    ("tiles_across", |s| s.layout.tiles_across),
+    ("tiles_down", |s| s.layout.tiles_down),
+    ("tiles", |s| s.layout.tiles()),
+    ("tile_pitch", |s| s.tile_words / s.layout.tiles_down),
+    ("tile_words", |s| s.tile_words),
+    ("chunk_size", |s| s.grid.chunk_size()),
+    ("chunk_pitch", |s| s.chunk_words / s.grid.chunks_down()),
+    ("chunk_words", |s| s.chunk_words),
+    ("stirred", |s| s.stirred),
+    ("unread", |s| s.unread),
+    ("unread_static", |s| s.unread_static),
+    ("dirty", |s| s.dirty),
+    ("visual", |s| s.visual),
+    ("lost", |s| s.lost),
+    ("called", |s| s.called),
+    ("woken", |s| s.woken),
+    ("heated", |s| s.heated),
+    ("row_calls", |s| s.row_calls),
+    ("column_calls", |s| s.column_calls),
+    ("fuses", |s| s.fuses),
+    ("listeners", |s| s.listeners),
+    ("event_slots", |s| s.event_slots),
+    ("busy", |s| s.ledger.busy),
+    ("band_counts", |s| s.ledger.band_counts),
+    ("tile_counts", |s| s.ledger.tile_counts),
+    ("tile_ranks", |s| s.ledger.tile_ranks),
+    ("row_counts", |s| s.ledger.row_counts),
+    ("gaps", |s| s.ledger.gaps),
+];
+
 /// All in words.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sizes {
@@ -93,7 +140,7 @@ pub struct Sizes {
     pub extras: Extras,
     materials: u32,
     /// In all the textures.
-    pub texels: u32,
+    texels: u32,
     /// The words in a grid with a bit for each tile, and for each chunk.
     pub tile_words: u32,
     pub chunk_words: u32,
@@ -112,6 +159,9 @@ pub struct Sizes {
     pub lost: u32,
     /// For each lake, the serial of the last tick in which it had an awake tile, plus one.
     pub called: u32,
+    /// The same for each tile: it was awake while pools levelled; it was hot.
+    woken: u32,
+    heated: u32,
     /// Two words for each row, and for each column.
     pub row_calls: u32,
     pub column_calls: u32,
@@ -125,8 +175,7 @@ pub struct Sizes {
 
 impl Sizes {
     pub fn of(bitmap: &Bitmap, events: bool) -> Self {
-        let (colors, open_edges) = (bitmap.planes.is_colored(), bitmap.open_edges() != Edges::NONE);
-        Self::new(bitmap.grid(), bitmap.materials(), Extras { colors, events, open_edges })
+        Self::new(bitmap.grid(), bitmap.materials(), Extras::of(bitmap, events))
     }
 
     pub fn new(grid: Grid, materials: &Materials, extras: Extras) -> Self {
@@ -154,6 +203,8 @@ impl Sizes {
             visual: take(chunk_words),
             lost: take(4 * count as u32 * u32::from(extras.open_edges)),
             called: take(layout.tiles()),
+            woken: take(layout.tiles()),
+            heated: take(layout.tiles()),
             row_calls: take(2 * layout.height),
             column_calls: take(2 * layout.width),
             fuses: take(2 * layout.tiles() * u32::from(explosives != MaterialSet::NONE)),
@@ -177,6 +228,7 @@ impl Sizes {
         let words = |bytes: usize| bytes as u32 / 4;
         let list = |items: u32| 2 * HEADER_WORDS + items;
         [
+            (Buffer::Sizes, true, UNIFORM.len() as u32),
             // What passes look up about each material, and about each pair of them.
             (Buffer::Entries, true, 256 * words(size_of::<Entry>())),
             (Buffer::Outcomes, true, self.materials.pow(2) * words(size_of::<Outcome>())),
@@ -192,9 +244,10 @@ impl Sizes {
                 layout.rows() * (layout.tiles_across + 1),
             ),
             (Buffer::Flags, true, self.end),
-            // The awake tiles; the rows with news of a drop to carry; the tiles of lakes that have an
-            // awake one; and those of them that hold a pool's surface.
+            // The awake tiles; those in which something may react, burn or age; the rows with news of a drop to
+            // carry; the tiles of lakes that have an awake one; and those of them that hold a pool's surface.
             (Buffer::Awake, true, list(tiles)),
+            (Buffer::Hot, true, list(tiles)),
             (Buffer::Shelves, true, list(layout.height)),
             (Buffer::Lakes, true, list(tiles)),
             (Buffer::Surfaces, true, list(tiles)),

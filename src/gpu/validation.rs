@@ -3,12 +3,12 @@
 use super::packet::Request;
 use super::pipelines::{bindings, kernels, source};
 use super::sizes::{NODE_WORDS, POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS};
-use super::{Extras, Sizes, generated};
+use super::{Extras, Tuning, generated};
 use crate::bitmap::flyers::Flyer;
 use crate::passes::Kernel;
 use crate::rules::bodies::Placed;
 use crate::rules::{Entry, Needs, Outcome, Params, Rules};
-use crate::{Edges, Explosion, Grid, Kind, Material, Materials};
+use crate::{Edges, Explosion, Kind, Material, Materials};
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::{Capabilities, GlobalUse, ModuleInfo, ValidationFlags, Validator};
 use std::collections::BTreeMap;
@@ -37,10 +37,8 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
     let all = *materials != Materials::default();
     let (extras, rules) =
         (Extras { colors: all, events: all, open_edges: all }, Rules::new(materials));
-    let sizes = Sizes::new(Grid::new(300, 200).unwrap(), materials, extras);
-    let generated = generated::all(&sizes, &rules);
-    let compile = |pass| {
-        let source = source(pass, &generated);
+    let compile = |(pass, tuning)| {
+        let source = source(pass, &generated::all(&rules, extras, tuning), tuning);
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
@@ -49,13 +47,14 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
     let mut needs = Needs::most(&rules);
     (needs.bodies, needs.open) = (all, if all { Edges::ALL } else { Edges::NONE });
     let all: BTreeMap<_, _> = kernels(needs).map(|kernel| (kernel.name, kernel)).collect();
-    all.into_values().map(compile).collect()
+    let tunings = |kernel| [Tuning::Hardware, Tuning::Software].map(|tuning| (kernel, tuning));
+    all.into_values().flat_map(tunings).map(compile).collect()
 }
 
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [13, 60]);
+    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 63]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };

@@ -1,57 +1,41 @@
 //! Runs a tick's passes on the CPU, and gives each thread its share of the blocks.
 //!
 //! A pass over blocks is written once, against [`Word`]. With `u32` on one thread it is the plain twin;
-//! the fast path runs the same lines on eight blocks at a time, and rows of blocks on several threads.
+//! the fast path runs the same lines on 8 or 16 blocks at a time, and rows of blocks on several threads.
 
 use super::flight::Air;
 use super::flight::explode::Fuses;
 use super::pass::Twin;
 use super::pools::Pools;
 use super::relay::Calls;
-use super::{Buffer, Pass};
+use super::vectors::{vector, wide_vector};
+use super::{Buffer, Pass, Scope};
 use crate::Bitmap;
 use crate::bitmap::planes::Index;
 use crate::bitmap::throw::Struck;
 use crate::bitmap::{BitGrid, Flags};
-use crate::layout::{Color, MARGIN, Sidecar, TILE, ones};
-use crate::rules::{Needs, Params, Rules, Word};
-use fearless_simd::{Level, SimdFrom, u32x8};
+use crate::layout::{Color, MARGIN, STRIP, Sidecar, TILE, bits_below};
+use crate::rules::{NARROW_LANES, Needs, Params, Rules, Word};
 
 /// With fewer awake tiles, waking other threads costs more than it saves.
 #[cfg(feature = "threads")]
 const TILES_WORTH_THREADS: u32 = 96;
 
-// The vector instructions that are worth a copy of every pass, and whether this CPU has them.
-cfg_select! {
-    any(target_arch = "x86", target_arch = "x86_64") => {
-        pub type Simd = fearless_simd::x86::Avx2;
-        pub const DETECT: fn(Level) -> Option<Simd> = Level::as_avx2;
-    }
-    target_arch = "aarch64" => {
-        pub type Simd = fearless_simd::aarch64::Neon;
-        pub const DETECT: fn(Level) -> Option<Simd> = Level::as_neon;
-    }
-    all(target_arch = "wasm32", target_feature = "simd128") => {
-        pub type Simd = fearless_simd::wasm32::WasmSimd128;
-        pub const DETECT: fn(Level) -> Option<Simd> = Level::as_wasm_simd128;
-    }
-    _ => {
-        pub type Simd = fearless_simd::Fallback;
-        pub const DETECT: fn(Level) -> Option<Simd> = |_| None;
-    }
-}
-
-pub type Vector = u32x8<Simd>;
-
 /// A pass on the block whose top left cell is given, and on as many to its right as `W` has lanes.
 pub type OnBlock<W> = fn(W, &mut Band, i32, i32);
+
+/// A pass on the block at `x` and on some to its right, given how many in a row it would take to reach the
+/// last of the next 16 that is wanted. Returns how many it took.
+type OnBlocks<'a> = dyn Fn(&mut Band, i32, u32) -> u32 + Sync + 'a;
 
 /// What the CPU's ticks need beside the bitmap.
 pub struct Cpu {
     /// One thread, and one block at a time.
     plain: bool,
     pub(super) awake: BitGrid,
+    pub(super) hot: BitGrid,
     handovers: Vec<u32>,
+    insides: Vec<u32>,
     pub(super) calls: Calls,
     pub(super) pools: Pools,
     pub(super) air: Air,
@@ -73,8 +57,11 @@ pub struct Band<'a> {
     pub lookouts: &'a mut [u32],
     /// A word for each block row, which one pass hands over to the next.
     pub handovers: &'a mut [u32],
+    /// Which cells of each block row are between the side walls, laid out like a row of lookouts.
+    pub insides: &'a [u32],
     pub rules: &'a Rules,
     pub flags: &'a Flags,
+    pub hot: &'a BitGrid,
     pub calls: &'a Calls,
     pub fuses: &'a Fuses,
     pub params: Params,
@@ -97,9 +84,16 @@ impl Band<'_> {
 impl Cpu {
     pub fn new(bitmap: &Bitmap, plain: bool) -> Self {
         let (awake, handovers) = (BitGrid::new(0, 0), vec![0; bitmap.planes.lookouts.len()]);
+        let index = bitmap.planes.index;
+        let mut insides = vec![0; index.pitch];
+        for x in (-(MARGIN as i32)..index.layout.width as i32).step_by(STRIP as usize) {
+            insides[index.lookout(x, index.top)] = index.layout.inside(x, 0);
+        }
         Self {
             plain,
+            insides,
             awake,
+            hot: BitGrid::new(bitmap.layout().tiles_across, bitmap.layout().tiles_down),
             handovers,
             calls: Calls::default(),
             pools: Pools::new(bitmap.layout()),
@@ -122,30 +116,31 @@ impl Cpu {
         mut done: impl FnMut(&'static str),
     ) {
         bitmap.flags.events.tick = tick.number;
-        let simd = if self.plain { None } else { DETECT(Level::new()) };
+        let (vector, wide) = if self.plain { (None, None) } else { (vector(), wide_vector()) };
         for (pass, params) in super::of_tick(needs, tick) {
-            match (pass.twin, simd) {
-                (Twin::Whole(twin), _) => twin(self, bitmap, params),
-                (Twin::Blocks(twin, _), None) => self.each_block(0, twin, bitmap, pass, params),
-                (Twin::Blocks(_, twin), Some(simd)) => {
-                    self.each_block(Vector::simd_from(simd, 0), twin, bitmap, pass, params);
+            match pass.twin {
+                Twin::Whole(twin) => twin(self, bitmap, params),
+                Twin::Blocks(on_one, on_vector, on_wide) => {
+                    self.each_band(bitmap, pass, params, &|band, x, wanted| {
+                        let top = band.index.top;
+                        match (vector, wide.filter(|_| wanted > NARROW_LANES as u32)) {
+                            (None, _) => run(0, on_one, band, x, top),
+                            (Some(w), None) => run(w, on_vector, band, x, top),
+                            (_, Some(w)) => run(w, on_wide, band, x, top),
+                        }
+                    });
                 }
             }
             done(pass.kernel.name);
         }
     }
 
-    /// Runs a pass on the block of each awake tile.
-    fn each_block<W: Word + Sync>(
-        &mut self,
-        w: W,
-        twin: OnBlock<W>,
-        bitmap: &mut Bitmap,
-        pass: &Pass,
-        params: Params,
-    ) {
+    /// Runs a pass on the block of each listed tile.
+    fn each_band(&mut self, bitmap: &mut Bitmap, pass: &Pass, params: Params, twin: &OnBlocks) {
         let Bitmap { planes, rules, flags, .. } = bitmap;
-        let (index, calls, awake) = (planes.index, &self.calls, &self.awake);
+        let is_hot = matches!(pass.kernel.scope, Scope::List(Buffer::Hot));
+        let (index, calls, listed) =
+            (planes.index, &self.calls, if is_hot { &self.hot } else { &self.awake });
         let (all_strips, owned): (&[u16], &mut [u16]) =
             match pass.kernel.reads.contains(&Buffer::Strips) {
                 true => (&planes.strips, &mut []),
@@ -159,11 +154,12 @@ impl Cpu {
             .zip(bands_of(&mut planes.lookouts, index.pitch, skipped))
             .zip(bands_of(&mut self.handovers, index.pitch, skipped));
         let mut bands = Vec::new();
-        for (row, ((sidecars, lookouts), handovers)) in (0..awake.down).zip(rest) {
+        for (row, ((sidecars, lookouts), handovers)) in (0..listed.down).zip(rest) {
             let strips = strips.next().unwrap_or_default();
             let colors = colors.next().unwrap_or_default();
-            if awake.row(row).any(|word| word != 0) {
-                let index = Index { top: (row * TILE) as i32 - params.shift_y as i32, ..index };
+            let top = (row * TILE) as i32 - params.shift_y as i32;
+            if top < index.layout.height as i32 && listed.row(row).any(|word| word != 0) {
+                let index = Index { top, ..index };
                 let band = Band {
                     index,
                     strips,
@@ -172,8 +168,10 @@ impl Cpu {
                     colors,
                     lookouts,
                     handovers,
+                    insides: &self.insides,
                     rules,
                     flags,
+                    hot: &self.hot,
                     calls,
                     fuses: &self.fuses,
                     params,
@@ -182,9 +180,12 @@ impl Cpu {
             }
         }
 
-        let run = |(row, mut band): (u32, Band)| run_band(w, twin, &mut band, awake.row(row));
+        let run = |(row, mut band): (u32, Band)| run_band(twin, &mut band, listed, row);
         #[cfg(feature = "threads")]
-        if !self.plain && awake.words().map(u32::count_ones).sum::<u32>() >= TILES_WORTH_THREADS {
+        if !self.plain
+            && listed.words().map(u32::count_ones).sum::<u32>() >= TILES_WORTH_THREADS
+            && rayon::current_num_threads() > 1
+        {
             use rayon::prelude::*;
             return bands.into_par_iter().for_each(run);
         }
@@ -200,15 +201,21 @@ fn bands_of<T>(
     items.get_mut(skipped_rows * per_row..).unwrap_or_default().chunks_mut(per_row * TILE as usize)
 }
 
-/// Spare lanes run sleeping tiles, which by definition changes nothing.
-fn run_band<W: Word>(w: W, twin: OnBlock<W>, band: &mut Band, awake: impl Iterator<Item = u32>) {
-    let mut done = 0;
-    for (first, word) in (0..).step_by(32).zip(awake) {
-        for tile in ones(word).map(|bit| first + bit) {
-            if tile >= done {
-                done = tile + W::LANES as u32;
-                twin(w, band, (tile * TILE) as i32 - band.params.shift_x as i32, band.index.top);
-            }
-        }
+fn run<W: Word>(w: W, twin: OnBlock<W>, band: &mut Band, x: i32, top: i32) -> u32 {
+    twin(w, band, x, top);
+    W::LANES as u32
+}
+
+/// Spare lanes run tiles that are not listed, which by definition changes nothing.
+fn run_band(twin: &OnBlocks, band: &mut Band, listed: &BitGrid, row: u32) {
+    let shift = band.params.shift_x;
+    // The last tile's block may lie wholly outside the world.
+    let (mut tile, end) = (0, (band.index.layout.width + shift).div_ceil(TILE));
+    while tile < end {
+        let next = listed.window(tile, row) & bits_below((end - tile) as i32);
+        tile += match next.trailing_zeros() {
+            0 => twin(band, (tile * TILE) as i32 - shift as i32, (next & 0xffff).ilog2() + 1),
+            unlisted => unlisted,
+        };
     }
 }

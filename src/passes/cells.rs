@@ -66,11 +66,10 @@ impl Band<'_> {
 
     #[inline(always)]
     pub fn inside<W: Word>(&self, w: W, x: i32, y: i32) -> W {
-        let layout = self.index.layout;
-        if x >= 0 && x as usize + 32 * W::LANES <= layout.width as usize {
-            return w.splat(if (y as u32) < layout.height { u32::MAX } else { 0 });
+        if y as u32 >= self.index.layout.height {
+            return w.none();
         }
-        w.by_lane(|lane| layout.inside(lane_x(x, lane), y))
+        w.load(&self.insides[self.index.lookout(x, self.index.top)..][..W::LANES])
     }
 
     #[inline(always)]

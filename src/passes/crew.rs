@@ -1,6 +1,6 @@
 //! Shares the CPU's work on flight and bodies among threads, and compiles it for the vector instructions at hand.
 
-use crate::passes::blocks::{DETECT, Simd};
+use crate::passes::vectors::{DETECT, Simd};
 use fearless_simd::Level;
 
 /// With fewer flyers, waking other threads costs more than it saves.

@@ -21,6 +21,7 @@ fn sweep<W: Word>(w: W, band: &mut Band, x: i32, top: i32, rising: bool) -> bool
         #[inline(always)]
         || {
             let (first, back) = if rising { (top, 1) } else { (top + TILE as i32 - 1, -1) };
+            let movers = if rising { &band.rules.is.climbs } else { &band.rules.is.falls };
             let mut ahead = band.load(w, x, first);
             let [mut ahead_is, mut here_is] = [&mut Traits::none(w), &mut Traits::none(w)];
             let (mut ahead_decoded, mut ahead_changed) = (false, false);
@@ -32,30 +33,34 @@ fn sweep<W: Word>(w: W, band: &mut Band, x: i32, top: i32, rising: bool) -> bool
                     risers || (band.params.rise != 0 && band.rules.is.rises.of(&here.ids).any());
 
                 // Anything but air moves once a tick.
-                let free = !empty(&here.ids) & !here.acted & (empty(&ahead.ids) | !ahead.acted);
+                let (idle, air) = (!empty(&here.ids) & !here.acted, empty(&ahead.ids));
+                let mut swap = idle & air;
+                if swap.any() {
+                    swap = swap & movers.of(&here.ids) & band.inside(w, x, ahead_y);
+                }
                 // Two materials trade places only once the sweep has seen that they are not a falling run.
-                let certain = if step >= TILE as i32 / 2 { !w.none() } else { empty(&ahead.ids) };
-                let mut swap = free & certain & !alike(&here.ids, &ahead.ids);
-                let decoded = swap.any();
+                let contested = idle & !air & !ahead.acted & !alike(&here.ids, &ahead.ids);
+                let (decoded, mut against) = (step >= TILE as i32 / 2 && contested.any(), w.none());
                 if decoded {
+                    // What the last step has changed since it was decoded has acted, or is air.
                     if !ahead_decoded {
                         decode(band, &ahead, x, ahead_y, ahead_is);
                     }
                     decode(band, &here, x, y, here_is);
                     let (upper, lower) =
                         if rising { (&*ahead_is, &*here_is) } else { (&*here_is, &*ahead_is) };
-                    let climbs = upper.air | upper.rises;
-                    swap = swap
-                        & band.rules.unstable(upper, lower)
-                        & if rising { climbs } else { !climbs };
+                    let this_way = if rising { upper.rises } else { !upper.rises };
+                    let trades = contested & band.rules.unstable(upper, lower) & this_way;
+                    against = trades
+                        & ahead_is.mobile
+                        & if rising { ahead_is.rises } else { !ahead_is.rises };
+                    swap = swap | trades;
                 }
 
                 let changed = swap.any();
                 if changed {
                     band.exchange([&mut here, &mut ahead], x, [y, ahead_y], swap);
-                    let against = if rising { ahead_is.rises } else { !ahead_is.rises };
-                    here.mark_displaced(swap & ahead_is.mobile & against);
-                    here_is.take(swap, ahead_is, band.rules.rank_bits.len());
+                    here.mark_displaced(against);
                 }
                 if changed || ahead_changed {
                     band.store(x, ahead_y, &ahead);

@@ -4,10 +4,10 @@
 //! This file finds the cells that may move, 32 at a time, and `slide` moves each.
 
 use super::blocks::Band;
-use super::cells::{Cells, busy_lanes, decode, lane_x};
+use super::cells::{Cells, busy_lanes, decode};
 use super::slide::slide_row;
 use crate::bitmap::lookouts::{LEFT_BITS, View};
-use crate::layout::{ACTED, FROM_LEFT, FROM_RIGHT, STRIP, TILE};
+use crate::layout::{STRIP, TILE};
 use crate::rules::{Rules, Traits, Word, alike, empty};
 
 /// A block row, and what its cells are.
@@ -17,78 +17,106 @@ struct Row<W> {
     is: Traits<W>,
 }
 
+impl<W: Word> Row<W> {
+    /// Not yet decoded.
+    #[inline(always)]
+    fn load(w: W, band: &Band, x: i32, y: i32) -> Self {
+        Self { cells: band.load(w, x, y), is: Traits::none(w) }
+    }
+}
+
 pub fn flow<W: Word>(w: W, band: &mut Band, x: i32, tile_top: i32) {
     w.vectorized(
         #[inline(always)]
         || {
-            let mut rows = [Row { cells: band.load(w, x, tile_top), is: Traits::none(w) }; 4];
+            // Where lookouts have changed: in the tile above, and in this one.
+            let mut news = [w.none(); 2];
+            let own_top = tile_top + band.params.shift_y as i32;
             for top in (tile_top..tile_top + TILE as i32).step_by(4) {
-                // How many of the rows are loaded and up to date.
-                let mut known = 0;
-                for middle in [1, 2] {
-                    let y = top + middle as i32;
-                    if y as u32 >= band.index.layout.height {
-                        continue;
-                    }
-                    if is_calm(w, band, x, y) {
-                        for (y, row) in (y - 1..).zip(&mut rows[middle - 1..=middle + 1]) {
-                            let ids = band.index.ids(w, band.strips, band.index.strip(x, y));
-                            row.is.air = empty(&ids) & band.inside(w, x, y);
-                        }
-                        keep_lookout(
-                            band,
-                            x,
-                            y,
-                            &rows[middle - 1].is,
-                            &rows[middle].is,
-                            &rows[middle + 1].is,
-                        );
-                        continue;
-                    }
-                    for (i, row) in
-                        rows.iter_mut().enumerate().take(middle + 2).skip(known.max(middle - 1))
-                    {
-                        row.cells = band.load(w, x, top + i as i32);
-                        decode(band, &row.cells, x, top + i as i32, &mut row.is);
-                    }
-                    let changed =
-                        flow_row(band, x, y, &rows[middle - 1], &rows[middle], &rows[middle + 1]);
-                    known = if changed { 0 } else { middle + 2 };
+                let [first, second] = match calm_views(w, band, x, top) {
+                    Some([first, second]) => [
+                        keep_lookout(band, x, top + 1, first),
+                        keep_lookout(band, x, top + 2, second),
+                    ],
+                    None => flow_block(w, band, x, top),
+                };
+                for (y, changed) in [(top + 1, first), (top + 2, second)] {
+                    news[usize::from(y >= own_top)] = news[usize::from(y >= own_top)] | changed;
+                }
+            }
+            for (y, news) in [(own_top - 1, news[0]), (own_top, news[1])] {
+                for (x, _) in busy_lanes(news, x) {
+                    band.flags.stir(x + STRIP as i32, y);
                 }
             }
         },
     );
 }
 
-/// Whether nothing in a row has yet to move, and its lookouts depend only on where the air is.
+/// The views of a block's middle rows, if it is plain without decoding them that no cell has anywhere to
+/// go, and if the lookouts depend only on where the air is.
 #[inline(always)]
-fn is_calm<W: Word>(w: W, band: &Band, x: i32, y: i32) -> bool {
-    let at = band.index.strip(x, y);
-    let ids = band.index.ids(w, band.strips, at);
-    let displaced = band.index.read(w, band.strips, at, FROM_LEFT)
-        & band.index.read(w, band.strips, at, FROM_RIGHT);
-    let idle = (!empty(&ids) & !band.index.read(w, band.strips, at, ACTED)) | displaced;
-    band.rules.channels.len() == 2 && !(idle.any() && (idle & band.rules.is.mobile.of(&ids)).any())
+fn calm_views<W: Word>(w: W, band: &Band, x: i32, top: i32) -> Option<[View<W>; 2]> {
+    let is = &band.rules.is;
+    if band.rules.channels.len() != 2 {
+        return None;
+    }
+    let (up, first) = (band.load(w, x, top), band.load(w, x, top + 1));
+    let (second, down) = (band.load(w, x, top + 2), band.load(w, x, top + 3));
+    let air = [
+        empty(&up.ids) & band.inside(w, x, top),
+        empty(&first.ids) & band.inside(w, x, top + 1),
+        empty(&second.ids) & band.inside(w, x, top + 2),
+        empty(&down.ids) & band.inside(w, x, top + 3),
+    ];
+    for (cells, air, room) in [
+        (&first, air[1], up.carries | second.carries),
+        (&second, air[2], first.carries | down.carries),
+    ] {
+        let idle = (!empty(&cells.ids) & !cells.acted) | cells.displaced();
+        if idle.any() {
+            let ways = air | cells.acted;
+            let ways =
+                beside(ways, true) | beside(ways, false) | room | is.displaces.of(&cells.ids);
+            if (idle & ways & is.mobile.of(&cells.ids)).any() {
+                return None;
+            }
+        }
+    }
+    Some([View::of_air(air[0], air[1], air[2]), View::of_air(air[1], air[2], air[3])])
 }
 
-/// Returns whether any cell changed.
-#[inline(always)]
-fn flow_row<W: Word>(
-    band: &mut Band,
-    x: i32,
-    y: i32,
-    up: &Row<W>,
-    here: &Row<W>,
-    down: &Row<W>,
-) -> bool {
-    keep_lookout(band, x, y, &up.is, &here.is, &down.is);
-    let (resting, restless) = survey(band.rules, up, here, down);
-    let mut changed = false;
-    for (block_x, restless) in busy_lanes(restless, x) {
-        let resting = resting.lane((block_x - x) as usize / TILE as usize);
-        changed |= slide_row(band, block_x, y, resting, restless);
-    }
-    changed
+/// Returns what has changed in the lookouts of its two middle rows.
+#[inline(never)]
+fn flow_block<W: Word>(w: W, band: &mut Band, x: i32, top: i32) -> [W; 2] {
+    w.vectorized(
+        #[inline(always)]
+        || {
+            let [mut up, mut here, mut down] = [
+                &mut Row::load(w, band, x, top),
+                &mut Row::load(w, band, x, top + 1),
+                &mut Row::load(w, band, x, top + 2),
+            ];
+            let (mut news, mut known) = ([w.none(); 2], 0);
+            for (y, news) in (top + 1..).zip(&mut news) {
+                for (y, row) in (y - 1..).zip([&mut *up, &mut *here, &mut *down]).skip(known) {
+                    row.cells = band.load(w, x, y);
+                    decode(band, &row.cells, x, y, &mut row.is);
+                }
+                *news = keep_lookout(band, x, y, View::of(band.rules, &up.is, &here.is, &down.is));
+                let (resting, restless) = survey(band.rules, up, here, down);
+                known = 2;
+                for (block_x, restless) in busy_lanes(restless, x) {
+                    let resting = resting.lane((block_x - x) as usize / TILE as usize);
+                    if slide_row(band, block_x, y, resting, restless) {
+                        known = 0;
+                    }
+                }
+                (up, here, down) = (here, down, up);
+            }
+            news
+        },
+    )
 }
 
 /// The cells that lie on something, and those of them that may have somewhere to go.
@@ -148,33 +176,24 @@ fn shifted<W: Word>(plane: W, left: bool, cells: u32) -> W {
 }
 
 /// Updates the lookout in the middle of the block from its cells and the lookouts at its ends,
-/// which no block writes in this tick.
+/// which no block writes in this tick. Returns the bits that have changed, for the caller to stir.
 #[inline(always)]
-fn keep_lookout<W: Word>(
-    band: &mut Band,
-    x: i32,
-    y: i32,
-    up: &Traits<W>,
-    here: &Traits<W>,
-    down: &Traits<W>,
-) {
-    let [left, middle, right] =
-        [0, STRIP, TILE].map(|offset| band.index.lookout(x + offset as i32, y));
-    let w = here.air;
+fn keep_lookout<W: Word>(band: &mut Band, x: i32, y: i32, view: View<W>) -> W {
+    let (w, index) = (view.drops, band.index);
+    let (left, middle) = (index.lookout(x, y), index.lookout(x + STRIP as i32, y));
     let beyond_left = w.load(&band.lookouts[left..][..W::LANES]);
-    let beyond_right = w.load(&band.lookouts[right..][..W::LANES]);
-    let old = w.load(&band.lookouts[middle..][..W::LANES]);
-    let view = View::of(band.rules, up, here, down);
+    let beyond_right = w.load(&band.lookouts[left + 1..][..W::LANES]);
     let new = view.drops | (view.clear & w.splat(LEFT_BITS).pick(beyond_left, beyond_right));
-    if (new ^ old).any() {
-        for lane in (0..W::LANES).filter(|&lane| new.lane(lane) != old.lane(lane)) {
-            let (x, clear) = (lane_x(x, lane) + STRIP as i32, view.clear.lane(lane));
-            band.lookouts[middle + lane] = new.lane(lane);
-            band.flags.stir(x, y);
-            // What is seen on one side is news to the other.
-            if (new ^ old).lane(lane) & LEFT_BITS.pick(clear >> 1, clear << 1) != 0 {
-                band.calls.call(x, y);
-            }
+    let lookouts = &mut band.lookouts[middle..][..W::LANES];
+    let news = new ^ w.load(lookouts);
+    if news.any() {
+        new.store(lookouts);
+        // What is seen on one side is news to the other.
+        for (x, _) in
+            busy_lanes(news & w.splat(LEFT_BITS).pick(view.clear >> 1, view.clear << 1), x)
+        {
+            band.calls.call(x + STRIP as i32, y);
         }
     }
+    news
 }

@@ -6,6 +6,7 @@ use crate::{Bitmap, Rect};
 
 pub fn mark(cpu: &mut Cpu, bitmap: &mut Bitmap, params: Params) {
     cpu.awake = bitmap.flags.awake(params.reach);
+    cpu.hot.clear();
     if params.sleepless != 0 {
         cpu.awake.set_rect(Rect::new(0, 0, cpu.awake.across, cpu.awake.down));
     }

@@ -13,6 +13,7 @@ mod flight;
 mod flow;
 mod harvest;
 mod ignite;
+mod kindle;
 mod mark;
 mod moves;
 mod pass;
@@ -21,67 +22,77 @@ mod react;
 mod relay;
 mod slide;
 mod transform;
+mod vectors;
 
 pub use blocks::Cpu;
 pub use crew::Crew;
 pub use flight::table::THROW;
 pub(crate) use pass::kernel;
-pub use pass::{Buffer, Kernel, Pass, Scope};
+pub use pass::{Buffer, Kernel, Pass, Scope, THREADS_PER_WORD};
 
 use crate::Edges;
 use crate::layout::{Layout, STRIP};
 use crate::rules::{self, Needs};
+use crate::shader::wgsl;
 use Buffer::*;
 use Scope::{List, Threads};
 use flight::table::{FLY, LAND, UNPLUG};
-use pass::Twin::{Blocks, Whole};
+use pass::Twin::Whole;
+use pass::{TILE_WORDS, on_blocks};
 
 /// In the order that they run.
 static PASSES: &[&[Pass]] = &[START, FLY, MOVE, UNPLUG, FINISH, LAND, BLASTED];
 
 const START: &[Pass] = &[
-    kernel!("mark" in "passes/mark", Threads(Layout::tile_words))
+    kernel!("mark" in "passes/mark", TILE_WORDS)
         .reads(&[Parents])
-        .writes(&[Flags, Shelves, Lakes, Surfaces])
+        .writes(&[Flags, Hot, Shelves, Lakes, Surfaces])
         .fills(Awake)
         .twin(Whole(mark::mark)),
+    kernel!("kindle" in "passes/kindle", List(Awake))
+        .reads(&[Strips])
+        .writes(&[Flags])
+        .fills(Hot)
+        .twin(on_blocks!(kindle::kindle))
+        .when(|needs, _| needs.react || needs.burn),
     // Reactions and fire reach 4 cells, but that is into the next tile's blocks.
-    kernel!("react" in "passes/react", List(Awake))
+    kernel!("react" in "passes/react", List(Hot))
         .reads(&[Outcomes])
         .writes(&[Strips, Sidecars, Colors, Handover, Flags])
-        .twin(Blocks(react::react, react::react))
+        .twin(on_blocks!(react::react))
         // Any partition may go first, or a cell would favour one side by its position.
         .twice(|p| [STRIP * ((p.phase ^ p.key) & 1), (p.phase ^ p.key >> 1) & 1])
         .reach(2)
         .when(|needs, _| needs.react),
-    kernel!("ignite" in "passes/ignite", List(Awake))
+    kernel!("ignite" in "passes/ignite", List(Hot))
         .reads(&[Strips])
         .writes(&[Sidecars, Handover])
-        .twin(Blocks(ignite::ignite, ignite::ignite))
+        .twin(on_blocks!(ignite::ignite))
         .reach(2)
         .when(|needs, _| needs.ignite),
-    kernel!("burn" in "passes/burn", List(Awake))
+    kernel!("burn" in "passes/burn", List(Hot))
         .reads(&[Handover])
         .writes(&[Strips, Sidecars, Colors, Flags])
-        .twin(Blocks(burn::burn, burn::burn))
+        .twin(on_blocks!(burn::burn))
         .when(|needs, _| needs.burn),
 ];
 
 const DRAIN: Pass = kernel!("drain" in "passes/drain", List(Awake))
     .writes(&[Strips, Sidecars, Colors, Flags])
-    .twin(Blocks(drain::drain, drain::drain));
+    .twin(on_blocks!(drain::drain));
 
 const MOVE: &[Pass] = &[
     DRAIN.when(|needs, _| needs.open.includes(Edges::TOP | Edges::BOTTOM)),
     // The second fall reaches 16 rows beyond a tile, and the flows 6 more and 16 cells sideways.
-    kernel!("fall" in "passes/fall", List(Awake))
+    kernel!("fall" in "gpu/fall_by_blocks", List(Awake))
+        .on_hardware(wgsl!("gpu/fall_by_rows"))
         .writes(&[Strips, Sidecars, Colors])
-        .twin(Blocks(fall::fall, fall::fall))
+        .twin(on_blocks!(fall::fall))
         .twice(|p| [0, STRIP * p.phase]),
     kernel!("flow" in "passes/flow", List(Awake))
         .writes(&[Strips, Sidecars, Colors, Lookouts, Flags])
         .fills(Shelves)
-        .twin(Blocks(flow::flow, flow::flow))
+        .twin(on_blocks!(flow::flow))
         // Each row moves once a tick; which rows go first rotates, so that none is favoured.
         .twice(|p| [STRIP * p.partition(), ((p.number >> 1) + 2 * p.phase) & 3]),
     kernel!("relay" in "passes/relay", List(Shelves))
@@ -89,8 +100,8 @@ const MOVE: &[Pass] = &[
         .writes(&[Lookouts, Flags])
         .twin(Whole(relay::relay)),
     kernel!("pool_list" in "passes/pools/list", Threads(Layout::tiles))
-        .reads(&[Parents, Flags])
-        .writes(&[PoolRecords])
+        .reads(&[Flags])
+        .writes(&[Parents, PoolRecords])
         .fills(Lakes)
         .twin(Whole(|cpu, _, params| cpu.pools.list(&cpu.awake, params)))
         .when(Needs::pools_in),
@@ -103,6 +114,16 @@ const MOVE: &[Pass] = &[
         .reads(&[Strips])
         .writes(&[Parents, PoolRows, PoolRecords])
         .twin(Whole(|cpu, bitmap, _| cpu.pools.join(bitmap)))
+        .when(Needs::pools_in),
+    kernel!("pool_join_deep" in "passes/pools/join_deep", Threads(Layout::tiles))
+        .reads(&[PoolRows, PoolRecords])
+        .writes(&[Parents])
+        .twin(Whole(|cpu, _, _| cpu.pools.join_deep()))
+        .when(Needs::pools_in),
+    kernel!("pool_file_deep" in "passes/pools/file_deep", Threads(Layout::tiles))
+        .reads(&[PoolRecords])
+        .writes(&[Parents])
+        .twin(Whole(|cpu, _, _| cpu.pools.file_deep()))
         .when(Needs::pools_in),
     kernel!("pool_find_floods" in "passes/pools/find_floods", List(Lakes))
         .reads(&[PoolRows])
@@ -156,7 +177,7 @@ const FINISH: &[Pass] = &[
     HARVEST.when(|needs, _| needs.bodies && (needs.react || needs.burn)),
     kernel!("finish" in "passes/finish", List(Awake))
         .writes(&[Strips, Sidecars, Colors, Flags])
-        .twin(Blocks(finish::finish, finish::finish)),
+        .twin(on_blocks!(finish::finish)),
 ];
 
 const BLASTED: &[Pass] = &[HARVEST.when(|needs, _| needs.bodies && needs.explosions)];

@@ -1,6 +1,7 @@
 //! What a row of the table of passes holds.
 
-use super::blocks::{Cpu, OnBlock, Vector};
+use super::blocks::{Cpu, OnBlock};
+use super::vectors::{Vector, WideVector};
 use crate::Bitmap;
 use crate::bitmap::throw::Cause;
 use crate::layout::Layout;
@@ -12,6 +13,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Buffer {
     Params,
+    Sizes,
     Entries,
     Outcomes,
     Strips,
@@ -21,6 +23,7 @@ pub enum Buffer {
     Handover,
     Flags,
     Awake,
+    Hot,
     Shelves,
     Lakes,
     Surfaces,
@@ -48,6 +51,11 @@ pub enum Buffer {
     Heard,
 }
 
+/// Threads for each word of a grid of tiles, in the passes that make a list of one.
+pub const THREADS_PER_WORD: u32 = 8;
+/// The scope of those passes.
+pub const TILE_WORDS: Scope = Scope::Threads(|layout| THREADS_PER_WORD * layout.tile_words());
+
 /// What a shader runs over.
 #[derive(Clone, Copy)]
 pub enum Scope {
@@ -59,12 +67,14 @@ pub enum Scope {
     Step,
 }
 
-/// A compute shader, and the buffers that it binds beside `params` and `entries`.
+/// A compute shader, and the buffers that it binds beside `params`, `sizes` and `entries`.
 #[derive(Clone, Copy)]
 pub struct Kernel {
     /// Its entry point.
     pub name: &'static str,
     pub wgsl: &'static str,
+    /// What a graphics card runs instead, to the same effect.
+    pub on_hardware: Option<&'static str>,
     pub scope: Scope,
     pub reads: &'static [Buffer],
     pub writes: &'static [Buffer],
@@ -78,6 +88,7 @@ macro_rules! kernel {
         $crate::passes::Kernel {
             name: $name,
             wgsl: $crate::shader::wgsl!($path),
+            on_hardware: None,
             scope: $scope,
             reads: &[],
             writes: &[],
@@ -89,6 +100,10 @@ macro_rules! kernel {
 pub(crate) use kernel;
 
 impl Kernel {
+    pub const fn on_hardware(self, wgsl: &'static str) -> Self {
+        Self { on_hardware: Some(wgsl), ..self }
+    }
+
     pub const fn reads(self, reads: &'static [Buffer]) -> Self {
         Self { reads, ..self }
     }
@@ -118,10 +133,19 @@ impl Kernel {
 /// What the CPU does for a pass.
 #[derive(Clone, Copy)]
 pub enum Twin {
-    /// One generic function, for the block of each awake tile: one at a time, and a vector of them.
-    Blocks(OnBlock<u32>, OnBlock<Vector>),
+    /// One generic function, for the block of each listed tile: one at a time, and vectors of them.
+    Blocks(OnBlock<u32>, OnBlock<Vector>, OnBlock<WideVector>),
     Whole(fn(&mut Cpu, &mut Bitmap, Params)),
 }
+
+/// The [`Twin`] that runs a generic function on blocks.
+macro_rules! blocks {
+    ($twin:path) => {
+        $crate::passes::pass::Twin::Blocks($twin, $twin, $twin)
+    };
+}
+
+pub(super) use blocks as on_blocks;
 
 /// A part of a tick, on both backends.
 #[derive(Clone, Copy)]

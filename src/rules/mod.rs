@@ -14,7 +14,7 @@ pub use needs::Needs;
 pub use params::{Params, REPEAT_EVERY};
 pub use selector::Selector;
 pub use traits::{Traits, alike, empty};
-pub use word::{MAX_LANES, Word};
+pub use word::{NARROW_LANES, Word};
 
 use crate::layout::Color;
 use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
@@ -35,6 +35,8 @@ pub const INERTIA: u32 = 64;
 pub const EXPLODES: u32 = 128;
 /// Fire, and materials with a lifetime.
 pub const AGES: u32 = 256;
+/// From this bit up there is one for each of the [`Selectors`], in order.
+pub const FIRST_SET: u32 = 9;
 
 /// The least mass that a tracked fluid spreads into air.
 pub const FILM: u32 = crate::layout::FULL / 16;
@@ -140,6 +142,9 @@ selectors! {
     mobile,
     /// Those of them that move into air, and so weigh on what they lie against.
     presses,
+    /// Those of these that move down into air, and those that move up.
+    falls,
+    climbs,
     fluid,
     rises,
     displaces,
@@ -150,6 +155,8 @@ selectors! {
     flammable,
     /// Fire, and materials with a lifetime.
     ages,
+    /// Those, and one side of every reaction.
+    kindles,
     settles,
     /// Those named first in a reaction.
     reacts_first,
@@ -264,6 +271,9 @@ impl Rules {
         let flammable = materials.matching(Material::is_fuel);
         let fire = materials.matching(|m| m.kind == Kind::Fire);
         let ages = materials.matching(|m| m.life().is_some());
+        // Any choice gives the same result. A game's own materials come last, and most are scarce.
+        let rarer =
+            |[a, b]: [MaterialId; 2]| std::cmp::max_by_key(a, b, |&id| (ages.contains(id), id));
         let presses = |m: &Material| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank();
         let bears = |pool: &Material, lid: &Material| {
             let (upper, lower) = if pool.rises() { (pool, lid) } else { (lid, pool) };
@@ -277,6 +287,8 @@ impl Rules {
             loose: select(!materials.statics()),
             mobile: those(&|m| m.kind.is_mobile()),
             presses: those(&presses),
+            falls: those(&|m| presses(m) && !m.rises()),
+            climbs: those(&|m| presses(m) && m.rises()),
             fluid: those(&|m| m.kind.is_fluid()),
             rises: those(&Material::rises),
             displaces: those(&|m| m.displaces),
@@ -285,6 +297,7 @@ impl Rules {
             fire: select(fire),
             flammable: select(flammable),
             ages: select(ages),
+            kindles: select(ages | named().map(rarer).collect()),
             flies: those(&|m| m.kind.flies()),
             grains: those(&|m| m.kind == Kind::Sand),
             inertia: those(&|m| m.inertia),
@@ -293,6 +306,11 @@ impl Rules {
             reacts_second: select(named().map(|pair| pair[1]).collect()),
             reacts_alone: select(named().filter(|[a, b]| a == b).map(|pair| pair[0]).collect()),
         };
+        for (bit, (_, selector)) in (FIRST_SET..).zip(is.named()) {
+            for (id, entry) in (0..=u8::MAX).zip(&mut entries[..count]) {
+                entry.flags |= u32::from(selector.contains(id)) << bit;
+            }
+        }
         let bits = ranks.len().next_power_of_two().trailing_zeros();
         let rank_bits: Vec<_> = (0..bits).map(|bit| those(&|m| rank(m) >> bit & 1 != 0)).collect();
         let quads: Vec<_> =

@@ -42,6 +42,14 @@ impl Needs {
         needs
     }
 
+    /// The [most](Self::most) that a world with these needs can come to, unless it is first given
+    /// flight or bodies.
+    pub fn at_most(self, rules: &Rules) -> Self {
+        let mut most = Self { open: self.open, ..Self::most(rules) };
+        most.allow(self.flight, self.bodies);
+        most
+    }
+
     /// Allows for `materials` being in the world.
     pub fn admit(&mut self, rules: &Rules, materials: MaterialSet) {
         let mut possible = self.possible | materials | MaterialId::AIR.into();

@@ -57,9 +57,18 @@ impl Selector {
         found
     }
 
+    pub fn contains(&self, id: u8) -> bool {
+        self.terms.iter().any(|term| term.matches(id))
+    }
+
     /// Whether no material is in the set.
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
+    }
+
+    /// How many operations it takes.
+    pub fn length(&self) -> usize {
+        self.terms.iter().map(|term| term.care.count_ones() as usize).sum()
     }
 
     /// The same formula in WGSL, over a `Cells` named `c`.

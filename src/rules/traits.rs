@@ -125,17 +125,4 @@ impl<W: Word> Traits<W> {
         let none = w.none();
         Self { air: none, loose: none, mobile: none, fluid: none, rises: none, rank: [none; 8] }
     }
-
-    /// Takes the traits of the cells in `mask` from `other`.
-    #[inline(always)]
-    pub fn take(&mut self, mask: W, other: &Self, rank_bits: usize) {
-        for (plane, &other) in self.rank.iter_mut().zip(&other.rank).take(rank_bits) {
-            *plane = mask.pick(other, *plane);
-        }
-        self.air = mask.pick(other.air, self.air);
-        self.loose = mask.pick(other.loose, self.loose);
-        self.mobile = mask.pick(other.mobile, self.mobile);
-        self.fluid = mask.pick(other.fluid, self.fluid);
-        self.rises = mask.pick(other.rises, self.rises);
-    }
 }

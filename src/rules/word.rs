@@ -1,14 +1,15 @@
 //! A bit for each of 32 cells, for one block or for several side by side.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{u16x16, u16x32, u32x8, u32x16};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-/// The most blocks that any [`Word`] holds.
-pub const MAX_LANES: usize = 8;
+/// The blocks in the narrower vector. The wider is used only for more than that, so neither overshoots
+/// the last block by as many.
+pub const NARROW_LANES: usize = 8;
 
 /// One plane of a block row. Rules are written once against this: `u32` is the plain twin of the
-/// shaders, and a vector runs the same lines on eight blocks.
+/// shaders, and a vector runs the same lines on 8 or 16 blocks.
 ///
 /// A vector is proof that the CPU has its instructions, so new words are made from an existing one,
 /// whose value is ignored.
@@ -26,9 +27,9 @@ pub trait Word:
 
     fn splat(self, bits: u32) -> Self;
 
-    fn by_lane(self, lane: impl FnMut(usize) -> u32) -> Self;
-
     fn load(self, words: &[u32]) -> Self;
+
+    fn store(self, words: &mut [u32]);
 
     /// From two strips for each lane.
     fn load_strips(self, strips: &[u16]) -> Self;
@@ -68,13 +69,13 @@ impl Word for u32 {
     }
 
     #[inline(always)]
-    fn by_lane(self, mut lane: impl FnMut(usize) -> u32) -> Self {
-        lane(0)
+    fn load(self, words: &[u32]) -> Self {
+        words[0]
     }
 
     #[inline(always)]
-    fn load(self, words: &[u32]) -> Self {
-        words[0]
+    fn store(self, words: &mut [u32]) {
+        words[0] = self;
     }
 
     #[inline(always)]
@@ -113,56 +114,63 @@ impl Word for u32 {
     }
 }
 
-impl<S: Simd> Word for u32x8<S> {
-    const LANES: usize = MAX_LANES;
+macro_rules! vector {
+    ($words:ident, $strips:ident, $lanes:expr) => {
+        impl<S: Simd> Word for $words<S> {
+            const LANES: usize = $lanes;
 
-    #[inline(always)]
-    fn splat(self, bits: u32) -> Self {
-        SimdBase::splat(self.simd, bits)
-    }
+            #[inline(always)]
+            fn splat(self, bits: u32) -> Self {
+                SimdBase::splat(self.simd, bits)
+            }
 
-    #[inline(always)]
-    fn by_lane(self, lane: impl FnMut(usize) -> u32) -> Self {
-        Self::from_fn(self.simd, lane)
-    }
+            #[inline(always)]
+            fn load(self, words: &[u32]) -> Self {
+                Self::from_slice(self.simd, words)
+            }
 
-    #[inline(always)]
-    fn load(self, words: &[u32]) -> Self {
-        Self::from_slice(self.simd, words)
-    }
+            #[inline(always)]
+            fn store(self, words: &mut [u32]) {
+                self.store_slice(words);
+            }
 
-    #[inline(always)]
-    fn load_strips(self, strips: &[u16]) -> Self {
-        u16x16::from_slice(self.simd, strips).bitcast()
-    }
+            #[inline(always)]
+            fn load_strips(self, strips: &[u16]) -> Self {
+                $strips::from_slice(self.simd, strips).bitcast()
+            }
 
-    #[inline(always)]
-    fn store_strips(self, strips: &mut [u16]) {
-        self.bitcast::<u16x16<S>>().store_slice(strips);
-    }
+            #[inline(always)]
+            fn store_strips(self, strips: &mut [u16]) {
+                self.bitcast::<$strips<S>>().store_slice(strips);
+            }
 
-    #[inline(always)]
-    fn lane(self, lane: usize) -> u32 {
-        self[lane]
-    }
+            #[inline(always)]
+            fn lane(self, lane: usize) -> u32 {
+                self[lane]
+            }
 
-    #[inline(always)]
-    fn any(self) -> bool {
-        !self.simd_eq(0).all_true()
-    }
+            #[inline(always)]
+            fn any(self) -> bool {
+                !self.simd_eq(0).all_true()
+            }
 
-    #[inline(always)]
-    fn exceeds(self, other: Self) -> Self {
-        self.simd_gt(other).select(!self.none(), self.none())
-    }
+            #[inline(always)]
+            fn exceeds(self, other: Self) -> Self {
+                self.simd_gt(other).select(!self.none(), self.none())
+            }
 
-    #[inline(always)]
-    fn lowest_bit(self) -> Self {
-        self & (self.none() - self)
-    }
+            #[inline(always)]
+            fn lowest_bit(self) -> Self {
+                self & (self.none() - self)
+            }
 
-    #[inline(always)]
-    fn vectorized<R>(self, work: impl FnOnce() -> R) -> R {
-        self.simd.vectorize(work)
-    }
+            #[inline(always)]
+            fn vectorized<R>(self, work: impl FnOnce() -> R) -> R {
+                self.simd.vectorize(work)
+            }
+        }
+    };
 }
+
+vector!(u32x8, u16x16, NARROW_LANES);
+vector!(u32x16, u16x32, 2 * NARROW_LANES);

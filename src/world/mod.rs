@@ -10,11 +10,13 @@ mod profile;
 mod reports;
 mod results;
 mod schedule;
+mod shaders;
 mod state;
 mod view;
 
 pub use options::WorldOptions;
 pub use results::{EditId, PassTime, Removal, Stats};
+pub use shaders::Shaders;
 pub use view::WorldView;
 
 use crate::edit::check_all;
@@ -33,8 +35,8 @@ use state::State;
 ///
 /// Each frame: [`collect`](Self::collect), read the [`mirror`](Self::mirror), [`edit`](Self::edit),
 /// [`step`](Self::step) into your encoder, draw, and submit. Only calls with `wait` in their names
-/// wait for the GPU, and the rare edit that takes [other shaders](Edit::change_materials). Worlds can share
-/// a device, and one may be dropped at any time.
+/// wait for the GPU, and those that compile: making a world, and the rare edit that takes
+/// [other shaders](Edit::change_materials). Worlds can share a device, and one may be dropped at any time.
 ///
 /// ```
 /// use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Shape, World};
@@ -61,9 +63,8 @@ enum Backend {
 impl World {
     /// Runs a world on your device, which needs no optional feature and only the default limits.
     ///
-    /// This makes pipelines for the world's size and materials, so call it while loading. Some
-    /// drivers, lavapipe among them, compile a pass only when it first runs: the first step, the
-    /// first edit and the first fire can each be slow until the driver's cache holds them.
+    /// This compiles shaders for the world's materials, so call it while loading. [`Shaders`] can do
+    /// that beforehand, with progress to show, and once for many worlds.
     ///
     /// # Errors
     /// If the world is too large for the device's limits, or one of its edits is invalid.
@@ -85,12 +86,25 @@ impl World {
         start: impl Into<Snapshot>,
         options: WorldOptions,
     ) -> Result<Self> {
-        let start = start.into();
+        Self::on_shaders(&Shaders::new(device, queue), start, options)
+    }
+
+    /// [`on_gpu_with`](Self::on_gpu_with) on the device of `shaders`. It compiles only what they lack.
+    ///
+    /// # Errors
+    /// As for [`on_gpu_with`](Self::on_gpu_with).
+    pub fn on_shaders(
+        shaders: &Shaders,
+        start: impl Into<Snapshot>,
+        options: WorldOptions,
+    ) -> Result<Self> {
+        let (start, device) = (start.into(), &shaders.0.device);
         Self::check_fits(device, start.bitmap.grid(), start.bitmap.materials())?;
         let mut state = first_state(start, &options)?;
         let sizes = Sizes::of(&state.bitmap, options.events);
         sizes.check_fits(state.needs, &device.limits())?;
-        let engine = GpuEngine::new(device, queue, &state.bitmap, sizes)?;
+        let engine =
+            GpuEngine::new(&shaders.0, &state.bitmap, sizes, options.foreseen(state.needs))?;
         let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state)?));
         Ok(Self { state, backend, recording: None, materials_changed: false })
     }
@@ -417,6 +431,11 @@ impl World {
         let waited = self.wait();
         let taken = std::mem::replace(&mut self.state.snapshot, earlier);
         waited.and(taken.ok_or(Error::StepNotSubmitted))
+    }
+
+    /// A GPU world's shaders, for [the next one](Self::on_shaders).
+    pub fn shaders(&self) -> Option<Shaders> {
+        self.gpu().map(|gpu| Shaders(gpu.engine.library.clone()))
     }
 
     /// What the world has cost on the GPU.

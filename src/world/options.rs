@@ -1,6 +1,7 @@
 //! How a world is run, as against what is in it.
 
 use crate::Rect;
+use crate::rules::Needs;
 
 /// How to run a world, for [`World::on_gpu_with`](crate::World::on_gpu_with) and
 /// [`World::on_cpu_with`](crate::World::on_cpu_with). The default is what the other constructors use.
@@ -23,11 +24,21 @@ pub struct WorldOptions {
     pub(super) plain_cpu: bool,
     pub(super) events: bool,
     pub(super) colors: bool,
+    flight: bool,
+    bodies: bool,
 }
 
 impl Default for WorldOptions {
     fn default() -> Self {
-        Self { sleeping: true, watched: Vec::new(), plain_cpu: false, events: false, colors: false }
+        Self {
+            sleeping: true,
+            watched: Vec::new(),
+            plain_cpu: false,
+            events: false,
+            colors: false,
+            flight: false,
+            bodies: false,
+        }
     }
 }
 
@@ -52,6 +63,23 @@ impl WorldOptions {
     /// first edit with a colour costs what a [new material](crate::Edit::change_materials) does.
     pub fn with_colors(self, colors: bool) -> Self {
         Self { colors, ..self }
+    }
+
+    /// Whether the shaders for [thrown](crate::Edit::with_velocity) cells and blasts are compiled while
+    /// loading. They are anyway if a material or the snapshot has a use for them, and otherwise
+    /// the first such edit waits for them.
+    pub fn with_flight(self, flight: bool) -> Self {
+        Self { flight, ..self }
+    }
+
+    /// The same for [bodies](crate::bodies), which include flight.
+    pub fn with_bodies(self, bodies: bool) -> Self {
+        Self { bodies, ..self }
+    }
+
+    pub(super) fn foreseen(&self, mut needs: Needs) -> Needs {
+        needs.allow(self.flight, self.bodies);
+        needs
     }
 
     /// Whether a CPU world runs on the [plain twin](crate::World::on_plain_cpu).

@@ -47,20 +47,25 @@ pub struct State {
     pub answers: VecDeque<Answer>,
 }
 
+/// Those of a world, before its materials are admitted.
+pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
+    let mut needs = Needs::new(bitmap.flight.budget, bitmap.open_edges());
+    needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
+    for scheduled in edits {
+        needs.allow(scheduled.edit.throws(), scheduled.edit.body_edit().is_some());
+    }
+    needs
+}
+
 impl State {
-    pub fn new(
-        Snapshot { mut bitmap, edits, .. }: Snapshot,
-        mut next_edit: EditId,
-    ) -> Result<Self> {
+    pub fn new(start: Snapshot, mut next_edit: EditId) -> Result<Self> {
+        let (mut needs, Snapshot { mut bitmap, edits, .. }) = (first_needs(&start), start);
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
         check_all(&edits, bitmap.materials())?;
-        let mut needs = Needs::new(bitmap.flight.budget, bitmap.open_edges());
-        needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
         for scheduled in edits {
             bitmap.admit_colors(&scheduled.edit);
             writes = writes | scheduled.edit.writes();
-            needs.allow(scheduled.edit.throws(), scheduled.edit.body_edit().is_some());
             schedule.add(next_edit.take(), scheduled, bitmap.tick);
         }
         let present = survey(&mut bitmap);

@@ -6,7 +6,7 @@
 #buffer owners: array<u32>
 
 fn stamped_index(at: vec2<i32>) -> u32 {
-    return WIDTH * HEIGHT + u32(at.y) * (TILES_ACROSS - 1u) + u32(at.x) / TILE;
+    return sizes.width * sizes.height + u32(at.y) * (sizes.tiles_across - 1u) + u32(at.x) / TILE;
 }
 
 // Of the unshifted block row that holds a cell. None are outside the world.

@@ -49,14 +49,14 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     owners[stamped_index(start)] = cells.acted & ~fixed;
     if COLORED {
         // A pattern can move under cells that keep their material.
-        flag_chunks(VISUAL, start.x, start.y, was | cells.acted);
-        flag_tile(UNREAD, start.x, start.y);
+        flag_chunks(sizes.visual, start.x, start.y, was | cells.acted);
+        flag_tile(sizes.unread, start.x, start.y);
     }
     cells.acted = 0u;
     store(start.x, start.y, cells);
     let changed = ~alike(old, cells) | (old.from_left ^ cells.from_left);
     rebuild(start.x, start.y, fixed);
-    flag_chunks(VISUAL, start.x, start.y, changed);
+    flag_chunks(sizes.visual, start.x, start.y, changed);
     if changed != 0u {
         stir(start.x, start.y);
     }

@@ -53,7 +53,7 @@ fn sweep(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
 
 // The grains of a block row that are not in flight.
 fn lying_sand(start: vec2<i32>) -> u32 {
-    let cells = load(start.x, min(start.y, i32(HEIGHT)));
+    let cells = load(start.x, min(start.y, i32(sizes.height)));
     return is_grains(cells) & ~displaced(cells);
 }
 

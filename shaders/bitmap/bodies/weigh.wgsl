@@ -28,7 +28,7 @@ fn weigh(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
             sums[JOLT_X + i] = vec2(atomicExchange(&tallies[at], 0u), atomicExchange(&tallies[at + 1u], 0u));
         }
     }
-    if y < body.high.y && u32(y) < HEIGHT {
+    if y < body.high.y && u32(y) < sizes.height {
         weigh_row(&sums, number, body, y);
     }
     for (var sum = 0u; sum < SUMS; sum++) {
@@ -42,7 +42,7 @@ fn weigh(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
 
 fn weigh_row(sums: ptr<function, Sums>, number: u32, body: Placed, y: i32) {
     var first = max(body.low.x, 0);
-    var last = min(body.high.x, i32(WIDTH)) - 1;
+    var last = min(body.high.x, i32(sizes.width)) - 1;
     while first <= last && !covers(number, body, vec2(first, y)) {
         first++;
     }

@@ -3,7 +3,7 @@
 #import passes/blocks
 #import passes/flight/nodes
 
-@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+@compute @workgroup_size(NODE_THREADS)
 fn balance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let tile = listed(item_of(group, thread));
     if tile == NO_ITEM {
@@ -12,11 +12,11 @@ fn balance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     let node = node_of_tile(tile, thread);
     let at = node_index(node);
     let here = bytes_of(nodes[at].site);
-    let eases = vec4(here.x, bytes_of(nodes[at + 1u].site).x, here.y, bytes_of(nodes[at + NODES_ACROSS].site).y);
+    let eases = vec4(here.x, bytes_of(nodes[at + 1u].site).x, here.y, bytes_of(nodes[at + sizes.nodes_across].site).y);
     let fill = i32(nodes[at].site >> 16u);
     let total = dot(eases, vec4(1));
     let inward = nodes[at].velocity;
-    let outward = vec4(-inward.x, nodes[at + 1u].velocity.x, -inward.y, nodes[at + NODES_ACROSS].velocity.y);
+    let outward = vec4(-inward.x, nodes[at + 1u].velocity.x, -inward.y, nodes[at + sizes.nodes_across].velocity.y);
     // A crowded node spreads a little, and one with room to spare may fill some of it.
     let crowd = clamp(fill - 264, 0, 256);
     let spare = max(248 - fill, 0) * 2 + max(192 - fill, 0) * 8;

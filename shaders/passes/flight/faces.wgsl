@@ -4,7 +4,7 @@
 #import passes/flight/nodes
 #import passes/flight/room
 
-@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+@compute @workgroup_size(NODE_THREADS)
 fn faces(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let tile = listed(item_of(group, thread));
     if tile == NO_ITEM {
@@ -34,8 +34,8 @@ fn faces(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let weight = vec2(atomicLoad(&sums[at].faces[1]), atomicLoad(&sums[at].faces[3]));
     nodes[at].velocity = capped(momentum / max(weight, vec2(1)));
     let count = atomicLoad(&sums[at].count);
-    let counts = count + vec2(atomicLoad(&sums[at - 1u].count), atomicLoad(&sums[at - NODES_ACROSS].count));
-    let hefts = atomicLoad(&sums[at].heft) + vec2(atomicLoad(&sums[at - 1u].heft), atomicLoad(&sums[at - NODES_ACROSS].heft));
+    let counts = count + vec2(atomicLoad(&sums[at - 1u].count), atomicLoad(&sums[at - sizes.nodes_across].count));
+    let hefts = atomicLoad(&sums[at].heft) + vec2(atomicLoad(&sums[at - 1u].heft), atomicLoad(&sums[at - sizes.nodes_across].heft));
     let ease = select(32 * i32(WATER_HEFT) * counts / max(hefts, vec2(1)), vec2(32), counts == vec2(0));
     // Only a clear line between two centres is a way through, so no thin wall lets pressure by.
     let eases = select(vec2(0), ease, (free & vec2(31u)) == vec2(31u));

@@ -35,7 +35,7 @@ struct Node {
 }
 
 fn node_index(node: vec2<i32>) -> u32 {
-    return u32(node.y + 1) * NODES_ACROSS + u32(node.x);
+    return u32(node.y + 1) * sizes.nodes_across + u32(node.x);
 }
 
 // The node that stands for a cell.
@@ -43,7 +43,9 @@ fn node_of_cell(at: vec2<i32>) -> vec2<i32> {
     return at / NODE + 1;
 }
 
-// In a pass over nodes a workgroup takes four tiles, so the list's groups come eight deep.
+// In a pass over nodes a workgroup takes four tiles, so the list's groups come ALOFT_DEPTH deep.
+const NODE_THREADS = 4u * 64u;
+
 fn item_of(group: vec3<u32>, thread: u32) -> u32 {
     return group.x * ITEMS_PER_GROUP + group.y * 4u + thread / 64u;
 }
@@ -69,7 +71,7 @@ fn among_nodes(at: vec2<i32>) -> vec2<i32> {
 
 // The four nodes around a place, in row-major order.
 fn corners(place: vec2<i32>) -> vec4<u32> {
-    return node_index(place >> vec2(6u)) + vec4(0u, 1u, NODES_ACROSS, NODES_ACROSS + 1u);
+    return node_index(place >> vec2(6u)) + vec4(0u, 1u, sizes.nodes_across, sizes.nodes_across + 1u);
 }
 
 // Their weights, which add up to 4096.

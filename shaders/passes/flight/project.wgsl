@@ -3,7 +3,7 @@
 #import passes/blocks
 #import passes/flight/nodes
 
-@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+@compute @workgroup_size(NODE_THREADS)
 fn project(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let tile = listed(item_of(group, thread));
     if tile == NO_ITEM {
@@ -11,7 +11,7 @@ fn project(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     }
     let node = node_of_tile(tile, thread);
     let at = node_index(node);
-    let pushes = vec2(push_across(at, 0u, 1u, NODES_ACROSS), push_across(at, 1u, NODES_ACROSS, 1u));
+    let pushes = vec2(push_across(at, 0u, 1u, sizes.nodes_across), push_across(at, 1u, sizes.nodes_across, 1u));
     nodes[at].push = pushes;
 }
 

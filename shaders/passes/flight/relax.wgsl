@@ -6,7 +6,7 @@
 #import passes/blocks
 #import passes/flight/nodes
 
-@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+@compute @workgroup_size(NODE_THREADS)
 fn relax(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let tile = listed(item_of(group, thread));
     if tile == NO_ITEM {
@@ -18,8 +18,8 @@ fn relax(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let here = nodes[at].levels[now];
     let left = nodes[at - 1u].levels[now];
     let right = nodes[at + 1u].levels[now];
-    let above = nodes[at - NODES_ACROSS].levels[now];
-    let below = nodes[at + NODES_ACROSS].levels[now];
+    let above = nodes[at - sizes.nodes_across].levels[now];
+    let below = nodes[at + sizes.nodes_across].levels[now];
     let outflow = dot(bytes_of(nodes[at].eases), here.x - vec4(left.x, right.x, above.x, below.x));
     let offered = vec4(left.y, right.y, above.y, below.y) - bytes_of(nodes[at].tolls);
     let unrest = max(max(here.y, max(offered.x, offered.y)), max(offered.z, offered.w));

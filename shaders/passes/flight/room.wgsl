@@ -15,7 +15,7 @@ struct Room {
 }
 
 fn room_index(x: i32, y: i32) -> u32 {
-    return u32(y + i32(TILE)) * (TILES_ACROSS + 2u) + u32(x + i32(TILE)) / TILE;
+    return u32(y + i32(TILE)) * (sizes.tiles_across + 2u) + u32(x + i32(TILE)) / TILE;
 }
 
 fn is_free(at: vec2<i32>) -> bool {

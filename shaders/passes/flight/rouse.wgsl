@@ -7,7 +7,7 @@
 #import passes/flight/cells
 #import passes/flight/nodes
 
-@compute @workgroup_size(ITEMS_PER_GROUP, 4)
+@compute @workgroup_size(ITEMS_PER_GROUP, TILE / ALOFT_DEPTH)
 fn rouse(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed(id.x);
     if tile == NO_ITEM {

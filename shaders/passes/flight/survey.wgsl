@@ -4,7 +4,7 @@
 #import passes/cells
 #import passes/flight/room
 
-@compute @workgroup_size(ITEMS_PER_GROUP, 4)
+@compute @workgroup_size(ITEMS_PER_GROUP, TILE / ALOFT_DEPTH)
 fn survey(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed(id.x);
     if tile == NO_ITEM {

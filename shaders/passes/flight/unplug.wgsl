@@ -7,7 +7,7 @@
 #import passes/flight/room
 #import passes/moves
 
-@compute @workgroup_size(ITEMS_PER_GROUP, 4)
+@compute @workgroup_size(ITEMS_PER_GROUP, TILE / ALOFT_DEPTH)
 fn unplug(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed(id.x);
     if tile == NO_ITEM {
@@ -21,7 +21,7 @@ fn unplug(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     rooms[room_index(start.x, start.y)] = Room();
     if id.y == 0u {
-        atomicStore(&ledger[BUSY + (tile >> 16u) * TILE_PITCH + (tile & 0xffffu) / 32u], 0u);
+        atomicStore(&ledger[sizes.busy + (tile >> 16u) * sizes.tile_pitch + (tile & 0xffffu) / 32u], 0u);
     }
     for (var node = 2u * id.y; node < 2u * id.y + 2u; node++) {
         let at = node_index(node_of_tile(tile, node));

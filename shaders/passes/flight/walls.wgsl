@@ -4,7 +4,7 @@
 #import passes/blocks
 #import passes/flight/nodes
 
-@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+@compute @workgroup_size(NODE_THREADS)
 fn walls(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let tile = listed(item_of(group, thread));
     if tile == NO_ITEM {

@@ -13,7 +13,7 @@ fn recorded(at: u32) -> u32 {
 }
 
 fn at_top(top: Top) {
-    let wanted = bid(top);
+    let wanted = bid(top, field(top, COUNT));
     if wanted.amount == 0u {
         return;
     }

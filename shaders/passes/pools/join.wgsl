@@ -2,8 +2,8 @@
 // finds the stairs.
 
 #import passes/blocks
-#import passes/pools/forest
 #import passes/pools/lids
+#import passes/pools/links
 #import passes/pools/records
 #import passes/pools/stairs
 #buffer pool_records: array<atomic<u32>>
@@ -23,16 +23,7 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     for (; rows != 0u; rows &= rows - 1u) {
         let y = own.top + i32(firstTrailingBit(rows));
-        let row = pool_rows[row_index(x, y)];
-        var waiting = row.links & ~((row.links << 1u) & ~row.starts);
-        var continues = x > 0 && has(row.members, 0u) && has(members_at(x - 1, y), 31u)
-            && (row.ends & 0xffu) == pool_rows[row_index(x - 1, y)].ends >> 8u;
-        while continues || waiting != 0u {
-            let here = vec2(x + i32(select(firstTrailingBit(waiting), 0u, continues)), y);
-            link(here, select(vec2(here.x, behind(y)), vec2(x - 1, y), continues));
-            waiting &= waiting - u32(!continues);
-            continues = false;
-        }
+        link_row(x, y);
         with_brinks |= u32(any_side(brinks(x, y))) << (u32(y) % TILE);
     }
     // A loop of its own, since lavapipe runs the rare cases in a loop's body at every turn.
@@ -44,17 +35,6 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// Puts two members in one pool, and their tiles in one lake.
-fn link(a: vec2<i32>, b: vec2<i32>) {
-    var first = run_at(a);
-    var second = run_at(b);
-    for (var joins = 1u + u32(tile_at(a.x, a.y) != tile_at(b.x, b.y)); joins > 0u; joins--) {
-        join(first, second);
-        first = tile_node(tile_at(a.x, a.y));
-        second = tile_node(tile_at(b.x, b.y));
-    }
-}
-
 fn join_tiles(a: vec2<i32>, b: vec2<i32>) {
     join(tile_node(tile_at(a.x, a.y)), tile_node(tile_at(b.x, b.y)));
 }
@@ -62,8 +42,8 @@ fn join_tiles(a: vec2<i32>, b: vec2<i32>) {
 // The cells of a row's bed that may top a stair. What lies in the next tile is left to `is_stair`.
 fn brinks(x: i32, y: i32) -> Sides {
     let members = members_at(x, y);
-    let lower = members_at(x, clamp(ahead(y), 0, i32(HEIGHT) - 1));
-    let bed = pool_rows[row_index(x, y)].stairs.left & when(u32(ahead(y)) < HEIGHT);
+    let lower = members_at(x, clamp(ahead(y), 0, i32(sizes.height) - 1));
+    let bed = pool_rows[row_index(x, y)].stairs.left & when(u32(ahead(y)) < sizes.height);
     return Sides(bed & ~(members << 1u) & ((lower << 1u) | 1u), bed & ~(members >> 1u) & ((lower >> 1u) | 0x80000000u));
 }
 
@@ -87,7 +67,7 @@ fn find_stairs(x: i32, y: i32) {
 }
 
 fn is_stair(stair: Stair) -> bool {
-    if u32(stair.lower.x) >= WIDTH {
+    if u32(stair.lower.x) >= sizes.width {
         return false;
     }
     let own = id_of(stair.upper.x, stair.upper.y);
@@ -100,10 +80,14 @@ fn is_member(at: vec2<i32>) -> bool {
     return has(members_at(at.x, at.y), u32(at.x) % TILE);
 }
 
+fn is_deep(number: u32) -> bool {
+    return atomicLoad(&pool_records[tile_word(number, DEEP)]) == params.serial + 1u;
+}
+
 // Puts a tile in one lake with the tile behind it if a lid may cross between them.
 fn join_lid(x: i32, top: i32) {
     let y = top + select(0, i32(TILE) - 1, rising());
-    if u32(behind(y)) >= HEIGHT {
+    if u32(behind(y)) >= sizes.height {
         return;
     }
     let here = load(x, y);

@@ -6,13 +6,13 @@
 #import passes/pools/stairs
 #buffer pool_records: array<u32>
 
-@compute @workgroup_size(ITEMS_PER_GROUP)
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
 fn pool_join_floods(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed(id.x);
     if tile == NO_ITEM {
         return;
     }
-    var rows = pool_records[tile_word(tile_number(tile), STAIR_ROWS)];
+    var rows = pool_records[tile_word(tile_number(tile), STAIR_ROWS)] & share_bits(id.y);
     if rows == 0u || pool_records[tile_word(find_lake(tile_number(tile)), FLOODED)] == 0u {
         return;
     }

@@ -1,4 +1,4 @@
-// Works out each row's masks, and makes every run and tile a set of its own.
+// Works out each row's masks, and makes every run a set of its own.
 
 #import passes/blocks
 #import passes/pools/lids
@@ -13,26 +13,29 @@ fn pool_label(@builtin(global_invocation_id) id: vec3<u32>) {
     if tile == NO_ITEM {
         return;
     }
-    if id.y == 0u {
-        parents[tile_node(tile_number(tile))] = ROOT;
-    }
     let rows = share(tile, id.y);
     var up = load(rows.x, rows.top - 1);
     var here = load(rows.x, rows.top);
-    var top_rows = 0u;
+    // The rows with tops, and the plain ones.
+    var found = vec2(0u);
     for (var y = rows.top; y < rows.bottom; y++) {
         let down = load(rows.x, y + 1);
-        top_rows |= u32(label_row(rows.x, y, up, here, down) != 0u) << (u32(y) % TILE);
+        found |= vec2<u32>(label_row(rows.x, y, up, here, down)) << vec2(u32(y) % TILE);
         up = here;
         here = down;
     }
-    if top_rows != 0u {
-        atomicOr(&pool_records[tile_word(tile_number(tile), TOP_ROWS)], top_rows);
+    if found.x != 0u {
+        atomicOr(&pool_records[tile_word(tile_number(tile), TOP_ROWS)], found.x);
+    }
+    let plain_rows = tile_word(tile_number(tile), PLAIN_ROWS);
+    let news = (atomicLoad(&pool_records[plain_rows]) ^ found.y) & share_bits(id.y);
+    if news != 0u {
+        atomicXor(&pool_records[plain_rows], news);
     }
 }
 
-// Returns the tops.
-fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> u32 {
+// Returns whether it has tops, and whether it is plain.
+fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> vec2<bool> {
     let up_is = traits(up, x, y - 1);
     let here_is = traits(here, x, y);
     let down_is = traits(down, x, y + 1);
@@ -44,7 +47,7 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> u32 {
     let members = is_tracked(here) & ~here.acted & lies;
     if members == 0u {
         pool_rows[row_index(x, y)].members = 0u;
-        return 0u;
+        return vec2(false);
     }
     let back = either(rising(), down, up);
     let covered = alike(here, back);
@@ -64,5 +67,5 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> u32 {
         let node = node_at(x + i32(firstTrailingBit(waiting)), y);
         parents[node] = ROOT | node | select(NO_SURFACE, 0u, (first_run(waiting) & surface) != 0u);
     }
-    return tops;
+    return vec2(tops != 0u, links == ALL && starts == 1u && bed == 0u);
 }

@@ -46,7 +46,7 @@ fn transfer(top: Top, side: u32, amount: u32) {
     if grows && top.lidded {
         // Until `pool_lift`, the rest of its sidecar is the new cell's.
         kept.sidecar = with_lifts(spilt.sidecar, 1u);
-        call(COLUMN_CALLS + 2u * u32(top.x), top.y);
+        call(sizes.column_calls + 2u * u32(top.x), top.y);
     } else if grows {
         replace(top.x, behind(top.y), Grain(), spilt);
     }

@@ -6,11 +6,11 @@
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn pool_lift(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= WIDTH {
+    if id.x >= sizes.width {
         return;
     }
     let x = i32(id.x);
-    let calls = answer(COLUMN_CALLS + 2u * id.x);
+    let calls = answer(sizes.column_calls + 2u * id.x);
     // The cells that are out of the column, in the order that they go back: one for each lift so far
     // that no air has made room for. A pool and the three tracked layers of its lid make four.
     var queue: array<Grain, 8>;
@@ -18,7 +18,7 @@ fn pool_lift(@builtin(global_invocation_id) id: vec3<u32>) {
     var end = 0u;
     // One walk does every lift, so that the tallest column stays within the loops that a driver allows.
     var y = select(calls.last, calls.first, rising());
-    for (; u32(y) < HEIGHT && (first != end || (y >= calls.first && y <= calls.last)); y = behind(y)) {
+    for (; u32(y) < sizes.height && (first != end || (y >= calls.first && y <= calls.last)); y = behind(y)) {
         let old = grain_at(x, y);
         if lifts_of(old.sidecar) != 0u {
             let spilt = with_lifts(old.sidecar, 0u);

@@ -20,16 +20,16 @@ fn behind(y: i32) -> i32 {
 }
 
 fn tile_at(x: i32, y: i32) -> u32 {
-    return (u32(y) / TILE) * TILES_ACROSS + u32(x) / TILE;
+    return (u32(y) / TILE) * sizes.tiles_across + u32(x) / TILE;
 }
 
 fn tile_node(number: u32) -> u32 {
-    return WIDTH * HEIGHT + u32(rising()) * TILES + number;
+    return sizes.width * sizes.height + u32(rising()) * sizes.tiles + number;
 }
 
 // The node of a run that starts here. For gases the world is upside down.
 fn node_at(x: i32, y: i32) -> u32 {
-    return cell_index(x, select(y, i32(HEIGHT) - 1 - y, rising()));
+    return cell_index(x, select(y, i32(sizes.height) - 1 - y, rising()));
 }
 
 // A node's priority, and the reverse. It scatters neighbours, which keeps trees shallow.

@@ -1,4 +1,4 @@
-// The layout of `pool_records`: three words for each tile, and then a record for each pool whose first
+// The layout of `pool_records`: five words for each tile, and then a record for each pool whose first
 // surface cell is there.
 
 #import generated/numbers
@@ -8,6 +8,10 @@ const TOP_ROWS = 0u;
 const STAIR_ROWS = 1u;
 // In the tile that stands for a lake: 1 if it is in flood.
 const FLOODED = 2u;
+// These two last from round to round: the rows that were plain when it was last labelled, and the serial
+// of the last round in which it was deep, plus one. The twin of `list` says what those are.
+const PLAIN_ROWS = 3u;
+const DEEP = 4u;
 
 // How many surface cells there are, with UNEVEN and CROWDED in the top bits.
 const COUNT = 0u;

@@ -28,7 +28,7 @@ struct Sides {
 }
 
 fn row_index(x: i32, y: i32) -> u32 {
-    return u32(y) * TILES_ACROSS + u32(x) / TILE;
+    return u32(y) * sizes.tiles_across + u32(x) / TILE;
 }
 
 fn members_at(x: i32, y: i32) -> u32 {

@@ -22,21 +22,30 @@ struct Top {
 }
 
 fn height(y: i32) -> u32 {
-    return select(HEIGHT - 1u - u32(y), u32(y), rising());
+    return select(sizes.height - 1u - u32(y), u32(y), rising());
 }
+
+// For each tile, the tops of those rows that have any.
+var<workgroup> all_tops: array<array<u32, TILE>, ITEMS_PER_GROUP>;
 
 fn each_top(id: vec3<u32>) {
     let tile = listed(id.x);
-    if tile == NO_ITEM {
-        return;
-    }
     let x = corner(tile).x;
-    // A level surface lies in one row, so the threads share a tile by columns.
-    let columns = bits_below(i32(TILE / THREADS_PER_TILE)) << (id.y * (TILE / THREADS_PER_TILE));
-    for (var rows = recorded(tile_word(tile_number(tile), TOP_ROWS)); rows != 0u; rows &= rows - 1u) {
+    var top_rows = 0u;
+    if tile != NO_ITEM {
+        top_rows = recorded(tile_word(tile_number(tile), TOP_ROWS));
+    }
+    for (var rows = top_rows & share_bits(id.y); rows != 0u; rows &= rows - 1u) {
+        let row = firstTrailingBit(rows);
+        all_tops[id.x % ITEMS_PER_GROUP][row] = pool_rows[row_index(x, corner(tile).y + i32(row))].tops;
+    }
+    workgroupBarrier();
+
+    // A level surface lies in one row, so the threads now share a tile by columns.
+    for (var rows = top_rows; rows != 0u; rows &= rows - 1u) {
         let y = corner(tile).y + i32(firstTrailingBit(rows));
-        let row = pool_rows[row_index(x, y)];
-        for (var tops = row.tops & columns; tops != 0u; tops &= tops - 1u) {
+        for (var tops = all_tops[id.x % ITEMS_PER_GROUP][firstTrailingBit(rows)] & share_bits(id.y); tops != 0u; tops &= tops - 1u) {
+            let row = pool_rows[row_index(x, y)];
             let bit = firstTrailingBit(tops);
             let record = record_of(run_of(row.starts, x + i32(bit), y));
             if record == NO_RECORD {

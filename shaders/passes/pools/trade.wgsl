@@ -14,8 +14,9 @@ fn field(top: Top, offset: u32) -> u32 {
     return recorded(top.record + offset);
 }
 
-fn bid(top: Top) -> Bid {
-    let count = field(top, COUNT) & ~(UNEVEN | CROWDED);
+// `counted` is the record's COUNT.
+fn bid(top: Top, counted: u32) -> Bid {
+    let count = counted & ~(UNEVEN | CROWDED);
     if count == 0u || count > MAX_SURFACE {
         return Bid();
     }
@@ -57,11 +58,15 @@ struct Trade {
 }
 
 fn trade(top: Top) -> Trade {
-    let wanted = bid(top);
+    let counted = field(top, COUNT);
+    if (counted & (UNEVEN | CROWDED)) != UNEVEN {
+        return Trade();
+    }
+    let wanted = bid(top, counted);
     let given = field(top, TOTAL + GIVE);
     let taken = field(top, TOTAL + TAKE);
     let lesser = min(given, taken);
-    if wanted.amount == 0u || lesser == 0u || (field(top, COUNT) & (UNEVEN | CROWDED)) != UNEVEN {
+    if wanted.amount == 0u || lesser == 0u {
         return Trade();
     }
     let whole_side = select(TAKE, GIVE, given <= taken);

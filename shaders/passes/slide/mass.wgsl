@@ -52,6 +52,6 @@ fn set_mass(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain, mas
     let moved = (*c).acted & ~(empty(*c) & (1u << bit));
     put_down(c, x, y, bit, Grain(grain.id, grain.heading, with_mass(grain.sidecar, mass), grain.color));
     (*c).acted = moved;
-    flag_chunk(VISUAL, x + i32(bit), y);
+    flag_chunk(sizes.visual, x + i32(bit), y);
     stir(x + i32(bit), y);
 }

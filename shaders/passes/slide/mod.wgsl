@@ -147,7 +147,7 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
 
 // The cells at the ends of the block row, where the world goes on.
 fn edges(t: Turn) -> u32 {
-    return u32(t.x > 0) | (u32(t.x + i32(TILE) < i32(WIDTH)) << 31u);
+    return u32(t.x > 0) | (u32(t.x + i32(TILE) < i32(sizes.width)) << 31u);
 }
 
 // What lies past the block's edge is unknown until the blocks shift, and choosing without it would

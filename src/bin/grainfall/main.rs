@@ -26,6 +26,9 @@ cfg_select! {
     _ => {
         mod cli;
         mod run;
-        use cli::main;
+
+        fn main() -> std::process::ExitCode {
+            cli::main()
+        }
     }
 }

@@ -5,9 +5,9 @@ use super::{rouse, scatter, seat, survey, unplug, unsettle, walls};
 use crate::Bitmap;
 use crate::bitmap::throw::Cause;
 use crate::cell::Tally;
-use crate::layout::Layout;
 use crate::passes::Buffer::*;
 use crate::passes::Scope::{List, Threads};
+use crate::passes::pass::TILE_WORDS;
 use crate::passes::pass::Twin::{self, Whole};
 use crate::passes::{Cpu, Kernel, Pass, kernel};
 use crate::rules::flight::{RELAX_ROUNDS, SEAT_ROUNDS};
@@ -58,7 +58,7 @@ pub const FLY: &[Pass] = &[
         // Cells take off in the tiles beside these, whose blocks reach into the next.
         .reach(2)
         .when(INERTIA),
-    kernel!("list_aloft" in "passes/flight/list", Threads(Layout::tile_words))
+    kernel!("list_aloft" in "passes/flight/list", TILE_WORDS)
         .writes(&[Ledger])
         .fills(Aloft)
         .twin(Whole(|cpu, _, _| list::list(&mut cpu.air)))

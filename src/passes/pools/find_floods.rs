@@ -9,7 +9,8 @@ impl Pools {
         for [(x, y), _] in self.stairs.clone() {
             // Keys count down from the top, so a root is its pool's highest surface.
             let run = self.run_of(x, y);
-            let root = self.forest.find(run);
+            let root = self.runs.find(run);
+            let (run, root) = (self.key(x, y), self.runs.key(root));
             let width = self.layout.width;
             if root & NO_SURFACE == 0 && run / width >= root / width + FLOOD_HEAD {
                 let lake = self.find_lake(x, y);

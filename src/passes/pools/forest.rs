@@ -1,47 +1,61 @@
-//! The union-find behind pools.
+//! The union-find behind pools and lakes.
 //!
-//! A node is a run of cells within a tile's row, at the index of its first cell, or else a tile. It
-//! holds its parent's key, and the least key becomes the root whatever the order of joins. The
-//! shader arranges its trees otherwise, but finds the same sets with the same least keys.
-
-use crate::rules::pools::{HAS_RECORD, NODE_MASK};
+//! Each node has a key, and the one with the least becomes its set's root whatever the order of joins.
+//! The shader arranges its trees otherwise, but finds the same sets with the same least keys.
 
 #[derive(Default)]
-pub struct Forest(Vec<u32>);
+pub struct Forest(Vec<Node>);
+
+#[derive(Clone, Copy)]
+struct Node {
+    parent: u32,
+    key: u32,
+}
 
 impl Forest {
+    /// Of nodes that are their own keys, each in a set of its own.
     pub fn new(nodes: u32) -> Self {
-        Self(vec![0; nodes as usize])
+        Self((0..nodes).map(|node| Node { parent: node, key: node }).collect())
     }
 
-    pub fn parent(&self, key: u32) -> u32 {
-        self.0[(key & NODE_MASK) as usize]
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
-    pub fn set_parent(&mut self, key: u32, parent: u32) {
-        self.0[(key & NODE_MASK) as usize] = parent;
+    /// The number that the next node will get.
+    pub fn count(&self) -> u32 {
+        self.0.len() as u32
     }
 
-    /// The key of a node's root.
-    pub fn find(&mut self, mut key: u32) -> u32 {
-        loop {
-            let parent = self.parent(key);
-            if parent & HAS_RECORD != 0 {
-                return key & NODE_MASK;
-            }
-            if (parent ^ key) & NODE_MASK == 0 {
-                return parent;
-            }
-            let grandparent = self.parent(parent);
-            if grandparent & HAS_RECORD == 0 {
-                self.set_parent(key, grandparent);
-            }
-            key = parent;
+    pub fn add(&mut self, key: u32) {
+        self.0.push(Node { parent: self.count(), key });
+    }
+
+    pub fn key(&self, node: u32) -> u32 {
+        self.0[node as usize].key
+    }
+
+    pub fn parent(&self, node: u32) -> u32 {
+        self.0[node as usize].parent
+    }
+
+    pub fn set_parent(&mut self, node: u32, parent: u32) {
+        self.0[node as usize].parent = parent;
+    }
+
+    #[inline]
+    pub fn find(&mut self, mut node: u32) -> u32 {
+        while self.parent(node) != node {
+            let grandparent = self.parent(self.parent(node));
+            self.set_parent(node, grandparent);
+            node = grandparent;
         }
+        node
     }
 
+    #[inline]
     pub fn join(&mut self, first: u32, second: u32) {
         let (a, b) = (self.find(first), self.find(second));
-        self.set_parent(a.max(b), a.min(b));
+        if self.key(a) < self.key(b) { self.set_parent(b, a) } else { self.set_parent(a, b) }
     }
 }

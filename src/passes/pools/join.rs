@@ -11,34 +11,17 @@ impl Pools {
         for (x, top) in self.listed.clone() {
             self.join_lid(bitmap, x, top);
             for y in self.rows_from(top) {
-                let row = self.row(x, y);
-                if row.members == 0 {
-                    continue;
+                if self.row(x, y).members != 0 {
+                    self.link_row(x, y);
+                    self.find_stairs(bitmap, x, y);
                 }
-                let left = x - TILE as i32;
-                if x > 0
-                    && row.members & self.row(left, y).members >> 31 != 0
-                    && row.ends[0] == self.row(left, y).ends[1]
-                {
-                    self.link([(x, y), (x - 1, y)]);
-                }
-                for bit in ones(row.links & !(row.links << 1 & !row.starts)) {
-                    let x = x + bit as i32;
-                    self.link([(x, y), (x, self.behind(y))]);
-                }
-                self.find_stairs(bitmap, x, y);
             }
         }
     }
 
-    fn link(&mut self, members: [(i32, i32); 2]) {
-        self.join_runs(members);
-        self.join_tiles(members);
-    }
-
     /// Lists the stairs down from a tile's row, and puts their tiles in one lake.
     fn find_stairs(&mut self, bitmap: &Bitmap, tile_x: i32, y: i32) {
-        let (row, lower_y) = (self.row(tile_x, y), self.ahead(y));
+        let (row, lower_y) = (*self.row(tile_x, y), self.ahead(y));
         if row.bed == 0 || lower_y as u32 >= self.layout.height {
             return;
         }

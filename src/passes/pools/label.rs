@@ -1,7 +1,7 @@
-//! Works out each row's masks, and makes every run and tile a set of its own.
+//! Works out each row's masks, and makes every run a set of its own.
 
 use super::Pools;
-use super::rows::{Row, runs};
+use super::rows::{Row, Tile, runs};
 use crate::Bitmap;
 use crate::bitmap::planes::id_at;
 use crate::layout::{ACTED, CARRIES, TILE};
@@ -13,24 +13,52 @@ impl Pools {
         let mut listed = std::mem::take(&mut self.listed);
         // A tile without members, and with no lid across its ends, has nothing more to do.
         listed.retain(|&(x, top)| {
-            let node = self.tile_node(self.tile_at(x, top));
-            self.forest.set_parent(node, node);
-            let members = self.rows_from(top).fold(0, |any, y| any | self.label_row(bitmap, x, y));
+            let tile = self.tile(x, top);
+            // Only a top's labels depend on more than the rows next to it, through its lid.
+            if !(tile.still && tile.top_rows == 0 && tile.rising == Some(self.rising)) {
+                self.label_tile(bitmap, x, top);
+            }
+            self.rows_from(top).for_each(|y| self.add_runs(bitmap, x, y));
             let floats = |y| self.floating(&bitmap.rules, &bitmap.planes.ids(x, y)) != 0;
-            members != 0 || floats(top) || floats(top + TILE as i32 - 1)
+            self.tile(x, top).rising.is_some() || floats(top) || floats(top + TILE as i32 - 1)
         });
         self.listed = listed;
     }
 
-    /// Returns the members.
-    fn label_row(&mut self, bitmap: &Bitmap, x: i32, y: i32) -> u32 {
-        let (rules, planes, at) = (&bitmap.rules, &bitmap.planes, self.row_index(x, y));
+    fn label_tile(&mut self, bitmap: &Bitmap, x: i32, top: i32) {
+        let (mut members, mut top_rows, mut plain_rows) = (0, 0, 0);
+        for y in self.rows_from(top) {
+            let (row, at) = (self.label_row(bitmap, x, y), self.row_index(x, y));
+            self.rows[at] = row;
+            members |= row.members;
+            top_rows |= u32::from(row.tops != 0) << (y - top);
+            plain_rows += u32::from(row.is_plain());
+        }
+        let plain = (plain_rows == TILE).then(|| self.row(x, top).ends[0]);
+        let (number, rising) = (self.tile_at(x, top), (members != 0).then_some(self.rising));
+        self.tiles[number as usize] = Tile { top_rows, plain, rising, ..Tile::default() };
+    }
+
+    fn add_runs(&mut self, bitmap: &Bitmap, x: i32, y: i32) {
+        let at = self.row_index(x, y);
+        self.rows[at].first_run = self.runs.count();
+        let Row { starts, tops, free, .. } = self.rows[at];
+        let surface =
+            if tops == 0 { 0 } else { free | (tops & bitmap.planes.plane(x, y, CARRIES)) };
+        for (start, cells) in runs(starts) {
+            self.runs
+                .add(self.key(x + start, y) | if cells & surface != 0 { 0 } else { NO_SURFACE });
+        }
+    }
+
+    #[inline]
+    fn label_row(&self, bitmap: &Bitmap, x: i32, y: i32) -> Row {
+        let (rules, planes) = (&bitmap.rules, &bitmap.planes);
         let here = planes.ids(x, y);
         let idle = !empty(&here) & !planes.plane(x, y, ACTED);
         let still = if idle == 0 { 0 } else { idle & rules.is.tracked.of(&here) };
         if still == 0 {
-            self.rows[at] = bytemuck::Zeroable::zeroed();
-            return 0;
+            return bytemuck::Zeroable::zeroed();
         }
         let (back_y, ahead_y) = (self.behind(y), self.ahead(y));
         let ahead = planes.ids(x, ahead_y);
@@ -50,14 +78,7 @@ impl Pools {
         let lidded = if laden == 0 { 0 } else { self.liftable(bitmap, x, y, here, laden) };
         let free = lidded | (tops & empty(&back) & self.layout.inside(x, back_y));
         let links = members & covered & !planes.plane(x, back_y, ACTED);
-        let (bed, ends) = (members & !on_own, [id_at(&here, 0), id_at(&here, 31)]);
-        self.rows[at] = Row { members, starts, links, tops, free, lidded, bed, ends };
-        let surface = free | (tops & planes.plane(x, y, CARRIES));
-        for (start, cells) in runs(starts) {
-            let node = self.node(x + start, y);
-            self.forest
-                .set_parent(node, if cells & surface != 0 { node } else { node | NO_SURFACE });
-        }
-        members
+        let (bed, ends) = (members & !on_own, [id_at(&here, 0) as u8, id_at(&here, 31) as u8]);
+        Row { members, starts, links, tops, free, lidded, bed, ends, first_run: 0 }
     }
 }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 impl Pools {
     pub fn lift(&mut self, bitmap: &mut Bitmap) {
         let mut lifts = std::mem::take(&mut self.lifts);
-        lifts.sort_by_key(|(at, _)| (at.x, Reverse(self.node(at.x, at.y))));
+        lifts.sort_by_key(|(at, _)| (at.x, Reverse(self.key(at.x, at.y))));
         let mut lifts = lifts.into_iter().peekable();
         // The cells that are out of the column, in the order that they go back.
         let mut queue = VecDeque::new();

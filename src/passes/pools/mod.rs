@@ -6,15 +6,18 @@
 
 mod bid;
 mod cells;
+mod file_deep;
 mod find_floods;
 mod forest;
 mod join;
+mod join_deep;
 mod join_floods;
 mod label;
 mod lakes;
 mod level;
 mod lids;
 mod lift;
+mod links;
 mod list;
 mod measure;
 mod record;
@@ -29,19 +32,27 @@ use crate::layout::{Layout, TILE};
 use crate::{Cell, CellPos};
 use forest::Forest;
 use records::Record;
-use rows::Row;
+use rows::{Row, Tile};
 use std::collections::HashSet;
 
+#[derive(Default)]
 pub struct Pools {
     layout: Layout,
     /// Whether this round is for what rises.
     rising: bool,
-    forest: Forest,
+    /// This round's runs of cells within a tile's row, and deep tiles. Their sets are the pools.
+    runs: Forest,
+    /// The tiles, for what falls and for what rises. These last from round to round.
+    lakes: [Forest; 2],
     /// By tile, then row.
     rows: Vec<Row>,
+    tiles: Vec<Tile>,
     records: Vec<Record>,
-    /// The top left cells of this round's tiles.
+    /// By run, for those that are the roots of pools.
+    record_numbers: Vec<Option<u32>>,
+    /// The top left cells of this round's tiles, with the deep ones apart.
     listed: Vec<(i32, i32)>,
+    deep: Vec<(i32, i32)>,
     stairs: Vec<stairs::Stair>,
     /// The lakes in which stairs join pools.
     flooded: HashSet<u32>,
@@ -53,12 +64,11 @@ pub struct Pools {
 impl Pools {
     /// Allocates nothing until a pass runs.
     pub fn new(layout: Layout) -> Self {
-        let (forest, rows, records, listed, stairs, flooded, tops, lifts) = Default::default();
-        Self { layout, rising: false, forest, rows, records, listed, stairs, flooded, tops, lifts }
+        Self { layout, ..Self::default() }
     }
 
-    fn tile_node(&self, tile: u32) -> u32 {
-        self.layout.width * self.layout.height + u32::from(self.rising) * self.layout.tiles() + tile
+    fn lakes(&mut self) -> &mut Forest {
+        &mut self.lakes[usize::from(self.rising)]
     }
 
     fn tile_at(&self, x: i32, y: i32) -> u32 {
@@ -69,24 +79,21 @@ impl Pools {
         y as u32 * self.layout.width + x as u32
     }
 
-    /// The node of a run that starts here. For gases the world is upside down.
-    fn node(&self, x: i32, y: i32) -> u32 {
+    /// The key of a run that starts here, if it has a surface. For gases the world is upside down.
+    fn key(&self, x: i32, y: i32) -> u32 {
         self.cell_index(x, if self.rising { self.layout.height as i32 - 1 - y } else { y })
     }
 
     fn find_lake(&mut self, x: i32, y: i32) -> u32 {
-        self.forest.find(self.tile_node(self.tile_at(x, y)))
+        let tile = self.tile_at(x, y);
+        self.lakes().find(tile)
     }
 
-    fn join_runs(&mut self, members: [(i32, i32); 2]) {
-        let [a, b] = members.map(|(x, y)| self.run_of(x, y));
-        self.forest.join(a, b);
-    }
-
-    fn join_tiles(&mut self, cells: [(i32, i32); 2]) {
-        let [a, b] = cells.map(|(x, y)| self.tile_node(self.tile_at(x, y)));
+    #[inline]
+    fn join_tiles(&mut self, [a, b]: [(i32, i32); 2]) {
+        let (a, b) = (self.tile_at(a.0, a.1), self.tile_at(b.0, b.1));
         if a != b {
-            self.forest.join(a, b);
+            self.lakes().join(a, b);
         }
     }
 

@@ -3,25 +3,27 @@
 use super::Pools;
 use super::records::Record;
 use super::rows::runs;
-use crate::rules::pools::{HAS_RECORD, RECORDS_PER_TILE};
+use crate::rules::pools::{NO_SURFACE, RECORDS_PER_TILE};
 
 impl Pools {
     pub fn record(&mut self) {
         self.records.clear();
+        self.record_numbers.clear();
+        self.record_numbers.resize(self.runs.count() as usize, None);
         for (x, top) in self.listed.clone() {
-            let tile = self.tile_node(self.tile_at(x, top));
-            let lake = self.forest.find(tile);
-            self.forest.set_parent(tile, lake);
+            self.file_under_lake(x, top);
             let most = self.records.len() + RECORDS_PER_TILE as usize;
-            for y in self.rows_from(top) {
-                let row = self.row(x, y);
-                for (start, _) in runs(row.starts).filter(|(_, cells)| cells & row.tops != 0) {
-                    let node = self.node(x + start, y);
-                    let root = self.forest.find(node);
-                    if root != node {
-                        self.forest.set_parent(node, root);
-                    } else if self.records.len() < most {
-                        self.forest.set_parent(node, HAS_RECORD | self.records.len() as u32);
+            for y in self.rows_with_tops(x, top) {
+                let row = *self.row(x, y);
+                let runs = (row.first_run..).zip(runs(row.starts));
+                for (node, _) in runs.filter(|(_, (_, cells))| cells & row.tops != 0) {
+                    let root = self.runs.find(node);
+                    self.runs.set_parent(node, root);
+                    if root == node
+                        && self.runs.key(root) & NO_SURFACE == 0
+                        && self.records.len() < most
+                    {
+                        self.record_numbers[node as usize] = Some(self.records.len() as u32);
                         self.records.push(Record::default());
                     }
                 }

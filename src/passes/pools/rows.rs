@@ -19,16 +19,47 @@ pub struct Row {
     /// Members that lie on another material.
     pub bed: u32,
     /// The materials of the first and last cell.
-    pub ends: [u32; 2],
+    pub ends: [u8; 2],
+    /// The node of its first run. The others follow.
+    pub first_run: u32,
+}
+
+impl Row {
+    /// `list` says what that is.
+    pub fn is_plain(&self) -> bool {
+        self.links == u32::MAX && self.starts == 1 && self.bed == 0
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Tile {
+    /// As of when it was last labelled: a bit for each row that has tops; its material, if every row is
+    /// plain; and the way of that round, if it had members.
+    pub top_rows: u32,
+    pub plain: Option<u8>,
+    pub rising: Option<bool>,
+    /// Whether it sleeps in this round, and those above and below it do.
+    pub still: bool,
+    /// The node that stands for all of it.
+    pub deep: Option<u32>,
 }
 
 impl Pools {
+    pub fn tile(&self, x: i32, y: i32) -> Tile {
+        self.tiles[self.tile_at(x, y) as usize]
+    }
+
+    pub fn rows_with_tops(&self, x: i32, top: i32) -> impl Iterator<Item = i32> + use<> {
+        ones(self.tile(x, top).top_rows).map(move |row| top + row as i32)
+    }
+
     pub fn row_index(&self, x: i32, y: i32) -> usize {
         (self.tile_at(x, y) * TILE + y as u32 % TILE) as usize
     }
 
-    pub fn row(&self, x: i32, y: i32) -> Row {
-        self.rows[self.row_index(x, y)]
+    #[inline]
+    pub fn row(&self, x: i32, y: i32) -> &Row {
+        &self.rows[self.row_index(x, y)]
     }
 
     /// The rows of a tile that are in the world.
@@ -37,9 +68,13 @@ impl Pools {
     }
 
     /// The node of the run that holds a member.
+    #[inline]
     pub fn run_of(&self, x: i32, y: i32) -> u32 {
-        let starts = self.row(x, y).starts << (31 - x as u32 % TILE);
-        self.node(x - starts.leading_zeros() as i32, y)
+        let row = &self.rows[self.row_index(x, y)];
+        match row.starts {
+            1 => row.first_run,
+            starts => row.first_run + (starts << (31 - x as u32 % TILE)).count_ones() - 1,
+        }
     }
 
     pub fn is_member(&self, x: i32, y: i32) -> bool {

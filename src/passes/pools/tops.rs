@@ -35,7 +35,7 @@ impl Pools {
         let mut tops = std::mem::take(&mut self.tops);
         tops.clear();
         for &(x, tile_top) in &self.listed {
-            for (y, row) in self.rows_from(tile_top).map(|y| (y, self.row(x, y))) {
+            for (y, row) in self.rows_with_tops(x, tile_top).map(|y| (y, self.row(x, y))) {
                 for bit in ones(row.tops) {
                     let Some(record) = self.record_of(self.run_of(x + bit as i32, y)) else {
                         continue;

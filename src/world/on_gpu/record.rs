@@ -121,7 +121,7 @@ impl OnGpu {
             state.needs,
             Outbound::new(&mut self.staging, encoder),
             self.timer.as_mut(),
-        );
+        )?;
         if state.listening && state.clock.tick < plan.end {
             recorder.listen(&state.watched)?;
             self.unheard = true;

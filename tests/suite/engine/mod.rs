@@ -18,6 +18,8 @@ mod pools;
 pub mod properties;
 pub mod random;
 mod reports;
+mod shaders;
+mod shortcuts;
 mod slopes;
 mod soak;
 mod stage;
@@ -45,5 +47,7 @@ pub fn register(suite: &mut Suite) {
     bodies::register(suite);
     content::register(suite);
     properties::register(suite);
+    shaders::register(suite);
+    shortcuts::register(suite);
     soak::register(suite);
 }

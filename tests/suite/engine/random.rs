@@ -22,6 +22,10 @@ pub fn materials(dice: &mut Dice, options: Options) -> Materials {
         return Materials::default();
     }
     let extra = *dice.pick(&[0, 3, 8, 14]);
+    with_extra_materials(dice, options, extra)
+}
+
+pub fn with_extra_materials(dice: &mut Dice, options: Options, extra: u8) -> Materials {
     let kinds =
         [Kind::Static, Kind::Sand, Kind::Water, Kind::Water, Kind::Oil, Kind::Gas, Kind::Fire];
     let kinds = &kinds[..if options == Options::All { 7 } else { 6 }];
@@ -41,7 +45,8 @@ pub fn materials(dice: &mut Dice, options: Options) -> Materials {
             m.viscosity = [None, Some(0.0), Some(0.3), Some(0.7)][usize::from(m.hardness)];
         }
         if m.kind.is_fluid() || m.kind == Kind::Sand {
-            m.displaces = dice.one_in(3);
+            // Only so many ranks can displace.
+            m.displaces = dice.one_in(3) && (extra < 20 || m.color[0] < 8);
             m.rank = dice.one_in(3).then(|| dice.within(0..12) as f32 / 2.0);
         }
         if m.kind == Kind::Fire {
@@ -126,7 +131,12 @@ pub fn world(dice: &mut Dice, options: Options, ticks: i32) -> Snapshot {
         .unwrap()
         .with_chunk_size(*dice.pick(&[1, 7, 32, 64, 100]))
         .unwrap();
-    let mut bitmap = Bitmap::new(grid, materials(dice, options)).with_seed(dice.next());
+    let bitmap = Bitmap::new(grid, materials(dice, options)).with_seed(dice.next());
+    edited(dice, bitmap, options, ticks)
+}
+
+/// Makes some edits now, and leaves more to come.
+pub fn edited(dice: &mut Dice, mut bitmap: Bitmap, options: Options, ticks: i32) -> Snapshot {
     for _ in 0..dice.within(3..25) {
         bitmap.apply(&edit(dice, &bitmap, options)).unwrap();
     }

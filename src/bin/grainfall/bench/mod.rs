@@ -199,7 +199,7 @@ async fn open_checking() -> grainfall::Result<Gpu> {
     Gpu::open_for(&wgpu::Instance::new(descriptor), None).await
 }
 
-fn is_hardware(gpu: &Gpu) -> bool {
+pub fn is_hardware(gpu: &Gpu) -> bool {
     // Not every browser says what kind its adapter is.
     let name = crate::host::adapter_name(gpu).to_lowercase();
     gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
@@ -226,7 +226,7 @@ async fn wait_ms(
 ) -> Result<(f64, u64)> {
     let ticks = workload.ticks();
     world.set_sleeping(workload.sleeps());
-    // Some drivers compile a pass only when it first runs.
+    // The first ticks make buffers and bind groups.
     if let Some(mut crates) = workload.crates(start) {
         crates.tick(world)?;
     }

@@ -25,6 +25,10 @@ pub enum Workload {
     Tracked,
     /// Mixed, with one cell in a hundred on fire
     Burning,
+    /// Mixed, with one small fire
+    Ember,
+    /// A wall of tracked water gives way, beside falling sand
+    Dam,
     /// A drip into a tracked lake that fills the world
     Drip,
     /// A drip into a small one, beside and above many sleeping lakes
@@ -57,6 +61,8 @@ impl Workload {
             | Self::Colored
             | Self::Tracked
             | Self::Burning
+            | Self::Ember
+            | Self::Dam
             | Self::Crates => 200,
             Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
             Self::Settled | Self::CratesAsleep => 2000,
@@ -69,6 +75,7 @@ impl Workload {
             (Self::Awake, false) => &[512, 2048],
             (Self::Awake, true) => &[512, 2048, 8192],
             (Self::Splashes, _) => &[3240],
+            (Self::Drip, _) => &[1024, 3240],
             (Self::Pour | Self::Splash, _)
             | (Self::Avalanche | Self::Mixed | Self::Settled | Self::Tracked, true) => {
                 &[1024, 4096]
@@ -89,7 +96,8 @@ impl Workload {
         if self == Self::Everything {
             return every_rule();
         }
-        let tracked = matches!(self, Self::Tracked | Self::Crates | Self::Drip | Self::DripLakes);
+        let tracked =
+            matches!(self, Self::Tracked | Self::Crates | Self::Dam | Self::Drip | Self::DripLakes);
         let inertia = matches!(self, Self::Splash | Self::Splashes);
         Materials::builder()
             .change("water", |m| (m.mass_tracked, m.inertia) = (tracked, inertia))
@@ -112,10 +120,16 @@ impl Workload {
             Self::Splash => return self.splashes(side, 1),
             Self::Splashes => return self.splashes(side, side.pow(2) >> 20),
             Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
-            Self::Mixed | Self::Colored | Self::Tracked | Self::Crates => mix(band(0, side / 2)),
+            Self::Mixed | Self::Colored | Self::Tracked | Self::Ember | Self::Crates => {
+                mix(band(0, side / 2))
+            }
             Self::Burning => {
                 [mix(band(0, side / 2)), vec![(band(0, side / 2), Id::FIRE, 0.01)]].concat()
             }
+            Self::Dam => vec![
+                solid(Rect::new(0, side as i32 / 3, side * 3 / 4, side), Id::WATER),
+                (Rect::new(side as i32 * 4 / 5, 0, side, side / 2), Id::SAND, 0.3),
+            ],
             Self::Awake => mix(band(0, side)),
             Self::Pour => vec![solid(band(512, side), Id::STONE)],
             Self::Settled | Self::CratesAsleep => vec![
@@ -143,6 +157,7 @@ impl Workload {
             Self::Pour => {
                 vec![(Rect::new(341, 0, 8, 1), Id::SAND), (Rect::new(682, 0, 8, 1), Id::WATER)]
             }
+            Self::Ember => vec![(Rect::new(96, side as i32 - 8, 8, 8), Id::FIRE)],
             Self::Drip | Self::DripLakes => vec![(Rect::new(96, 32, 1, 1), Id::WATER)],
             _ => Vec::new(),
         };

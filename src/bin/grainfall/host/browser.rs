@@ -130,7 +130,11 @@ pub fn show_failure(error: &anyhow::Error) {
 
 /// A browser compiles in another process, and the canvas would merely stand still.
 pub fn begin_compiling() {
-    page::show_progress("Compiling shaders…");
+    page::show_progress("Compiling shaders…", None);
+}
+
+pub fn show_compiled(done: usize, total: usize) {
+    page::show_progress("Compiling shaders…", Some(done as f64 / total.max(1) as f64));
 }
 
 /// After a frame has been submitted.

@@ -115,6 +115,8 @@ pub fn show_failure(_: &anyhow::Error) {}
 
 pub fn begin_compiling() {}
 
+pub fn show_compiled(_done: usize, _total: usize) {}
+
 pub async fn end_compiling(_: &Gpu) -> Result<()> {
     Ok(())
 }

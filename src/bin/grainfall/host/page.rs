@@ -16,7 +16,7 @@ extern "C" {
     #[wasm_bindgen(js_name = setLinkedScene)]
     pub fn set_linked_scene(name: Option<&str>);
     #[wasm_bindgen(js_name = showProgress)]
-    pub fn show_progress(text: &str);
+    pub fn show_progress(text: &str, share: Option<f64>);
     #[wasm_bindgen(js_name = showsProgress)]
     pub fn shows_progress() -> bool;
     #[wasm_bindgen(js_name = hideProgress)]

@@ -6,7 +6,7 @@ use super::viewer::Viewer;
 use crate::host;
 use crate::words::why_no_gpu;
 use anyhow::{Result, anyhow};
-use grainfall::{Gpu, MaterialId, Snapshot};
+use grainfall::{Gpu, MaterialId, Shaders, Snapshot, World, WorldOptions};
 use web_time::Instant;
 
 impl Viewer {
@@ -40,7 +40,8 @@ impl Viewer {
                 self.replace_cells(Job::Reset);
             }
         } else {
-            let sandbox = sandbox(&self.gpu, snapshot, &source)?;
+            let sandbox =
+                sandbox(&self.gpu, self.sandbox.world.shaders(), snapshot, &source).await?;
             self.sandbox.wait_finish().await?;
             self.write_products();
             let old = std::mem::replace(&mut self.sandbox, sandbox).world;
@@ -77,8 +78,23 @@ impl Viewer {
     }
 }
 
-pub fn sandbox(gpu: &Gpu, start: Snapshot, source: &Source) -> Result<Sandbox> {
-    Sandbox::new(gpu, start).map_err(|error| {
+/// `known` are the shaders of the last world, if there was one.
+pub async fn sandbox(
+    gpu: &Gpu,
+    known: Option<Shaders>,
+    start: Snapshot,
+    source: &Source,
+) -> Result<Sandbox> {
+    let shaders = known.unwrap_or_else(|| Shaders::new(&gpu.device, &gpu.queue));
+    // The tools throw cells and add bodies. On a software adapter, being ready for that doubles the start.
+    let options = WorldOptions::default().with_bodies(crate::bench::is_hardware(gpu));
+    let made = async {
+        World::check_fits(&gpu.device, start.bitmap.grid(), start.bitmap.materials())?;
+        shaders.compile(&start, &options, host::show_compiled).await?;
+        host::begin_compiling();
+        Sandbox::new(World::on_shaders(&shaders, start.clone(), options)?, start)
+    };
+    made.await.map_err(|error| {
         let (name, why) = (source.name(), why_no_gpu(&error));
         anyhow!("{name}: {why}\n`grainfall run --backend cpu` can run it without a window")
     })

@@ -11,8 +11,7 @@ use grainfall::colliders::Colliders;
 use grainfall::islands::Search;
 use grainfall::limits::MAX_PENDING_EDITS;
 use grainfall::{
-    Bitmap, CellPos, ChunkPos, Edit, Gpu, Materials, Rect, Result, ScheduledEdit, Snapshot, World,
-    files,
+    Bitmap, CellPos, ChunkPos, Edit, Materials, Rect, Result, ScheduledEdit, Snapshot, World, files,
 };
 use std::collections::VecDeque;
 
@@ -100,10 +99,9 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(gpu: &Gpu, start: Snapshot) -> Result<Self> {
-        crate::host::begin_compiling();
+    pub fn new(world: World, start: Snapshot) -> Result<Self> {
         Ok(Self {
-            world: World::on_gpu(&gpu.device, &gpu.queue, start.clone())?,
+            world,
             physics: physics(&start)?,
             hand: None,
             dirty: Vec::new(),

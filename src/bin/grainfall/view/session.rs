@@ -80,11 +80,10 @@ impl Session {
     pub async fn frame(&mut self) -> Result<()> {
         let Self { screen, args, .. } = self;
         if let Some(first) = self.first.take() {
-            // It stays until the first frame, for which some drivers do most of their compiling.
             screen.show_message("Compiling shaders…").await?;
             let scripted = args.frames.is_some();
             self.viewer =
-                Some(Viewer::new(screen.gpu.clone(), first, self.post.clone(), scripted)?);
+                Some(Viewer::new(screen.gpu.clone(), first, self.post.clone(), scripted).await?);
             screen.window.request_redraw();
             return Ok(());
         }

@@ -72,8 +72,8 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(gpu: Gpu, first: Opened, post: Post, scripted: bool) -> Result<Self> {
-        let sandbox = opening::sandbox(&gpu, first.snapshot, &first.source)?;
+    pub async fn new(gpu: Gpu, first: Opened, post: Post, scripted: bool) -> Result<Self> {
+        let sandbox = opening::sandbox(&gpu, None, first.snapshot, &first.source).await?;
         let mut viewer = Self {
             adapter: host::adapter_name(&gpu),
             source: first.source.clone(),

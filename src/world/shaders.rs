@@ -1,0 +1,84 @@
+//! Compiled shaders, apart from any one world.
+
+use super::WorldOptions;
+use super::state::first_needs;
+use crate::gpu::{Extras, Guard, Library};
+use crate::{Result, Snapshot};
+use std::sync::Arc;
+
+/// The shaders that have been compiled on one device. Worlds that are made
+/// [on the same `Shaders`](crate::World::on_shaders) share them, so a second level with the same materials
+/// compiles nothing, whatever its size. It is cheap to clone, and keeps the shaders of the last eight sets
+/// of materials.
+///
+/// ```no_run
+/// use grainfall::{Bitmap, Gpu, Grid, Materials, Shaders, Snapshot, World, WorldOptions};
+///
+/// let gpu = Gpu::wait_open()?;
+/// let shaders = Shaders::new(&gpu.device, &gpu.queue);
+/// let level = Snapshot::from(Bitmap::new(Grid::new(256, 128)?, Materials::default()));
+/// let options = WorldOptions::default().with_bodies(true);
+/// // Any thread may do this, while another draws a loading screen.
+/// shaders.wait_compile(&level, &options, |done, total| println!("{done} of {total}"))?;
+/// let world = World::on_shaders(&shaders, level, options)?;
+/// # Ok::<(), grainfall::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Shaders(pub(super) Arc<Library>);
+
+impl Shaders {
+    /// With nothing compiled yet.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self(Library::new(device, queue).into())
+    }
+
+    /// Compiles all that a world made from `start` with these `options` will need, and tells `progress`
+    /// how many shaders are done, and of how many. In a browser it yields to the event loop between
+    /// them, and elsewhere it blocks. It polls the device, so your own callbacks may run in it.
+    ///
+    /// Shaders depend on the materials, and on whether a world has colours, events or an open edge.
+    ///
+    /// # Errors
+    /// If the device is lost, or cannot run them.
+    pub async fn compile(
+        &self,
+        start: &Snapshot,
+        options: &WorldOptions,
+        progress: impl FnMut(usize, usize),
+    ) -> Result<()> {
+        let (library, bitmap) = (&self.0, &start.bitmap);
+        let mut extras = Extras::of(bitmap, options.events);
+        extras.colors |= options.colors || start.edits.iter().any(|later| later.edit.colors());
+        let needs = options.foreseen(first_needs(start)).at_most(&bitmap.rules);
+        let guard = Guard::new(&library.device, &library.queue);
+        let variant = library.variant(&bitmap.rules, extras);
+        let compiled = library.compile(&guard, &variant, needs, progress).await;
+        compiled.map_err(|error| guard.explain(error))
+    }
+
+    /// Waits for [`compile`](Self::compile). A browser cannot, and lacks this call.
+    ///
+    /// # Errors
+    /// As for [`compile`](Self::compile).
+    #[cfg(not(target_family = "wasm"))]
+    pub fn wait_compile(
+        &self,
+        start: &Snapshot,
+        options: &WorldOptions,
+        progress: impl FnMut(usize, usize),
+    ) -> Result<()> {
+        pollster::block_on(self.compile(start, options, progress))
+    }
+
+    /// How many shaders it has compiled so far. If that rises during play, something was
+    /// [not foreseen](WorldOptions::with_flight).
+    pub fn count(&self) -> usize {
+        self.0.count()
+    }
+}
+
+impl std::fmt::Debug for Shaders {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Shaders").field("count", &self.count()).finish_non_exhaustive()
+    }
+}
