@@ -6,7 +6,7 @@ use bevy::camera::primitives::Aabb;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use grainfall::{Error, WorldOptions};
+use grainfall::{Error, Shaders, WorldOptions};
 
 /// Gives its entity a [`SandWorld`] once the scene has loaded, and takes it away when removed.
 ///
@@ -70,11 +70,15 @@ pub fn start(
     scenes: Res<Assets<SandScene>>,
     (device, queue): (Option<Res<RenderDevice>>, Option<Res<RenderQueue>>),
     mut waiting: Local<HashSet<Entity>>,
+    mut shaders: Local<Option<Shaders>>,
     (mut started, mut errors): (Outbox<Started>, Outbox<Error>),
 ) {
     waiting.extend(roots.iter().filter(|(_, root, _)| root.is_changed()).map(|root| root.0));
-    let gpu = device.as_ref().zip(queue.as_ref());
-    let gpu = gpu.map(|(device, queue)| (device.wgpu_device(), &***queue));
+    shaders.take_if(|_| device.as_ref().is_some_and(DetectChanges::is_changed));
+    let gpu = device.as_ref().zip(queue.as_ref()).map(|(device, queue)| {
+        let (device, queue) = (device.wgpu_device(), &***queue);
+        (device, queue, &*shaders.get_or_insert_with(|| Shaders::new(device, queue)))
+    });
     waiting.retain(|&entity| {
         let Ok((_, root, settings)) = roots.get(entity) else { return false };
         let Some(scene) = scenes.get(&root.0) else { return true };

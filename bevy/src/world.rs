@@ -5,7 +5,7 @@ use bevy::camera::visibility::{VisibilityClass, add_visibility_class};
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use grainfall::bodies::Motion;
-use grainfall::{CellPos, Error, Result, Snapshot};
+use grainfall::{CellPos, Error, Result, Shaders, Snapshot};
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
@@ -39,18 +39,18 @@ impl SandWorld {
     pub(crate) fn new(
         start: Snapshot,
         settings: &SandSettings,
-        gpu: Option<(&wgpu::Device, &wgpu::Queue)>,
+        gpu: Option<(&wgpu::Device, &wgpu::Queue, &Shaders)>,
     ) -> Result<Self> {
         let (options, motions) = (settings.options.clone(), start.motions.clone());
         #[cfg(feature = "avian2d")]
         let arrivals = Some(start.bitmap.bodies().collect());
         let mut world = match (settings.backend, gpu) {
-            (SandBackend::Auto, Some((device, queue))) => {
-                grainfall::World::on_gpu_with(device, queue, start, options)?
+            (SandBackend::Auto, Some((.., shaders))) => {
+                grainfall::World::on_shaders(shaders, start, options)?
             }
             _ => grainfall::World::on_cpu_with(start, options)?,
         };
-        gpu.map_or(Ok(()), |(device, queue)| world.show_on(device, queue))?;
+        gpu.map_or(Ok(()), |(device, queue, _)| world.show_on(device, queue))?;
         Ok(Self {
             world,
             shown: gpu.is_some(),
