@@ -19,7 +19,7 @@ use crate::rules::{NARROW_LANES, Needs, Params, Rules, Word};
 
 /// With fewer awake tiles, waking other threads costs more than it saves.
 #[cfg(feature = "threads")]
-const TILES_WORTH_THREADS: u32 = 96;
+const TILES_WORTH_THREADS: u32 = 320;
 
 /// A pass on the block whose top left cell is given, and on as many to its right as `W` has lanes.
 pub type OnBlock<W> = fn(W, &mut Band, i32, i32);

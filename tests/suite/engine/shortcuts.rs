@@ -7,7 +7,7 @@ use crate::harness::{Dice, Suite};
 use grainfall::{Bitmap, Edit, Gpu, Grid, MaterialId, Rect, ScheduledEdit, Shape, Snapshot};
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.plain: deep_tiles_change_nothing, wide_vectors_match_the_twin);
+    cases!(suite.plain: deep_tiles_change_nothing, wide_vectors_match_the_twin, threads_match_the_twin);
     cases!(suite.gpu: deep_lakes_match_the_twin, looked_up_materials_match_the_twin);
 }
 
@@ -53,6 +53,19 @@ fn wide_vectors_match_the_twin() {
         random::edited(dice, bitmap, options, ticks)
     };
     fast_against_twin(wide, 8);
+}
+
+/// Enough tiles are awake for rows of them to go to other threads.
+fn threads_match_the_twin() {
+    let busy = |dice: &mut Dice, options, ticks| {
+        let mut bitmap =
+            Bitmap::new(Grid::new(640, 560).unwrap(), random::materials(dice, options));
+        for (salt, material) in (0..).zip([MaterialId::SAND, MaterialId::WATER, MaterialId::GAS]) {
+            bitmap.apply(&Edit::paint(bitmap.grid().bounds(), material).fill(0.02, salt)).unwrap();
+        }
+        random::edited(dice, bitmap, options, ticks)
+    };
+    fast_against_twin(busy, 2);
 }
 
 /// With so many, shaders look materials up instead of having a formula for each question.
