@@ -116,6 +116,11 @@ describe("in Chromium", { skip }, () => {
     const body = `<link rel="icon" href="icon.svg">
       <script type="module">import start from "./browser-test.js"; start();</script>`;
     await tab.page.route(server.url, (route) => route.fulfill({ body, contentType: "text/html" }));
+    // The other tests get the shaders that are tuned for software, and this one a graphics card's.
+    await tab.page.addInitScript(() => {
+      const { prototype } = Reflect.get(window, "GPUAdapterInfo");
+      Object.defineProperty(prototype, "isFallbackAdapter", { value: false });
+    });
     await tab.page.goto(server.url);
     await tab.until("its verdict", () => tab.log.includes("passed"));
   });
