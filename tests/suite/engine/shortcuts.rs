@@ -65,7 +65,7 @@ fn threads_match_the_twin() {
         }
         random::edited(dice, bitmap, options, ticks)
     };
-    fast_against_twin(busy, 2);
+    fast_against_twin(busy, 1);
 }
 
 /// With so many, shaders look materials up instead of having a formula for each question.
