@@ -13,7 +13,7 @@ pub enum Tuning {
 
 /// The most threads in a workgroup that the default limits allow.
 const FULL_GROUP: u32 = 256;
-/// A card starts and ends this many idle threads in about the time that an indirect dispatch costs it.
+/// An estimate, which no card has checked, of the idle threads that cost as much as an indirect dispatch.
 const MOST_IDLE_THREADS: u32 = 1 << 18;
 
 impl Tuning {

@@ -139,13 +139,13 @@ pub enum Twin {
 }
 
 /// The [`Twin`] that runs a generic function on blocks.
-macro_rules! blocks {
+macro_rules! on_blocks {
     ($twin:path) => {
         $crate::passes::pass::Twin::Blocks($twin, $twin, $twin)
     };
 }
 
-pub(super) use blocks as on_blocks;
+pub(super) use on_blocks;
 
 /// A part of a tick, on both backends.
 #[derive(Clone, Copy)]

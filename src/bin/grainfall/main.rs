@@ -10,9 +10,13 @@ mod console;
 
 mod behind;
 mod bench;
+#[cfg(not(target_family = "wasm"))]
+mod cli;
 mod host;
 mod physics;
 mod picture;
+#[cfg(not(target_family = "wasm"))]
+mod run;
 mod view;
 mod words;
 
@@ -24,9 +28,6 @@ cfg_select! {
         }
     }
     _ => {
-        mod cli;
-        mod run;
-
         fn main() -> std::process::ExitCode {
             cli::main()
         }

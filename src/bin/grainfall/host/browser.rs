@@ -103,7 +103,8 @@ pub fn browse(_: impl Fn(PathBuf)) {
 }
 
 pub fn accept_drops(open: impl Fn(PathBuf) + 'static) {
-    let keep = Closure::<dyn Fn(_, _)>::new(|name: String, bytes: Vec<u8>| keep(name.into(), bytes));
+    let keep =
+        Closure::<dyn Fn(_, _)>::new(|name: String, bytes: Vec<u8>| keep(name.into(), bytes));
     let open = Closure::<dyn Fn(_)>::new(move |name: String| open(name.into()));
     page::accept_files(keep.into_js_value(), open.into_js_value());
 }

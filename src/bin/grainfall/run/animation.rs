@@ -70,7 +70,9 @@ impl Animation {
 
     fn write(&mut self, image: &Image, runs: &[Range<usize>], delay: u16) -> Result<()> {
         let (pixels, width, first) = (&image.pixels, image.width as usize, self.last.is_empty());
-        let changed = Vec::from_iter(runs.iter().cloned().flatten().filter(|&i| first || self.is_stale(i, pixels[i])));
+        let changed = Vec::from_iter(
+            runs.iter().cloned().flatten().filter(|&i| first || self.is_stale(i, pixels[i])),
+        );
         // What is written is held closer than what may stay, or a smooth sky fills with specks. Most
         // of the first frame stays to the end, so it is as close as a palette allows.
         let close = if first { 0 } else { self.tolerance / 3 };
@@ -79,13 +81,16 @@ impl Animation {
         let mut palette = Palette::new(changed.iter().map(|&i| pixels[i]), most, close);
         let span = |of: &dyn Fn(usize) -> usize| {
             let bounds = changed.iter().map(|&i| (of(i), of(i)));
-            let (low, high) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+            let (low, high) =
+                bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
             low..high + 1
         };
         let (columns, rows) = (span(&|i| i % width), span(&|i| i / width));
         let transparent = u8::try_from(palette.colors.len()).ok();
         // With no index to spare for that, what has not changed is written too.
-        let boxed = Vec::from_iter(rows.clone().map(|y| y * width + columns.start..y * width + columns.end));
+        let boxed = Vec::from_iter(
+            rows.clone().map(|y| y * width + columns.start..y * width + columns.end),
+        );
         let written = if transparent.is_some() { runs } else { &boxed };
 
         self.last.resize(pixels.len(), Color::default());

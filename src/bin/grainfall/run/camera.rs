@@ -24,7 +24,8 @@ impl Image {
 
     /// Where each row of the pixels of some cells is.
     pub fn rows(&self, cells: Rect, scale: u32) -> impl Iterator<Item = Range<usize>> + use<> {
-        let [x, y, width, height] = [cells.x as u32, cells.y as u32, cells.width, cells.height].map(|cells| (cells * scale) as usize);
+        let [x, y, width, height] = [cells.x as u32, cells.y as u32, cells.width, cells.height]
+            .map(|cells| (cells * scale) as usize);
         let pitch = self.width as usize;
         (y..y + height).map(move |y| y * pitch + x..y * pitch + x + width)
     }
@@ -68,7 +69,13 @@ impl Camera {
     }
 
     /// Draws some `areas` of the world over an image of it.
-    pub fn wait_redraw(&mut self, world: &mut World, image: &mut Image, areas: &[Rect], scale: u32) -> Result<()> {
+    pub fn wait_redraw(
+        &mut self,
+        world: &mut World,
+        image: &mut Image,
+        areas: &[Rect],
+        scale: u32,
+    ) -> Result<()> {
         let Some(Studio { gpu: Gpu { device, queue, .. }, photographer }) = &mut self.0 else {
             // From now on a GPU world sends back the tiles that change.
             world.watch(&[world.grid().bounds()])?;
@@ -83,7 +90,9 @@ impl Camera {
         };
         for &area in areas {
             let picture = photographer.wait_picture_of(world, area, scale)?;
-            for (at, &[r, g, b, _]) in image.rows(area, scale).flatten().zip(picture.rgba.as_chunks().0) {
+            for (at, &[r, g, b, _]) in
+                image.rows(area, scale).flatten().zip(picture.rgba.as_chunks().0)
+            {
                 image.pixels[at] = [r, g, b];
             }
         }

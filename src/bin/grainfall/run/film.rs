@@ -59,19 +59,34 @@ impl Film {
     }
 
     /// Takes the frame that is due.
-    pub fn wait_frame(&mut self, world: &mut World, camera: &mut Camera, repainted: &mut Repainted) -> Result<()> {
+    pub fn wait_frame(
+        &mut self,
+        world: &mut World,
+        camera: &mut Camera,
+        repainted: &mut Repainted,
+    ) -> Result<()> {
         let rows = self.wait_redraw(world, camera, repainted)?;
         self.animation.add(&self.image, &rows)
     }
 
     /// Takes the last frame, and returns the file.
-    pub fn wait_finish(mut self, world: &mut World, camera: &mut Camera, repainted: &mut Repainted) -> Result<Vec<u8>> {
+    pub fn wait_finish(
+        mut self,
+        world: &mut World,
+        camera: &mut Camera,
+        repainted: &mut Repainted,
+    ) -> Result<Vec<u8>> {
         let rows = self.wait_redraw(world, camera, repainted)?;
         self.animation.finish(&self.image, &rows)
     }
 
     /// Returns the runs of pixels that it has drawn.
-    fn wait_redraw(&mut self, world: &mut World, camera: &mut Camera, repainted: &mut Repainted) -> Result<Vec<std::ops::Range<usize>>> {
+    fn wait_redraw(
+        &mut self,
+        world: &mut World,
+        camera: &mut Camera,
+        repainted: &mut Repainted,
+    ) -> Result<Vec<std::ops::Range<usize>>> {
         let (grid, chunks) = (world.grid(), world.take_visual_dirty_chunks());
         chunks.iter().for_each(|&chunk| repainted.add(chunk));
         let whole = !camera.is_flat() && self.image.pixels.len() <= MOST_PIXELS_DRAWN_WHOLE;
@@ -94,7 +109,8 @@ fn areas(grid: Grid, chunks: &[ChunkPos], reach: u32) -> Vec<Rect> {
             (start as u32 / SQUARE).saturating_sub(reach)..end.min(squares)
         };
         for y in span(cells.y, cells.height, down) {
-            span(cells.x, cells.width, across).for_each(|x| wanted[(y * across + x) as usize] = true);
+            span(cells.x, cells.width, across)
+                .for_each(|x| wanted[(y * across + x) as usize] = true);
         }
     }
     let mut areas = Vec::new();
@@ -102,7 +118,9 @@ fn areas(grid: Grid, chunks: &[ChunkPos], reach: u32) -> Vec<Rect> {
         let mut at = CellPos::new(0, y);
         for run in row.chunk_by(|a, b| a == b) {
             let width = run.len() as u32 * SQUARE;
-            areas.extend(run[0].then(|| Rect::new(at.x, at.y, width, SQUARE).intersection(grid.bounds())));
+            areas.extend(
+                run[0].then(|| Rect::new(at.x, at.y, width, SQUARE).intersection(grid.bounds())),
+            );
             at.x += width as i32;
         }
     }

@@ -127,7 +127,8 @@ pub fn main(args: Args) -> Result<()> {
     let adapter = gpu.filter(|_| on_gpu).map(|gpu| gpu.adapter.get_info().name);
     let mut repainted = outputs.repainted;
     end.bitmap.visual_dirty_chunks().for_each(|chunk| repainted.add(chunk));
-    Report { end: &end.bitmap, repainted, settled: running.is_settled(), adapter, stepping }.print(args.json);
+    Report { end: &end.bitmap, repainted, settled: running.is_settled(), adapter, stepping }
+        .print(args.json);
     written?;
     interrupt.exit_if_happened();
     Ok(())

@@ -94,7 +94,8 @@ impl Outputs {
         let (still_scale, film_scale) =
             (scale(Format::Png, STILL_SIDE)?, scale(Format::Gif, FILM_SIDE)?);
         let filming = targets.iter().any(|target| target.format == Format::Gif);
-        let film = filming.then(|| Film::new(world.grid(), film_scale, &camera, args)).transpose()?;
+        let film =
+            filming.then(|| Film::new(world.grid(), film_scale, &camera, args)).transpose()?;
         Ok(Self { targets, camera, still_scale, film, repainted: Repainted::new(world.grid()) })
     }
 
@@ -120,12 +121,14 @@ impl Outputs {
                     Format::Text => files::replace(path, |out| text(&end.bitmap, out))?,
                     Format::Png => {
                         let image = self.camera.wait_image(world, self.still_scale);
-                        let Image { width, height, pixels } = image.with_context(|| target.unwritable())?;
+                        let Image { width, height, pixels } =
+                            image.with_context(|| target.unwritable())?;
                         write_png(path, width, height, pixels.as_flattened())?;
                     }
                     Format::Gif => {
                         if let Some(film) = self.film.take() {
-                            let finished = film.wait_finish(world, &mut self.camera, &mut self.repainted);
+                            let finished =
+                                film.wait_finish(world, &mut self.camera, &mut self.repainted);
                             gif = finished.with_context(|| target.unwritable())?;
                         }
                         ensure!(!gif.is_empty(), "{}: it has no last frame", target.unwritable());
