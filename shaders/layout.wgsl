@@ -9,6 +9,11 @@
 // All of a cell's state that has no plane. Moves copy it whole, and 0 is a fresh cell's.
 alias Sidecar = u32;
 
+// Passes count cells from the top left of a window, wherever that is.
+fn in_plane(x: i32, y: i32) -> vec2<i32> {
+    return sizes.origin + vec2(x, y);
+}
+
 // Which cells of the block row that starts at (x, y) are in the world.
 fn inside(x: i32, y: i32) -> u32 {
     return when(u32(y) < sizes.height) & bits_below(i32(sizes.width) - x) & ~bits_below(-x);

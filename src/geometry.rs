@@ -1,9 +1,12 @@
 //! Positions, rectangles and the grid of chunks. x runs to the right and y downward.
 
 use crate::error::check_range;
-use crate::limits::{MAX_CELLS, MAX_CHUNK_SIZE, MAX_SIDE};
+use crate::limits::{MAX_CELLS, MAX_CHUNK_SIZE, MAX_SIDE, MAX_WINDOW_COORDINATE};
 use crate::{Error, Result};
 use std::cmp::Ordering;
+
+/// Cells along the side of a *region*: the step by which a window moves, and the unit that is stored.
+pub(crate) const REGION: u32 = 64;
 
 /// A cell's position, which may lie outside the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,6 +32,22 @@ impl CellPos {
             Some(bad) => Err(Error::out_of_range("a coordinate", bad, "finite")),
             None => Ok(Self::new(x.floor() as i32, y.floor() as i32)),
         }
+    }
+
+    /// It wraps, so a far cell is never mistaken for one within a window's size of `corner`.
+    #[inline(always)]
+    pub(crate) const fn counted_from(self, corner: Self) -> Self {
+        Self::new(self.x.wrapping_sub(corner.x), self.y.wrapping_sub(corner.y))
+    }
+
+    /// The reverse: the place that is this far from it.
+    #[inline(always)]
+    pub(crate) const fn plus(self, x: i32, y: i32) -> [i32; 2] {
+        [self.x.wrapping_add(x), self.y.wrapping_add(y)]
+    }
+
+    pub(crate) fn to_point(self) -> [f64; 2] {
+        [self.x.into(), self.y.into()]
     }
 }
 
@@ -109,6 +128,40 @@ impl Rect {
         self.rows().flat_map(move |y| self.columns().map(move |x| CellPos::new(x, y)))
     }
 
+    pub(crate) const fn corner(self) -> CellPos {
+        CellPos::new(self.x, self.y)
+    }
+
+    /// For one near `corner`.
+    pub(crate) const fn counted_from(self, corner: CellPos) -> Self {
+        let CellPos { x, y } = self.corner().counted_from(corner);
+        Self { x, y, ..self }
+    }
+
+    pub(crate) const fn moved_by(self, by: CellPos) -> Self {
+        let [x, y] = by.plus(self.x, self.y);
+        Self { x, y, ..self }
+    }
+
+    /// Without `margin` cells on every side.
+    pub(crate) const fn shrunk(self, margin: u32) -> Self {
+        let [width, height] =
+            [self.width.saturating_sub(2 * margin), self.height.saturating_sub(2 * margin)];
+        Self::new(self.x + margin as i32, self.y + margin as i32, width, height)
+    }
+
+    /// Its cells that are not in `other`, in row-major order, and in time that goes by their number.
+    pub(crate) fn cells_outside(self, other: Self) -> impl Iterator<Item = CellPos> {
+        let (both, all) = (self.intersection(other), self.columns());
+        self.rows().flat_map(move |y| {
+            let gap = match !both.is_empty() && both.rows().contains(&y) {
+                true => both.columns(),
+                false => all.end..all.end,
+            };
+            (all.start..gap.start).chain(gap.end..all.end).map(move |x| CellPos::new(x, y))
+        })
+    }
+
     pub(crate) fn rows(self) -> std::ops::Range<i32> {
         self.y..self.y.saturating_add_unsigned(self.height)
     }
@@ -146,19 +199,20 @@ impl Rect {
         if self.is_empty() {
             return Self::default();
         }
-        let (x, y) = (self.x as u32 / side, self.y as u32 / side);
-        let right = (self.right() as u32).div_ceil(side);
-        let bottom = (self.bottom() as u32).div_ceil(side);
-        Self::new(x as i32, y as i32, right - x, bottom - y)
+        let ends = [self.x, self.y, self.columns().end - 1, self.rows().end - 1];
+        let [x, y, right, bottom] = ends.map(|along| along.div_euclid(side as i32));
+        Self::new(x, y, right.abs_diff(x) + 1, bottom.abs_diff(y) + 1)
     }
 }
 
-/// A world's size and its division into square chunks.
+/// A world's size, its place, and its division into square chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     width: u32,
     height: u32,
     chunk_size: u32,
+    /// A window's top left cell.
+    corner: Option<CellPos>,
 }
 
 impl Grid {
@@ -174,16 +228,74 @@ impl Grid {
                 (format!("{width}×{height}"), format!("at most {MAX_CELLS} cells"));
             return Err(Error::out_of_range("the world's size", size, allowed));
         }
-        Ok(Self { width, height, chunk_size: 64 })
+        Ok(Self { width, height, chunk_size: 64, corner: None })
     }
 
     /// The same world in chunks of another size. Chunks have no effect on the simulation.
     ///
     /// # Errors
-    /// Unless the size is from 1 to 1024.
+    /// Unless the size is from 1 to 1024, and in a [window](Self::window_at) divides 64.
     pub fn with_chunk_size(self, chunk_size: u32) -> Result<Self> {
         check_range("chunk_size", chunk_size, 1..=MAX_CHUNK_SIZE)?;
-        Ok(Self { chunk_size, ..self })
+        let grid = Self { chunk_size, ..self };
+        self.corner.map_or(Ok(grid), |corner| grid.window_at(corner))
+    }
+
+    /// A *window* of this size on a plane without end, with its top left cell at `corner`. The `endless`
+    /// module moves one. All its cells and chunks go by the plane's coordinates.
+    ///
+    /// # Errors
+    /// Unless its sides and coordinates are multiples of 64, the size of its chunks divides 64, and it is
+    /// within [`MAX_WINDOW_COORDINATE`].
+    pub fn window_at(self, corner: impl Into<CellPos>) -> Result<Self> {
+        let (corner, most) = (corner.into(), MAX_WINDOW_COORDINATE as i32);
+        for (what, value) in [
+            ("a window's width", self.width as i32),
+            ("a window's height", self.height as i32),
+            ("a window's x", corner.x),
+            ("a window's y", corner.y),
+        ] {
+            check_range(what, value, -most..=most)?;
+            if value % REGION as i32 != 0 {
+                return Err(Error::out_of_range(what, value, "a multiple of 64"));
+            }
+        }
+        if !REGION.is_multiple_of(self.chunk_size) {
+            let allowed = "1, 2, 4, 8, 16, 32 or 64 in a window";
+            return Err(Error::out_of_range("chunk_size", self.chunk_size, allowed));
+        }
+        Ok(Self { corner: Some(corner), ..self })
+    }
+
+    /// Whether it is a [window](Self::window_at).
+    pub const fn is_window(self) -> bool {
+        self.corner.is_some()
+    }
+
+    /// Its top left cell.
+    #[inline(always)]
+    pub(crate) const fn origin(self) -> CellPos {
+        if let Some(corner) = self.corner { corner } else { CellPos::new(0, 0) }
+    }
+
+    /// The same window at a corner that has been checked.
+    pub(crate) const fn moved_to(self, corner: CellPos) -> Self {
+        Self { corner: Some(corner), ..self }
+    }
+
+    /// The same but for its place, as the arrays and the shaders know it.
+    pub(crate) const fn unplaced(self) -> Self {
+        Self { corner: None, ..self }
+    }
+
+    /// Whether it is the same, or the same window somewhere else.
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        self.unplaced() == other.unplaced() && self.is_window() == other.is_window()
+    }
+
+    /// Its chunks' positions.
+    pub(crate) fn chunk_bounds(self) -> Rect {
+        self.bounds().in_units_of(self.chunk_size)
     }
 
     /// The width in cells.
@@ -201,9 +313,9 @@ impl Grid {
         self.chunk_size
     }
 
-    /// The whole world.
+    /// The whole world, or all that is in a window.
     pub const fn bounds(self) -> Rect {
-        Rect::new(0, 0, self.width, self.height)
+        Rect::new(self.origin().x, self.origin().y, self.width, self.height)
     }
 
     /// Columns of chunks. The last may be partial.
@@ -218,8 +330,7 @@ impl Grid {
 
     /// Every chunk, in row-major order.
     pub fn chunks(self) -> impl Iterator<Item = ChunkPos> {
-        let all = Rect::new(0, 0, self.chunks_across(), self.chunks_down());
-        all.cells().map(|at| ChunkPos::new(at.x, at.y))
+        self.chunk_bounds().cells().map(|at| ChunkPos::new(at.x, at.y))
     }
 
     /// A chunk's cells, clipped to the world.

@@ -130,6 +130,11 @@ impl Layout {
         1 + u32::from(self.wide)
     }
 
+    /// Words in all the GPU's strips.
+    pub fn strip_words(self) -> u32 {
+        self.rows() * self.strips_across() * self.vecs_per_strip() * 4
+    }
+
     /// Words in a grid with a bit for each tile.
     pub fn tile_words(self) -> u32 {
         self.tiles_across.div_ceil(32) * self.tiles_down
@@ -159,10 +164,16 @@ impl Layout {
         self.nodes_across() * (self.tiles_down * NODES_PER_TILE + 3)
     }
 
+    /// Every cell. Here and in all passes, cells count from the top left of a window, wherever that is.
+    #[inline(always)]
+    pub fn bounds(self) -> Rect {
+        Rect::new(0, 0, self.width, self.height)
+    }
+
     /// A tile's cells, clipped to the world.
     pub fn tile_rect(self, x: u32, y: u32) -> Rect {
         let tile = Rect::new((x * TILE) as i32, (y * TILE) as i32, TILE, TILE);
-        tile.intersection(Rect::new(0, 0, self.width, self.height))
+        tile.intersection(self.bounds())
     }
 
     /// Which cells of the block row that starts at (`x`, `y`) are in the world.

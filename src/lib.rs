@@ -27,9 +27,10 @@
 //! | --- | --- |
 //! | `scene` | scene files and levels from PNG, in `files` |
 //! | `save` | `.grain` saves, in `files` |
+//! | `endless` (default) | worlds without end, and their stores, in `endless`; not in a browser |
 //! | `threads` | the CPU backend on every core, through rayon |
 //! | `rapier` | a rapier2d world kept in step with the terrain, in `colliders::rapier` |
-//! | `cli` (default) | the `grainfall` command, with the first three; games should turn it off |
+//! | `cli` (default) | the `grainfall` command, with `scene`, `save`, `threads` and `rapier`; games should turn it off |
 
 mod bitmap;
 pub mod bodies;
@@ -37,6 +38,8 @@ mod cell;
 pub mod colliders;
 mod edges;
 mod edit;
+#[cfg(all(feature = "endless", not(target_family = "wasm")))]
+pub mod endless;
 mod error;
 mod events;
 #[cfg(any(feature = "scene", feature = "save"))]
@@ -55,6 +58,7 @@ pub mod render;
 mod rules;
 mod shader;
 mod snapshot;
+mod window;
 mod world;
 
 pub use bitmap::{Bitmap, StateHash};
@@ -84,6 +88,8 @@ const _: () = {
     send_and_sync::<(render::Renderer, render::CellReader, render::Photographer, render::Picture)>(
     );
     send_and_sync::<(colliders::Colliders, islands::Search, islands::Island)>();
+    #[cfg(feature = "endless")]
+    send_and_sync::<(endless::Stream, endless::StreamError)>();
     #[cfg(feature = "rapier")]
     send_and_sync::<colliders::rapier::Terrain>();
 };

@@ -41,7 +41,11 @@ pub const MAX_BODY_SIDE: u32 = 512;
 /// The squares of 32×32 cells that it takes to cover all of a world's bodies, each by itself.
 pub const MAX_BODY_SQUARES: u32 = 8192;
 /// Magnitude of a coordinate of a body's pose.
-pub const MAX_BODY_COORDINATE: u32 = 500_000;
+pub const MAX_BODY_COORDINATE: u32 = 1_100_000_000;
+/// Magnitude of a coordinate of a [window's](crate::Grid::window_at) top left cell.
+pub const MAX_WINDOW_COORDINATE: u32 = 1 << 30;
+/// Bytes of a game's own in the save of an endless world.
+pub const MAX_NOTES_BYTES: usize = 1 << 28;
 /// Tags of one material.
 pub const MAX_TAGS: usize = 16;
 /// Pixels along either side of a material's texture.

@@ -33,6 +33,9 @@ pub enum SandSceneError {
     /// It names a picture that is not in its own asset source.
     #[error("the picture {0:?} is outside the assets")]
     Outside(PathBuf),
+    /// It is the save of a [window](grainfall::Grid::window_at).
+    #[error("it is a window on an endless world, which the plugin cannot run")]
+    Window,
     /// It is wrong or damaged.
     #[error(transparent)]
     File(#[from] FileError),
@@ -63,6 +66,9 @@ impl AssetLoader for SandSceneLoader {
             loader = loader.with_file(beside, read);
         }
         let loaded = loader.with_file(scene.path(), bytes).load(scene.path())?;
+        if loaded.snapshot.bitmap.grid().is_window() {
+            return Err(SandSceneError::Window);
+        }
         loaded.warnings.iter().for_each(|warning| warn!("{warning}"));
         loaded.notice().inspect(|notice| warn!("{scene}: {notice}"));
         Ok(SandScene(loaded.snapshot))

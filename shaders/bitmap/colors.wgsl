@@ -19,7 +19,10 @@ fn dye(id: u32, x: i32, y: i32) -> u32 {
     }
     let table = sizes.width * sizes.height + 2u * id;
     let size = vec2(colors[table + 1u] & 0xffffu, colors[table + 1u] >> 16u);
-    let at = vec2(u32(x), u32(y)) % max(size, vec2(1u));
+    // Drivers differ on the remainder of a negative number.
+    let place = in_plane(x, y);
+    let rest = vec2<u32>(max(place, ~place)) % max(size, vec2(1u));
+    let at = select(rest, max(size, vec2(1u)) - 1u - rest, place < vec2(0));
     return colors[colors[table] + at.y * size.x + at.x] & when(size.x != 0u);
 }
 

@@ -17,6 +17,7 @@ struct grainfall_own_Layout {
     vecs_per_strip: u32,
     // A bit for each id.
     statics: array<vec4<u32>, 2>,
+    origin_index: u32,
 }
 
 @group(grainfall_own_GROUP) @binding(0) var<uniform> grainfall_own_layout: grainfall_own_Layout;
@@ -26,6 +27,11 @@ struct grainfall_own_Layout {
 // The world's width and height in cells.
 fn grainfall_size() -> vec2<u32> {
     return grainfall_own_layout.size;
+}
+
+// The top left cell of a window on an endless plane, or else (0, 0). The other functions count from it.
+fn grainfall_origin() -> vec2<i32> {
+    return vec2<i32>(grainfall_own_strips[grainfall_own_layout.origin_index].xy);
 }
 
 // A cell's material. Outside the world it is air.

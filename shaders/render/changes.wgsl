@@ -31,7 +31,7 @@ fn compare(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     atomicAdd(&sum, own);
     workgroupBarrier();
     if thread == 0u {
-        let setting = fold(fold(hash(panel, frame.edition), u32(frame.step)), frame.flags);
+        let setting = fold(fold(hash(panel, hash(frame.origin, frame.edition)), u32(frame.step)), frame.flags);
         let fingerprint = select(0u, fold(setting, atomicLoad(&sum)) | 1u, compared);
         let index = slot_index(slot);
         panels[index].changed = u32(used && (!compared || fingerprint != panels[index].fingerprint));

@@ -19,6 +19,8 @@ struct Frame {
     // The viewport's top left corner and the world's far corner, in texels from `first_texel`.
     corner: vec2<f32>,
     world_end: vec2<f32>,
+    // The world's top left cell, in the plane. All else here counts from it.
+    origin: vec2<i32>,
     texels_per_pixel: f32,
     step: i32,
     // The tick's low bits, which animate flames.
@@ -71,6 +73,11 @@ var<private> animated: bool;
 fn clock() -> u32 {
     animated = true;
     return frame.tick;
+}
+
+// Where a cell is in the patterns, which are fixed to the plane. They repeat, to stay within an f32.
+fn in_pattern(at: vec2<i32>) -> vec2<i32> {
+    return ((at + frame.origin + 32768) & vec2(65535)) - 32768;
 }
 
 // Where a place is among so many that wrap round. It may be a little less than zero.
@@ -145,6 +152,6 @@ fn noise(at: vec2<f32>, salt: u32) -> f32 {
 // The cell that stands for square `index` of a grid whose squares are `stride` cells across. It is
 // a different one in each square, so that no thin line or regular pattern is missed throughout.
 fn representative(index: vec2<i32>, stride: i32) -> vec2<i32> {
-    let h = hash(index, 0u);
+    let h = hash(index + (frame.origin >> vec2(firstTrailingBit(u32(stride)))), 0u);
     return index * stride + (vec2<i32>(vec2(h, h >> 16u)) & vec2(stride - 1));
 }

@@ -34,7 +34,7 @@ fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: 
     }
     let styles = vec4(looks[beside.x].y, looks[beside.y].y, looks[beside.z].y, looks[beside.w].y);
     let in_body = vec2<i32>(vec2(owner, owner >> 9u) & vec2(511u));
-    return Setting(select(in_body, at, owner == NO_BODY), depth, enclosure, beside, styles, looks[second].y, seams, detailed);
+    return Setting(select(in_body, in_pattern(at), owner == NO_BODY), depth, enclosure, beside, styles, looks[second].y, seams, detailed);
 }
 
 // What is to be painted in a cell. Drivers compile a function once for each call, so the painters have one.
@@ -50,7 +50,7 @@ struct Coat {
 
 // Moving liquid is riddled with holes one cell across, and falling bodies with gaps one row high.
 // Drawn as they are they flicker, so they are drawn as foam and dust.
-fn gap_coat(setting: Setting) -> Coat {
+fn gap_coat(at: vec2<i32>, setting: Setting) -> Coat {
     let wet = setting.styles == vec4(LIQUID);
     let foamy = (wet.x && wet.y) || (wet.z && wet.w && (wet.x || wet.y));
     let dusty = all(setting.styles.xy == vec2(GRAINS));
@@ -58,7 +58,7 @@ fn gap_coat(setting: Setting) -> Coat {
         return Coat();
     }
     let below = foamy && !wet.x;
-    let look = look_at(setting.at + vec2(0, select(-1, 1, below)), select(setting.beside.x, setting.beside.y, below));
+    let look = look_at(at + vec2(0, select(-1, 1, below)), select(setting.beside.x, setting.beside.y, below));
     if dusty {
         return Coat(look, ROCK, 0.0, mix(0.3, 0.95, setting.enclosure), 0.0);
     }
@@ -66,7 +66,7 @@ fn gap_coat(setting: Setting) -> Coat {
     return Coat(look, LIQUID, 0.14 + 0.3 * spray, 1.0 - 0.25 * spray, 0.0);
 }
 
-fn liquid_coat(cell: GrainfallCell, look: Look, setting: Setting, flying: bool) -> Coat {
+fn liquid_coat(at: vec2<i32>, cell: GrainfallCell, look: Look, setting: Setting, flying: bool) -> Coat {
     let fill = min(cell.mass, 1.0);
     let falling = is_thin(setting.styles.y);
     let spray = 1.0 - smoothstep(0.3, 0.8, setting.enclosure);
@@ -77,8 +77,8 @@ fn liquid_coat(cell: GrainfallCell, look: Look, setting: Setting, flying: bool) 
     var froth = spray * (0.3 + 0.25 * speckle(setting.at, moment));
     var headroom = 0.0;
     if setting.detailed {
-        var above = grainfall_cell(setting.at - vec2(0, 1));
-        if setting.at.y > 0 && above.material != setting.beside.x {
+        var above = grainfall_cell(at - vec2(0, 1));
+        if at.y > 0 && above.material != setting.beside.x {
             // It is a hole, and drawn full.
             above = GrainfallCell(setting.beside.x, 0u, 0, 1.0);
         }
@@ -127,9 +127,9 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> S
     let setting = setting_of(at, cell.material, far.a, near.a, flight);
     var coat = Coat(look, ROCK, age, 1.0, 0.0);
     if is_thin(look.style) {
-        coat = gap_coat(setting);
+        coat = gap_coat(at, setting);
     } else if look.style == LIQUID {
-        coat = liquid_coat(cell, look, setting, is_in_flight(at, source));
+        coat = liquid_coat(at, cell, look, setting, is_in_flight(at, source));
     }
     var shaded = Shaded(vec4(0.0), coat.headroom);
     if coat.style == LIQUID {
@@ -153,7 +153,8 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> S
 // Air's colour, lighter toward the horizon and darker under a roof.
 fn sky(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> vec4<f32> {
     let air = look_of(0u).color;
-    let low = f32(at.y) / f32(grainfall_size().y);
+    // A window has no horizon.
+    let low = select(f32(at.y) / f32(grainfall_size().y), 0.5, (frame.flags & WINDOW) != 0u);
     let open = air * 0.9 + (air * 0.9 + vec3(0.07, 0.04, 0.05)) * (1.0 - air) * low * (0.5 + low);
     let roofed = smoothstep(0.0, 0.75, far.a);
     return vec4(open * (1.0 - 0.6 * roofed * roofed) * (1.0 - 0.15 * near.a), 1.0);
@@ -182,7 +183,7 @@ fn shade(place: Place) -> Shaded {
 
     if haze.a > 0.0 {
         let lit = haze.rgb / haze.a * (1.0 + 1.5 * (1.0 - exp(-5.0 * far.rgb)));
-        let drift = vec2<f32>(texel * frame.step) + vec2(0.0, f32(clock()) * 0.45);
+        let drift = vec2<f32>(in_pattern(texel * frame.step)) + vec2(0.0, f32(clock()) * 0.45);
         let billow = 1.0 + 0.55 * noise(drift / 9.0, 13u) + 0.3 * noise(drift / 4.0, 15u);
         let thickness = 2.4 * pow(haze.a, 0.7) * smoothstep(0.0, 0.03, haze.a) * billow;
         color = over(color, vec4(lit, 1.0) * 0.62 * (1.0 - exp(-thickness)));

@@ -135,7 +135,7 @@ fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
 }
 
 fn flicker(at: vec2<i32>) -> f32 {
-    return noise((vec2<f32>(at) + vec2(0.0, f32(clock()) * 0.6)) / vec2(2.5, 5.0), 12u);
+    return noise((vec2<f32>(in_pattern(at)) + vec2(0.0, f32(clock()) * 0.6)) / vec2(2.5, 5.0), 12u);
 }
 
 fn paint_fire(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {

@@ -19,6 +19,7 @@ struct Params {
     budget: u32,
     cause: u32,
     open: u32,
+    relabel: u32,
 }
 
 #uniform params: Params

@@ -1,4 +1,7 @@
-// Chance as a hash of seed, tick and position.
+// Chance as a hash of seed, tick and position. Positions are the plane's, so that what happens in a window
+// does not depend on where its edges are.
+
+#import layout
 
 fn scramble(value: u32) -> u32 {
     var h = (value ^ (value >> 16u)) * 0x7feb352du;
@@ -6,8 +9,12 @@ fn scramble(value: u32) -> u32 {
     return h ^ (h >> 16u);
 }
 
+fn hash_pair(key: u32, pair: vec2<i32>) -> u32 {
+    return scramble(scramble(key ^ u32(pair.y)) + u32(pair.x));
+}
+
 fn hash(key: u32, x: i32, y: i32) -> u32 {
-    return scramble(scramble(key ^ u32(y)) + u32(x));
+    return hash_pair(key, in_plane(x, y));
 }
 
 fn roll(key: u32, x: i32, y: i32, threshold: u32) -> bool {

@@ -5,7 +5,7 @@ use super::throw::Struck;
 use crate::MaterialId;
 use crate::edit::{Force, Mode, Stroke};
 use crate::layout::{TILE, ones};
-use crate::rules::{FLIES, STATIC, random};
+use crate::rules::{FLIES, STATIC};
 
 impl Bitmap {
     pub(crate) fn aim(&self, stroke: &Stroke) -> Option<Struck> {
@@ -21,7 +21,7 @@ impl Bitmap {
                 let id = if brush.mode == Mode::Force { old } else { brush.material.0.into() };
                 if !brush.replaces.contains(MaterialId(old as u8))
                     || !self.rules.entry(id).is(moved)
-                    || !random::roll(brush.key, x, y, brush.fill)
+                    || !brush.reaches(x, y)
                 {
                     continue;
                 }
@@ -30,7 +30,8 @@ impl Bitmap {
                     Force::Blast(blast) => {
                         self.shove_body(blast, [x, y], brush.key);
                         if self.exposed(blast, [x, y], false) {
-                            Struck::add(&mut struck, x, y, blast.throw(open, [x, y], brush.key, 0));
+                            let throw = self.blast_throw(blast, open, [x, y], brush.key, 0);
+                            Struck::add(&mut struck, x, y, throw);
                         }
                     }
                 }

@@ -18,7 +18,7 @@ impl Bitmap {
     /// [`limits`](crate::limits).
     pub fn apply(&mut self, edit: &Edit) -> Result<Vec<Amount>> {
         edit.check(&self.materials)?;
-        edit.body_edit().map_or(Ok(()), |edit| self.bodies.table.check(edit))?;
+        edit.check_now(self.grid, &self.bodies.table)?;
         if let Some(new) = edit.new_materials() {
             self.change_materials(new)?;
         }
@@ -32,11 +32,15 @@ impl Bitmap {
         if edit.new_materials().is_some() {
             self.stir_all();
         }
+        if let Some(change) = edit.window_move() {
+            self.move_window(change);
+        }
         if let Some(edit) = edit.body_edit() {
             self.change_bodies(edit);
             return turnover;
         }
-        let strokes = edit.strokes(&self.materials, self.grid.bounds(), self.seed, self.tick);
+        let strokes =
+            edit.strokes(&self.materials, self.grid, self.grid.bounds(), self.seed, self.tick);
         let struck: Vec<_> = strokes.iter().filter_map(|stroke| self.aim(stroke)).collect();
         if let Some(mode) = strokes.first().map(|one| one.brush.mode).filter(|&m| m != Mode::Force)
         {
@@ -58,7 +62,7 @@ impl Bitmap {
     }
 
     pub(crate) fn stir_all(&self) {
-        self.flags.stirred[0].set_rect(self.grid.bounds().in_units_of(TILE));
+        self.flags.stirred[0].set_rect(self.layout().bounds().in_units_of(TILE));
     }
 
     pub(crate) fn apply_stroke(&mut self, stroke: &Stroke, turnover: &mut Turnover) {
@@ -70,8 +74,7 @@ impl Bitmap {
         }
         for (y, mut cells) in (top..).zip(stroke.rows).filter(|&(_, cells)| cells != 0) {
             if brush.fill < random::CERTAIN {
-                let drawn = ones(cells)
-                    .filter(|&bit| random::roll(brush.key, x + bit as i32, y, brush.fill));
+                let drawn = ones(cells).filter(|&bit| brush.reaches(x + bit as i32, y));
                 cells = drawn.fold(0, |cells, bit| cells | 1 << bit);
             }
             let carries = self.planes.plane(x, y, CARRIES);

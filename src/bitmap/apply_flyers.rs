@@ -7,8 +7,8 @@ use crate::MaterialId;
 use crate::cell::Turnover;
 use crate::edit::{Mode, Stroke};
 use crate::layout::{MASS, TILE};
+use crate::rules::TRACKED;
 use crate::rules::flight::{SHOWN, SPENT};
-use crate::rules::{TRACKED, random};
 
 impl Bitmap {
     /// `strokes` are those of one edit.
@@ -32,7 +32,7 @@ impl Bitmap {
                         || !(brush.mode == Mode::Paint || brush.mode.sets_mass())
                         || stroke.rows[y as usize % TILE as usize] >> (x as u32 % TILE) & 1 == 0
                         || !brush.replaces.contains(old.material)
-                        || !random::roll(brush.key, x, y, brush.fill)
+                        || !brush.reaches(x, y)
                     {
                         continue;
                     }

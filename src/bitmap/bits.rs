@@ -1,7 +1,7 @@
 //! A flag for each tile or chunk, laid out as on the GPU: rows of whole words.
 
-use crate::Rect;
 use crate::layout::{bits_below, ones};
+use crate::{CellPos, Rect};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Atomic, so that the threads of a pass can all set flags.
@@ -48,6 +48,33 @@ impl BitGrid {
 
     pub fn set_rect(&self, rect: Rect) {
         rect.cells().for_each(|at| self.set(at.x as u32, at.y as u32));
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0, 0, self.across, self.down)
+    }
+
+    pub fn set_all(&self) {
+        self.set_rect(self.bounds());
+    }
+
+    /// Moves its top left to the flag at `by`. What comes in is clear.
+    pub fn slide(&mut self, by: CellPos) {
+        let old = std::mem::replace(self, Self::new(self.across, self.down));
+        (0..).zip(old.words()).for_each(|(index, bits)| self.or_slid_word(index, bits, by));
+    }
+
+    /// Sets the flags of a word from before it slid `by` so many.
+    pub fn or_slid_word(&mut self, index: u32, bits: u32, by: CellPos) {
+        let (x, y) =
+            ((index % self.pitch() * 32) as i32 - by.x, (index / self.pitch()) as i32 - by.y);
+        let bits =
+            u64::from(bits & bits_below(self.across as i32 - x) & !bits_below(-x)) << (x & 31);
+        for (column, bits) in (x >> 5..).zip([bits as u32, (bits >> 32) as u32]) {
+            if bits != 0 && (y as u32) < self.down {
+                self.or_word(y as u32 * self.pitch() + column as u32, bits);
+            }
+        }
     }
 
     /// Ignored outside the grid.

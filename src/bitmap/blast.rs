@@ -19,7 +19,7 @@ const FEELERS: [[i32; 2]; 4] = [[63, 12], [53, 36], [36, 53], [12, 63]];
 impl Bitmap {
     /// Whether a cell is in the world, and its material has one of `flags`.
     fn holds(&self, x: i32, y: i32, flags: u32) -> bool {
-        self.grid.bounds().contains((x, y))
+        self.layout().bounds().contains((x, y))
             && self.rules.entry(self.planes.rows().id(x, y)).is(flags)
     }
 
@@ -30,7 +30,7 @@ impl Bitmap {
             let [x, y] = FEELERS[index / 4];
             let way = [if index & 1 == 0 { x } else { -x }, if index & 2 == 0 { y } else { -y }];
             let [x, y] = [0, 1].map(|k| blast.center[k] + scale_down(way[k] * 5 * blast.radius, 8));
-            if self.grid.bounds().contains((x, y)) && !self.holds(x, y, STATIC | FLIES) {
+            if self.layout().bounds().contains((x, y)) && !self.holds(x, y, STATIC | FLIES) {
                 sum = [sum[0] + way[0], sum[1] + way[1]];
             }
         }
@@ -41,7 +41,8 @@ impl Bitmap {
     /// outward, since the open side is seldom the body's.
     pub(crate) fn shove_body(&self, blast: Blast, at: [i32; 2], key: u32) {
         if let Some(owner) = self.bodies.owners.at(at).filter(|_| self.exposed(blast, at, true)) {
-            self.bodies.jolt(owner, at, BLAST_WEIGHT, blast.throw([0, 0], at, key, 0).velocity());
+            let throw = self.blast_throw(blast, [0, 0], at, key, 0);
+            self.bodies.jolt(owner, at, BLAST_WEIGHT, throw.velocity());
             self.flags.stir(at[0], at[1]);
         }
     }
@@ -66,17 +67,22 @@ impl Bitmap {
         }
         true
     }
-}
 
-impl Blast {
-    /// For a cell within its radius: outward and toward the `open` side, faster near the centre, and
+    /// For a cell within a blast's radius: outward and toward the `open` side, faster near the centre, and
     /// with some scatter.
-    pub fn throw(self, open: [i32; 2], [x, y]: [i32; 2], key: u32, note: u32) -> Throw {
-        let outward = [x - self.center[0], y - self.center[1]];
+    pub(crate) fn blast_throw(
+        &self,
+        blast: Blast,
+        open: [i32; 2],
+        [x, y]: [i32; 2],
+        key: u32,
+        note: u32,
+    ) -> Throw {
+        let outward = [x - blast.center[0], y - blast.center[1]];
         let distance = extent(outward.map(|along| along * 16)).max(1);
-        let noise = random::hash(key ^ random::SCATTER, x, y);
-        let top = (4 * ONE + self.radius * 56).min(9 * ONE);
-        let share = 256 - distance * 6 / self.radius.max(1);
+        let noise = random::hash(key ^ random::SCATTER, self.grid.origin().plus(x, y));
+        let top = (4 * ONE + blast.radius * 56).min(9 * ONE);
+        let share = 256 - distance * 6 / blast.radius.max(1);
         let speed = (((top * share) >> 8) * (192 + (noise & 127) as i32)) >> 8;
         let way = [0, 1].map(|k| {
             let scatter = (noise >> (8 + 8 * k) & 63) as i32 * 2 - 63;

@@ -8,25 +8,26 @@ use crate::{CellPos, Edit, MaterialId};
 impl Bitmap {
     /// A cell's own [colour](crate::Cell::color), if it has one.
     pub fn color(&self, at: impl Into<CellPos>) -> Option<[u8; 3]> {
-        let at = Some(at.into()).filter(|&at| self.grid.bounds().contains(at))?;
+        let at = self.stored_at(at.into())?;
         color_of(self.planes.color(at.x, at.y))
     }
 
     /// Gives each cell that is not air the colour that `art` has for its place, if it has one.
     pub fn color_cells(&mut self, mut art: impl FnMut(CellPos) -> Option<[u8; 3]>) {
         self.planes.provide_colors();
-        for at in self.grid.bounds().cells() {
-            if let Some(color) = art(at).filter(|_| self.planes.material(at) != MaterialId::AIR) {
+        for at in self.layout().bounds().cells() {
+            let filled = self.planes.material(at) != MaterialId::AIR;
+            if let Some(color) = art(self.in_plane(at)).filter(|_| filled) {
                 self.planes.set_color(at.x, at.y, color_word(Some(color)));
             }
         }
         self.repaint_all();
-        let tiles = self.grid.bounds().in_units_of(TILE).cells();
+        let tiles = self.layout().bounds().in_units_of(TILE).cells();
         self.harvest(tiles.map(|tile| (tile.x as u32, tile.y as u32)));
     }
 
     pub(crate) fn repaint_all(&self) {
-        self.flags.visual.set_rect(self.grid.bounds().in_units_of(self.grid.chunk_size()));
+        self.flags.visual.set_all();
     }
 
     /// Makes room for any colours that an edit has.
@@ -40,7 +41,8 @@ impl Bitmap {
     pub(crate) fn dye(&mut self, x: i32, y: i32, cells: u32, material: MaterialId) {
         if let Some(texture) = &self.rules.textures[usize::from(material.0)] {
             for x in ones(cells).map(|bit| x + bit as i32) {
-                self.planes.set_color(x, y, texture.at(x, y));
+                let [column, row] = self.grid.origin().plus(x, y);
+                self.planes.set_color(x, y, texture.at(column, row));
             }
         }
     }

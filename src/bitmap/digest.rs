@@ -30,6 +30,9 @@ impl Bitmap {
         let mut hasher = Xxh3::new();
         let mut feed = |words: &[u32]| hasher.update(bytemuck::cast_slice(words));
         feed(&[self.grid.width(), self.grid.height()]);
+        if self.grid.is_window() {
+            feed(&[self.grid.origin().x as u32, self.grid.origin().y as u32]);
+        }
         for (x, y) in self.planes.block_rows() {
             feed(&self.planes.ids(x, y));
             self.planes.marks(x, y).for_each(|plane| feed(&[plane]));

@@ -5,7 +5,7 @@ use super::grain::Grain;
 use crate::cell::Tally;
 use crate::layout::MASS;
 use crate::limits::MAX_EVENTS;
-use crate::{Event, EventKind, MaterialId, Rect};
+use crate::{CellPos, Event, EventKind, MaterialId, Rect};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// An event as the GPU sends it: its slot, the low bits of its tick, the first and the last cell of its box
@@ -17,15 +17,20 @@ pub fn slots(regions: usize, materials: usize) -> usize {
     (regions + 1) * EventKind::ALL.len() * materials
 }
 
-/// `end` is the tick after its step.
-pub fn decode([slot, tick, first, last, low, high]: Record, materials: usize, end: u64) -> Event {
+/// `end` is the tick after its step, and `origin` the world's top left cell.
+pub fn decode(
+    [slot, tick, first, last, low, high]: Record,
+    materials: usize,
+    end: u64,
+    origin: CellPos,
+) -> Event {
     let (material, rest) = (slot as usize % materials, slot as usize / materials);
     let [[x, y], [right, bottom]] = [first, last].map(|corner| [corner & 0xffff, corner >> 16]);
     Event {
         kind: EventKind::ALL[rest % EventKind::ALL.len()],
         material: MaterialId(material as u8),
         mass: (u64::from(high) << 32 | u64::from(low)) as f64 / f64::from(MASS.fresh),
-        area: Rect::new(x as i32, y as i32, right + 1 - x, bottom + 1 - y),
+        area: Rect::new(x as i32, y as i32, right + 1 - x, bottom + 1 - y).moved_by(origin),
         region: (rest / EventKind::ALL.len()).checked_sub(1),
         tick: end - u64::from((end as u32).wrapping_sub(tick)),
     }
@@ -111,7 +116,7 @@ impl Events {
     }
 
     /// Empties the slots, at the end of a step before the tick `end`. Its twin is `gather_events`.
-    pub fn take(&mut self, end: u64) -> Vec<Event> {
+    pub fn take(&mut self, end: u64, origin: CellPos) -> Vec<Event> {
         let mut events = Vec::new();
         for (number, slot) in (0..).zip(&mut self.slots) {
             if *slot.steps.get_mut() != 0 {
@@ -121,7 +126,7 @@ impl Events {
                 let (first, last) = (!x | !y << 16, right | bottom << 16);
                 let record =
                     [number, tick.into_inner(), first, last, steps as u32, (steps >> 32) as u32];
-                events.push(decode(record, self.materials, end));
+                events.push(decode(record, self.materials, end, origin));
             }
         }
         events.truncate(MAX_EVENTS);

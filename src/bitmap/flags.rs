@@ -4,6 +4,7 @@ use super::BitGrid;
 use super::events::Events;
 use crate::Grid;
 use crate::layout::{Layout, TILE, bits_below};
+use crate::window::Shift;
 
 #[derive(Clone, Debug)]
 pub struct Flags {
@@ -75,6 +76,16 @@ impl Flags {
         self.stirred.swap(0, 1);
         if !repeats {
             self.stirred[0].clear();
+        }
+    }
+
+    /// Follows a window's move.
+    pub fn slide(&mut self, shift: Shift) {
+        for tiles in self.stirred.iter_mut().chain([&mut self.unshown]) {
+            tiles.slide(shift.in_units_of(TILE));
+        }
+        for chunks in [&mut self.dirty, &mut self.visual] {
+            chunks.slide(shift.in_units_of(self.chunk_size));
         }
     }
 

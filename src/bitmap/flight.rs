@@ -58,10 +58,16 @@ impl Bitmap {
     pub fn flying_cells(&self) -> impl ExactSizeIterator<Item = FlyingCell> + '_ {
         self.flight.by_name().into_iter().map(|flyer| {
             let ([x, y], [across, down]) = (flyer.place(), flyer.velocity);
-            let cell = if flyer.is(SHOWN) { self.cell((x, y)) } else { flyer.cell() };
+            let origin = self.grid.origin();
+            let cell = if flyer.is(SHOWN) {
+                self.cell((origin.x + x, origin.y + y))
+            } else {
+                flyer.cell()
+            };
             FlyingCell {
                 cell: Cell { flying: true, ..cell },
-                position: flyer.at.map(|along| f64::from(along) / f64::from(ONE)),
+                position: [0, 1]
+                    .map(|k| origin.to_point()[k] + f64::from(flyer.at[k]) / f64::from(ONE)),
                 velocity: Velocity::new(across as f32 / ONE as f32, down as f32 / ONE as f32),
             }
         })

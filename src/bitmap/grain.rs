@@ -36,11 +36,11 @@ impl Grain {
     }
 
     /// What it is as another material, which keeps the mass if it is tracked. If not, a partly full
-    /// cell makes a whole one that often, and otherwise air.
+    /// cell makes a whole one that often, and otherwise air. Its place is in the plane.
     #[inline(always)]
-    pub fn changed(self, rules: &Rules, id: u32, key: u32, x: i32, y: i32) -> Self {
+    pub fn changed(self, rules: &Rules, id: u32, key: u32, [x, y]: [i32; 2]) -> Self {
         let (tracked, mass) = (rules.entry(id).is(TRACKED), MASS.of(self.sidecar));
-        let made = tracked || random::roll_share(key ^ random::YIELD ^ id, x, y, mass, FULL);
+        let made = tracked || random::roll_share(key ^ random::YIELD ^ id, [x, y], mass, FULL);
         let sidecar = MASS.with(0, if tracked { mass } else { FULL });
         let id = if made { id } else { 0 };
         Self { id, heading: 0, sidecar, color: rules.dye(id, x, y) }

@@ -19,7 +19,7 @@ impl Bitmap {
         key: u32,
         removed: &mut Tally,
     ) {
-        let Self { planes, rules, flags, flight, .. } = self;
+        let (origin, Self { planes, rules, flags, flight, .. }) = (self.grid.origin(), self);
         let (count, mut rows) = (flight.count() as u32, planes.own_rows());
         if count == 0 {
             flight.next_name = 0;
@@ -27,7 +27,7 @@ impl Bitmap {
         let mut room = flight.budget - count;
         for (x, y, throw) in struck.iter().flat_map(Struck::cells) {
             let old = rows.grain(x, y);
-            let mut new = shattered(rules, cause, old, throw, key, [x, y]);
+            let mut new = shattered(rules, cause, old, throw, key, origin.plus(x, y));
             if new.id != old.id {
                 removed.add(MaterialId(old.id as u8), 1, Mass::FULL);
                 if cause == Cause::Explosion && rules.entry(old.id).is(EXPLODES) {

@@ -5,7 +5,7 @@
 //! The flow pass updates every other one each tick, and the relay pass those along a long shelf.
 //! They follow from the cells except while they lag, so hashes and saves hold only the lag.
 
-use super::Bitmap;
+use super::{Bitmap, Slab};
 use crate::layout::STRIP;
 use crate::rules::{Rules, Traits, Word};
 
@@ -87,9 +87,9 @@ pub struct Lag {
 
 impl Bitmap {
     /// The lookouts that the flow pass would reach if no cell moved.
-    pub(crate) fn steady_lookouts(&self) -> Vec<u32> {
+    pub(crate) fn steady_lookouts(&self) -> Slab<u32> {
         let (index, layout, rules) = (self.planes.index, self.layout(), &self.rules);
-        let mut lookouts = vec![0; layout.rows() as usize * index.pitch];
+        let mut lookouts = Slab::zeroed(layout.rows() as usize * index.pitch);
         let columns = || (0..layout.width as i32).step_by(32);
         let row = |y: i32| -> Vec<Traits<u32>> {
             columns().map(|x| rules.traits(&self.planes.ids(x, y), layout.inside(x, y))).collect()

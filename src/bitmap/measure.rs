@@ -7,7 +7,7 @@ use super::Bitmap;
 use crate::cell::Turnover;
 use crate::edit::{Mode, Stroke};
 use crate::layout::{FULL, TILE, ones};
-use crate::rules::{TRACKED, random};
+use crate::rules::TRACKED;
 use crate::{Cell, CellPos, Mass, MaterialId};
 
 impl Bitmap {
@@ -37,9 +37,7 @@ impl Bitmap {
                 other if other == MaterialId::AIR || other == material => FULL.saturating_sub(held),
                 _ => 0,
             };
-            if !brush.replaces.contains(old.material)
-                || !random::roll(brush.key, at.x, at.y, brush.fill)
-            {
+            if !brush.replaces.contains(old.material) || !brush.reaches(at.x, at.y) {
                 continue;
             }
             let moved = wanted.min(left);

@@ -19,11 +19,14 @@ pub(crate) mod lookouts;
 mod measure;
 pub(crate) mod planes;
 pub(crate) mod single;
+mod slab;
 pub(crate) mod throw;
+mod window;
 
 pub(crate) use bits::BitGrid;
 pub use digest::StateHash;
 pub(crate) use flags::Flags;
+pub(crate) use slab::Slab;
 
 use crate::layout::{Layout, TILE};
 use crate::rules::{Rules, STATIC, Selector};
@@ -65,8 +68,8 @@ impl Bitmap {
         if rules.textures.iter().any(Option::is_some) {
             planes.provide_colors();
         }
-        flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
-        let (flight, bodies, open) = (Flight::new(layout), Bodies::default(), Edges::NONE);
+        flags.visual.set_all();
+        let (flight, bodies, open) = (Flight::new(layout), Bodies::new(grid.origin()), Edges::NONE);
         Self {
             grid,
             materials,
@@ -131,10 +134,7 @@ impl Bitmap {
     /// A cell with its sidecars. Outside the world it is air, with mass 0. A cell in flight shows
     /// where its place is otherwise air, gas or fire.
     pub fn cell(&self, at: impl Into<CellPos>) -> Cell {
-        let at = at.into();
-        if !self.grid.bounds().contains(at) {
-            return Cell::default();
-        }
+        let Some(at) = self.stored_at(at.into()) else { return Cell::default() };
         let cell = self.planes.cell(at);
         let in_body =
             cell.flow_source.is_some() && self.rules.entry(cell.material.0.into()).is(STATIC);
@@ -143,8 +143,22 @@ impl Bitmap {
 
     /// A cell's material. Outside the world it is air.
     pub fn material(&self, at: impl Into<CellPos>) -> MaterialId {
-        let at = at.into();
-        if self.grid.bounds().contains(at) { self.planes.material(at) } else { MaterialId::AIR }
+        self.stored_at(at.into()).map_or(MaterialId::AIR, |at| self.planes.material(at))
+    }
+
+    /// The same for a place that counts from the top left of the arrays.
+    pub(crate) fn stored_material(&self, at: impl Into<CellPos>) -> MaterialId {
+        self.material(self.in_plane(at.into()))
+    }
+
+    /// Where the arrays have a cell of the plane, if they do.
+    pub(crate) fn stored_at(&self, at: CellPos) -> Option<CellPos> {
+        self.grid.bounds().contains(at).then(|| at.counted_from(self.grid.origin()))
+    }
+
+    pub(crate) fn in_plane(&self, stored: CellPos) -> CellPos {
+        let [x, y] = self.grid.origin().plus(stored.x, stored.y);
+        CellPos::new(x, y)
     }
 
     /// Writes a cell. Writing the material already there changes nothing; a real change resets the
@@ -157,7 +171,7 @@ impl Bitmap {
         self.materials.check_id(material)?;
         let flight = !self.flight.bands[at.y as usize / TILE as usize].is_empty();
         if flight || self.bodies.owners.stamped(at.x, at.y) != 0 {
-            self.apply_checked(&Edit::paint(at, material));
+            self.apply_checked(&Edit::paint(self.in_plane(at), material));
         } else if self.planes.material(at) != material {
             let bit = at.x as u32 % TILE;
             self.overwrite(
@@ -182,7 +196,7 @@ impl Bitmap {
         mass: Mass,
         if_air: MaterialId,
     ) -> Result<()> {
-        let at = self.check_inside(at.into())?;
+        let at = self.in_plane(self.check_inside(at.into())?);
         self.apply(&Edit::set_mass(at, mass, if_air)).map(drop)
     }
 
@@ -214,7 +228,8 @@ impl Bitmap {
         let layout = self.layout();
         let awake = self.flags.awake(self.reach);
         let tiles: Vec<Rect> = awake.iter().map(|(x, y)| layout.tile_rect(x, y)).collect();
-        tiles.into_iter().filter(|tile| !tile.is_empty())
+        let origin = self.grid.origin();
+        tiles.into_iter().filter(|tile| !tile.is_empty()).map(move |tile| tile.moved_by(origin))
     }
 
     /// Whether no tile is awake.
@@ -224,12 +239,12 @@ impl Bitmap {
 
     /// The chunks in which a static cell appeared, vanished or changed, in row-major order.
     pub fn dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        chunks(&self.flags.dirty)
+        chunks(self.grid, &self.flags.dirty)
     }
 
     /// The chunks in which any cell's material, mass or colour changed, in row-major order.
     pub fn visual_dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        chunks(&self.flags.visual)
+        chunks(self.grid, &self.flags.visual)
     }
 
     /// Clears the dirty flags alone, and returns the chunks that had one, in row-major order.
@@ -248,19 +263,19 @@ impl Bitmap {
 
     /// Clears one chunk's dirty flag.
     pub fn clear_dirty(&mut self, chunk: ChunkPos) {
-        self.flags.dirty.unset(chunk.x as u32, chunk.y as u32);
+        unflag(self.grid, &mut self.flags.dirty, chunk);
     }
 
     /// Clears one chunk's visual dirty flag.
     pub fn clear_visual_dirty(&mut self, chunk: ChunkPos) {
-        self.flags.visual.unset(chunk.x as u32, chunk.y as u32);
+        unflag(self.grid, &mut self.flags.visual, chunk);
     }
 
     /// The same world with other cells, and no flyers or bodies.
     pub(crate) fn with_planes(&self, planes: Planes) -> Self {
         let (materials, rules, flags) =
             (self.materials.clone(), self.rules.clone(), self.flags.clone());
-        let (flight, bodies) = (self.flight.emptied(), Bodies::default());
+        let (flight, bodies) = (self.flight.emptied(), Bodies::new(self.grid.origin()));
         Self { materials, rules, planes, flags, flight, bodies, ..*self }
     }
 
@@ -274,30 +289,35 @@ impl Bitmap {
     }
 
     /// Bit `i` says whether cell (`x + i`, `y`) is in the world, selected, and of no body. Any position
-    /// will do.
+    /// in the plane will do.
     pub(crate) fn row_bits(&self, selector: &Selector, x: i32, y: i32) -> u32 {
-        let aligned = |x: i32| match self.grid.bounds().contains((x, y)) {
-            true => {
+        let aligned = |x: i32| match self.stored_at(CellPos::new(x, y)) {
+            Some(CellPos { x, y }) => {
                 let terrain = self.layout().inside(x, y) & !self.in_bodies(x, y);
                 u64::from(selector.of(&self.planes.ids(x, y)) & terrain)
             }
-            false => 0,
+            None => 0,
         };
         let (left, shift) = (x & !31, x & 31);
         let right = if shift == 0 { 0 } else { aligned(left.saturating_add(32)) };
         ((right << 32 | aligned(left)) >> shift) as u32
     }
 
+    /// Returns where the arrays have it.
     fn check_inside(&self, cell: CellPos) -> Result<CellPos> {
-        if self.grid.bounds().contains(cell) {
-            return Ok(cell);
-        }
-        Err(Error::OutsideWorld { cell, width: self.grid.width(), height: self.grid.height() })
+        let (width, height) = (self.grid.width(), self.grid.height());
+        self.stored_at(cell).ok_or(Error::OutsideWorld { cell, width, height })
     }
 }
 
-fn chunks(flags: &BitGrid) -> impl Iterator<Item = ChunkPos> {
-    flags.iter().map(|(x, y)| ChunkPos::new(x as i32, y as i32))
+fn chunks(grid: Grid, flags: &BitGrid) -> impl Iterator<Item = ChunkPos> {
+    let first = grid.chunk_bounds();
+    flags.iter().map(move |(x, y)| ChunkPos::new(first.x + x as i32, first.y + y as i32))
+}
+
+fn unflag(grid: Grid, flags: &mut BitGrid, chunk: ChunkPos) {
+    let at = CellPos::new(chunk.x, chunk.y).counted_from(grid.chunk_bounds().corner());
+    flags.unset(at.x as u32, at.y as u32);
 }
 
 impl std::fmt::Debug for Bitmap {

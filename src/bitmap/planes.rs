@@ -1,5 +1,6 @@
 //! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
 
+use super::Slab;
 use crate::layout::{
     self, CARRIES, Color, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE,
 };
@@ -78,18 +79,18 @@ impl Index {
 
 pub struct Planes {
     pub index: Index,
-    pub strips: Vec<u16>,
-    pub sidecars: Vec<Sidecar>,
+    pub strips: Slab<u16>,
+    pub sidecars: Slab<Sidecar>,
     /// Laid out like those, and empty in a world that has never had any.
-    pub colors: Vec<Color>,
+    pub colors: Slab<Color>,
     /// Empty until the bitmap has run, which stands for every lookout being up to date.
-    pub lookouts: Vec<u32>,
+    pub lookouts: Slab<u32>,
 }
 
 impl Clone for Planes {
     fn clone(&self) -> Self {
         // Pages that are never written are never allocated, and most sidecars are zero.
-        let mut sidecars = vec![0; self.sidecars.len()];
+        let mut sidecars = Slab::zeroed(self.sidecars.len());
         for (x, y) in self.block_rows() {
             for bit in layout::ones(self.plane(x, y, CARRIES)) {
                 let at = self.index.sidecar(x + bit as i32, y);
@@ -109,13 +110,13 @@ impl Clone for Planes {
 impl Planes {
     pub fn new(layout: Layout) -> Self {
         let (index, rows) = (Index::new(layout), layout.rows() as usize);
-        let strips = vec![0; rows * index.strips_per_row()];
+        let strips = Slab::zeroed(rows * index.strips_per_row());
         Self {
             index,
             strips,
-            sidecars: vec![0; rows * layout.width as usize],
-            colors: Vec::new(),
-            lookouts: Vec::new(),
+            sidecars: Slab::zeroed(rows * layout.width as usize),
+            colors: Slab::default(),
+            lookouts: Slab::default(),
         }
     }
 
@@ -126,7 +127,7 @@ impl Planes {
 
     pub fn provide_colors(&mut self) {
         if !self.is_colored() {
-            self.colors = vec![0; self.sidecars.len()];
+            self.colors = Slab::zeroed(self.sidecars.len());
         }
     }
 

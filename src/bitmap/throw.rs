@@ -81,7 +81,7 @@ impl Struck {
     }
 }
 
-/// What is left of a cell once a throw has reached it.
+/// What is left of a cell once a throw has reached it. Its place is in the plane.
 pub fn shattered(
     rules: &Rules,
     cause: Cause,
@@ -93,7 +93,7 @@ pub fn shattered(
     let entry = rules.entry(old.id);
     if cause == Cause::Explosion && entry.is(EXPLODES) && old.heading != FLYING {
         let id = if entry.burns_as == SAME_FIRE { throw.note() } else { entry.burns_as };
-        return if id == old.id { old } else { old.changed(rules, id, key, x, y) };
+        return if id == old.id { old } else { old.changed(rules, id, key, [x, y]) };
     }
     if !entry.is(STATIC) {
         return old;

@@ -61,7 +61,7 @@ impl Grip {
     pub fn receive(&mut self, load: &Load, form: &Form) {
         let [x, y, spin] = [Sum::JoltX, Sum::JoltY, Sum::JoltSpin]
             .map(|sum| load.sums[sum as usize] as f64 / f64::from(WATER_DENSITY));
-        let [left, top] = load.slot.pose.to_world(form.center()).map(|along| along - 0.5);
+        let [left, top] = load.slot.stored_pose().to_world(form.center()).map(|along| along - 0.5);
         for (sum, more) in self.jolt.iter_mut().zip([x, y, spin - (left * y - top * x)]) {
             *sum += more as f32;
         }
@@ -131,7 +131,7 @@ struct Weighed<'a> {
 
 impl<'a> Weighed<'a> {
     fn new(load: &'a Load, form: &'a Form, gravity: f32) -> Self {
-        let center = load.slot.pose.to_world(form.center());
+        let center = load.slot.stored_pose().to_world(form.center());
         let arm = [0, 1].map(|k| (f64::from(load.slot.placed.origin[k]) + 0.5 - center[k]) as f32);
         Self { load, form, arm, gravity, masses: form.masses() }
     }

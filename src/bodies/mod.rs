@@ -110,7 +110,6 @@ impl Motion {
         Self { body, velocity: Velocity::default(), spin: 0.0, drive: Drive::Free }
     }
 
-    #[cfg_attr(not(any(feature = "save", feature = "rapier")), expect(dead_code))]
     pub(crate) fn check(&self) -> Result<()> {
         self.velocity.check()?;
         if self.spin.is_finite() {

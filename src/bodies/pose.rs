@@ -59,6 +59,13 @@ impl Pose {
         Self { at: [0, 1].map(|axis| self.at[axis] + i64::from((offset[axis] + 32) >> 6)), ..self }
     }
 
+    /// One that is far from `corner` is brought nearer, which keeps the passes' sums within 32 bits. It
+    /// is still well outside any world.
+    pub(crate) fn counted_from(self, corner: CellPos) -> Self {
+        let (corner, most) = (Self::from(corner).at, 500_000 * i64::from(ONE));
+        Self { at: [0, 1].map(|axis| (self.at[axis] - corner[axis]).clamp(-most, most)), ..self }
+    }
+
     pub(crate) fn check(self) -> Result<()> {
         self.position().into_iter().try_for_each(check_coordinate)
     }

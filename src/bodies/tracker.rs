@@ -31,6 +31,11 @@ pub enum Event {
     Gone(BodyId),
     /// It was asleep, and what bears on it would now move it.
     Woken(BodyId),
+    /// A [window](crate::Grid::window_at) has moved off it, and its id is free.
+    Parked(BodyId),
+    /// A window has moved onto it. It has the id that it had, if that was free, and
+    /// [`World::noted_motion`] says how it was moving.
+    Returned(BodyId),
 }
 
 /// What the cells do to a body in one tick. A cell of water has mass 1, and lengths are in cells.
@@ -108,11 +113,14 @@ impl Tracker {
         cells: Stamp,
         pose: impl Into<Pose>,
     ) -> Result<BodyId> {
-        let (body, form) = (free_id(world)?, Form::new(cells.clone(), world.materials()));
+        let body = free_id(world)?;
+        let edit = Edit::add_body(body, cells.clone(), pose);
+        edit.check(world.materials())?;
+        let form = Form::new(cells, world.materials());
         if form.cell_count() == 0 {
             return Err(Error::out_of_range("the number of cells in a body", 0, "at least 1"));
         }
-        world.edit(Edit::add_body(body, cells, pose))?;
+        world.edit(edit)?;
         self.follow(body, form);
         Ok(body)
     }
@@ -190,8 +198,18 @@ impl Tracker {
         if self.delay.is_some() && world.owes_answer(latest) {
             return Err(Error::Behind);
         }
+        let mut events = Vec::new();
+        for (id, crossed) in world.take_crossed() {
+            if crossed.left && self.bodies.remove(&id).is_some() {
+                events.push(Event::Parked(id));
+            }
+            if let Some(body) = crossed.entered {
+                self.adopt(body, world.materials());
+                events.push(Event::Returned(id));
+            }
+        }
         let gone = self.bodies.extract_if(.., |&body, _| world.body_pose(body).is_none());
-        let mut events: Vec<_> = gone.map(|(body, _)| Event::Gone(body)).collect();
+        events.extend(gone.map(|(body, _)| Event::Gone(body)));
         let mut question = Question::default();
         while let Some(answer) = world.take_answer(latest) {
             self.take_in(world, answer, &mut question, &mut events)?;

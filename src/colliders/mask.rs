@@ -1,7 +1,10 @@
 //! One bit for each cell of a rectangle whose top left cell is (0, 0).
 
+use crate::layout::TILE;
 use crate::query::block_rows;
-use crate::{CellPos, MaterialId, Rect, Result, Stamp};
+use crate::rules::Selector;
+use crate::window::Shift;
+use crate::{Bitmap, CellPos, MaterialId, Rect, Result, Stamp};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -47,6 +50,23 @@ impl Mask {
         let changed = (*word ^ bits) & cells;
         *word ^= changed;
         changed
+    }
+
+    /// For a mask of a window's selected cells, once that has moved from `old`. It takes in those that entered.
+    pub fn follow(&mut self, old: CellPos, bitmap: &Bitmap, selector: &Selector) {
+        let (origin, length) = (bitmap.grid().origin(), self.words.len());
+        let shift = Shift::new(old, origin, bitmap.layout());
+        let offset = shift.offset(self.pitch, TILE);
+        let step = offset.unsigned_abs().min(length);
+        match offset > 0 {
+            true => self.words.copy_within(step.., 0),
+            false => self.words.copy_within(..length - step, step),
+        }
+        for tile in shift.outside(shift.kept(), TILE) {
+            for (x, y, cells) in block_rows(bitmap.layout().tile_rect(tile[0], tile[1])) {
+                self.write(x, y, cells, bitmap.row_bits(selector, origin.x + x, origin.y + y));
+            }
+        }
     }
 
     /// Sets or clears a rectangle within the bounds.

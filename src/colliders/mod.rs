@@ -29,7 +29,7 @@ pub use outline::{Chain, Outline};
 use crate::layout::ones;
 use crate::query::block_rows;
 use crate::rules::Selector;
-use crate::{Bitmap, ChunkPos, Grid, MaterialSet, Rect, World};
+use crate::{Bitmap, CellPos, ChunkPos, Grid, MaterialSet, Rect, World};
 use mask::Mask;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::num::NonZeroUsize;
@@ -41,6 +41,9 @@ const PATCH: u32 = 64;
 /// The outlines of one world's static cells. Outside the world counts as open space.
 ///
 /// Whatever the budget, the outlines always fit together without a gap.
+///
+/// In a [window](Grid::window_at) the outermost chunks have none, since an outline depends on the cells
+/// around it. So a move makes new outlines only for the chunks that it brings into [that area](Self::area).
 #[derive(Clone)]
 pub struct Colliders {
     materials: MaterialSet,
@@ -55,6 +58,8 @@ pub struct Colliders {
     /// Dirty chunks, the longest waiting first.
     queue: VecDeque<ChunkPos>,
     queued: HashSet<ChunkPos>,
+    /// Chunks that have entered the area, and wait for their first outline.
+    entered: BTreeSet<ChunkPos>,
 }
 
 impl Default for Colliders {
@@ -74,6 +79,7 @@ impl Colliders {
             outlines: BTreeMap::new(),
             queue: VecDeque::new(),
             queued: HashSet::new(),
+            entered: BTreeSet::new(),
         }
     }
 
@@ -86,7 +92,8 @@ impl Colliders {
     /// Takes at most this many dirty chunks in one update, those that have waited longest. Chunks
     /// that touch their changed cells are rebuilt with them, on top of the budget.
     ///
-    /// The first update has no budget, so that no body starts without its ground.
+    /// As many again may be chunks that a window has moved over. The first update, and that after a
+    /// jump, has no budget, so that no body starts without its ground.
     #[must_use]
     pub fn with_budget(self, chunks: NonZeroUsize) -> Self {
         Self { budget: chunks.get(), ..self }
@@ -109,15 +116,29 @@ impl Colliders {
     ) -> Vec<ChunkPos> {
         let grid = bitmap.grid();
         let selector = bitmap.selector(self.materials & bitmap.materials().statics());
-        let mut stale = BTreeSet::new();
-        if self.grid == Some(grid) {
-            self.queue.extend(dirty.into_iter().filter(|&chunk| self.queued.insert(chunk)));
+        let (mut stale, old_area) = (BTreeSet::new(), self.area());
+        let near =
+            |old: &Grid| !area_of(*old).intersection(area_of(grid)).is_empty() && old.is_like(grid);
+        if let Some(old) = self.grid.replace(grid).filter(|old| *old == grid || near(old)) {
+            if old != grid {
+                self.solid.follow(old.origin(), bitmap, &selector);
+                let [before, now] =
+                    [old_area, self.area()].map(|area| area.in_units_of(grid.chunk_size()));
+                self.entered.retain(|chunk| now.contains((chunk.x, chunk.y)));
+                self.entered.extend(now.cells_outside(before).map(chunk_at));
+                stale.extend(before.cells_outside(now).map(chunk_at));
+            }
+            let known = |chunk: &ChunkPos| !old.chunk_rect(*chunk).is_empty();
+            self.queue
+                .extend(dirty.into_iter().filter(known).filter(|&chunk| self.queued.insert(chunk)));
             for chunk in self.queue.drain(..self.budget.min(self.queue.len())) {
                 self.queued.remove(&chunk);
                 stale.extend(copy_chunk(&mut self.solid, bitmap, &selector, chunk));
             }
+            stale.extend(std::iter::from_fn(|| self.entered.pop_first()).take(self.budget));
+            stale.retain(|chunk| !self.entered.contains(chunk));
         } else {
-            self.grid = Some(grid);
+            self.entered.clear();
             self.solid = Mask::new(grid.width(), grid.height());
             self.queue.clear();
             self.queued.clear();
@@ -131,7 +152,7 @@ impl Colliders {
         stale.into_iter().filter(|&chunk| self.rebuild(grid, chunk)).collect()
     }
 
-    /// A chunk's outline, in the world's coordinates. It is empty if the chunk holds nothing solid.
+    /// A chunk's outline. It is empty if the chunk holds nothing solid.
     pub fn outline(&self, chunk: ChunkPos) -> &Outline {
         self.outlines.get(&chunk).unwrap_or(Outline::EMPTY)
     }
@@ -141,18 +162,38 @@ impl Colliders {
         self.outlines.iter().map(|(&chunk, outline)| (chunk, outline))
     }
 
-    /// How many dirty chunks the budget has left for later updates.
+    /// How many chunks the budget has left for later updates.
     pub fn pending(&self) -> usize {
-        self.queue.len()
+        self.queue.len() + self.entered.len()
+    }
+
+    /// The cells that get outlines, as of the last update: a whole world, or a window less its outermost
+    /// chunks.
+    pub fn area(&self) -> Rect {
+        self.grid.map(area_of).unwrap_or_default()
+    }
+
+    /// Whether some cells are all in that area, and none is waiting for its first outline. A body anywhere
+    /// else has no ground, and should stand still.
+    pub fn covers(&self, cells: Rect) -> bool {
+        let outlined = |grid: Grid| {
+            let mut chunks = cells.in_units_of(grid.chunk_size()).cells();
+            self.entered.is_empty() || chunks.all(|at| !self.entered.contains(&chunk_at(at)))
+        };
+        cells.intersection(self.area()) == cells && self.grid.is_some_and(outlined)
     }
 
     /// Returns whether the outline changed.
     fn rebuild(&mut self, grid: Grid, chunk: ChunkPos) -> bool {
-        let (rect, mut outline) = (grid.chunk_rect(chunk), Outline::default());
+        let placed = grid.chunk_rect(chunk).intersection(area_of(grid));
+        let (rect, mut outline) = (placed.counted_from(grid.origin()), Outline::default());
         for y in rect.rows().step_by(PATCH as usize) {
             for x in rect.columns().step_by(PATCH as usize) {
                 outline.add_patch(&self.solid, Rect::new(x, y, PATCH, PATCH).intersection(rect));
             }
+        }
+        if grid.is_window() && !outline.is_empty() {
+            outline.count_from(rect.corner(), placed.corner());
         }
         let changed = outline != *self.outline(chunk);
         if outline.is_empty() {
@@ -164,6 +205,14 @@ impl Colliders {
     }
 }
 
+fn area_of(grid: Grid) -> Rect {
+    grid.bounds().shrunk(if grid.is_window() { grid.chunk_size() } else { 0 })
+}
+
+fn chunk_at(at: CellPos) -> ChunkPos {
+    ChunkPos::new(at.x, at.y)
+}
+
 /// Brings a chunk of `solid` up to date, and returns the chunks that hold or touch a changed cell.
 fn copy_chunk(
     solid: &mut Mask,
@@ -173,13 +222,14 @@ fn copy_chunk(
 ) -> impl Iterator<Item = ChunkPos> + use<> {
     let grid = bitmap.grid();
     let changes = block_rows(grid.chunk_rect(chunk)).filter_map(|(x, y, cells)| {
-        let changed = solid.write(x, y, cells, bitmap.row_bits(selector, x, y));
+        let at = CellPos::new(x, y).counted_from(grid.origin());
+        let changed = solid.write(at.x, at.y, cells, bitmap.row_bits(selector, x, y));
         let (first, last) = (ones(changed).next()?, changed.ilog2());
         Some(Rect::new(x + first as i32, y, last - first + 1, 1))
     });
     let touched = changes.reduce(Rect::hull).map(|changed| changed.grown_within(1, grid.bounds()));
     let chunks = touched.unwrap_or_default().in_units_of(grid.chunk_size());
-    chunks.cells().map(|at| ChunkPos::new(at.x, at.y))
+    chunks.cells().map(chunk_at)
 }
 
 impl std::fmt::Debug for Colliders {

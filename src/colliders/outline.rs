@@ -3,7 +3,7 @@
 use super::mask::Mask;
 use super::simplify;
 use super::trace::{self, Edge, Quarters};
-use crate::Rect;
+use crate::{CellPos, Rect};
 
 /// A stretch of surface.
 ///
@@ -15,7 +15,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// Two or more points, in cells. A closed chain ends with its first point again.
+    /// Two or more points, in cells from its outline's [origin](Outline::origin). A closed chain ends with its first point again.
     pub fn points(&self) -> &[[f32; 2]] {
         &self.points
     }
@@ -34,6 +34,7 @@ impl Chain {
 pub struct Outline {
     chains: Vec<Chain>,
     polygons: Vec<Polygon>,
+    origin: CellPos,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,7 +46,25 @@ struct Polygon {
 }
 
 impl Outline {
-    pub(super) const EMPTY: &Self = &Self { chains: Vec::new(), polygons: Vec::new() };
+    pub(super) const EMPTY: &Self =
+        &Self { chains: Vec::new(), polygons: Vec::new(), origin: CellPos::new(0, 0) };
+
+    /// The cell that its points count from. For a chunk of a [window](crate::Grid::window_at) that is the
+    /// chunk's top left, so that they are exact anywhere on the plane. Otherwise it is (0, 0).
+    pub fn origin(&self) -> CellPos {
+        self.origin
+    }
+
+    /// Has its points count from the mask's cell `corner`, which is `origin` in the plane.
+    pub(super) fn count_from(&mut self, corner: CellPos, origin: CellPos) {
+        for point in self.chains.iter_mut().flat_map(|chain| &mut chain.points) {
+            *point = [point[0] - corner.x as f32, point[1] - corner.y as f32];
+        }
+        for vertex in self.polygons.iter_mut().flat_map(|polygon| &mut polygon.vertices) {
+            *vertex = [vertex[0] - 4 * corner.x, vertex[1] - 4 * corner.y];
+        }
+        self.origin = origin;
+    }
 
     /// Whether there is no solid cell. A chunk that is solid throughout, among solid neighbours, has
     /// no chains but is not empty.

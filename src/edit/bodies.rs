@@ -111,6 +111,14 @@ impl BodyEdit {
 
     /// All that can be checked without knowing which bodies there are.
     pub(super) fn check(&self, materials: &Materials) -> Result<()> {
+        self.check_form()?;
+        let Self::Add { cells, .. } = self else { return Ok(()) };
+        let mut present = cells.materials().iter().filter(|&id| id != MaterialId::AIR);
+        present.try_for_each(|id| Self::check_material(id, materials))
+    }
+
+    /// The part of that which needs no registry.
+    pub fn check_form(&self) -> Result<()> {
         if let Some((body, size)) = self.makes() {
             check_range("a body's id", usize::from(body.index()), 0..=MAX_BODIES - 1)?;
             for side in size {
@@ -118,12 +126,7 @@ impl BodyEdit {
             }
         }
         match self {
-            Self::Add { cells, pose, .. } => {
-                let mut present = cells.materials().iter().filter(|&id| id != MaterialId::AIR);
-                present.try_for_each(|id| Self::check_material(id, materials))?;
-                pose.check()
-            }
-            Self::AddWader { pose, .. } => pose.check(),
+            Self::Add { pose, .. } | Self::AddWader { pose, .. } => pose.check(),
             Self::Move(poses) => poses.iter().try_for_each(|(_, pose)| pose.check()),
             _ => Ok(()),
         }

@@ -1,9 +1,10 @@
 //! Refuses edits that are past the limits, or do not suit a registry.
 
 use super::{Action, Edit, ScheduledEdit, Shape};
+use crate::bitmap::bodies::table::Table;
 use crate::error::check_range;
 use crate::limits::{MAX_BLAST_RADIUS, MAX_MEASURED_SIDE};
-use crate::{Error, Materials, Result};
+use crate::{Error, Grid, Materials, Result};
 
 /// Checks the edits to come in a world that has `first`. Each must suit every registry that it will meet.
 pub fn check_all<'a>(
@@ -55,10 +56,20 @@ impl Edit {
             }
             Action::Materials(new) => materials.changed_to(new).map(drop),
             Action::Body(edit) => edit.check(materials),
+            Action::Window(change) => change.check(materials),
             &Action::Blast { center, radius } => {
                 check_range("radius", radius, 0..=MAX_BLAST_RADIUS)?;
                 Shape::circle(center, radius).check()
             }
+        }
+    }
+
+    /// Whether one that has passed that suits a world as it is now.
+    pub(crate) fn check_now(&self, grid: Grid, bodies: &Table) -> Result<()> {
+        match &self.action {
+            Action::Body(edit) => bodies.check(edit),
+            Action::Window(change) => change.check_start(grid),
+            _ => Ok(()),
         }
     }
 

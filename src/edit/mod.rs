@@ -14,7 +14,9 @@ pub use shape::Shape;
 pub use stamp::Stamp;
 pub(crate) use stroke::{Brush, Force, Mode, Stroke};
 
+use crate::window::Move;
 use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Velocity};
+use std::sync::Arc;
 
 /// A change to a world. Whatever lies outside the world is clipped.
 ///
@@ -54,6 +56,7 @@ pub(crate) enum Action {
     Take { shape: Shape, mass: f64 },
     Give { shape: Shape, material: MaterialId, mass: f64 },
     Materials(Materials),
+    Window(Arc<Move>),
 }
 
 impl Edit {
@@ -202,13 +205,31 @@ impl Edit {
             Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
                 stamp.materials()
             }
+            Action::Window(change) => change.holds.materials,
             _ => MaterialSet::NONE,
         }
     }
 
     /// Whether it can put cells in flight.
     pub(crate) fn throws(&self) -> bool {
-        self.velocity.is_some() || matches!(self.action, Action::Blast { .. })
+        self.velocity.is_some()
+            || matches!(self.action, Action::Blast { .. })
+            || self.window_move().is_some_and(|change| !change.flyers.is_empty())
+    }
+
+    /// Whether a world needs the passes of bodies for it.
+    pub(crate) fn has_bodies(&self) -> bool {
+        self.body_edit().is_some()
+            || self.window_move().is_some_and(|change| !change.bodies.is_empty())
+    }
+
+    pub(crate) fn window_move(&self) -> Option<&Arc<Move>> {
+        if let Action::Window(change) = &self.action { Some(change) } else { None }
+    }
+
+    /// Whether it can be made only between steps, so that one which is scheduled cuts its step in two.
+    pub(crate) fn splits_a_step(&self) -> bool {
+        matches!(self.action, Action::Materials(_) | Action::Window(_))
     }
 
     /// Whether it can give cells colours of their own.
@@ -218,6 +239,7 @@ impl Edit {
             Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
                 !stamp.colors.is_empty()
             }
+            Action::Window(change) => change.holds.colors,
             _ => false,
         }
     }

@@ -5,7 +5,7 @@ use crate::bitmap::blast::Blast;
 use crate::bitmap::throw::Throw;
 use crate::layout::{Color, FULL, TILE, bits_below, color_word};
 use crate::rules::random;
-use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Rect};
+use crate::{CellPos, Grid, Mass, MaterialId, MaterialSet, Materials, Rect};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -61,6 +61,15 @@ pub struct Brush {
     pub color: Color,
     /// The steps of mass that a whole edit may take or give.
     pub limit: u32,
+    /// The world's top left cell, in the plane.
+    pub origin: CellPos,
+}
+
+impl Brush {
+    /// Whether its fill takes in a cell.
+    pub fn reaches(&self, x: i32, y: i32) -> bool {
+        random::roll(self.key, self.origin.plus(x, y), self.fill)
+    }
 }
 
 /// The part of an edit that falls in one tile.
@@ -81,14 +90,16 @@ impl Stroke {
 }
 
 impl Edit {
-    /// Cuts a checked edit into strokes, none of which overlap. `clip` lies in the world.
+    /// Cuts a checked edit into strokes, none of which overlap. `clip` lies in `grid`.
     pub(crate) fn strokes(
         &self,
         materials: &Materials,
+        grid: Grid,
         clip: Rect,
         seed: u64,
         tick: u64,
     ) -> Vec<Stroke> {
+        let origin = grid.origin();
         let replaces = match self.action {
             Action::Blast { .. } => self.replaces,
             Action::Paint { .. } if self.velocity.is_some() => {
@@ -98,7 +109,7 @@ impl Edit {
         };
         let force = match self.action {
             Action::Blast { center, radius } => Some(Force::Blast(Blast {
-                center: [center.x, center.y],
+                center: [center.x.wrapping_sub(origin.x), center.y.wrapping_sub(origin.y)],
                 radius: radius as i32,
                 power: self.power.into(),
             })),
@@ -113,7 +124,7 @@ impl Edit {
                 Mass::ZERO => (Mode::Paint, MaterialId::AIR, Mass::FULL),
                 _ => (mode, material, mass),
             };
-            Brush { mode, material, mass, replaces, fill, key, force, color, limit }
+            Brush { mode, material, mass, replaces, fill, key, force, color, limit, origin }
         };
         // Rounded down, and far more than any shape holds if it saturates.
         let measured = |mode, material, mass: f64| Brush {
@@ -122,11 +133,11 @@ impl Edit {
         };
         let whole = |shape: &Shape, brush| {
             let mut masks = Masks::default();
-            shape.spans(clip, |y, run| masks.add(y, run));
+            shape.spans(clip, |y, run| masks.add(origin, y, run));
             masks.strokes(brush).collect()
         };
         match &self.action {
-            Action::Body(_) | Action::Materials(_) => Vec::new(),
+            Action::Body(_) | Action::Materials(_) | Action::Window(_) => Vec::new(),
             Action::Take { shape, mass } => {
                 whole(shape, measured(Mode::Take, MaterialId::AIR, *mass))
             }
@@ -148,17 +159,18 @@ impl Edit {
                 &Shape::circle(center, radius),
                 brush(Mode::Force, MaterialId::AIR, Mass::FULL),
             ),
-            Action::Stamp { origin, stamp } => {
+            Action::Stamp { origin: corner, stamp } => {
                 let mut layers = BTreeMap::<_, Masks>::new();
-                for at in stamp.placed_at(*origin).intersection(clip).cells() {
-                    let cell = stamp.cell(*origin, at);
+                for at in stamp.placed_at(*corner).intersection(clip).cells() {
+                    let cell = stamp.cell(*corner, at);
                     if cell.0 != MaterialId::AIR {
-                        layers.entry(cell).or_default().add(at.y, at.x..at.x + 1);
+                        layers.entry(cell).or_default().add(origin, at.y, at.x..at.x + 1);
                     }
                 }
                 let mut colors = BTreeMap::new();
                 let colored = |mut stroke: Stroke| {
-                    let tile = || colors_in(stroke.tile, stamp, *origin, self.color);
+                    let tile =
+                        || colors_in(stroke.tile, stamp, corner.counted_from(origin), self.color);
                     let any = !stamp.colors.is_empty();
                     stroke.colors =
                         any.then(|| Arc::clone(colors.entry(stroke.tile).or_insert_with(tile)));
@@ -191,8 +203,9 @@ fn colors_in(
 struct Masks(BTreeMap<(u32, u32), [u32; TILE as usize]>);
 
 impl Masks {
-    fn add(&mut self, y: i32, run: Range<i32>) {
-        let y = y as u32;
+    /// The run is in the plane, where the world starts at `origin`.
+    fn add(&mut self, origin: CellPos, y: i32, run: Range<i32>) {
+        let (y, run) = ((y - origin.y) as u32, run.start - origin.x..run.end - origin.x);
         for tile in run.start as u32 / TILE..(run.end as u32).div_ceil(TILE) {
             let left = (tile * TILE) as i32;
             let rows = self.0.entry((y / TILE, tile)).or_default();

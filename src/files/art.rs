@@ -41,7 +41,9 @@ impl Art {
     }
 
     pub fn draw(&self, bitmap: &mut Bitmap) {
-        let width = bitmap.grid().width() as usize;
-        bitmap.color_cells(|at| color_of(self.0[at.y as usize * width + at.x as usize]));
+        let (width, origin) = (bitmap.grid().width() as i32, bitmap.grid().origin());
+        bitmap.color_cells(|at| {
+            color_of(self.0[((at.y - origin.y) * width + (at.x - origin.x)) as usize])
+        });
     }
 }

@@ -24,6 +24,8 @@ mod scene;
 #[cfg(feature = "scene")]
 pub use art::{parse_art, parse_texture};
 pub use error::FileError;
+#[cfg(all(feature = "endless", not(target_family = "wasm")))]
+pub(crate) use grain::stored;
 #[cfg(feature = "save")]
 pub use grain::{check_savable, decode, encode, save};
 pub use loader::{Loaded, Loader};

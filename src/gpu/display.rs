@@ -1,10 +1,13 @@
 //! A copy of a CPU world's cells on a device, for drawing. It is sent only the tiles that changed.
 
 use super::bindings::bind_group;
-use super::transfer::read_strip;
-use super::{CellBuffers, Guard, Sizes, filled_buffer};
+use super::transfer::{origin_words, read_strip};
+use super::window::{SCRATCH_BYTES, slide};
+use super::{CellBuffers, Guard, Sizes, buffer, filled_buffer};
 use crate::layout::{CARRIES, MARGIN, STRIP, TILE};
-use crate::{Bitmap, Rect, Result};
+use crate::passes::Buffer;
+use crate::window::Shift;
+use crate::{Bitmap, CellPos, Rect, Result};
 use std::sync::Arc;
 
 /// That keeps a dispatch and its buffer well within the default limits.
@@ -14,6 +17,10 @@ pub struct Display {
     pub guard: Guard,
     pub cells: Arc<CellBuffers>,
     pipeline: wgpu::ComputePipeline,
+    /// The top left cell of what it holds.
+    origin: CellPos,
+    /// Made when a window first moves.
+    scratch: Option<wgpu::Buffer>,
 }
 
 /// Tiles for one buffer, as `shaders/gpu/display.wgsl` describes them.
@@ -63,18 +70,24 @@ impl Display {
                 cache: None,
             }))
         })?;
-        Ok(Self { guard, cells, pipeline })
+        Ok(Self { guard, cells, pipeline, origin: CellPos::default(), scratch: None })
     }
 
     /// Turns to a bitmap that may differ anywhere. Returns the bytes sent.
     pub fn reset(&mut self, bitmap: &mut Bitmap) -> Result<u64> {
         self.cells = cell_buffers(&self.guard, bitmap, Some(&self.cells))?;
-        bitmap.flags.unshown.set_rect(bitmap.grid().bounds().in_units_of(TILE));
+        if bitmap.grid().is_window() {
+            self.follow(bitmap.grid().origin())?;
+        }
+        bitmap.flags.unshown.set_rect(bitmap.layout().bounds().in_units_of(TILE));
         self.update(bitmap)
     }
 
     /// Returns the bytes sent.
     pub fn update(&mut self, bitmap: &mut Bitmap) -> Result<u64> {
+        if self.origin != bitmap.grid().origin() {
+            self.follow(bitmap.grid().origin()).map_err(|error| self.guard.explain(error))?;
+        }
         bitmap.flags.note_unshown();
         let tiles = bitmap.flags.unshown.iter().map(|(x, y)| bitmap.layout().tile_rect(x, y));
         let tiles = Vec::from_iter(tiles.filter(|tile| !tile.is_empty()));
@@ -82,6 +95,28 @@ impl Display {
         let bytes = sent.sum::<Result<u64>>().map_err(|error| self.guard.explain(error))?;
         bitmap.flags.unshown.clear();
         Ok(bytes)
+    }
+
+    /// Slides what it holds, so that only the tiles which have entered a window need be sent.
+    fn follow(&mut self, origin: CellPos) -> Result<()> {
+        let (device, layout) = (&self.guard.device, self.cells.layout);
+        let (shift, mut encoder) = (Shift::new(self.origin, origin, layout), self.guard.encoder());
+        self.guard.catching(|| {
+            let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+            let scratch = self
+                .scratch
+                .get_or_insert_with(|| buffer(device, "grainfall scratch", SCRATCH_BYTES, usage));
+            let names = [Buffer::Strips, Buffer::Sidecars, Buffer::Owners, Buffer::Colors];
+            let strips = &self.cells.strips;
+            let held = names.into_iter().zip(self.cells.so_far());
+            held.filter(|&(name, held)| name == Buffer::Strips || held != strips)
+                .for_each(|held| slide(&mut encoder, held, scratch, layout, shift));
+            let (words, end) = (origin_words(origin), 4 * u64::from(layout.strip_words()));
+            self.guard.queue.write_buffer(strips, end, bytemuck::cast_slice(&words));
+            Ok(())
+        })?;
+        self.origin = origin;
+        self.guard.submit(encoder)
     }
 
     fn send(&self, bitmap: &Bitmap, tiles: &[Rect]) -> Result<u64> {

@@ -124,6 +124,13 @@ impl EditData {
         start..self.words.len() as u32
     }
 
+    /// Adds some runs of words, and returns where the first is.
+    pub fn push_slices(&mut self, runs: &[&[u32]]) -> u32 {
+        let start = self.words.len() as u32;
+        runs.iter().for_each(|run| self.words.extend_from_slice(run));
+        start
+    }
+
     fn intern(&mut self, words: &[u32]) -> u32 {
         if let Some(&at) = self.known.get(words) {
             return at;

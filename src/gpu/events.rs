@@ -5,7 +5,7 @@ use crate::bitmap::events::{Record, decode};
 use crate::limits::MAX_EVENTS;
 use crate::passes::{Buffer, Kernel, Scope, kernel};
 use crate::rules::Params;
-use crate::{Event, Rect, Result};
+use crate::{CellPos, Event, Rect, Result};
 
 pub static GATHER_EVENTS: Kernel = kernel!("gather_events" in "gpu/gather_events", Scope::Step)
     .writes(&[Buffer::Flags, Buffer::Heard]);
@@ -18,10 +18,11 @@ const BYTES: u64 = 4 + (MAX_EVENTS * size_of::<Record>()) as u64;
 pub struct PendingEvents {
     parcel: Parcel,
     materials: usize,
+    origin: CellPos,
 }
 
 impl Recorder<'_> {
-    /// Before any tick.
+    /// Before any tick. The regions count from the world's top left.
     pub fn listen(&mut self, regions: &[Rect]) -> Result<()> {
         let (sizes, mut words) = (self.engine.sizes, vec![regions.len() as u32 + 1]);
         let bounds = sizes.grid.bounds();
@@ -36,13 +37,13 @@ impl Recorder<'_> {
         self.trip.send_to(bytemuck::cast_slice(&words), flags, 4 * u64::from(sizes.listeners))
     }
 
-    /// After a flush.
-    pub fn gather_events(&mut self) -> Result<PendingEvents> {
+    /// After a flush, in a world whose top left cell is `origin`.
+    pub fn gather_events(&mut self, origin: CellPos) -> Result<PendingEvents> {
         self.dispatch(&GATHER_EVENTS, Params::default(), 1);
         self.engine.buffers.reserve(Buffer::Heard, BYTES);
         self.encode_ticks()?;
         let parcel = self.trip.fetch(self.engine.buffers.get(Buffer::Heard), BYTES);
-        Ok(PendingEvents { parcel, materials: self.engine.rules.count })
+        Ok(PendingEvents { parcel, materials: self.engine.rules.count, origin })
     }
 }
 
@@ -51,7 +52,7 @@ impl PendingEvents {
     pub fn read(&self, trip: &Trip, end: u64) -> Result<Vec<Event>> {
         trip.read(&self.parcel, |words| {
             let records = words[1..].as_chunks().0.iter().take(words[0] as usize);
-            records.map(|&record| decode(record, self.materials, end)).collect()
+            records.map(|&record| decode(record, self.materials, end, self.origin)).collect()
         })
     }
 }

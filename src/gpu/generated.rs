@@ -3,8 +3,8 @@
 use super::Tuning;
 use super::bodies::{PAGES_ACROSS, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
 use super::edits::{self, PackedBrush};
-use super::events;
 use super::sizes::{self, Extras, UNIFORM};
+use super::{events, window};
 use crate::bitmap::lookouts;
 use crate::bitmap::throw::Cause;
 use crate::edit::Mode;
@@ -28,7 +28,7 @@ pub fn all(rules: &Rules, extras: Extras, tuning: Tuning) -> Generated {
     let sizes = UNIFORM.map(|(name, _)| format!("{name}: u32,")).concat();
     HashMap::from([
         ("numbers", numbers(rules, extras, tuning)),
-        ("sizes", format!("struct Sizes {{ {sizes} }}\n")),
+        ("sizes", format!("struct Sizes {{ @size(16) origin: vec2<i32>, {sizes} }}\n")),
         ("fields", layout::FIELDS.map(field).concat()),
         ("selectors", selectors(rules)),
         ("classes", classes(rules)),
@@ -54,6 +54,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         lookouts::{LEFT_BITS},
         edits::{NO_REPORT, STROKES_PER_DISPATCH},
         events::{SLOT_WORDS},
+        window::{FLYER_WORDS},
         limits::{MAX_WATCHED_REGIONS, MAX_EVENTS, MAX_MEASURED_SIDE}
     ];
     let signed = named![
@@ -105,6 +106,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         ("BED_INERTIA", Sum::BedInertia as u32),
         ("BANKS", Sum::Banks as u32),
         ("JOLT_X", Sum::JoltX as u32),
+        ("ROW_WORDS", crate::window::ROW_WORDS as u32),
         ("PAGES_ACROSS", PAGES_ACROSS),
         ("TALLY_WORDS", TALLY_WORDS),
         ("TO_ATLAS", TO_ATLAS),

@@ -97,6 +97,9 @@ impl Extras {
 /// A field of the shaders' `sizes`. They are not constants, so that worlds of any size share shaders.
 type Field = (&'static str, fn(&Sizes) -> u32);
 
+/// The words before those, for the world's top left cell.
+pub const ORIGIN_WORDS: u32 = 4;
+
 pub const UNIFORM: [Field; 32] = [
     ("width", |s| s.layout.width),
     ("height", |s| s.layout.height),
@@ -135,6 +138,7 @@ pub const UNIFORM: [Field; 32] = [
 /// All in words.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sizes {
+    /// Without its place.
     pub grid: Grid,
     pub layout: Layout,
     pub extras: Extras,
@@ -188,7 +192,7 @@ impl Sizes {
         let chunk_words = grid.chunks_across().div_ceil(32) * grid.chunks_down();
         let mut take = places(0);
         Self {
-            grid,
+            grid: grid.unplaced(),
             layout,
             extras: Extras { colors: extras.colors || texels > 0, ..extras },
             materials: count as u32,
@@ -228,12 +232,12 @@ impl Sizes {
         let words = |bytes: usize| bytes as u32 / 4;
         let list = |items: u32| 2 * HEADER_WORDS + items;
         [
-            (Buffer::Sizes, true, UNIFORM.len() as u32),
+            (Buffer::Sizes, true, ORIGIN_WORDS + UNIFORM.len() as u32),
             // What passes look up about each material, and about each pair of them.
             (Buffer::Entries, true, 256 * words(size_of::<Entry>())),
             (Buffer::Outcomes, true, self.materials.pow(2) * words(size_of::<Outcome>())),
-            // The cells.
-            (Buffer::Strips, true, strips * layout.vecs_per_strip() * 4),
+            // The cells. The strips end with the world's top left cell, for a game's shaders.
+            (Buffer::Strips, true, layout.strip_words() + ORIGIN_WORDS),
             (Buffer::Sidecars, needs.sidecars, cells),
             (Buffer::Colors, self.extras.colors, cells + 2 * self.materials + self.texels),
             (Buffer::Lookouts, true, strips),

@@ -37,8 +37,10 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
     let all = *materials != Materials::default();
     let (extras, rules) =
         (Extras { colors: all, events: all, open_edges: all }, Rules::new(materials));
-    let compile = |(pass, tuning)| {
-        let source = source(pass, &generated::all(&rules, extras, tuning), tuning);
+    let printed = [Tuning::Hardware, Tuning::Software]
+        .map(|tuning| (tuning, generated::all(&rules, extras, tuning)));
+    let compile = |(pass, (tuning, generated)): (_, &(Tuning, _))| {
+        let source = source(pass, generated, *tuning);
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
@@ -46,15 +48,16 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
     };
     let mut needs = Needs::most(&rules);
     (needs.bodies, needs.open) = (all, if all { Edges::ALL } else { Edges::NONE });
+    needs.window = all;
     let all: BTreeMap<_, _> = kernels(needs).map(|kernel| (kernel.name, kernel)).collect();
-    let tunings = |kernel| [Tuning::Hardware, Tuning::Software].map(|tuning| (kernel, tuning));
+    let tunings = |kernel| printed.iter().map(move |one| (kernel, one));
     all.into_values().flat_map(tunings).map(compile).collect()
 }
 
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 63]);
+    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 68]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
@@ -152,7 +155,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             assert_eq!(span, size_of::<$name>());
         };
     }
-    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, open);
+    compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, open, relabel);
     compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power, density);
     compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
     compare!(Outcome: chance, products);

@@ -4,13 +4,14 @@ use super::{Island, Search};
 use crate::colliders::mask::{Mask, Piece};
 use crate::layout::bits_below;
 use crate::query::block_rows;
-use crate::{Bitmap, ChunkPos, Rect, Result};
+use crate::{Bitmap, CellPos, ChunkPos, Rect, Result};
 
 /// Remembers the terrain, to tell where it has been cut.
 #[derive(Clone, Debug)]
 pub struct Cuts {
     search: Search,
-    terrain: Option<Mask>,
+    /// With the world's top left cell.
+    terrain: Option<(Mask, CellPos)>,
 }
 
 impl Cuts {
@@ -22,13 +23,17 @@ impl Cuts {
     pub fn follow(&mut self, bitmap: &Bitmap, dirty: &[ChunkPos]) -> Vec<Vec<Rect>> {
         let (grid, statics) = (bitmap.grid(), bitmap.selector(bitmap.materials().statics()));
         let whole = self.terrain.is_none().then_some(grid.bounds());
-        let terrain = self.terrain.get_or_insert_with(|| Mask::new(grid.width(), grid.height()));
-        let known = terrain.bounds();
+        let blank = || (Mask::new(grid.width(), grid.height()), grid.origin());
+        let (terrain, origin) = self.terrain.get_or_insert_with(blank);
+        if *origin != grid.origin() {
+            terrain.follow(std::mem::replace(origin, grid.origin()), bitmap, &statics);
+        }
+        let known = terrain.bounds().moved_by(*origin);
         let lost_runs = |rect: Rect| {
             let mut runs = Vec::new();
             for (x, y, cells) in block_rows(rect.intersection(known)) {
                 let now = bitmap.row_bits(&statics, x, y);
-                let mut lost = terrain.write(x, y, cells, now) & !now;
+                let mut lost = terrain.write(x - origin.x, y - origin.y, cells, now) & !now;
                 while lost != 0 {
                     let start = lost.trailing_zeros();
                     let length = (lost >> start).trailing_ones();

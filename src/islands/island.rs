@@ -71,6 +71,14 @@ impl Island {
     /// # Errors
     /// If a number is not finite, or the turned piece is too large for a stamp.
     pub fn place(&self, position: [f32; 2], angle: f32) -> Result<Edit> {
+        self.place_exact(position.map(f64::from), angle)
+    }
+
+    /// [`place`](Self::place) for a position of any size.
+    ///
+    /// # Errors
+    /// As for [`place`](Self::place).
+    pub fn place_exact(&self, position: [f64; 2], angle: f32) -> Result<Edit> {
         if !angle.is_finite() {
             return Err(Error::out_of_range("angle", angle, "finite"));
         }

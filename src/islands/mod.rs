@@ -57,7 +57,8 @@ impl Search {
         Self { anchors: materials.into(), ..self }
     }
 
-    /// Whether a piece that touches the world's edge is anchored.
+    /// Whether a piece that touches the world's edge is anchored. At a window's edge it always is, since
+    /// it may go on beyond.
     pub fn with_edge_anchors(self, edge_anchors: bool) -> Self {
         Self { edge_anchors, ..self }
     }
@@ -101,9 +102,10 @@ impl Search {
         extra.iter().for_each(|run| unvisited.fill(inward(run.intersection(window)), true));
 
         let anchors = bitmap.selector(self.anchors & statics);
-        let inland = Rect::new(1, 1, world.width.saturating_sub(2), world.height.saturating_sub(2));
-        let free_area =
-            if self.edge_anchors { within_reach.intersection(inland) } else { within_reach };
+        let free_area = match self.edge_anchors || bitmap.grid().is_window() {
+            true => within_reach.intersection(world.shrunk(1)),
+            false => within_reach,
+        };
         let is_loose = |&Piece { ref runs, bounds }: &Piece| {
             bounds.intersection(free_area) == bounds
                 && u64::from(bounds.width) * u64::from(bounds.height) <= MAX_STAMP_CELLS

@@ -92,8 +92,8 @@ impl Texture {
     /// Coordinates wrap as the shaders' do.
     #[inline]
     pub(crate) fn at(&self, x: i32, y: i32) -> Color {
-        let [width, height] = self.size;
-        self.colors[(y as u32 % height * width + x as u32 % width) as usize]
+        let [width, height] = self.size.map(|side| side as i32);
+        self.colors[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize]
     }
 }
 

@@ -10,12 +10,13 @@ use super::pools::Pools;
 use super::relay::Calls;
 use super::vectors::{vector, wide_vector};
 use super::{Buffer, Pass, Scope};
-use crate::Bitmap;
 use crate::bitmap::planes::Index;
 use crate::bitmap::throw::Struck;
 use crate::bitmap::{BitGrid, Flags};
 use crate::layout::{Color, MARGIN, STRIP, Sidecar, TILE, bits_below};
 use crate::rules::{NARROW_LANES, Needs, Params, Rules, Word};
+use crate::window::Shift;
+use crate::{Bitmap, CellPos};
 
 /// With fewer awake tiles, waking other threads costs more than it saves.
 #[cfg(feature = "threads")]
@@ -65,6 +66,8 @@ pub struct Band<'a> {
     pub calls: &'a Calls,
     pub fuses: &'a Fuses,
     pub params: Params,
+    /// The world's top left cell, in the plane.
+    pub origin: CellPos,
 }
 
 impl Band<'_> {
@@ -103,6 +106,11 @@ impl Cpu {
         }
     }
 
+    /// Follows a window's move.
+    pub fn slide(&mut self, shift: Shift) {
+        self.pools.slide(shift);
+    }
+
     pub fn is_plain(&self) -> bool {
         self.plain
     }
@@ -137,7 +145,7 @@ impl Cpu {
 
     /// Runs a pass on the block of each listed tile.
     fn each_band(&mut self, bitmap: &mut Bitmap, pass: &Pass, params: Params, twin: &OnBlocks) {
-        let Bitmap { planes, rules, flags, .. } = bitmap;
+        let (origin, Bitmap { planes, rules, flags, .. }) = (bitmap.grid().origin(), bitmap);
         let is_hot = matches!(pass.kernel.scope, Scope::List(Buffer::Hot));
         let (index, calls, listed) =
             (planes.index, &self.calls, if is_hot { &self.hot } else { &self.awake });
@@ -175,6 +183,7 @@ impl Cpu {
                     calls,
                     fuses: &self.fuses,
                     params,
+                    origin,
                 };
                 bands.push((row, band));
             }

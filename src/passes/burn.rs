@@ -50,8 +50,7 @@ fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
             continue;
         } else if random::roll(
             band.params.key ^ random::DECAY,
-            x + bit as i32,
-            y,
+            band.origin.plus(x + bit as i32, y),
             entry.decay_chance,
         ) {
             band.transform(&mut cells, x, y, bit, entry.becomes);

@@ -86,7 +86,7 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
         }
     });
     // Of two pairs that want the same cell the first wins, so no direction is always first.
-    let coin = random::hash(band.params.key ^ random::ORDER, x, y);
+    let coin = random::hash(band.params.key ^ random::ORDER, band.origin.plus(x, y));
     // A cell with both its side pairs in this phase has none in the other, so here they go first.
     let early =
         if coin & 1 == 0 { 0 } else { pairs[2] & !(left_cells(band) & left_cells(band) << 1) };
@@ -107,7 +107,7 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
             // It stays awake for as long as it could react.
             band.flags.stir(first_x, first_y);
             let key = band.params.key ^ (random::REACT << u32::from(across));
-            if random::roll(key, first_x, first_y, outcome.chance) {
+            if random::roll(key, band.origin.plus(first_x, first_y), outcome.chance) {
                 // Of two cells of one material, either may get the first product.
                 let turn = if first == second { 8 * (coin >> 2 & 1) } else { 0 };
                 let products = [
@@ -120,7 +120,8 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
                 // As much of each reacts as there is of the lesser, on average.
                 let (key, lesser) = (band.params.key ^ random::SHARE, masses[0].min(masses[1]));
                 for ((row, bit, id), mass) in products.into_iter().zip(masses) {
-                    if random::roll_share(key, x + bit as i32, y + row as i32, lesser, mass) {
+                    let at = band.origin.plus(x + bit as i32, y + row as i32);
+                    if random::roll_share(key, at, lesser, mass) {
                         band.note(EventKind::Reacted, &rows[row], x, y + row as i32, bit);
                         band.transform(&mut rows[row], x, y + row as i32, bit, id);
                     }

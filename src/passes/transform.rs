@@ -17,7 +17,8 @@ impl Band<'_> {
         if old.id == id {
             return;
         }
-        let mut new = old.changed(self.rules, id, self.params.key, x + bit as i32, y);
+        let mut new =
+            old.changed(self.rules, id, self.params.key, self.origin.plus(x + bit as i32, y));
         let [was, stays] = [old.id, new.id].map(|id| self.rules.entry(id).is(STATIC));
         if was && old.heading == IN_BODY {
             new.heading = if stays { IN_BODY } else { 0 };

@@ -11,7 +11,8 @@
 //! | How far can this box move? | [`cast_box`](Bitmap::cast_box) |
 //!
 //! Points are `[x, y]` in cells, with y downward; cell (0, 0) spans 0 to 1 on both axes. Each query
-//! sees only the materials in its filter, and nothing outside the world.
+//! sees only the materials in its filter, and nothing outside the world. An `f32` is too coarse far out on
+//! an endless plane, so each cast has a twin that ends in `_exact`, whose points are `f64`.
 //!
 //! ```
 //! use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Rect};
@@ -35,17 +36,24 @@ use crate::{Amount, Bitmap, CellPos, Mass, MaterialId, MaterialSet, Rect, Result
 /// Where a ray or a moving box first meets a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct Hit<Coordinate = f32> {
     /// The cell.
     pub cell: CellPos,
     /// Its material.
     pub material: MaterialId,
     /// Where the ray, or the box's top left corner, stops.
-    pub point: [f32; 2],
+    pub point: [Coordinate; 2],
     /// The outward unit normal of the cell's side that was hit. Zero if the cast began inside it.
     pub normal: [f32; 2],
     /// From the start to `point`, in cells.
     pub distance: f32,
+}
+
+impl Hit<f64> {
+    fn rounded(self) -> Hit {
+        let Self { cell, material, point, normal, distance } = self;
+        Hit { cell, material, point: point.map(|v| v as f32), normal, distance }
+    }
 }
 
 impl Bitmap {
@@ -76,11 +84,14 @@ impl Bitmap {
         let selector = self.selector(filter.into());
         let mut tally = Tally::new(self.materials().count());
         for (x, y, cells) in self.selected(&selector, rect) {
+            let CellPos { x, y } = CellPos::new(x, y).counted_from(self.grid().origin());
             let carries = self.planes.plane(x, y, CARRIES);
             for (material, alike) in by_material(self.planes.ids(x, y), cells & !carries) {
                 tally.add(material, alike.count_ones(), Mass::FULL);
             }
-            for cell in ones(cells & carries).map(|bit| self.cell((x + bit as i32, y))) {
+            for cell in
+                ones(cells & carries).map(|bit| self.planes.cell((x + bit as i32, y).into()))
+            {
                 tally.add(cell.material, 1, cell.mass);
             }
         }
@@ -98,24 +109,33 @@ impl Bitmap {
             .filter(|&(_, _, cells)| cells != 0)
     }
 
-    /// The first selected column of row `y` on the way from column `from` to `to`, both included.
+    /// The first selected column of row `y` on the way from column `from` to `to`, both included. Casts
+    /// count from the world's top left.
     fn first_in_row(&self, selector: &Selector, y: i32, from: i32, to: i32) -> Option<i32> {
         let (left, right) = (from.min(to).max(0), from.max(to).min(self.grid().width() as i32 - 1));
         walk(from / 32, to / 32, self.grid().width().div_ceil(32)).find_map(|word| {
             let x = word * 32;
             let wanted = bits_below(right.saturating_sub(x) + 1) & !bits_below(left - x);
-            let cells = self.row_bits(selector, x, y) & wanted;
+            let at = self.in_plane(CellPos::new(x, y));
+            let cells = self.row_bits(selector, at.x, at.y) & wanted;
             let bit = if from <= to { ones(cells).next() } else { cells.checked_ilog2() };
             bit.map(|bit| x + bit as i32)
         })
     }
 
-    fn hit(&self, cell: CellPos, start: [f64; 2], point: [f64; 2], normal: [f64; 2]) -> Hit {
+    /// A point of the plane, as casts count it.
+    fn stored_point(&self, point: [f64; 2]) -> Result<[f64; 2]> {
+        let (point, origin) = (finite(point)?, self.grid().origin().to_point());
+        Ok([point[0] - origin[0], point[1] - origin[1]])
+    }
+
+    fn hit(&self, cell: CellPos, start: [f64; 2], point: [f64; 2], normal: [f64; 2]) -> Hit<f64> {
+        let (cell, origin) = (self.in_plane(cell), self.grid().origin().to_point());
         let distance = (point[0] - start[0]).hypot(point[1] - start[1]);
         Hit {
             cell,
             material: self.material(cell),
-            point: point.map(|v| v as f32),
+            point: [point[0] + origin[0], point[1] + origin[1]],
             normal: normal.map(|v| v as f32),
             distance: (distance as f32).min(f32::MAX),
         }
@@ -149,7 +169,7 @@ fn near_side(cell: i32, heading: f64) -> f64 {
     f64::from(cell) + f64::from(heading < 0.0)
 }
 
-/// Products of two `f32`s are exact in `f64`, and cannot overflow it.
-pub(crate) fn finite(point: [f32; 2]) -> Result<[f64; 2]> {
-    CellPos::containing(point).map(|_| point.map(f64::from))
+/// Within the range of an `f32`, so that no product can overflow.
+pub(crate) fn finite(point: [f64; 2]) -> Result<[f64; 2]> {
+    CellPos::containing(point.map(|v| v as f32)).map(|_| point)
 }

@@ -1,6 +1,6 @@
 //! Rays, followed a row at a time.
 
-use super::{Hit, cell_ahead, finite, near_side, walk};
+use super::{Hit, cell_ahead, near_side, walk};
 use crate::{Bitmap, CellPos, MaterialSet, Result};
 
 impl Bitmap {
@@ -17,7 +17,20 @@ impl Bitmap {
         to: [f32; 2],
         filter: impl Into<MaterialSet>,
     ) -> Result<Option<Hit>> {
-        let (from, to) = (finite(from)?, finite(to)?);
+        Ok(self.cast_ray_exact(from.map(f64::from), to.map(f64::from), filter)?.map(Hit::rounded))
+    }
+
+    /// [`cast_ray`](Self::cast_ray) for points of any size.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite.
+    pub fn cast_ray_exact(
+        &self,
+        from: [f64; 2],
+        to: [f64; 2],
+        filter: impl Into<MaterialSet>,
+    ) -> Result<Option<Hit<f64>>> {
+        let (from, to) = (self.stored_point(from)?, self.stored_point(to)?);
         let selector = self.selector(filter.into());
         let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
         // The line is dx·y − dy·x = offset, which stays precise however far away its ends are.
@@ -57,5 +70,17 @@ impl Bitmap {
         filter: impl Into<MaterialSet>,
     ) -> Result<Option<Hit>> {
         self.cast_ray(point, [point[0], f32::MAX], filter)
+    }
+
+    /// [`ground_below`](Self::ground_below) for a point of any size.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite.
+    pub fn ground_below_exact(
+        &self,
+        point: [f64; 2],
+        filter: impl Into<MaterialSet>,
+    ) -> Result<Option<Hit<f64>>> {
+        self.cast_ray_exact(point, [point[0], f32::MAX.into()], filter)
     }
 }

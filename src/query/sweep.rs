@@ -81,10 +81,24 @@ impl Bitmap {
         motion: [f32; 2],
         filter: impl Into<MaterialSet>,
     ) -> Result<Option<Hit>> {
+        Ok(self.cast_box_exact(corner.map(f64::from), size, motion, filter)?.map(Hit::rounded))
+    }
+
+    /// [`cast_box`](Self::cast_box) for a corner of any size.
+    ///
+    /// # Errors
+    /// As for [`cast_box`](Self::cast_box).
+    pub fn cast_box_exact(
+        &self,
+        corner: [f64; 2],
+        size: [f32; 2],
+        motion: [f32; 2],
+        filter: impl Into<MaterialSet>,
+    ) -> Result<Option<Hit<f64>>> {
         if let Some(side) = size.into_iter().find(|side| !(side.is_finite() && *side > 0.0)) {
             return Err(Error::out_of_range("a box's side", side, "finite and above 0"));
         }
-        let (corner, motion) = (finite(corner)?, finite(motion)?);
+        let (corner, motion) = (self.stored_point(corner)?, finite(motion.map(f64::from))?);
         let spans =
             [0, 1].map(|i| Span { low: corner[i], size: size[i].into(), motion: motion[i] });
         let [across, down] = spans;

@@ -21,6 +21,7 @@ use crate::{Result, World, WorldView, layout};
 /// fn grainfall_flying(at: vec2<i32>) -> bool        // whether that cell is in flight
 /// fn grainfall_in_body(at: vec2<i32>) -> bool       // whether it belongs to a body
 /// fn grainfall_size() -> vec2<u32>
+/// fn grainfall_origin() -> vec2<i32> // a window's top left cell, which the others count from
 /// ```
 ///
 /// The source is the same for every world, and readers made for the same stages have compatible
@@ -65,6 +66,7 @@ impl CellReader {
         let mut numbers =
             vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
         numbers.extend(view.materials().statics().0);
+        numbers.extend([sizes.strip_words() / 4, 0, 0, 0]);
         let uniform =
             filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
         let storage = wgpu::BufferBindingType::Storage { read_only: true };

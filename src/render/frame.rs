@@ -21,6 +21,7 @@ pub const TRANSPARENT_AIR: u32 = 1;
 pub const LINEAR_TARGET: u32 = 2;
 pub const COLORED: u32 = 4;
 pub const BODIES: u32 = 8;
+pub const WINDOW: u32 = 16;
 
 /// The shader's `Frame`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -32,6 +33,7 @@ pub struct Frame {
     pub viewport: [f32; 2],
     pub corner: [f32; 2],
     pub world_end: [f32; 2],
+    pub origin: [i32; 2],
     pub texels_per_pixel: f32,
     pub step: u32,
     pub tick: u32,
@@ -46,7 +48,8 @@ impl Frame {
     pub fn new(grid: Grid, camera: &Camera, max_side: u32, tick: u64, flags: u32) -> Option<Self> {
         let world = [grid.width(), grid.height()].map(f64::from);
         let (zoom, viewport) = (f64::from(camera.pixels_per_cell), camera.viewport.map(f64::from));
-        let corner = [0, 1].map(|i| f64::from(camera.center[i]) - viewport[i] / 2.0 / zoom);
+        let center = camera.center_from(grid.origin());
+        let corner = [0, 1].map(|i| center[i] - viewport[i] / 2.0 / zoom);
         let low = corner.map(|v| v.max(0.0));
         let high = [0, 1].map(|i| (corner[i] + viewport[i] / zoom).min(world[i]));
         if high[0] <= low[0] || high[1] <= low[1] {
@@ -68,11 +71,12 @@ impl Frame {
             viewport: viewport.map(|v| v as f32),
             corner: [0, 1].map(|i| (corner[i] / side - first[i]) as f32),
             world_end: [0, 1].map(|i| (world[i] / side - first[i]) as f32),
+            origin: grid.origin().plus(0, 0),
             texels_per_pixel: (zoom * side).recip() as f32,
             step,
             // Few enough bits for an f32 to animate smoothly.
             tick: (tick % (1 << 16)) as u32,
-            flags,
+            flags: flags | (WINDOW * u32::from(grid.is_window())),
             edition: 0,
             padding: 0,
         })

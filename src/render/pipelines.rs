@@ -1,7 +1,7 @@
 //! The drawing shader and its pipelines.
 
 use super::frame::{
-    BODIES, COLORED, LIGHT_REACH, LINEAR_TARGET, PANEL, PANEL_REACH, TRANSPARENT_AIR, ZONE,
+    BODIES, COLORED, LIGHT_REACH, LINEAR_TARGET, PANEL, PANEL_REACH, TRANSPARENT_AIR, WINDOW, ZONE,
 };
 use super::looks::{CHOSEN, GLOWS, style};
 use super::{CellReader, Options};
@@ -25,6 +25,7 @@ fn source() -> String {
         "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
          const PANEL = {PANEL};\nconst PANEL_REACH = {PANEL_REACH};\nconst BODIES = {BODIES}u;\n\
          const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n\
+         const WINDOW = {WINDOW}u;\n\
          const COLORED = {COLORED}u;\nconst GLOWS = {GLOWS}u;\nconst CHOSEN = {CHOSEN}u;\nconst AIR = 0u;\n"
     );
     assemble(wgsl!("render/present"), |directive| match directive {
@@ -196,7 +197,7 @@ mod tests {
         let found: Vec<_> =
             members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
         let expected = offsets!(
-            first_texel slots texels viewport corner world_end texels_per_pixel step tick flags edition
+            first_texel slots texels viewport corner world_end origin texels_per_pixel step tick flags edition
         );
         assert_eq!(found, expected);
         assert_eq!(*span as usize, size_of::<Frame>());

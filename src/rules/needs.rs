@@ -25,12 +25,14 @@ pub struct Needs {
     pub budget: u32,
     pub bodies: bool,
     pub open: Edges,
+    /// Whether it is a window, which can move.
+    pub window: bool,
 }
 
 impl Needs {
     /// Those of a world of air.
-    pub fn new(budget: u32, open: Edges) -> Self {
-        Self { budget, open, ..Self::default() }
+    pub fn new(budget: u32, open: Edges, window: bool) -> Self {
+        Self { budget, open, window, ..Self::default() }
     }
 
     /// All that a world with these rules can ever need, but for flight if no material is made for it.
@@ -45,7 +47,7 @@ impl Needs {
     /// The [most](Self::most) that a world with these needs can come to, unless it is first given
     /// flight or bodies.
     pub fn at_most(self, rules: &Rules) -> Self {
-        let mut most = Self { open: self.open, ..Self::most(rules) };
+        let mut most = Self { open: self.open, window: self.window, ..Self::most(rules) };
         most.allow(self.flight, self.bodies);
         most
     }

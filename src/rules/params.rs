@@ -47,6 +47,8 @@ pub struct Params {
     pub cause: u32,
     /// The bits of the world's open `Edges`.
     pub open: u32,
+    /// 1 if what the GPU remembers of pools is from before the window moved.
+    pub relabel: u32,
 }
 
 impl Params {

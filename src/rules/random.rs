@@ -1,4 +1,5 @@
-//! Chance as a hash of seed, tick and position.
+//! Chance as a hash of seed, tick and position. Positions are the plane's, so that what happens in a
+//! window does not depend on where its edges are.
 
 /// A chance of 1. Rolls have 24 bits.
 pub const CERTAIN: u32 = 1 << 24;
@@ -25,20 +26,20 @@ pub fn mix(mut h: u32) -> u32 {
 
 /// The random word of a position.
 #[inline(always)]
-pub fn hash(key: u32, x: i32, y: i32) -> u32 {
+pub fn hash(key: u32, [x, y]: [i32; 2]) -> u32 {
     mix(mix(key ^ y as u32).wrapping_add(x as u32))
 }
 
 /// Whether something with the chance `threshold` happens at a position.
 #[inline(always)]
-pub fn roll(key: u32, x: i32, y: i32, threshold: u32) -> bool {
-    hash(key, x, y) >> 8 < threshold
+pub fn roll(key: u32, at: [i32; 2], threshold: u32) -> bool {
+    hash(key, at) >> 8 < threshold
 }
 
 /// Whether something with a chance of `part` in `whole`, both in steps of mass, happens at a position.
 #[inline(always)]
-pub fn roll_share(key: u32, x: i32, y: i32, part: u32, whole: u32) -> bool {
-    (hash(key, x, y) >> 16) * whole < part << 16
+pub fn roll_share(key: u32, at: [i32; 2], part: u32, whole: u32) -> bool {
+    (hash(key, at) >> 16) * whole < part << 16
 }
 
 /// The key of one tick.

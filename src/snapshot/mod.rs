@@ -1,6 +1,6 @@
 //! Everything that a world needs to start, or to carry on.
 
-mod rematch;
+pub(crate) mod rematch;
 pub(crate) mod rows;
 
 use crate::bodies::Motion;
@@ -16,8 +16,8 @@ pub struct Snapshot {
     /// The edits still to come. Those due before the same tick are applied in this order, after any
     /// given to [`World::edit`](crate::World::edit).
     pub edits: Vec<ScheduledEdit>,
-    /// How its bodies are moving, for whatever runs their physics. A world neither reads nor writes
-    /// these: scenes give them, and saves keep them.
+    /// How its bodies are moving, for whatever runs their physics. No tick depends on
+    /// these: scenes give them, saves keep them, and a window [keeps them](crate::World::note_motion) for its bodies.
     pub motions: Vec<Motion>,
 }
 

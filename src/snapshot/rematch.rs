@@ -57,6 +57,23 @@ impl Bitmap {
     }
 }
 
+pub fn unmatched(name: &str) -> Error {
+    let problem = "the world uses it, but the registry has no material of that name".into();
+    Error::Material { name: name.into(), key: "name", problem }
+}
+
+/// A cell as the material `id` of a registry, which has these `sidecars`.
+pub fn fitted(was: Cell, id: MaterialId, materials: &Materials, sidecars: &[Column]) -> Cell {
+    let mut cell = Cell::fresh(id);
+    for column in sidecars {
+        let Some(values) = column.values(id) else { continue };
+        (column.part.set)(&mut cell, (column.part.get)(&was).min(*values.end()));
+    }
+    let life = materials.get(id).and_then(|m| m.life().or(m.settle_after_ticks));
+    let timer = cell.timer.min(life.map_or(0, |ticks| ticks - 1) as u16);
+    Cell { timer, color: was.color, ..cell }
+}
+
 struct Names<'a> {
     old: &'a Materials,
     new: &'a Materials,
@@ -71,11 +88,7 @@ impl<'a> Names<'a> {
 
     fn id(&self, old: MaterialId) -> Result<MaterialId> {
         let name = &self.old.get(old).ok_or(Error::UnregisteredId(old))?.name;
-        self.ids[usize::from(old.0)].ok_or_else(|| Error::Material {
-            name: name.clone(),
-            key: "name",
-            problem: "the world uses it, but the registry has no material of that name".into(),
-        })
+        self.ids[usize::from(old.0)].ok_or_else(|| unmatched(name))
     }
 
     /// A set made with `!` holds the unregistered ids, and so also takes in what is new.
@@ -102,6 +115,10 @@ impl<'a> Names<'a> {
                 let cells = stamp.cells.iter().map(|&(id, mass)| Ok((self.id(id)?, mass)));
                 stamp.cells = cells.collect::<Result<_>>()?;
             }
+            Action::Window(change) => {
+                let sidecars = Vec::from_iter(Column::sidecars(self.new));
+                *change = change.map_cells(|cell| self.cell(cell, &sidecars))?.into();
+            }
             Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => {}
             Action::Body(_) | Action::Take { .. } | Action::Materials(_) => {}
         }
@@ -111,14 +128,7 @@ impl<'a> Names<'a> {
     /// `sidecars` are the new registry's.
     fn cell(&self, was: Cell, sidecars: &[Column]) -> Result<Cell> {
         let air = was.material == MaterialId::AIR;
-        let mut cell = Cell::fresh(if air { was.material } else { self.id(was.material)? });
-        for column in sidecars {
-            let Some(values) = column.values(cell.material) else { continue };
-            (column.part.set)(&mut cell, (column.part.get)(&was).min(*values.end()));
-        }
-        let life = self.new.get(cell.material).and_then(|m| m.life().or(m.settle_after_ticks));
-        let timer = cell.timer.min(life.map_or(0, |ticks| ticks - 1) as u16);
-        Ok(Cell { timer, color: was.color, ..cell })
+        Ok(fitted(was, if air { was.material } else { self.id(was.material)? }, self.new, sidecars))
     }
 
     /// For a `new` bitmap that has its cells.
@@ -171,7 +181,7 @@ impl<'a> Names<'a> {
             let is = |id: u8, flags| new.rules.entry(id.into()).is(flags);
             // What can no longer fly stays where it is, and what it covered looks for a place.
             if flyer.is(SHOWN)
-                && (!is(new.material((x, y)).0, FLIES) || is(flyer.id, FLIES | STATIC))
+                && (!is(new.stored_material((x, y)).0, FLIES) || is(flyer.id, FLIES | STATIC))
             {
                 flyer.flags = SPENT as u8;
             }

@@ -14,18 +14,20 @@ impl World {
     /// snapshots still on their way are dropped. Submit or drop any encoder with a step in it first.
     ///
     /// # Errors
-    /// If the snapshot has another grid, which takes a new world; or other materials, unless this world's
+    /// If the snapshot has another grid, but for a window's place, which takes a new world; or other materials, unless this world's
     /// have been [changed](crate::Edit::change_materials).
     pub fn restore(&mut self, snapshot: impl Into<Snapshot>) -> Result<()> {
         let (mut snapshot, old) = (snapshot.into(), &self.state.bitmap);
         let suits = self.materials_changed || snapshot.bitmap.materials() == old.materials();
-        if snapshot.bitmap.grid() != old.grid() || !suits {
+        if !snapshot.bitmap.grid().is_like(old.grid()) || !suits {
             return Err(Error::SnapshotMismatch);
         }
         if old.planes.is_colored() {
             snapshot.bitmap.planes.provide_colors();
         }
-        self.start_from(State::new(snapshot, self.state.next_edit)?).map(drop)
+        let old = self.start_from(State::new(snapshot, self.state.next_edit)?)?;
+        self.state.journey.stage = old.journey.stage + 1;
+        Ok(())
     }
 
     /// Returns the state that it had.
@@ -36,7 +38,11 @@ impl World {
         let mut state = State { sleeping, stats, listening, watched, ..new };
         let statics = old.selector(old.materials().statics());
         for (x, y) in old.planes.block_rows() {
-            state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, x, y));
+            let [column, row] = old.grid().origin().plus(x, y);
+            state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, column, row));
+        }
+        if old.grid() != state.bitmap.grid() {
+            state.bitmap.flags.dirty.set_all();
         }
         old.flags.dirty.iter().for_each(|(x, y)| state.bitmap.flags.dirty.set(x, y));
         match &mut self.backend {
@@ -56,11 +62,12 @@ impl World {
         change(&mut bitmap)?;
         let mut state = State::new(bitmap.into(), self.state.next_edit)?;
         self.scheduled().for_each(|(_, later)| state.set_needs(state.needs_with(&later.edit)));
-        let State { schedule, reports, events, snapshot, question, answers, .. } =
+        let State { schedule, reports, events, snapshot, question, answers, journey, .. } =
             self.start_from(state)?;
         let state = &mut self.state;
         (state.schedule, state.reports, state.events) = (schedule, reports, events);
         (state.snapshot, state.question, state.answers) = (snapshot, question, answers);
+        state.journey = journey;
         self.reconsider_bodies();
         Ok(())
     }
@@ -139,7 +146,8 @@ impl World {
         outcome
     }
 
-    /// Has `run` take the world to `end`, in parts that stop at each scheduled change of materials.
+    /// Has `run` take the world to `end`, in parts that stop at each scheduled change of materials or move
+    /// of the window.
     pub(super) fn run_in_parts(
         &mut self,
         end: u64,

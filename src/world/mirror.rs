@@ -1,17 +1,35 @@
 //! Keeps a GPU world's mirror in step: from packets, and from edits that the GPU has yet to see.
 
 use crate::bitmap::BitGrid;
+use crate::bitmap::bodies::Bodies;
 use crate::bitmap::throw::Struck;
 use crate::cell::Turnover;
 use crate::edit::{Brush, Mode, Stroke};
 use crate::gpu::{Packet, put_tile};
 use crate::layout::TILE;
 use crate::rules::{Selector, alike, empty};
-use crate::{Bitmap, Cell, Edit, MaterialId, MaterialSet, Rect};
+use crate::window::{Move, Shift};
+use crate::{Bitmap, Cell, CellPos, Edit, MaterialId, MaterialSet, Rect};
 use std::collections::HashSet;
 
+/// What a packet was gathered for.
+pub struct Gathered {
+    /// The world's bounds at the time.
+    pub window: Rect,
+    /// In tiles of the plane.
+    pub watched: Vec<Rect>,
+}
+
+impl Gathered {
+    /// Counted from the world's first tile.
+    pub fn stored_watched(&self) -> Vec<Rect> {
+        let first = self.window.in_units_of(TILE).corner();
+        self.watched.iter().map(|tiles| tiles.counted_from(first)).collect()
+    }
+}
+
 pub struct Mirror {
-    /// The tiles that the last packet was gathered for.
+    /// The tiles of the plane that the last packet was gathered for.
     pub watched: Vec<Rect>,
     /// Those of them that have arrived, of which the bitmap holds every cell. Of the rest it holds
     /// the static cells.
@@ -33,9 +51,11 @@ impl Mirror {
             unseen: bitmap.materials().matching(|_| true) & !statics,
             is_static: bitmap.selector(statics),
         };
-        watched.iter().for_each(|&tiles| mirror.whole.set_rect(tiles));
-        bitmap.planes.lookouts = Vec::new();
-        (bitmap.flight, bitmap.bodies) = (bitmap.flight.emptied(), Default::default());
+        let first = bitmap.grid().bounds().in_units_of(TILE).corner();
+        watched.iter().for_each(|tiles| mirror.whole.set_rect(tiles.counted_from(first)));
+        bitmap.planes.lookouts = Default::default();
+        (bitmap.flight, bitmap.bodies) =
+            (bitmap.flight.emptied(), Bodies::new(bitmap.grid().origin()));
         for (x, y) in bitmap.planes.block_rows() {
             if !mirror.whole.get(x as u32 / TILE, y as u32 / TILE) {
                 mirror.strip_row(bitmap, x, y);
@@ -57,8 +77,10 @@ impl Mirror {
         self.is_static.of(&bitmap.planes.ids(x, y)) & !bitmap.in_bodies(x, y)
     }
 
-    fn watches(regions: &[Rect], [x, y]: [u32; 2]) -> bool {
-        regions.iter().any(|region| region.contains((x as i32, y as i32)))
+    /// Shows a move at once. Of what enters it takes the terrain, and the GPU sends any that is watched.
+    pub fn move_window(&mut self, bitmap: &mut Bitmap, change: &Move) {
+        self.whole.slide(Shift::of(change, bitmap.layout()).in_units_of(TILE));
+        bitmap.move_cells(change, |ids| self.is_static.of(ids));
     }
 
     /// Shows an edit made before `tick`, in the tiles of `clip` that pass `only`. This is a guess
@@ -75,7 +97,7 @@ impl Mirror {
             bitmap.stir_all();
         }
         let mut unused = Turnover::new(bitmap.materials().count());
-        let strokes = edit.strokes(bitmap.materials(), clip, bitmap.seed(), tick);
+        let strokes = edit.strokes(bitmap.materials(), bitmap.grid(), clip, bitmap.seed(), tick);
         for mut stroke in strokes.into_iter().filter(|stroke| only(stroke.tile)) {
             if stroke.brush.mode == Mode::Force {
                 stroke = self.broken_by(bitmap, stroke);
@@ -117,30 +139,42 @@ impl Mirror {
         brush
     }
 
-    /// Takes in a packet that was gathered for `watched`, and shows the `newer` edits again on top.
+    /// Takes in a packet, and shows the `newer` edits again on top.
     pub fn absorb<'a>(
         &mut self,
         bitmap: &mut Bitmap,
         packet: &Packet,
-        watched: &[Rect],
-        newer: impl Iterator<Item = (&'a Edit, u64)>,
+        Gathered { window, watched }: &Gathered,
+        newer: impl Iterator<Item = (&'a Edit, u64)> + Clone,
     ) {
-        if self.watched != watched {
+        let (grid, all) = (bitmap.grid(), bitmap.grid().bounds().in_units_of(TILE));
+        if self.watched != *watched {
             let tiles = std::mem::replace(&mut self.watched, watched.to_vec())
                 .into_iter()
                 .flat_map(Rect::cells);
-            for tile in tiles
-                .map(|at| [at.x as u32, at.y as u32])
-                .filter(|&tile| !Self::watches(watched, tile))
-            {
+            let dropped =
+                |&at: &CellPos| all.contains(at) && !watched.iter().any(|tiles| tiles.contains(at));
+            for at in tiles.filter(dropped).map(|at| at.counted_from(all.corner())) {
+                let tile = [at.x as u32, at.y as u32];
                 self.whole.unset(tile[0], tile[1]);
                 rows_of(tile).for_each(|(x, y)| self.strip_row(bitmap, x, y));
             }
         }
-        take_flags(bitmap, packet);
+        let shift = Shift::new(window.corner(), grid.origin(), bitmap.layout());
+        take_flags(bitmap, packet, shift);
 
+        // It is old news of any tile that has been out of the window since.
+        let moves = newer.clone().filter_map(|(edit, _)| edit.window_move());
+        let stayed = moves
+            .fold(*window, |stayed, change| stayed.intersection(grid.moved_to(change.to).bounds()));
+        let (stayed, first) = (stayed.in_units_of(TILE), window.in_units_of(TILE).corner());
         let mut arrived = HashSet::new();
-        for record in packet.tiles() {
+        for mut record in packet.tiles() {
+            let at = CellPos::new(first.x + record.tile[0] as i32, first.y + record.tile[1] as i32);
+            if !stayed.contains(at) {
+                continue;
+            }
+            record.tile = [(at.x - all.x) as u32, (at.y - all.y) as u32];
             let row = |(x, y)| (bitmap.planes.ids(x, y), self.terrain(bitmap, x, y));
             let before: Vec<_> = rows_of(record.tile).map(row).collect();
             put_tile(&mut bitmap.planes, &record);
@@ -165,7 +199,8 @@ impl Mirror {
             (tiles().min().unwrap_or(0), tiles().max().map_or(0, |last| last + TILE))
         });
         let clip = Rect::new(left as i32, top as i32, right - left, bottom - top)
-            .intersection(bitmap.grid().bounds());
+            .moved_by(grid.origin())
+            .intersection(grid.bounds());
         let mut awake = packet.any_awake();
         for (edit, tick) in newer {
             self.predict(bitmap, edit, tick, clip, |tile| arrived.contains(&tile));
@@ -178,14 +213,16 @@ impl Mirror {
     }
 }
 
-fn take_flags(bitmap: &mut Bitmap, packet: &Packet) {
+fn take_flags(bitmap: &mut Bitmap, packet: &Packet, shift: Shift) {
+    let sides = [TILE, bitmap.grid().chunk_size(), bitmap.grid().chunk_size()];
     let flags = &mut bitmap.flags;
     flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
     for (mut index, bits) in packet.flag_words() {
-        for grid in [&mut flags.stirred[0], &mut flags.dirty, &mut flags.visual] {
+        let grids = [&mut flags.stirred[0], &mut flags.dirty, &mut flags.visual];
+        for (grid, side) in grids.into_iter().zip(sides) {
             let words = grid.pitch() * grid.down;
             if index < words {
-                grid.or_word(index, bits);
+                grid.or_slid_word(index, bits, shift.in_units_of(side));
                 break;
             }
             index -= words;

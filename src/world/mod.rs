@@ -14,13 +14,14 @@ mod shaders;
 mod start;
 mod state;
 mod view;
+pub(crate) mod window;
 
 pub use options::WorldOptions;
 pub use results::{EditId, PassTime, Removal, Stats};
 pub use shaders::Shaders;
 pub use view::WorldView;
 
-use crate::edit::check_all;
+use crate::edit::{BodyEdit, check_all};
 use crate::error::check_range;
 use crate::gpu::check_can_wait;
 use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
@@ -89,7 +90,7 @@ impl World {
     pub fn edit(&mut self, edit: Edit) -> Result<EditId> {
         self.admit()?;
         edit.check(self.materials())?;
-        edit.body_edit().map_or(Ok(()), |edit| self.body_table().check(edit))?;
+        edit.check_now(self.grid(), self.body_table())?;
         if let Some(new) = edit.new_materials() {
             check_all(
                 &self.state.schedule.remaining(self.tick()),
@@ -107,7 +108,17 @@ impl World {
 
     /// For an edit that has been checked.
     fn apply(&mut self, id: EditId, edit: Edit) -> Result<()> {
+        if edit.window_move().is_some_and(|change| change.check_start(self.grid()).is_err()) {
+            // It was scheduled, and does nothing.
+            return Ok(());
+        }
         self.provide_for(&edit)?;
+        if let Some(change) = edit.window_move() {
+            self.note_move(change);
+        }
+        if let Some((body, _)) = edit.body_edit().and_then(BodyEdit::makes) {
+            self.state.journey.reuse(body);
+        }
         // To a backend, a change of materials is an edit that wakes every tile.
         let wakes = edit.new_materials().map(|new| self.change_materials(new)).transpose()?;
         if wakes == Some(false) && !edit.reported {
@@ -139,8 +150,8 @@ impl World {
         self.admit()?;
         scheduled.ticks.start = scheduled.ticks.start.max(self.tick());
         // Only a change of materials can make one edit's soundness depend on another.
-        let alone =
-            self.state.schedule.next_change().is_none() && scheduled.edit.new_materials().is_none();
+        let alone = self.state.schedule.changes().next().is_none()
+            && scheduled.edit.new_materials().is_none();
         let others = if alone { Vec::new() } else { self.state.schedule.remaining(self.tick()) };
         check_all(others.iter().chain([&scheduled]), self.materials())?;
         self.provide_for(&scheduled.edit)?;
@@ -268,7 +279,7 @@ impl World {
         check_watched(regions)?;
         regions.clone_into(&mut self.state.watched);
         if let Backend::Gpu(gpu) = &mut self.backend {
-            gpu.watch(regions);
+            gpu.watch(&self.state);
         }
         Ok(())
     }

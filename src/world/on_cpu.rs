@@ -1,10 +1,13 @@
 //! Drives a world on the CPU, where every call does its work at once.
 
 use super::state::State;
+use super::window::Parting;
 use super::{EditId, Removal, WorldView};
+use crate::cell::Turnover;
 use crate::gpu::Display;
 use crate::passes::Cpu;
-use crate::{Edit, Result, Snapshot};
+use crate::window::Shift;
+use crate::{Edit, Result};
 
 pub struct OnCpu {
     cpu: Cpu,
@@ -48,7 +51,15 @@ impl OnCpu {
     }
 
     pub fn edit(&mut self, state: &mut State, id: EditId, edit: &Edit) {
-        let turnover = state.bitmap.apply_checked(edit);
+        let turnover = match edit.window_move() {
+            Some(change) => {
+                self.cpu.slide(Shift::of(change, state.bitmap.layout()));
+                let left = Parting::Left(state.bitmap.move_window(change));
+                state.journey.partings.extend(state.journey.streamed.then_some(left));
+                Turnover::new(0)
+            }
+            None => state.bitmap.apply_checked(edit),
+        };
         if edit.reported {
             state.reports.add(Removal::new(id, state.clock.tick, &turnover));
         }
@@ -63,7 +74,8 @@ impl OnCpu {
     ) -> Result<()> {
         let end = state.end_of_step(ticks)?;
         if state.listening {
-            state.bitmap.flags.events.listen(&state.watched, state.bitmap.rules.count);
+            let regions = state.stored_watched();
+            state.bitmap.flags.events.listen(&regions, state.bitmap.rules.count);
         }
         loop {
             if state.bitmap.is_at_rest() {
@@ -85,19 +97,19 @@ impl OnCpu {
             self.cpu.tick(&mut state.bitmap, state.needs, tick, &mut done);
         }
         state.schedule.forget(end);
-        let events = state.bitmap.flags.events.take(end);
+        let origin = state.bitmap.grid().origin();
+        let events = state.bitmap.flags.events.take(end, origin);
         state.add_events(events);
         if let Some(question) = state.take_question(end) {
             state.answers.push_back(state.bitmap.answer(&question));
             done("weigh");
         }
         if std::mem::take(&mut state.snapshot_wanted) {
-            let (bitmap, edits) = (state.bitmap.clone(), state.schedule.remaining(end));
-            state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
+            state.snapshot = Some(state.copy());
         }
         if let Some((display, view)) = &mut self.shown {
             state.stats.shown_bytes += display.update(&mut state.bitmap)?;
-            view.set_tick(end);
+            view.advance(end, origin);
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ pub struct Schedule {
     running: BTreeSet<EditId>,
     /// All of them, by their end. They are kept until no step that applied them can be undone.
     ends: BTreeSet<(u64, EditId)>,
-    /// The changes of materials that are yet to be made, by their one tick.
+    /// The changes of materials and moves of the window that are yet to be made, by their tick.
     changes: BTreeSet<(u64, EditId)>,
 }
 
@@ -25,7 +25,7 @@ impl Schedule {
         edit.ticks.start = edit.ticks.start.max(now);
         if !edit.ticks.is_empty() {
             self.waiting.insert((edit.ticks.start, id));
-            self.changes.extend(edit.edit.new_materials().map(|_| (edit.ticks.start, id)));
+            self.changes.extend(edit.edit.splits_a_step().then_some((edit.ticks.start, id)));
             self.ends.insert((edit.ticks.end, id));
             self.edits.insert(id, edit);
         }
@@ -64,7 +64,7 @@ impl Schedule {
         kept.for_each(|(id, edit)| self.add(id, edit, 0));
     }
 
-    /// In order, each with its tick.
+    /// Those of materials, in order, each with its tick.
     pub fn changes(&self) -> impl Iterator<Item = (u64, &Materials)> {
         self.changes
             .iter()

@@ -2,6 +2,7 @@
 
 use super::reports::Reports;
 use super::schedule::Schedule;
+use super::window::Journey;
 use super::{EditId, Stats};
 use crate::bitmap::bodies::{Answer, Question};
 use crate::bitmap::planes::by_material;
@@ -23,6 +24,8 @@ pub struct Clock {
     pub tick: u64,
     /// See [`Params::serial`].
     pub serial: u32,
+    /// How many of the next ticks that run are to [relabel](Params::relabel).
+    pub relabels: u8,
 }
 
 pub struct State {
@@ -45,21 +48,23 @@ pub struct State {
     /// About bodies: what is yet to be asked, and what has come back, oldest first.
     pub question: Option<Question>,
     pub answers: VecDeque<Answer>,
+    pub journey: Journey,
 }
 
 /// Those of a world, before its materials are admitted.
 pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
-    let mut needs = Needs::new(bitmap.flight.budget, bitmap.open_edges());
+    let mut needs =
+        Needs::new(bitmap.flight.budget, bitmap.open_edges(), bitmap.grid().is_window());
     needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
     for scheduled in edits {
-        needs.allow(scheduled.edit.throws(), scheduled.edit.body_edit().is_some());
+        needs.allow(scheduled.edit.throws(), scheduled.edit.has_bodies());
     }
     needs
 }
 
 impl State {
     pub fn new(start: Snapshot, mut next_edit: EditId) -> Result<Self> {
-        let (mut needs, Snapshot { mut bitmap, edits, .. }) = (first_needs(&start), start);
+        let (mut needs, Snapshot { mut bitmap, edits, motions }) = (first_needs(&start), start);
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
         check_all(&edits, bitmap.materials())?;
@@ -72,7 +77,7 @@ impl State {
         needs.admit(&bitmap.rules, present | writes);
         bitmap.reach = passes::reach(needs);
         Ok(Self {
-            clock: Clock { tick: bitmap.tick, serial: 0 },
+            clock: Clock { tick: bitmap.tick, serial: 0, relabels: 0 },
             needs,
             bitmap,
             schedule,
@@ -87,19 +92,43 @@ impl State {
             next_edit,
             question: None,
             answers: VecDeque::new(),
+            journey: Journey {
+                motions: motions.into_iter().map(|one| (one.body, one)).collect(),
+                ..Journey::default()
+            },
         })
     }
 
     /// The passes and buffers that the world would need with an edit.
     pub fn needs_with(&self, edit: &Edit) -> Needs {
         let mut needs = self.needs;
-        needs.allow(edit.throws(), edit.body_edit().is_some());
+        needs.allow(edit.throws(), edit.has_bodies());
         needs.admit(&self.bitmap.rules, edit.writes());
         needs
     }
 
     pub fn set_needs(&mut self, needs: Needs) {
         (self.needs, self.bitmap.reach) = (needs, passes::reach(needs));
+    }
+
+    /// Of a world on the CPU.
+    pub fn copy(&self) -> Snapshot {
+        Snapshot { edits: self.schedule.remaining(self.clock.tick), ..self.bitmap.clone().into() }
+    }
+
+    /// The watched regions, clipped to the world and counted from its top left.
+    pub fn stored_watched(&self) -> Vec<Rect> {
+        let bounds = self.bitmap.grid().bounds();
+        let clipped = self.watched.iter().map(|region| region.intersection(bounds));
+        clipped
+            .map(|region| {
+                if region.is_empty() {
+                    Rect::default()
+                } else {
+                    region.counted_from(bounds.corner())
+                }
+            })
+            .collect()
     }
 
     pub fn add_events(&mut self, events: Vec<Event>) {
@@ -137,8 +166,12 @@ impl State {
 
     /// Counts a tick as run, and returns its numbers.
     pub fn advance(&mut self) -> Params {
-        let Clock { tick, serial } = self.clock;
-        self.clock = Clock { tick: tick + 1, serial: Params::next_serial(serial) };
+        let Clock { tick, serial, relabels } = self.clock;
+        self.clock = Clock {
+            tick: tick + 1,
+            serial: Params::next_serial(serial),
+            relabels: relabels.saturating_sub(1),
+        };
         let (reach, sleepless) = (self.bitmap.reach, (!self.sleeping).into());
         let gravity = self.bitmap.flight.gravity;
         Params {
@@ -146,6 +179,7 @@ impl State {
             reach,
             sleepless,
             gravity,
+            relabel: relabels.min(1).into(),
             ..Params::new(&self.needs, self.bitmap.seed(), tick)
         }
     }
@@ -155,11 +189,11 @@ impl State {
 /// that needs a first collider or picture. Returns the materials in it.
 fn survey(bitmap: &mut Bitmap) -> MaterialSet {
     let (restless, statics) = (bitmap.rules.restless(), bitmap.materials().statics());
-    let (grid, mut present) = (bitmap.grid(), MaterialSet::NONE);
+    let mut present = MaterialSet::NONE;
     bitmap.flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
     bitmap.flags.dirty.clear();
     bitmap.start_bodies();
-    bitmap.flags.visual.set_rect(grid.bounds().in_units_of(grid.chunk_size()));
+    bitmap.repaint_all();
     for (x, y) in bitmap.planes.block_rows() {
         for (material, cells) in by_material(bitmap.planes.ids(x, y), bitmap.layout().inside(x, y))
         {

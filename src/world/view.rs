@@ -1,7 +1,7 @@
 //! What drawing needs of a world, apart from the world itself.
 
 use crate::gpu::{CellBuffers, Guard, lock};
-use crate::{Bitmap, Grid, Materials};
+use crate::{Bitmap, CellPos, Grid, Materials};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -18,7 +18,7 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     cells: Mutex<Arc<CellBuffers>>,
-    grid: Grid,
+    grid: Mutex<Grid>,
     materials: Mutex<Materials>,
     tick: AtomicU64,
 }
@@ -29,15 +29,15 @@ impl WorldView {
             device: guard.device.clone(),
             queue: guard.queue.clone(),
             cells: Arc::clone(cells).into(),
-            grid: bitmap.grid(),
+            grid: bitmap.grid().into(),
             materials: bitmap.materials().clone().into(),
             tick: bitmap.tick().into(),
         }))
     }
 
-    /// The world's size, and its chunks.
+    /// The world's size, and its chunks. A window's place is as of its last step.
     pub fn grid(&self) -> Grid {
-        self.0.grid
+        *lock(&self.0.grid)
     }
 
     /// [`World::tick`](crate::World::tick), as of the world's last call.
@@ -45,8 +45,13 @@ impl WorldView {
         self.0.tick.load(Relaxed)
     }
 
-    pub(super) fn set_tick(&self, tick: u64) {
+    /// `origin` is the world's top left cell.
+    pub(super) fn advance(&self, tick: u64, origin: CellPos) {
         self.0.tick.store(tick, Relaxed);
+        let mut grid = lock(&self.0.grid);
+        if grid.is_window() {
+            *grid = grid.moved_to(origin);
+        }
     }
 
     pub(super) fn set_materials(&self, materials: &Materials) {
@@ -57,7 +62,7 @@ impl WorldView {
     pub(super) fn follow(&self, cells: &Arc<CellBuffers>, bitmap: &Bitmap) {
         lock(&self.0.cells).clone_from(cells);
         self.set_materials(bitmap.materials());
-        self.set_tick(bitmap.tick());
+        self.advance(bitmap.tick(), bitmap.grid().origin());
     }
 
     pub(crate) fn materials(&self) -> Materials {

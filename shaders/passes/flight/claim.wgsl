@@ -22,7 +22,7 @@ fn claim(@builtin(global_invocation_id) id: vec3<u32>) {
 
 fn wander(flyer: ptr<function, Flyer>) {
     let spent = flagged(*flyer, SPENT);
-    var coins = hash(params.key ^ WANDER ^ params.phase, i32((*flyer).name), 0);
+    var coins = hash_pair(params.key ^ WANDER ^ params.phase, vec2(i32((*flyer).name), 0));
     for (var step = 0u; step < STRIDE; step++) {
         let side = select(-1, 1, has(coins, 0u));
         // A step up would fluff a crowd up, and give it energy.

@@ -56,13 +56,14 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
 fn age(flyer: ptr<function, Flyer>) {
     let old = load_of(*flyer);
     let entry = entries[old.id];
-    let name = i32((*flyer).name);
+    // Its name stands in for a place in the plane.
+    let at = vec2(i32((*flyer).name), -1) - sizes.origin;
     if !is(entry, AGES) {
         return;
     }
     if timer_of(old.sidecar) + 1u < entry.life {
         (*flyer).sidecar = with_timer(old.sidecar, timer_of(old.sidecar) + 1u);
-    } else if roll(params.key ^ DECAY, name, -1, entry.decay_chance) {
-        hold(flyer, dyed(changed_to(old, entry.becomes, name, -1), name, -1));
+    } else if roll(params.key ^ DECAY, at.x, at.y, entry.decay_chance) {
+        hold(flyer, dyed(changed_to(old, entry.becomes, at.x, at.y), at.x, at.y));
     }
 }

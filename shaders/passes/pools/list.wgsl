@@ -1,4 +1,6 @@
 // Lists the tiles of every lake that has an awake one, but for those that are deep. The twin says which.
+//
+// When a window moves, the CPU slides its labels and lakes along. Here they are all made afresh instead.
 
 #import gpu/append
 #import passes/pools/lakes
@@ -8,7 +10,7 @@
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn pool_list(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= sizes.tiles || flags[sizes.called + lake_of(id.x)] != params.serial + 1u {
+    if id.x >= sizes.tiles || (params.relabel == 0u && flags[sizes.called + lake_of(id.x)] != params.serial + 1u) {
         return;
     }
     let tile = tile_of_number(id.x);
@@ -17,7 +19,7 @@ fn pool_list(@builtin(global_invocation_id) id: vec3<u32>) {
     pool_records[tile_word(id.x, FLOODED)] = 0u;
     // No other thread reads this tile's nodes in this pass.
     parents[tile_node(id.x)] = ROOT;
-    if is_still_plain(id.x) && is_still_plain(id.x - u32((tile & 0xffffu) != 0u)) {
+    if params.relabel == 0u && is_still_plain(id.x) && is_still_plain(id.x - u32((tile & 0xffffu) != 0u)) {
         let node = node_at(tile_corner(tile).x, tile_corner(tile).y);
         pool_records[tile_word(id.x, DEEP)] = params.serial + 1u;
         parents[node] = ROOT | node | NO_SURFACE;

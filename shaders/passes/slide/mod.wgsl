@@ -41,7 +41,7 @@ struct Turn {
 // Gives each `restless` cell of a block row its turn. Returns whether any changed.
 fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: u32, beyond: Beyond) -> bool {
     // Neither side always goes first.
-    let from_left = (hash(params.shuffle, x, ~y) & 1u) == 0u;
+    let from_left = (hash_pair(params.shuffle, in_plane(x, y) ^ vec2(0, -1)) & 1u) == 0u;
     var changed = false;
     var waiting = restless;
     while waiting != 0u {

@@ -1,6 +1,7 @@
 //! What the library hands over, in words for someone who uses the command.
 
-use grainfall::Error;
+use grainfall::{Error, Snapshot};
+use std::path::Path;
 
 /// A material's name, cut short if it would swamp a line.
 pub fn brief(name: &str) -> String {
@@ -19,4 +20,11 @@ pub fn why_no_gpu(error: &Error) -> String {
         ),
         _ => error.to_string(),
     }
+}
+
+/// Refuses the save of a window: the command's pictures and its viewer take a world to stay at (0, 0).
+pub fn check_walled(snapshot: &Snapshot, path: &Path) -> anyhow::Result<()> {
+    let problem = "it is a window on an endless world, which only a game can run";
+    anyhow::ensure!(!snapshot.bitmap.grid().is_window(), "{}: {problem}", path.display());
+    Ok(())
 }

@@ -12,7 +12,7 @@ impl Slot {
     /// Whether it is so far beyond an `open` edge that no turn could bring a cell of it back.
     pub fn has_left(&self, open: Edges, layout: Layout) -> bool {
         let reach: u32 = self.size().iter().sum();
-        let at = self.pose.position().map(|along| along as i32 + reach as i32);
+        let at = self.stored_pose().position().map(|along| along as i32 + reach as i32);
         let size = [layout.width, layout.height].map(|side| side + 2 * reach);
         !self.placed.is(WADER) && open.includes(Edges::passed(at, size))
     }

@@ -4,6 +4,7 @@
 //! [`IN_BODY`], where every rule meets them, and what the rules do to them there is *harvested* back.
 
 mod atlas;
+pub mod cross;
 mod evict;
 mod forfeit;
 pub mod harvest;
@@ -24,6 +25,7 @@ pub use owners::Owners;
 use super::Bitmap;
 use super::grain::{Grain, IN_BODY};
 use super::throw::Cause;
+use crate::CellPos;
 use crate::bodies::{Body, BodyId};
 use crate::cell::Tally;
 use crate::edit::BodyEdit;
@@ -45,6 +47,11 @@ pub struct Bodies {
 }
 
 impl Bodies {
+    /// None, in a world whose top left cell is `origin`.
+    pub fn new(origin: CellPos) -> Self {
+        Self { table: Table::new(origin), ..Self::default() }
+    }
+
     /// One that is there, by its number.
     #[inline(always)]
     pub fn placed(&self, number: u32) -> &Placed {
@@ -114,7 +121,9 @@ impl Bitmap {
     /// Has a cell of the grid show a body, as a save says that it does. Returns false if it cannot.
     pub(crate) fn own(&mut self, body: BodyId, [x, y]: [i32; 2]) -> bool {
         let (layout, placed) = (self.layout(), *self.bodies.placed(body.index().into()));
-        if !self.grid.bounds().intersection(placed.bounds(0)).contains((x, y)) || placed.is(WADER) {
+        if !self.layout().bounds().intersection(placed.bounds(0)).contains((x, y))
+            || placed.is(WADER)
+        {
             return false;
         }
         let (cell, old) = (placed.shown_at([x, y]), self.planes.rows().grain(x, y));

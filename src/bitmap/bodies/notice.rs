@@ -58,7 +58,8 @@ impl Bitmap {
         let mut notices = Vec::new();
         let at_rest = self.is_at_rest();
         for (body, slot) in self.bodies.table.iter() {
-            let tiles = slot.placed.bounds(GAP).intersection(self.grid.bounds()).in_units_of(TILE);
+            let tiles =
+                slot.placed.bounds(GAP).intersection(self.layout().bounds()).in_units_of(TILE);
             let stirred = |at: crate::CellPos| {
                 self.flags.stirred.iter().any(|grid| grid.get(at.x as u32, at.y as u32))
             };

@@ -1,16 +1,18 @@
 //! Which cells of the world bodies have been stamped into, and what each shows.
 
+use crate::bitmap::Slab;
 use crate::layout::{Layout, TILE, ones};
 use crate::rules::bodies::Owner;
+use crate::window::Shift;
 
 /// Empty until there is a body.
 #[derive(Default)]
 pub struct Owners {
     width: usize,
     /// A word for each block row.
-    stamped: Vec<u32>,
+    stamped: Slab<u32>,
     /// For each cell, and meaningless unless it is stamped.
-    words: Vec<u32>,
+    words: Slab<u32>,
 }
 
 /// One row of tiles.
@@ -32,7 +34,7 @@ impl Clone for Owners {
         for ([x, y], owner) in self.iter() {
             words[y as usize * self.width + x as usize] = owner.0;
         }
-        Self { width: self.width, stamped: self.stamped.clone(), words }
+        Self { width: self.width, stamped: self.stamped.clone(), words: words.into() }
     }
 }
 
@@ -40,8 +42,8 @@ impl Owners {
     pub fn provide(&mut self, layout: Layout) {
         if self.words.is_empty() {
             self.width = layout.width as usize;
-            self.words = vec![0; self.width * layout.height as usize];
-            self.stamped = vec![0; layout.block_rows() as usize];
+            self.words = Slab::zeroed(self.width * layout.height as usize);
+            self.stamped = Slab::zeroed(layout.block_rows() as usize);
         }
     }
 
@@ -94,6 +96,18 @@ impl Owners {
     /// Forgets some `cells` of a block row.
     pub fn release(&mut self, x: i32, y: i32, cells: u32) {
         self.stamped[row_index(self.width, x, y)] &= !cells;
+    }
+
+    /// Follows a window's move.
+    pub fn slide(&mut self, shift: Shift) {
+        if self.words.is_empty() {
+            return;
+        }
+        for [x, top] in shift.leaving().map(|tile| tile.map(|along| (along * TILE) as i32)) {
+            (top..top + TILE as i32).for_each(|y| self.release(x, y, u32::MAX));
+        }
+        self.stamped.slide(shift.offset(self.width / TILE as usize, TILE));
+        self.words.slide(shift.offset(self.width, 1));
     }
 
     /// Each row of tiles by itself, from the top.

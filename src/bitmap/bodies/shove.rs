@@ -47,7 +47,7 @@ impl Bitmap {
 
     /// Terrain, and the world's walls.
     fn is_barred(&self, at: [i32; 2]) -> bool {
-        !self.grid.bounds().contains((at[0], at[1]))
+        !self.layout().bounds().contains((at[0], at[1]))
             || (self.rules.entry(self.planes.rows().id(at[0], at[1])).is(STATIC)
                 && self.bodies.owners.at(at).is_none())
     }

@@ -8,7 +8,7 @@ use crate::error::check_range;
 use crate::layout::{Layout, TILE};
 use crate::limits::MAX_BODY_SQUARES;
 use crate::rules::bodies::{FIXING, JUMPED, MOVING, PAGE, Placed, RIDING_ROWS, WADER};
-use crate::{Error, Rect, Result};
+use crate::{CellPos, Error, Rect, Result};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,13 +16,27 @@ pub struct Slot {
     pub pose: Pose,
     /// Where it was before its last move, and the tick that the move came just before.
     pub before: Option<(Pose, u64)>,
+    /// It counts cells from `origin`, the world's top left, as the passes do.
     pub placed: Placed,
+    pub origin: CellPos,
 }
 
 impl Slot {
-    pub fn new(size: [u32; 2], pose: Pose, before: Option<(Pose, u64)>, wader: bool) -> Self {
-        let (from, tick) = before.unzip();
-        Self { pose, before, placed: Placed::new(size, pose, from, tick.unwrap_or(0), wader) }
+    pub fn new(
+        size: [u32; 2],
+        pose: Pose,
+        before: Option<(Pose, u64)>,
+        wader: bool,
+        origin: CellPos,
+    ) -> Self {
+        let (from, tick) = before.map(|(pose, tick)| (pose.counted_from(origin), tick)).unzip();
+        let placed = Placed::new(size, pose.counted_from(origin), from, tick.unwrap_or(0), wader);
+        Self { pose, before, placed, origin }
+    }
+
+    /// Its pose as the passes have it.
+    pub fn stored_pose(&self) -> Pose {
+        self.pose.counted_from(self.origin)
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -42,9 +56,13 @@ pub fn pages(size: [u32; 2]) -> u32 {
     size[0].div_ceil(PAGE) * size[1].div_ceil(PAGE)
 }
 
-/// By id.
 #[derive(Clone, Debug, Default)]
-pub struct Table(Vec<Option<Slot>>);
+pub struct Table {
+    /// By id.
+    slots: Vec<Option<Slot>>,
+    /// The world's top left cell.
+    pub origin: CellPos,
+}
 
 /// The tiles to stamp again.
 #[derive(Default)]
@@ -60,24 +78,28 @@ pub struct Plan {
 }
 
 impl Table {
+    pub fn new(origin: CellPos) -> Self {
+        Self { slots: Vec::new(), origin }
+    }
+
     pub fn get(&self, body: BodyId) -> Option<&Slot> {
-        self.0.get(usize::from(body.index()))?.as_ref()
+        self.slots.get(usize::from(body.index()))?.as_ref()
     }
 
     /// One more than the greatest id in use.
     pub fn span(&self) -> usize {
-        self.0.len()
+        self.slots.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Slot)> {
-        (0..).zip(&self.0).filter_map(|(id, slot)| Some((BodyId::new(id), slot.as_ref()?)))
+        (0..).zip(&self.slots).filter_map(|(id, slot)| Some((BodyId::new(id), slot.as_ref()?)))
     }
 
     pub fn set(&mut self, body: BodyId, slot: Option<Slot>) {
         let at = usize::from(body.index());
-        self.0.resize(self.0.len().max(at + 1), None);
-        self.0[at] = slot;
-        while self.0.pop_if(|last| last.is_none()).is_some() {}
+        self.slots.resize(self.slots.len().max(at + 1), None);
+        self.slots[at] = slot;
+        while self.slots.pop_if(|last| last.is_none()).is_some() {}
     }
 
     /// Whether an edit that has passed its own checks can be made now.
@@ -116,6 +138,7 @@ impl Table {
     /// Makes a checked edit just before `tick`, but for [`finish`](Self::finish). Calls `touch` with
     /// each body that it changes, the member's bits, and the box that the body had.
     pub fn begin(&mut self, edit: &BodyEdit, tick: u64, mut touch: impl FnMut(BodyId, u32, Rect)) {
+        let origin = self.origin;
         let mut put = |table: &mut Self, body, bits, slot| {
             touch(
                 body,
@@ -127,16 +150,17 @@ impl Table {
         match *edit {
             BodyEdit::Add { body, ref cells, pose } => {
                 let size = [cells.width(), cells.height()];
-                put(self, body, MOVING, Some(Slot::new(size, pose, None, false)));
+                put(self, body, MOVING, Some(Slot::new(size, pose, None, false, origin)));
             }
             BodyEdit::AddWader { body, size, pose } => {
-                put(self, body, 0, Some(Slot::new(size, pose, None, true)));
+                put(self, body, 0, Some(Slot::new(size, pose, None, true, origin)));
             }
             BodyEdit::Move(ref poses) => {
                 for &(body, pose) in poses.iter() {
                     if let Some(old) = self.get(body).filter(|old| old.pose != pose) {
                         let wader = old.placed.is(WADER);
-                        let slot = Slot::new(old.size(), pose, Some((old.pose, tick)), wader);
+                        let slot =
+                            Slot::new(old.size(), pose, Some((old.pose, tick)), wader, origin);
                         put(self, body, MOVING, Some(slot));
                     }
                 }
@@ -151,7 +175,7 @@ impl Table {
                         self,
                         part,
                         0,
-                        Some(Slot::new(size, whole.pose.of_part(corner), None, false)),
+                        Some(Slot::new(size, whole.pose.of_part(corner), None, false, origin)),
                     );
                 }
             }
@@ -167,14 +191,16 @@ impl Table {
 
     /// [`begin`](Self::begin), and what there is to do about it.
     pub fn plan(&mut self, edit: &BodyEdit, tick: u64, layout: Layout) -> Plan {
-        let world = Rect::new(0, 0, layout.width, layout.height);
-        let tiles = |cells: Rect| cells.intersection(world).in_units_of(TILE);
-        let (stale, mut touched) =
-            (BitGrid::new(layout.tiles_across, layout.tiles_down), Vec::new());
-        self.begin(edit, tick, |body, bits, old| {
-            stale.set_rect(tiles(old));
-            touched.push((body, bits));
-        });
+        let mut touched = Vec::new();
+        self.begin(edit, tick, |body, bits, old| touched.push((body, bits, old)));
+        self.restamp(&touched, layout)
+    }
+
+    /// What there is to do about some bodies that have changed, each with its member's bits and the box
+    /// that it had.
+    pub fn restamp(&self, touched: &[(BodyId, u32, Rect)], layout: Layout) -> Plan {
+        let tiles = |cells: Rect| cells.intersection(layout.bounds()).in_units_of(TILE);
+        let stale = BitGrid::new(layout.tiles_across, layout.tiles_down);
         let reach = |slot: &Slot, bits: u32| {
             let Rect { x, y, width, height } = slot.placed.bounds(slot.placed.reach);
             let above = if slot.placed.is(JUMPED | WADER) { 0 } else { RIDING_ROWS };
@@ -182,7 +208,8 @@ impl Table {
             tiles(if bits & MOVING == 0 { slot.placed.bounds(0) } else { swept })
         };
         let mut bits = vec![0; self.span()];
-        for &(body, own) in &touched {
+        for &(body, own, old) in touched {
+            stale.set_rect(tiles(old));
             if let Some(slot) = self.get(body) {
                 bits[usize::from(body.index())] = own;
                 stale.set_rect(reach(slot, own));
@@ -204,8 +231,8 @@ impl Table {
         Plan {
             jobs: stale.iter().map(job).collect(),
             members: pairs.iter().map(|&(_, body, bits)| u32::from(body.index()) | bits).collect(),
-            sweeps: touched.iter().any(|&(_, bits)| bits & MOVING != 0),
-            changed: touched.into_iter().map(|(body, _)| body).collect(),
+            sweeps: touched.iter().any(|&(_, bits, _)| bits & MOVING != 0),
+            changed: touched.iter().map(|&(body, ..)| body).collect(),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::rules::{FLIES, FLUID, STATIC};
 impl Bitmap {
     pub(super) fn weigh(&self, number: u32) -> [i64; SUMS] {
         let mut sums = [0; SUMS];
-        let rect = self.bodies.placed(number).bounds(0).intersection(self.grid.bounds());
+        let rect = self.bodies.placed(number).bounds(0).intersection(self.layout().bounds());
         let mut own = Vec::new();
         for y in rect.rows().filter(|_| !rect.is_empty()) {
             let starts = (rect.x & !31..rect.right() as i32).step_by(TILE as usize);
@@ -79,7 +79,7 @@ impl Bitmap {
     /// The world's walls read as terrain.
     #[inline(always)]
     fn grain_if_any(&self, x: i32, y: i32) -> Option<Grain> {
-        self.grid.bounds().contains((x, y)).then(|| self.planes.rows().grain(x, y))
+        self.layout().bounds().contains((x, y)).then(|| self.planes.rows().grain(x, y))
     }
 
     #[inline(always)]

@@ -1,12 +1,13 @@
 //! Runs a world's bodies as rapier's.
 
 use super::Terrain;
+use super::frontier::Frozen;
 use super::units::Units;
 use crate::bodies::pieces::LEAST_CELLS;
 use crate::bodies::{BodyId, Drive, Event, Motion, Pose, Tracker};
 use crate::islands::{Cuts, Search};
 use crate::rules::flight::{ONE, TOP_SPEED};
-use crate::{ChunkPos, Edit, Error, Result, Snapshot, Stamp, Velocity, World};
+use crate::{ChunkPos, Edit, Error, Rect, Result, Snapshot, Stamp, Velocity, World};
 use rapier2d::prelude::{
     ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
     RigidBodyType, Vector,
@@ -24,12 +25,28 @@ struct Link {
     /// Where the top left of its cells is on the rigid body, in cells.
     corner: [f32; 2],
     drive: Drive,
+    frozen: Option<Frozen>,
+}
+
+impl Link {
+    /// `None` for a wader.
+    fn motion(&self, body: BodyId, units: Units, physics: &PhysicsWorld) -> Option<Motion> {
+        let rigid = physics.bodies.get(self.handle)?;
+        let (velocity, spin) = match self.frozen {
+            Some(frozen) => units.in_cells(frozen.velocity, frozen.spin),
+            None => units.velocities(rigid),
+        };
+        self.collider.map(|_| Motion { body, velocity, spin, drive: self.drive })
+    }
 }
 
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
 /// One of rapier's steps is one tick, and water has its density 1. Give both worlds the same gravity.
 /// After a [restore](World::restore), start again with a new one and a new rapier world.
+///
+/// In a [window](crate::Grid::window_at), a body stands still while the terrain's colliders do not
+/// [cover](crate::colliders::Colliders::covers) it, and is out of rapier while it is parked. Then it goes on as it was.
 ///
 /// ```
 /// use grainfall::colliders::rapier::rapier2d::prelude::{PhysicsWorld, Vector};
@@ -58,8 +75,8 @@ pub struct Bodies {
     links: BTreeMap<BodyId, Link>,
     template: ColliderBuilder,
     cuts: Option<Cuts>,
-    /// Whether walls are wanted and have yet to be inserted.
-    walls: bool,
+    /// If walls are wanted: the cells that they go round, and their colliders.
+    walls: Option<(Rect, Vec<ColliderHandle>)>,
 }
 
 impl Bodies {
@@ -82,10 +99,11 @@ impl Bodies {
     }
 
     /// Puts walls round the world where its cells have them. A body that leaves by an open edge is removed,
-    /// and counted as [lost](crate::Bitmap::lost).
+    /// and counted as [lost](crate::Bitmap::lost). A window's go round the [area](crate::colliders::Colliders::area)
+    /// that has colliders, and move with it.
     #[must_use]
     pub fn with_walls(self) -> Self {
-        Self { walls: true, ..self }
+        Self { walls: Some(Default::default()), ..self }
     }
 
     /// Turns into bodies the pieces of terrain that a carve, a blast or a fire cuts loose. Of something
@@ -123,6 +141,7 @@ impl Bodies {
     /// If a motion is not finite.
     pub fn adopt(&mut self, start: &Snapshot, physics: &mut PhysicsWorld) -> Result<()> {
         start.motions.iter().try_for_each(Motion::check)?;
+        self.terrain.keep_near(start.bitmap.grid(), physics);
         let motions: BTreeMap<_, _> = start.motions.iter().map(|one| (one.body, *one)).collect();
         for body in start.bitmap.bodies().filter(|body| !body.wader) {
             let (id, pose) = (body.id, body.pose);
@@ -138,11 +157,7 @@ impl Bodies {
     /// How each body but the waders is moving, to put in a snapshot before saving it.
     pub fn motions(&self, physics: &PhysicsWorld) -> Vec<Motion> {
         let units = Units::new(&self.terrain, physics);
-        let motion = |(&body, link): (&BodyId, &Link)| {
-            let (velocity, spin) = units.velocities(physics.bodies.get(link.handle)?);
-            link.collider.map(|_| Motion { body, velocity, spin, drive: link.drive })
-        };
-        self.links.iter().filter_map(motion).collect()
+        self.links.iter().filter_map(|(&body, link)| link.motion(body, units, physics)).collect()
     }
 
     /// Sets how a body moves, at up to 10 cells and half a radian a tick.
@@ -158,7 +173,7 @@ impl Bodies {
             Drive::Kinematic { .. } => (RigidBodyType::KinematicVelocityBased, false),
             drive => (RigidBodyType::Dynamic, drive == Drive::Pinned),
         };
-        link.drive = motion.drive;
+        (link.drive, link.frozen) = (motion.drive, None);
         rigid.set_body_type(kind, true);
         rigid.lock_translations(pinned, true);
         // An axle rubs, or a wheel would turn for ever.
@@ -181,7 +196,9 @@ impl Bodies {
     ) -> Result<BodyId> {
         let pose = pose.into();
         let body = self.tracker.add(world, cells, pose)?;
+        self.terrain.keep_near(world.grid(), physics);
         self.insert(physics, body, pose);
+        world.note_motion(Motion::new(body));
         Ok(body)
     }
 
@@ -202,7 +219,10 @@ impl Bodies {
         let rigid = physics.bodies.get(handle).ok_or_else(missing)?;
         let pose = Units::new(&self.terrain, physics).pose(rigid, corner)?;
         let body = self.tracker.add_wader(world, width, height, pose)?;
-        self.links.insert(body, Link { handle, collider: None, corner, drive: Drive::Free });
+        self.links.insert(
+            body,
+            Link { handle, collider: None, corner, drive: Drive::Free, frozen: None },
+        );
         Ok(body)
     }
 
@@ -233,9 +253,15 @@ impl Bodies {
         physics: &mut PhysicsWorld,
         step: impl FnOnce(&mut PhysicsWorld),
     ) -> Result<Vec<Event>> {
-        let events = self.tracker.update(world)?;
+        let mut events = self.tracker.update(world)?;
+        let frozen = |body| self.links.get(&body).is_some_and(|link| link.frozen.is_some());
+        events.retain(|event| !matches!(event, Event::Woken(body) if frozen(*body)));
+        self.terrain.keep_near(world.grid(), physics);
         events.iter().for_each(|&event| self.follow(world, physics, event));
         self.update_terrain(world, physics)?;
+        if world.grid().is_window() {
+            self.freeze_at_rim(world, physics);
+        }
 
         let units = Units::new(&self.terrain, physics);
         let mut pushes = Vec::new();
@@ -286,7 +312,27 @@ impl Bodies {
             self.follow(world, physics, Event::Gone(body));
         }
         self.tracker.place(world, poses)?;
+        if world.grid().is_window() {
+            self.motions(physics).into_iter().for_each(|motion| world.note_motion(motion));
+        }
         Ok(events)
+    }
+
+    fn freeze_at_rim(&mut self, world: &World, physics: &mut PhysicsWorld) {
+        for (&body, link) in self.links.iter_mut().filter(|(_, link)| link.collider.is_some()) {
+            let Some(slot) = world.body_table().get(body) else { continue };
+            let covered =
+                self.terrain.colliders().covers(slot.placed.bounds(0).moved_by(slot.origin));
+            // Rapier takes any body that is borrowed mutably to have changed.
+            if covered == link.frozen.is_some()
+                && let Some(rigid) = physics.bodies.get_mut(link.handle)
+            {
+                match link.frozen.take() {
+                    Some(frozen) => frozen.thaw(rigid),
+                    None => link.frozen = Some(Frozen::freeze(rigid)),
+                }
+            }
+        }
     }
 
     fn awake<'a>(&'a self, physics: &'a PhysicsWorld) -> impl Iterator<Item = (BodyId, Link)> + 'a {
@@ -304,8 +350,12 @@ impl Bodies {
         world: &mut World,
         physics: &mut PhysicsWorld,
     ) -> Result<Vec<ChunkPos>> {
-        if std::mem::take(&mut self.walls) {
-            self.terrain.insert_walls(world.mirror(), physics);
+        self.terrain.keep_near(world.grid(), physics);
+        let area = crate::colliders::area_of(world.grid());
+        if let Some((around, walls)) = self.walls.as_mut().filter(|(around, _)| *around != area) {
+            walls.iter().for_each(|&wall| _ = physics.remove_collider(wall));
+            (*around, *walls) =
+                (area, self.terrain.insert_walls(area, world.mirror().open_edges(), physics));
         }
         let mut dirty = world.take_dirty_chunks();
         let islands = self.cuts.as_mut().map(|cuts| cuts.loose_pieces(world.mirror(), &dirty));
@@ -333,7 +383,14 @@ impl Bodies {
             Event::Woken(body) => {
                 self.handle(body).into_iter().for_each(|one| physics.wake_up(one, true))
             }
-            Event::Gone(body) => {
+            Event::Returned(body) => {
+                if let Some((pose, motion)) = world.body_pose(body).zip(world.noted_motion(body)) {
+                    self.insert(physics, body, pose);
+                    // It fails only for a body that has no cells left, and so no rigid body.
+                    _ = self.set_motion(physics, motion);
+                }
+            }
+            Event::Gone(body) | Event::Parked(body) => {
                 let link = self.links.remove(&body).filter(|link| link.collider.is_some());
                 link.and_then(|link| physics.remove_body(link.handle));
             }
@@ -358,7 +415,13 @@ impl Bodies {
         let (handle, collider) =
             physics.insert(RigidBodyBuilder::dynamic().pose(units.position(pose)), collider);
         physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);
-        let link = Link { handle, collider: Some(collider), corner: [0.0; 2], drive: Drive::Free };
+        let link = Link {
+            handle,
+            collider: Some(collider),
+            corner: [0.0; 2],
+            drive: Drive::Free,
+            frozen: None,
+        };
         // The id of one that an edit removed may be taken again before its going is heard of.
         if let Some(old) = self.links.insert(body, link).filter(|old| old.collider.is_some()) {
             physics.remove_body(old.handle);

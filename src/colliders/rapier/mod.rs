@@ -1,7 +1,9 @@
 //! Keeps a [`rapier2d`] world in step with a grainfall world: [`Terrain`] for the static cells alone,
 //! and [`Bodies`] for those and for bodies that stand among the cells.
 
+mod anchor;
 mod bodies;
+mod frontier;
 mod terrain;
 mod units;
 

@@ -13,12 +13,13 @@ use std::collections::HashMap;
 
 /// One world's static cells, as one-sided polylines in one rapier world.
 ///
-/// The corner of cell (0, 0) lies at rapier's origin. The world's edges get no walls.
+/// The corner of cell (0, 0), or of a window's [anchor](Self::anchor), lies at rapier's origin. The world's edges get no walls.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     colliders: Colliders,
     /// Rapier's units to a cell along each axis. They differ at most in sign.
     pub(super) scale: Vector,
+    pub(super) anchor: CellPos,
     template: ColliderBuilder,
     /// A collider to a chain, because rapier wakes whatever is near a collider that is removed.
     inserted: HashMap<ChunkPos, Vec<(Chain, ColliderHandle)>>,
@@ -34,6 +35,7 @@ impl Terrain {
         Ok(Self {
             colliders: Colliders::new(),
             scale: Vector::splat(cell_size),
+            anchor: CellPos::default(),
             template: ColliderBuilder::default(),
             inserted: HashMap::new(),
         })
@@ -78,10 +80,12 @@ impl Terrain {
         dirty: impl IntoIterator<Item = ChunkPos>,
         physics: &mut PhysicsWorld,
     ) -> Vec<ChunkPos> {
+        self.keep_near(bitmap.grid(), physics);
         let changed = self.colliders.update_from(bitmap, dirty);
+        // Those that a window has left have no cells, and only lose their colliders.
         let rects = changed.iter().map(|&chunk| bitmap.grid().chunk_rect(chunk));
-        let Some(area) = rects.reduce(Rect::hull) else { return changed };
-        let parts = self.parts_near(area, physics);
+        let area = rects.filter(|rect| !rect.is_empty()).reduce(Rect::hull);
+        let parts = area.map(|area| self.parts_near(area, physics)).unwrap_or_default();
         let reaches: Vec<_> = parts.iter().map(|part| part.reach).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::default(), &reaches);
         for &chunk in &changed {
@@ -91,7 +95,9 @@ impl Terrain {
                 near.for_each(|part| physics.wake_up(parts[part as usize].body, true));
             }
         }
-        self.unbury(bitmap, &changed, &parts, physics);
+        if !parts.is_empty() {
+            self.unbury(bitmap, &changed, &parts, physics);
+        }
         changed
     }
 
@@ -100,20 +106,20 @@ impl Terrain {
         &self.colliders
     }
 
-    /// A point or a vector in cells, in rapier's units.
+    /// A vector in cells, or a point that counts from the [anchor](Self::anchor), in rapier's units.
     pub fn to_physics(&self, cells: [f32; 2]) -> Vector {
         Vector::from(cells) * self.scale
     }
 
-    /// A point or a vector in rapier's units, in cells.
+    /// The reverse.
     pub fn to_cells(&self, physics: Vector) -> [f32; 2] {
         (physics / self.scale).into()
     }
 
     /// A dynamic body where an island was, and a collider of its triangles, ready to insert.
     pub fn island_body(&self, island: &Island) -> (RigidBodyBuilder, ColliderBuilder) {
-        let CellPos { x, y } = island.origin();
-        let body = RigidBodyBuilder::dynamic().translation(self.to_physics([x as f32, y as f32]));
+        let body = RigidBodyBuilder::dynamic()
+            .translation(self.to_physics_exact(island.origin().to_point()));
         (body, ColliderBuilder::new(self.solid(island.outline())))
     }
 
@@ -127,26 +133,31 @@ impl Terrain {
         SharedShape::compound(outline.triangles().into_iter().map(triangle).collect())
     }
 
-    /// Thick walls round a world, made from the template, but none at an open edge.
-    pub(super) fn insert_walls(&self, world: &Bitmap, physics: &mut PhysicsWorld) {
+    /// Thick walls round some cells, made from the template, but none at an `open` edge.
+    pub(super) fn insert_walls(
+        &self,
+        cells: Rect,
+        open: Edges,
+        physics: &mut PhysicsWorld,
+    ) -> Vec<ColliderHandle> {
         const THICKNESS: f32 = 64.0;
-        let [x, y] = [world.grid().width(), world.grid().height()].map(|side| side as f32 / 2.0);
+        let [x, y] = [cells.width, cells.height].map(|side| side as f32 / 2.0);
         let walls = [
             (Edges::LEFT, [-1.0, 0.0]),
             (Edges::RIGHT, [1.0, 0.0]),
             (Edges::TOP, [0.0, -1.0]),
             (Edges::BOTTOM, [0.0, 1.0]),
         ];
-        for (_, [across, down]) in
-            walls.into_iter().filter(|wall| !world.open_edges().includes(wall.0))
-        {
+        let corner = self.to_physics_exact(cells.corner().to_point());
+        let insert = |(_, [across, down]): (Edges, [f32; 2])| {
             let half = |side: f32, way: f32| if way == 0.0 { side + THICKNESS } else { THICKNESS };
             let half = self.to_physics([half(x, across), half(y, down)]).abs();
             let middle = [x + across * (x + THICKNESS), y + down * (y + THICKNESS)];
-            let mut wall = self.template.clone().translation(self.to_physics(middle));
+            let mut wall = self.template.clone().translation(corner + self.to_physics(middle));
             wall.shape = SharedShape::cuboid(half.x, half.y);
-            physics.insert_collider(wall, None);
-        }
+            physics.insert_collider(wall, None)
+        };
+        walls.into_iter().filter(|wall| !open.includes(wall.0)).map(insert).collect()
     }
 
     /// The edit that puts an island back where its body has come to be. Like [`Island::place`], it
@@ -156,7 +167,7 @@ impl Terrain {
     /// As for [`Island::place`].
     pub fn place_island(&self, island: &Island, body: &Pose) -> Result<Edit> {
         let angle = body.rotation.angle() * self.scale.y.signum();
-        island.place(self.to_cells(body.translation), angle)
+        island.place_exact(self.to_cells_exact(body.translation), angle)
     }
 
     fn is_mirrored(&self) -> bool {
@@ -176,11 +187,12 @@ impl Terrain {
         let by_start: HashMap<_, usize> =
             old.iter().flatten().map(|(chain, _)| start(chain)).zip(0..).collect();
         let (mut new, mut boxes) = (Vec::new(), Vec::new());
-        for chain in self.colliders.outline(chunk).chains() {
+        let outline = self.colliders.outline(chunk);
+        for chain in outline.chains() {
             let unchanged =
                 by_start.get(&start(chain)).and_then(|&i| old[i].take_if(|(old, _)| old == chain));
             new.push(unchanged.unwrap_or_else(|| {
-                let handle = self.insert_chain(chain, physics);
+                let handle = self.insert_chain(chain, outline.origin(), physics);
                 boxes.push(physics.colliders[handle].compute_aabb());
                 (chain.clone(), handle)
             }));
@@ -194,7 +206,12 @@ impl Terrain {
         boxes
     }
 
-    fn insert_chain(&self, chain: &Chain, physics: &mut PhysicsWorld) -> ColliderHandle {
+    fn insert_chain(
+        &self,
+        chain: &Chain,
+        origin: CellPos,
+        physics: &mut PhysicsWorld,
+    ) -> ColliderHandle {
         let segments = chain.points().len() - 1;
         // A loop shares its first vertex, so that rapier sees a corner there and not two ends.
         let points = &chain.points()[..segments + usize::from(!chain.is_closed())];
@@ -207,7 +224,8 @@ impl Terrain {
             Some((0..segments).map(segment).collect()),
             PolylineFlags::ORIENTED,
         );
-        let mut collider = self.template.clone();
+        let mut collider =
+            self.template.clone().translation(self.to_physics_exact(origin.to_point()));
         collider.shape = SharedShape::new(polyline);
         physics.insert_collider(collider, None)
     }
@@ -223,19 +241,25 @@ impl Terrain {
     ) {
         let statics = bitmap.materials().statics();
         // A budget can leave the colliders with cells that are gone, such as a lifted island's.
-        let solid =
-            |x, y| self.colliders.solid.get(x, y) && statics.contains(bitmap.material((x, y)));
+        let solid = |x, y| {
+            let at = CellPos::new(x, y).counted_from(bitmap.grid().origin());
+            self.colliders.solid.get(at.x, at.y) && statics.contains(bitmap.material((x, y)))
+        };
         let rise = |&Part { body, collider, pose, aabb, .. }: &Part| {
-            let middle = CellPos::containing(self.to_cells(aabb.center())).ok()?;
+            let near = CellPos::containing(self.to_cells(aabb.center())).ok()?;
+            let middle = CellPos::new(
+                near.x.checked_add(self.anchor.x)?,
+                near.y.checked_add(self.anchor.y)?,
+            );
             let buried = solid(middle.x, middle.y)
                 && changed.binary_search(&bitmap.grid().locate(middle).0).is_ok()
                 && physics.colliders[collider].shape().contains_point(&pose, aabb.center());
             if !buried {
                 return None;
             }
-            let surface = (0..=middle.y).rev().take_while(|&y| solid(middle.x, y)).last()?;
+            let surface = (i32::MIN..=middle.y).rev().take_while(|&y| solid(middle.x, y)).last()?;
             let bottom = self.to_cells(aabb.mins)[1].max(self.to_cells(aabb.maxs)[1]);
-            Some((body, surface as f32 - bottom))
+            Some((body, (surface - self.anchor.y) as f32 - bottom))
         };
         let mut rises: Vec<_> = parts.iter().filter_map(rise).collect();
         // A body of several colliders rises once, by the most that one of them needs.
@@ -254,7 +278,7 @@ impl Terrain {
     /// queries will not do, since they know only where things were at its last step.
     fn parts_near(&self, cells: Rect, physics: &PhysicsWorld) -> Vec<Part> {
         let corners = [[cells.x, cells.y], [cells.columns().end, cells.rows().end]];
-        let area = Aabb::from_points(corners.map(|at| self.to_physics(at.map(|v| v as f32))));
+        let area = Aabb::from_points(corners.map(|at| self.to_physics_exact(at.map(f64::from))));
         // A chain can stray into the cells around its chunk.
         let area = area.loosened(self.scale.x);
         let filter =

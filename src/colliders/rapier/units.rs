@@ -9,13 +9,18 @@ use rapier2d::prelude::{self as rapier, MassProperties, PhysicsWorld, RigidBody,
 #[derive(Clone, Copy)]
 pub struct Units {
     scale: Vector,
+    anchor: [f64; 2],
     /// Seconds in a tick.
     tick: f32,
 }
 
 impl Units {
     pub fn new(terrain: &Terrain, physics: &PhysicsWorld) -> Self {
-        Self { scale: terrain.scale, tick: physics.integration_parameters.dt }
+        Self {
+            scale: terrain.scale,
+            anchor: terrain.anchor().to_point(),
+            tick: physics.integration_parameters.dt,
+        }
     }
 
     /// What an angle or a torque on screen is multiplied by.
@@ -29,19 +34,27 @@ impl Units {
     }
 
     pub fn position(self, pose: Pose) -> rapier::Pose {
-        let corner = Vector::from(pose.position().map(|along| along as f32)) * self.scale;
+        let corner =
+            Vector::from([0, 1].map(|i| (pose.position()[i] - self.anchor[i]) as f32)) * self.scale;
         rapier::Pose::new(corner, pose.angle() * self.handedness())
     }
 
     /// That of cells whose top left `corner` is at this point of a rigid body, in cells.
     pub fn pose(self, body: &RigidBody, corner: [f32; 2]) -> Result<Pose> {
         let at = body.position().transform_point(Vector::from(corner) * self.scale) / self.scale;
-        Pose::new([at.x.into(), at.y.into()], body.rotation().angle() * self.handedness())
+        Pose::new(
+            [0, 1].map(|i| self.anchor[i] + f64::from(at[i])),
+            body.rotation().angle() * self.handedness(),
+        )
     }
 
     pub fn velocities(self, body: &RigidBody) -> (Velocity, f32) {
-        let velocity = body.linvel() / self.scale * self.tick;
-        (Velocity::new(velocity.x, velocity.y), body.angvel() * self.handedness() * self.tick)
+        self.in_cells(body.linvel(), body.angvel())
+    }
+
+    pub fn in_cells(self, velocity: Vector, spin: f32) -> (Velocity, f32) {
+        let velocity = velocity / self.scale * self.tick;
+        (Velocity::new(velocity.x, velocity.y), spin * self.handedness() * self.tick)
     }
 
     pub fn set_velocities(self, body: &mut RigidBody, velocity: Velocity, spin: f32) {

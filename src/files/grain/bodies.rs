@@ -117,7 +117,13 @@ fn add(
     edit.check(bitmap.materials())?;
     before.map_or(Ok(()), Pose::check)?;
     bitmap.bodies.table.check_room(id, size)?;
-    let slot = Slot::new(size, pose, before.map(|before| (before, bitmap.tick)), wader);
+    let slot = Slot::new(
+        size,
+        pose,
+        before.map(|before| (before, bitmap.tick)),
+        wader,
+        bitmap.grid().origin(),
+    );
     let ticks = timers.iter().copied().chain(std::iter::repeat(0));
     let word = |(&(material, _), timer): (&(MaterialId, _), u16)| {
         let ages = bitmap.materials().get(material)?.life().is_some();

@@ -42,6 +42,7 @@ kinds!("action", Action {
     "take" { shape, mass } => Take { shape, mass },
     "give" { shape, material, mass } => Give { shape, material, mass },
     "change_materials" { materials } => Materials(materials),
+    "move_window" { change } => Window(change),
 });
 
 kinds!("shape", Form {

@@ -149,7 +149,7 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
             column.values(cell.material).map_or(value == fresh, |values| values.contains(&value))
         };
         bitmap.materials().check_id(cell.material)?;
-        let problem = if !bitmap.grid().bounds().contains((x, y)) {
+        let problem = if !bitmap.layout().bounds().contains((x, y)) {
             "is outside the world"
         } else if !names.insert(flyer.name) {
             "has the name of another"
@@ -160,7 +160,7 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
             "holds nothing, or a sidecar that its material cannot have"
         } else if flyer.is(SHOWN)
             && (!places.insert([x, y])
-                || !is(bitmap.material((x, y)), FLIES)
+                || !is(bitmap.stored_material((x, y)), FLIES)
                 || is(cell.material, FLIES | STATIC))
         {
             "does not match the cell that shows it"

@@ -9,10 +9,14 @@ mod cells;
 mod colors;
 mod edges;
 mod edits;
+mod envelope;
 mod flight;
 mod materials;
 mod sections;
+#[cfg(all(feature = "endless", not(target_family = "wasm")))]
+pub(crate) mod stored;
 mod version_1;
+mod window;
 
 use super::{FileError, Loaded, Loader, MAX_FILE_BYTES};
 use crate::Snapshot;
@@ -20,13 +24,11 @@ use crate::bodies::Motion;
 use crate::error::check_range;
 use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
 use bytes::{Decoded, MAX_NAME_BYTES, Reader, Writer};
+use envelope::Envelope;
 use std::path::Path;
-use xxhash_rust::xxh3::xxh3_64;
 
-/// Like PNG's, it does not survive a transfer as text.
-const MAGIC: [u8; 8] = *b"\x89GRAIN\r\n";
-/// New sections and properties do not change it.
-const VERSION: u32 = 2;
+/// New sections and properties do not change its version.
+const SAVE: Envelope = Envelope { what: "save", magic: *b"\x89GRAIN\r\n", version: 2 };
 /// Leaves room for any run to add to it.
 const LAST_TICK: u64 = i64::MAX as u64;
 
@@ -67,12 +69,7 @@ pub fn check_savable(snapshot: &Snapshot, name: &Path) -> Result<(), FileError> 
 pub fn encode(snapshot: &Snapshot) -> Vec<u8> {
     let mut body = Writer::default();
     sections::put(snapshot, &mut body);
-
-    let mut file = Writer(MAGIC.into());
-    // Higher levels take several times as long over noisy cells, and gain little.
-    file.put(&VERSION).0.extend(miniz_oxide::deflate::compress_to_vec(&body.0, 3));
-    file.put(&xxh3_64(&file.0));
-    file.0
+    SAVE.seal(&body)
 }
 
 /// Reads what [`encode`] made. `name` stands for it in messages.
@@ -85,37 +82,18 @@ pub fn decode(bytes: &[u8], name: &Path) -> Result<Loaded, FileError> {
 
 pub(super) fn read(bytes: &[u8], name: &Path, loader: &Loader) -> Result<Loaded, FileError> {
     let refuse = |problem: &str| FileError::new(name, problem);
-    let damaged = || refuse("the save is damaged or cut short: its checksum does not match");
     if bytes.is_empty() {
         return Err(refuse("the file is empty"));
     }
-    if bytes.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
-        return Err(refuse("it is not a grainfall save, or its start is damaged"));
-    }
-    let (checked, checksum) = bytes.split_last_chunk().ok_or_else(damaged)?;
-    let after_magic = checked.get(MAGIC.len()..).unwrap_or_default();
-    let (version, body) = after_magic.split_first_chunk().ok_or_else(damaged)?;
-    if xxh3_64(checked) != u64::from_le_bytes(*checksum) {
-        return Err(damaged());
-    }
-    let get = match u32::from_le_bytes(*version) {
-        1 => version_1::get,
-        VERSION => sections::get,
-        other => {
-            return Err(refuse(&format!(
-                "the save has format version {other}, but this release reads only up to \
-                 {VERSION}; open it with a newer grainfall"
-            )));
-        }
-    };
+    let (version, body) = SAVE.open(bytes).map_err(|why| refuse(&why.0))?;
+    let get = if version == 1 { version_1::get } else { sections::get };
     let contents = |mut from: Reader<'_>| -> Decoded<Loaded> {
         let loaded = get(&mut from, loader)?;
         from.finish()?;
         check(&loaded.snapshot)?;
         Ok(loaded)
     };
-    contents(Reader::new(body))
-        .map_err(|why| refuse(&format!("the save cannot be opened: {}", why.0)))
+    contents(body).map_err(|why| refuse(&format!("the save cannot be opened: {}", why.0)))
 }
 
 /// What a snapshot can get wrong, given that its bitmap is sound.

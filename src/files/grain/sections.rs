@@ -5,7 +5,7 @@ use super::record::{missing, unknown};
 use super::{bodies, cells, colors, edges, flight, materials};
 use crate::files::{Loaded, Loader};
 use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
-use crate::{Bitmap, Grid, Material, RULES_VERSION, Reaction, Snapshot};
+use crate::{Bitmap, CellPos, Grid, Material, RULES_VERSION, Reaction, Snapshot};
 
 /// What has to be known before there can be cells.
 pub struct World {
@@ -13,6 +13,8 @@ pub struct World {
     pub width: u32,
     pub height: u32,
     pub chunk_size: u32,
+    /// A window's top left cell.
+    pub corner: Option<CellPos>,
     pub tick: u64,
     pub seed: u64,
     pub materials: Vec<Material>,
@@ -21,7 +23,7 @@ pub struct World {
 
 record!(
     "world",
-    World { rules_version, width, height, chunk_size, tick, seed, materials, reactions }
+    World { rules_version, width, height, chunk_size, corner = None, tick, seed, materials, reactions }
 );
 
 impl World {
@@ -31,6 +33,7 @@ impl World {
             width: bitmap.grid().width(),
             height: bitmap.grid().height(),
             chunk_size: bitmap.grid().chunk_size(),
+            corner: bitmap.grid().is_window().then(|| bitmap.grid().origin()),
             tick: bitmap.tick(),
             seed: bitmap.seed(),
             materials: bitmap.materials().iter().map(|(_, material)| material.clone()).collect(),
@@ -41,6 +44,7 @@ impl World {
     /// The world with nothing in it, for the other sections to fill.
     pub fn empty(self, loader: &Loader) -> Decoded<Loaded> {
         let grid = Grid::new(self.width, self.height)?.with_chunk_size(self.chunk_size)?;
+        let grid = self.corner.map_or(Ok(grid), |corner| grid.window_at(corner))?;
         let materials = materials::registry(self.materials, self.reactions)?;
         loader.admit(grid, &materials)?;
         // Its pages are not touched, and so cost nothing, until rows arrive to fill them.

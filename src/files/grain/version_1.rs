@@ -18,8 +18,17 @@ pub fn get(from: &mut Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
     let ([rules_version, width, height, chunk_size], [tick, seed]) = (from.get()?, from.get()?);
     let materials = materials::list(from, material)?;
     let reactions = materials::reactions(from, reaction)?;
-    let world =
-        World { rules_version, width, height, chunk_size, tick, seed, materials, reactions };
+    let world = World {
+        rules_version,
+        width,
+        height,
+        chunk_size,
+        corner: None,
+        tick,
+        seed,
+        materials,
+        reactions,
+    };
     let mut loaded = world.empty(loader)?;
     rows(&mut loaded.snapshot.bitmap, from)?;
     cells::get_lags(&mut loaded.snapshot.bitmap, from)?;

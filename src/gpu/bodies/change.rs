@@ -1,14 +1,18 @@
 //! Records an edit of bodies. Its twin is `Bitmap::change_bodies`.
 
-use super::{EVICT, FORFEIT, POST, Register, SHOVE, SPLIT, STAMP, SWEEP};
+use super::{EVICT, FORFEIT, POST, PendingCells, Register, SHOVE, SPLIT, STAMP, SWEEP};
 use crate::bitmap::bodies::Cells;
+use crate::bitmap::bodies::cross::Crossing;
+use crate::bitmap::bodies::table::Plan;
 use crate::bitmap::throw::Cause;
 use crate::edit::BodyEdit;
 use crate::gpu::Recorder;
 use crate::passes::THROW;
 use crate::rules::Params;
 use crate::rules::bodies::NUMBER_MASK;
+use crate::window::{Move, ParkedBody};
 use crate::{MaterialId, Result};
+use std::ops::Range;
 
 impl Recorder<'_> {
     /// It comes just before `tick`, whose serial is given. It does nothing if it does not suit the
@@ -53,10 +57,7 @@ impl Recorder<'_> {
             self.dispatch(&SPLIT, Params { first_job, ..params }, mask.height());
         }
 
-        let members = self.edit_data.push(plan.members).start;
-        let jobs = self.edit_data.push(plan.jobs.iter().flat_map(|([x, y], own)| {
-            [x | y << 16, members + own.start as u32, members + own.end as u32]
-        }));
+        let jobs = self.push_plan(&plan);
         if plan.sweeps {
             self.dispatch_jobs(&SWEEP, params, jobs.clone());
             // A body's own way of meeting flyers takes the place of the kick.
@@ -71,6 +72,43 @@ impl Recorder<'_> {
             self.post(|write| register.post(gone, write));
         }
         self.encode_if_full()
+    }
+
+    /// The bodies' part in a window's move, once the cells have moved and nothing is waiting. Returns the
+    /// cells of those that leave, if they are to be `kept`, and the bodies that cannot enter.
+    pub(in crate::gpu) fn move_bodies(
+        &mut self,
+        register: &mut Register,
+        change: &Move,
+        kept: bool,
+        params: Params,
+    ) -> (Option<PendingCells>, Vec<ParkedBody>) {
+        let mut table = register.table.clone();
+        let Crossing { left, entered, refused, plan } =
+            table.cross(change, self.engine.sizes.layout);
+        let leaving = || left.iter().map(|&(body, _)| body);
+        let cells = kept.then(|| self.engine.copy_cells(&mut self.trip, register, leaving()));
+        register.table = table;
+        leaving().for_each(|body| register.free(body));
+        self.post(|write| {
+            for (body, parked) in entered {
+                register.allocate(body, parked.size, Some(&parked.cells), write);
+            }
+            let gone = leaving().filter(|&body| register.table.get(body).is_none());
+            gone.chain(register.table.iter().map(|(body, _)| body))
+                .for_each(|body| register.post(body, write));
+        });
+        let jobs = self.push_plan(&plan);
+        self.dispatch_jobs(&STAMP, params, jobs);
+        (cells, refused)
+    }
+
+    /// Returns where its jobs are.
+    fn push_plan(&mut self, plan: &Plan) -> Range<u32> {
+        let members = self.edit_data.push_slices(&[&plan.members]);
+        self.edit_data.push(plan.jobs.iter().flat_map(|([x, y], own)| {
+            [x | y << 16, members + own.start as u32, members + own.end as u32]
+        }))
     }
 
     /// Has the GPU write the runs that `runs` gives.

@@ -54,7 +54,7 @@ impl Around<'_> {
         let go = |flyer: &mut Flyer, way: [i32; 2]| {
             flyer.at = [0, 1].map(|axis| flyer.at[axis] + way[axis] * ONE);
         };
-        let mut coins = random::hash(key, flyer.name as i32, 0);
+        let mut coins = random::hash(key, [flyer.name as i32, 0]);
         for _ in 0..STRIDE {
             let side = if coins & 1 == 0 { -1 } else { 1 };
             let ways = [[0, 1], [side, 0], [-side, 0], [0, -1]];

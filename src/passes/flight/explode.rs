@@ -59,7 +59,7 @@ pub fn explode(fuses: &mut Fuses, bitmap: &Bitmap, params: Params) -> Vec<Struck
             if let Some(&(blast, open, fire)) = holding.min_by_key(|&&(blast, ..)| squared(blast)) {
                 bitmap.shove_body(blast, [at.x, at.y], params.key);
                 if bitmap.exposed(blast, [at.x, at.y], false) {
-                    let throw = blast.throw(open, [at.x, at.y], params.key, fire);
+                    let throw = bitmap.blast_throw(blast, open, [at.x, at.y], params.key, fire);
                     Struck::add(&mut struck, at.x, at.y, throw);
                 }
             }

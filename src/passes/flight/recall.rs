@@ -74,7 +74,7 @@ fn age(flyer: &mut Flyer, rules: &Rules, key: u32) {
     if !entry.is(AGES) {
     } else if timer + 1 < entry.life {
         flyer.sidecar = TIMER.with(flyer.sidecar, timer + 1);
-    } else if random::roll(key ^ random::DECAY, name, -1, entry.decay_chance) {
-        flyer.hold(flyer.load().changed(rules, entry.becomes, key, name, -1));
+    } else if random::roll(key ^ random::DECAY, [name, -1], entry.decay_chance) {
+        flyer.hold(flyer.load().changed(rules, entry.becomes, key, [name, -1]));
     }
 }

@@ -41,9 +41,9 @@ impl Pools {
     }
 
     fn is_stair(&self, bitmap: &Bitmap, [upper, (x, y)]: Stair) -> bool {
-        let own = bitmap.material(upper);
-        let between = bitmap.material((x, upper.1));
-        bitmap.material((x, y)) == own
+        let own = bitmap.stored_material(upper);
+        let between = bitmap.stored_material((x, upper.1));
+        bitmap.stored_material((x, y)) == own
             && self.is_member(x, y)
             && (between == MaterialId::AIR || (between == own && !self.is_member(x, upper.1)))
     }

@@ -27,13 +27,13 @@ impl Pools {
                 continue;
             };
             let amount = if top.side != whole_side {
-                record.scaled(top, params)
+                record.scaled(top, params, bitmap.grid().origin())
             } else if record.owner[whole_side] == top.owner_key() {
                 top.bid - shortfall
             } else {
                 top.bid
             };
-            let pace = || bitmap.rules.entry(bitmap.material(top.at).0.into()).pace;
+            let pace = || bitmap.rules.entry(bitmap.planes.material(top.at).0.into()).pace;
             if amount != 0 && levels_now(pace(), params) {
                 self.transfer(bitmap, *top, amount);
             }

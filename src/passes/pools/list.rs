@@ -7,7 +7,7 @@
 
 use super::Pools;
 use super::forest::Forest;
-use crate::bitmap::BitGrid;
+use crate::bitmap::{BitGrid, Slab};
 use crate::layout::{Layout, TILE};
 use crate::rules::Params;
 use crate::rules::pools::NO_SURFACE;
@@ -17,7 +17,7 @@ impl Pools {
         let Layout { tiles_across, tiles_down, .. } = self.layout;
         let tiles = self.layout.tiles();
         if self.rows.is_empty() {
-            self.rows = bytemuck::zeroed_vec((tiles * TILE) as usize);
+            self.rows = Slab::zeroed((tiles * TILE) as usize);
             self.tiles = vec![Default::default(); tiles as usize];
             self.lakes = [(); 2].map(|()| Forest::new(tiles));
         }

@@ -24,10 +24,12 @@ mod record;
 mod records;
 mod rows;
 mod share;
+mod slide;
 mod stairs;
 mod tops;
 mod trade;
 
+use crate::bitmap::Slab;
 use crate::layout::{Layout, TILE};
 use crate::{Cell, CellPos};
 use forest::Forest;
@@ -45,7 +47,7 @@ pub struct Pools {
     /// The tiles, for what falls and for what rises. These last from round to round.
     lakes: [Forest; 2],
     /// By tile, then row.
-    rows: Vec<Row>,
+    rows: Slab<Row>,
     tiles: Vec<Tile>,
     records: Vec<Record>,
     /// By run, for those that are the roots of pools.

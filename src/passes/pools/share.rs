@@ -9,7 +9,9 @@ impl Pools {
         for top in &self.tops {
             let record = &mut self.records[top.record];
             match record.whole_side() {
-                Some(side) if side != top.side => record.shared += record.scaled(top, params),
+                Some(side) if side != top.side => {
+                    record.shared += record.scaled(top, params, bitmap.grid().origin())
+                }
                 // It stays awake even if this round comes to nothing.
                 Some(side) if record.owner[side] == top.owner_key() => {
                     bitmap.flags.stir(top.at.x, top.at.y)

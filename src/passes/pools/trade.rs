@@ -8,6 +8,7 @@
 
 use super::records::{GIVE, Record, TAKE};
 use super::tops::Top;
+use crate::CellPos;
 use crate::layout::FULL;
 use crate::rules::pools::{LEAST_RISE, MAX_TOTAL, SHARE_MARGIN};
 use crate::rules::{Params, random};
@@ -25,12 +26,12 @@ impl Record {
         1 << (self.owner[whole_side] >> 28)
     }
 
-    pub fn scaled(&self, top: &Top, params: Params) -> u32 {
+    pub fn scaled(&self, top: &Top, params: Params, origin: CellPos) -> u32 {
         let (whole_side, greater) = (1 - top.side, self.total[top.side]);
         let aim =
             self.total[whole_side] - u64::from((self.slack(whole_side) / 2).min(SHARE_MARGIN));
-        let dither =
-            u64::from(random::hash(params.shuffle ^ random::LEVEL, top.at.x, top.at.y)) % greater;
+        let at = origin.plus(top.at.x, top.at.y);
+        let dither = u64::from(random::hash(params.shuffle ^ random::LEVEL, at)) % greater;
         ((u64::from(top.bid) * aim + dither) / greater) as u32
     }
 }

@@ -21,7 +21,8 @@ use std::cmp::Ordering;
 pub fn slide_row(band: &mut Band, x: i32, y: i32, resting: u32, mut restless: u32) -> bool {
     let [mut up, mut here, mut down] = [y - 1, y, y + 1].map(|y| band.load(0, x, y));
     // Neither side always goes first.
-    let from_left = random::hash(band.params.shuffle, x, !y) & 1 == 0;
+    let [column, row] = band.origin.plus(x, y);
+    let from_left = random::hash(band.params.shuffle, [column, !row]) & 1 == 0;
     let mut changed = false;
     while restless != 0 {
         let bit = if from_left { restless.trailing_zeros() } else { 31 - restless.leading_zeros() };
@@ -67,7 +68,8 @@ impl Turn<'_, '_> {
         let open = self.open(self.here, self.y);
         let open_ahead = self.open(self.ahead, self.ahead_y);
         let drops = open & open_ahead;
-        let coin = random::hash(self.band.params.shuffle, self.x + bit as i32, self.y);
+        let at = self.band.origin.plus(self.x + bit as i32, self.y);
+        let coin = random::hash(self.band.params.shuffle, at);
         // A cell that has just moved in beside this one is no wall: it was air when the tick began.
         let passing = self.here.acted & self.band.rules.is.mobile.of(&self.here.ids);
         if displaced {
@@ -157,7 +159,11 @@ impl Turn<'_, '_> {
         let x = self.x + self.bit as i32;
         // It stays awake for as long as it could move.
         self.band.flags.stir(x, self.y);
-        !random::roll(self.band.params.shuffle ^ random::CREEP, x, self.y, pace)
+        !random::roll(
+            self.band.params.shuffle ^ random::CREEP,
+            self.band.origin.plus(x, self.y),
+            pace,
+        )
     }
 
     /// Moves a displaced cell past the `passing` ones to the nearest open cell, or else it would

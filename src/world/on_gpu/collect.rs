@@ -1,15 +1,25 @@
 //! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
 
-use super::{Batch, Edition, Fetch, OnGpu, Seen, expect};
+use super::{Batch, Copy, Edition, Fetch, OnGpu, PendingParting, Seen, expect};
 use crate::bitmap::bodies::Question;
-use crate::gpu::{Progress, Room};
+use crate::gpu::{Progress, Room, Trip};
 use crate::world::state::State;
-use crate::{Error, Removal, Result, Snapshot};
+use crate::world::window::Parting;
+use crate::{Bitmap, Error, Removal, Result, Snapshot};
 use std::sync::Arc;
 
 impl Batch {
     fn progress(&self) -> Result<Progress> {
         self.recorded.trip.progress()
+    }
+}
+
+impl Copy {
+    fn read(self, trip: &Trip, mirror: &Bitmap) -> Result<Snapshot> {
+        let Self(copy, edits, Edition(materials, rules), tick) = self;
+        let mut bitmap = copy.read(trip, mirror)?;
+        (bitmap.tick, bitmap.materials, bitmap.rules) = (tick, materials, rules);
+        Ok(Snapshot { edits, ..bitmap.into() })
     }
 }
 
@@ -77,7 +87,7 @@ impl OnGpu {
         self.queued.splice(..0, self.batches.drain(first..).flat_map(|batch| batch.edits));
         self.expected = self.register.table.clone();
         for queued in &self.queued {
-            expect(&mut self.expected, &queued.edit, state.clock.tick);
+            expect(&mut self.expected, &queued.edit, state.clock.tick, self.engine.sizes.layout);
         }
         (self.engine.has_tables, self.unheard) = (false, state.listening);
         self.version += 1;
@@ -97,11 +107,11 @@ impl OnGpu {
             })?;
         }
         reports.into_iter().for_each(|report| state.reports.add(report));
-        if let Some((packet, watched)) = packet {
+        if let Some((packet, gathered)) = packet {
             packet.read(trip, |packet| {
                 let newer = self.batches.iter().flat_map(|batch| &batch.edits).chain(&self.queued);
                 let newer = newer.map(|queued| (&queued.edit, queued.tick));
-                self.mirror.absorb(&mut state.bitmap, &packet, &watched, newer);
+                self.mirror.absorb(&mut state.bitmap, &packet, &gathered, newer);
                 state.bitmap.tick = state.bitmap.tick.max(end);
                 self.demand = Room(
                     [0, 1, 2].map(|part| packet.demand().0[part].max(self.demand.0[part] / 2)),
@@ -116,13 +126,18 @@ impl OnGpu {
         if let Some(answer) = answer {
             state.answers.push_back(answer.read(trip, end)?);
         }
-        if let Some((copy, edits, Edition(materials, rules))) = snapshot {
-            let mut bitmap = copy.read(trip, &state.bitmap)?;
-            (bitmap.tick, bitmap.materials, bitmap.rules) = (end, materials, rules);
+        for parting in batch.partings {
+            state.journey.partings.push_back(match parting {
+                PendingParting::Left(left, materials) => Parting::Left(left.read(trip, materials)?),
+                PendingParting::Copy(copy) => Parting::Copy(copy.read(trip, &state.bitmap)?.into()),
+            });
+        }
+        if let Some(copy) = snapshot {
+            let snapshot = copy.read(trip, &state.bitmap)?;
             if !batch.fetches {
-                state.snapshot = Some(Snapshot { edits, ..bitmap.into() });
+                state.snapshot = Some(snapshot);
             } else if matches!(self.fetch, Some(Fetch::Asked(stamp)) if stamp == trip.stamp) {
-                self.fetch = Some(Fetch::Arrived(bitmap.into()));
+                self.fetch = Some(Fetch::Arrived(snapshot.bitmap.into()));
             }
         }
         self.engine.guard.catching(|| {

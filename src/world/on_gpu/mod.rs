@@ -4,15 +4,15 @@ mod collect;
 mod record;
 mod wait;
 
-use super::mirror::Mirror;
+use super::mirror::{Gathered, Mirror};
 use super::state::{Clock, State};
 use super::{EditId, Removal, WorldView};
 use crate::bitmap::bodies::table::Table;
 use crate::gpu::{
     GpuEngine, PendingAnswer, PendingCopy, PendingEvents, PendingPacket, Recorded, Register,
 };
-use crate::gpu::{Room, Staging, Timer};
-use crate::layout::TILE;
+use crate::gpu::{PendingDeparture, Room, Staging, Timer};
+use crate::layout::{Layout, TILE};
 use crate::rules::Rules;
 use crate::{Bitmap, Edit, Error, Materials, Rect, Result, ScheduledEdit};
 use std::collections::VecDeque;
@@ -25,9 +25,21 @@ struct Queued {
     edit: Edit,
     tick: u64,
     edition: Edition,
+    /// Whether a stream wants the whole state as it is after this.
+    copies: bool,
 }
 
+/// A [`Parting`](super::window::Parting) on its way back.
+enum PendingParting {
+    Left(PendingDeparture, Materials),
+    Copy(Copy),
+}
+
+/// A snapshot on its way back, with its tick.
+struct Copy(PendingCopy, Vec<ScheduledEdit>, Edition, u64);
+
 /// A world's materials at one moment, with their rules.
+#[derive(Clone)]
 struct Edition(Materials, Arc<Rules>);
 
 impl Edition {
@@ -46,9 +58,9 @@ struct Batch {
     edits: Vec<Queued>,
     /// Without their amounts, in the order that the recorder was told them.
     reports: Vec<Removal>,
-    /// With the regions that it was gathered for.
-    packet: Option<(PendingPacket, Vec<Rect>)>,
-    snapshot: Option<(PendingCopy, Vec<ScheduledEdit>, Edition)>,
+    packet: Option<(PendingPacket, Gathered)>,
+    partings: Vec<PendingParting>,
+    snapshot: Option<Copy>,
     /// Whether that is for a [`Fetch`], and not for the game.
     fetches: bool,
     events: Option<PendingEvents>,
@@ -78,7 +90,7 @@ pub struct OnGpu {
     pub timer: Option<Timer>,
     staging: Staging,
     mirror: Mirror,
-    /// In tiles.
+    /// In tiles of the plane.
     watched: Vec<Rect>,
     queued: Vec<Queued>,
     batches: VecDeque<Batch>,
@@ -101,7 +113,7 @@ impl OnGpu {
     pub fn new(mut engine: GpuEngine, state: &mut State) -> Result<Self> {
         let register = engine.upload(&state.bitmap, state.needs)?;
         state.stats.gpu_bytes = engine.bytes();
-        let watched = tiles_of(&state.watched, engine.sizes.grid.bounds());
+        let watched = watched_tiles(state);
         Ok(Self {
             view: WorldView::new(&engine.guard, engine.cell_buffers(), &state.bitmap),
             timer: None,
@@ -136,6 +148,7 @@ impl OnGpu {
         self.expected = self.register.table.clone();
         state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);
+        self.watched = watched_tiles(state);
         self.mirror = Mirror::new(&mut state.bitmap, &self.watched);
         self.catch_up(state);
         Ok(())
@@ -163,16 +176,28 @@ impl OnGpu {
     }
 
     pub fn edit(&mut self, state: &mut State, id: EditId, edit: Edit) {
+        if let Some(change) = edit.window_move() {
+            self.mirror.move_window(&mut state.bitmap, change);
+            self.watch(state);
+        }
         let (tick, bounds) = (state.clock.tick, state.bitmap.grid().bounds());
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
-        expect(&mut self.expected, &edit, tick);
-        self.queued.push(Queued { id, edit, tick, edition: Edition::of(&state.bitmap) });
+        expect(&mut self.expected, &edit, tick, self.engine.sizes.layout);
+        let edition = Edition::of(&state.bitmap);
+        self.queued.push(Queued { id, edit, tick, edition, copies: false });
         self.fetch = None;
         self.version += 1;
     }
 
-    pub fn watch(&mut self, regions: &[Rect]) {
-        let tiles = tiles_of(regions, self.engine.sizes.grid.bounds());
+    /// It takes its turn among the edits, as one that changes nothing.
+    #[cfg(all(feature = "endless", not(target_family = "wasm")))]
+    pub fn queue_copy(&mut self, state: &mut State) {
+        self.edit(state, EditId::FIRST, Edit::wake(Rect::default()));
+        self.queued.last_mut().into_iter().for_each(|queued| queued.copies = true);
+    }
+
+    pub fn watch(&mut self, state: &State) {
+        let tiles = watched_tiles(state);
         if tiles != self.watched {
             let area = |rect: Rect| rect.width * rect.height;
             let known = |new: Rect| {
@@ -187,7 +212,7 @@ impl OnGpu {
     /// Tells the view where the clock is, and the mirror too if the world is at rest, since it then
     /// looks the same at every tick.
     fn catch_up(&self, state: &mut State) {
-        self.view.set_tick(state.clock.tick);
+        self.view.advance(state.clock.tick, self.register.table.origin);
         if self.is_current(state) {
             state.bitmap.tick = state.clock.tick;
         }
@@ -205,14 +230,18 @@ impl OnGpu {
 }
 
 /// Makes an edit in a table of bodies alone.
-fn expect(table: &mut Table, edit: &Edit, tick: u64) {
+fn expect(table: &mut Table, edit: &Edit, tick: u64, layout: Layout) {
+    if let Some(change) = edit.window_move() {
+        table.cross(change, layout);
+    }
     if let Some(edit) = edit.body_edit().filter(|edit| table.check(edit).is_ok()) {
         table.begin(edit, tick, |_, _, _| {});
         table.finish(edit);
     }
 }
 
-fn tiles_of(regions: &[Rect], bounds: Rect) -> Vec<Rect> {
-    let tiles = regions.iter().map(|region| region.intersection(bounds).in_units_of(TILE));
+fn watched_tiles(state: &State) -> Vec<Rect> {
+    let bounds = state.bitmap.grid().bounds();
+    let tiles = state.watched.iter().map(|region| region.intersection(bounds).in_units_of(TILE));
     tiles.filter(|tiles| !tiles.is_empty()).collect()
 }

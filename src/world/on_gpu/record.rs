@@ -1,6 +1,6 @@
 //! Records a GPU world's steps, into the game's encoder or into its own.
 
-use super::{Batch, Edition, OnGpu, Queued};
+use super::{Batch, Copy, Edition, Gathered, OnGpu, PendingParting, Queued};
 use crate::cell::Turnover;
 use crate::error::check_range;
 use crate::gpu::{Outbound, Recorder, Room};
@@ -100,7 +100,7 @@ impl OnGpu {
             .and_then(|()| guard.catching(|| self.record_batch(state, encoder, plan)))
             .map_err(|error| self.fail(error))?;
         self.batches.push_back(batch);
-        self.view.set_tick(state.clock.tick);
+        self.view.advance(state.clock.tick, self.register.table.origin);
         own.map_or(Ok(()), |encoder| guard.submit(encoder)).map_err(|error| self.fail(error))
     }
 
@@ -114,8 +114,8 @@ impl OnGpu {
         if self.known_at_rest() {
             state.sleep_until(plan.end);
         }
-        let (materials, bounds, seed) =
-            (state.bitmap.materials().clone(), state.bitmap.grid().bounds(), state.bitmap.seed());
+        let (materials, grid, seed) =
+            (state.bitmap.materials().clone(), state.bitmap.grid(), state.bitmap.seed());
         let mut recorder = Recorder::new(
             &mut self.engine,
             state.needs,
@@ -123,7 +123,7 @@ impl OnGpu {
             self.timer.as_mut(),
         )?;
         if state.listening && state.clock.tick < plan.end {
-            recorder.listen(&state.watched)?;
+            recorder.listen(&state.stored_watched())?;
             self.unheard = true;
         }
         let mut reports = Vec::new();
@@ -134,9 +134,14 @@ impl OnGpu {
             })
         };
         let (mut demand, register) = (self.demand, Arc::clone(&self.register));
-        for Queued { id, edit, tick, edition: Edition(materials, rules) } in &edits {
+        let mut partings = Vec::new();
+        for Queued { id, edit, tick, edition: edition @ Edition(materials, rules), copies } in
+            &edits
+        {
             recorder.use_rules(rules, start.serial)?;
-            let strokes = edit.strokes(materials, bounds, seed, *tick);
+            // The mirror has made every move, and this has made those that came before the edit.
+            let grid = grid.moved_to(self.register.table.origin);
+            let strokes = edit.strokes(materials, grid, grid.bounds(), seed, *tick);
             demand.0[1] = demand.0[1].saturating_add(strokes.len() as u32).min(1 << 30);
             recorder.edit(strokes, report(*id, edit, start.tick), start.serial)?;
             if edit.new_materials().is_some() {
@@ -146,12 +151,27 @@ impl OnGpu {
                 let register = Arc::make_mut(&mut self.register);
                 recorder.change_bodies(register, edit, start.tick, start.serial)?;
             }
+            if let Some(change) = edit.window_move() {
+                let (register, kept) = (Arc::make_mut(&mut self.register), state.journey.streamed);
+                let left = recorder.move_window(register, change, kept, start.serial)?;
+                partings.extend(left.map(|left| PendingParting::Left(left, materials.clone())));
+                // One round for what falls, and one for what rises.
+                state.clock.relabels = 2;
+            }
+            if *copies {
+                recorder.flush(start.serial)?;
+                let (copy, edits) = (
+                    recorder.copy_state(start.serial, &self.register),
+                    state.schedule.remaining(start.tick),
+                );
+                partings.push(PendingParting::Copy(Copy(copy, edits, edition.clone(), start.tick)));
+            }
         }
         recorder.use_rules(&state.bitmap.rules, start.serial)?;
         while state.clock.tick < plan.end {
-            let Clock { tick, serial } = state.clock;
+            let Clock { tick, serial, .. } = state.clock;
             for (id, edit) in state.schedule.due(tick) {
-                let strokes = edit.strokes(&materials, bounds, seed, tick);
+                let strokes = edit.strokes(&materials, grid, grid.bounds(), seed, tick);
                 recorder.edit(strokes, report(id, edit, tick), serial)?;
                 if let Some(edit) = edit.body_edit() {
                     recorder.change_bodies(
@@ -173,17 +193,19 @@ impl OnGpu {
         let question = plan.last.then(|| state.take_question(plan.end)).flatten();
         let answer = question.map(|one| recorder.ask(&self.register, one, serial)).transpose()?;
         let heard = plan.last && std::mem::take(&mut self.unheard);
-        let events = heard.then(|| recorder.gather_events()).transpose()?;
+        let events = heard.then(|| recorder.gather_events(grid.origin())).transpose()?;
         let mut packet = None;
         if plan.packet {
             demand.0[2] = if self.watched.is_empty() { 0 } else { demand.0[2].max(4) };
-            let pending = recorder.gather(serial, Room::for_demand(demand), &self.watched)?;
-            packet = Some((pending, self.watched.clone()));
+            let gathered = Gathered { window: grid.bounds(), watched: self.watched.clone() };
+            let pending =
+                recorder.gather(serial, Room::for_demand(demand), &gathered.stored_watched())?;
+            packet = Some((pending, gathered));
         }
         let snapshot = plan.snapshot.then(|| {
             state.snapshot_wanted = false;
             let copy = recorder.copy_state(serial, &self.register);
-            (copy, state.schedule.remaining(plan.end), Edition::of(&state.bitmap))
+            Copy(copy, state.schedule.remaining(plan.end), Edition::of(&state.bitmap), plan.end)
         });
         let recorded = recorder.finish()?;
         state.stats.gpu_bytes = self.engine.bytes();
@@ -199,6 +221,7 @@ impl OnGpu {
             edits,
             reports,
             packet,
+            partings,
             snapshot,
             fetches: false,
             events,

@@ -5,7 +5,7 @@ mod bitmap;
 mod bodies;
 mod chemistry;
 pub mod content;
-mod flight;
+pub mod flight;
 mod frame;
 mod golden;
 mod guest;

@@ -140,7 +140,7 @@ fn impossible_bodies_are_refused() {
     let save = released();
     refused(&with_number(&save, "bodies", 5000), &["5000", "4096"]);
     refused(&with_number(&save, "pose", 1 << 20), &["body 0 does not match"]);
-    refused(&with_number(&save, "pose", u32::MAX), &["500000"]);
+    refused(&with_number(&save, "pose", u32::MAX), &["1100000000"]);
     refused(&with_number(&save, "spin", f32::NAN.to_bits()), &["spin", "finite"]);
     refused(&replaced(&save, &tag("shown"), &tag("joints")), &["\"joints\"", "newer"]);
 }

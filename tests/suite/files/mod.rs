@@ -32,7 +32,7 @@ pub fn register(suite: &mut Suite) {
     mishaps::register(suite);
 }
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
@@ -54,7 +54,7 @@ fn rows(bitmap: &Bitmap) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_mentions(message: impl ToString, words: &[&str]) {
+pub fn assert_mentions(message: impl ToString, words: &[&str]) {
     let message = message.to_string();
     for word in words {
         assert!(message.contains(word), "{word:?} is not in: {message}");

@@ -24,7 +24,7 @@ const SHADER: &str = "
     }";
 
 /// `read` is a WGSL expression for a `GrainfallCell`, made from `at`.
-fn wait_cells(gpu: &Gpu, world: &World, read: &str) -> Vec<[u32; 4]> {
+pub fn wait_cells(gpu: &Gpu, world: &World, read: &str) -> Vec<[u32; 4]> {
     let device = &gpu.device;
     let reader = CellReader::new(world, wgpu::ShaderStages::COMPUTE).unwrap();
     let size = u64::from(AREA.width * AREA.height * 16);

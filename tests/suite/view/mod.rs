@@ -1,6 +1,6 @@
 //! The renderer, the shipped scenes and the viewer.
 
-mod cell_reader;
+pub mod cell_reader;
 mod desktop;
 mod image;
 mod redraw;

@@ -146,6 +146,7 @@ fn open(args: &Args, shaded: bool) -> Result<(Snapshot, Option<Gpu>)> {
         loader = loader.for_device(&gpu.insert(opened).device);
     }
     let loaded = loader.load(&args.file)?;
+    crate::words::check_walled(&loaded.snapshot, &args.file)?;
     if let Some(notice) = loaded.notice() {
         note!("notice: {}: {notice}", args.file.display());
     }

@@ -56,6 +56,7 @@ impl Source {
             }
             Self::File(path) => {
                 let loaded = host::load(path)?;
+                crate::words::check_walled(&loaded.snapshot, path)?;
                 let notice = loaded.notice().map(|notice| format!("{}: {notice}", self.name()));
                 let lines =
                     notice.into_iter().chain(loaded.warnings.iter().map(ToString::to_string));

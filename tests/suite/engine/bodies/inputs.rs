@@ -26,7 +26,7 @@ fn a_bad_edit_names_its_fault_and_changes_nothing(backend: &Backend) {
         (Edit::add_body(BodyId::new(4096), small(), CORNER), "4095"),
         (Edit::add_body(other, block(513, 1, STONE), CORNER), "512"),
         (Edit::add_body(other, block(2, 2, MaterialId::SAND), CORNER), "only static"),
-        (Edit::add_body(other, small(), CellPos::new(i32::MAX, 0)), "500000"),
+        (Edit::add_body(other, small(), CellPos::new(i32::MAX, 0)), "1100000000"),
         (Edit::add_wader(other, 0, 5, CORNER), "1 to 512"),
         (Edit::move_bodies([FIRST, other].map(|body| (body, pose(5.0, 5.0, 1.0)))), "no body 9"),
         (Edit::remove_body(other), "no body 9"),

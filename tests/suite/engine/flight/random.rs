@@ -11,7 +11,7 @@ fn flies(material: &Material) -> bool {
     matches!(material.kind, Kind::Sand | Kind::Water | Kind::Oil)
 }
 
-fn materials(dice: &mut Dice, options: Options) -> Materials {
+pub fn materials(dice: &mut Dice, options: Options) -> Materials {
     let plain = random::materials(dice, options);
     let loose: Vec<_> = plain.iter().filter(|(_, m)| flies(m)).map(|(_, m)| &m.name).collect();
     let (mut builder, inertia) = (plain.to_builder(), !dice.one_in(5));

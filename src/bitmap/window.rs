@@ -1,0 +1,158 @@
+//! Moves a window on the CPU. Its twin is `gpu/window.rs`, with the shaders in `shaders/gpu/window`.
+
+use super::Bitmap;
+use super::flyers::Flyer;
+use super::planes::Planes;
+use crate::CellPos;
+use crate::layout::{CARRIES, STRIP, TILE, ones};
+use crate::rules::empty;
+use crate::rules::flight::{NAME_MASK, ONE};
+use crate::window::{Departure, Move, ParkedFlyer, Shift, TILE_CELLS, Tile};
+
+impl Bitmap {
+    /// For a move that starts where it is.
+    pub(crate) fn move_window(&mut self, change: &Move) -> Departure {
+        let (shift, mut tiles) = (Shift::of(change, self.layout()), Vec::new());
+        let take = |tile| {
+            let [x, y] = corner_of(tile);
+            self.planes.copy_tile(x, y, self.in_plane(CellPos::new(x, y)))
+        };
+        tiles.extend(shift.leaving().map(take));
+        self.move_cells(change, |_| u32::MAX);
+        let flyers = self.move_flyers(change, shift);
+        let [bodies, refused] = self.move_bodies(change, shift);
+        Departure { materials: self.materials.clone(), tiles, flyers, bodies, refused }
+    }
+
+    /// The part of that which a mirror does too. `wanted` picks from the ids of a row that enters.
+    pub(crate) fn move_cells(&mut self, change: &Move, wanted: impl Fn(&[u32; 8]) -> u32) {
+        let shift = Shift::of(change, self.layout());
+        shift.leaving().for_each(|tile| self.planes.clear_tile(corner_of(tile)));
+        self.planes.slide(shift);
+        self.set_origin(change.to);
+        if change.holds.colors {
+            self.planes.provide_colors();
+        }
+        for (place, tile) in shift.entering(change) {
+            self.planes.fill_tile(corner_of(place), tile, &wanted);
+        }
+        // The lookouts of what enters, and of the new edges, are worked out by the next ticks.
+        shift.outside(shift.calm(), TILE).for_each(|[x, y]| self.flags.stirred[0].set(x, y));
+        for [x, y] in shift.outside(shift.kept(), self.grid.chunk_size()) {
+            self.flags.dirty.set(x, y);
+            self.flags.visual.set(x, y);
+        }
+    }
+
+    /// Gives a window another place, with its flags, and leaves the rest to the caller.
+    pub(crate) fn set_origin(&mut self, origin: CellPos) {
+        if origin != self.grid.origin() {
+            self.flags.slide(Shift::new(self.grid.origin(), origin, self.layout()));
+            (self.grid, self.bodies.table.origin) = (self.grid.moved_to(origin), origin);
+        }
+    }
+
+    fn move_flyers(&mut self, change: &Move, shift: Shift) -> Vec<ParkedFlyer> {
+        let (emptied, mut left) = (vec![Vec::new(); self.flight.bands.len()], Vec::new());
+        for flyer in std::mem::replace(&mut self.flight.bands, emptied).into_iter().flatten() {
+            let at = [flyer.at[0] - shift.by.x * ONE, flyer.at[1] - shift.by.y * ONE];
+            let moved = Flyer { at, ..flyer };
+            match self.layout().bounds().contains((moved.place()[0], moved.place()[1])) {
+                true => self.flight.add(moved),
+                false => left.push(ParkedFlyer::new(change.from, flyer)),
+            }
+        }
+        left.sort_unstable_by_key(|parked| parked.flyer.name);
+
+        let (count, flight) = (self.flight.count() as u32, &mut self.flight);
+        if count == 0 {
+            flight.next_name = 0;
+        }
+        let admitted = shift.offered(change, flight.budget - count);
+        for &flyer in admitted {
+            flight.add(Flyer { name: flight.next_name, ..flyer });
+            flight.next_name = (flight.next_name + 1) & NAME_MASK;
+            self.flags.stir(flyer.place()[0], flyer.place()[1]);
+        }
+        left.extend(change.flyers_after(admitted.len()));
+        left
+    }
+}
+
+fn corner_of(tile: [u32; 2]) -> [i32; 2] {
+    tile.map(|along| (along * TILE) as i32)
+}
+
+impl Planes {
+    /// Of the tile at (`x`, `top`), which is at `corner` in the plane.
+    fn copy_tile(&self, x: i32, top: i32, corner: CellPos) -> Tile {
+        let (index, mut tile) = (self.index, Tile::of_air(corner));
+        for (y, row) in (top..).zip(tile.rows.iter_mut()) {
+            for (plane, word) in row[..index.layout.planes()].iter_mut().enumerate() {
+                *word = self.plane(x, y, plane);
+            }
+        }
+        let words = |all: &[u32]| {
+            let mut own = Vec::with_capacity(TILE_CELLS);
+            (top..top + TILE as i32)
+                .for_each(|y| own.extend_from_slice(&all[index.sidecar(x, y)..][..TILE as usize]));
+            own
+        };
+        if tile.rows.iter().any(|row| row[CARRIES] != 0) {
+            tile.sidecars = words(&self.sidecars);
+        }
+        if self.is_colored() {
+            tile.colors = words(&self.colors);
+        }
+        tile
+    }
+
+    /// Leaves zeros, in the lookouts on both its sides too.
+    fn clear_tile(&mut self, [x, top]: [i32; 2]) {
+        let index = self.index;
+        for y in top..top + TILE as i32 {
+            let (first, strip) = (index.sidecar(x, y), index.strip(x, y));
+            if self.plane(x, y, CARRIES) != 0 {
+                self.sidecars[first..][..TILE as usize].fill(0);
+            }
+            if self.is_colored() && !empty(&self.ids(x, y)) != 0 {
+                self.colors[first..][..TILE as usize].fill(0);
+            }
+            for plane in 0..index.layout.planes() {
+                index.write(&mut self.strips, strip, plane, 0u32);
+            }
+            for x in (x..=x + TILE as i32).step_by(STRIP as usize) {
+                self.lookouts.get_mut(index.lookout(x, y)).into_iter().for_each(|word| *word = 0);
+            }
+        }
+    }
+
+    /// Once the tiles that leave are clear. What wraps round the end of a row is then all zeros.
+    fn slide(&mut self, shift: Shift) {
+        let (index, width) = (self.index, self.index.layout.width as usize);
+        self.strips.slide(shift.offset(index.strips_per_row(), STRIP));
+        self.sidecars.slide(shift.offset(width, 1));
+        self.colors.slide(shift.offset(width, 1));
+        self.lookouts.slide(shift.offset(index.pitch, TILE));
+    }
+
+    /// Into a tile of air.
+    fn fill_tile(&mut self, [x, top]: [i32; 2], tile: &Tile, wanted: impl Fn(&[u32; 8]) -> u32) {
+        let index = self.index;
+        for (row, y) in (0..TILE as usize).zip(top..) {
+            let cells = wanted(&tile.ids(row)) & !empty(&tile.ids(row));
+            for (plane, word) in tile.rows[row][..index.layout.planes()].iter().enumerate() {
+                if word & cells != 0 {
+                    index.write(&mut self.strips, index.strip(x, y), plane, word & cells);
+                }
+            }
+            let (from, to) = (row * TILE as usize, index.sidecar(x, y));
+            for bit in ones(cells & tile.rows[row][CARRIES]) {
+                self.sidecars[to + bit as usize] = tile.sidecars[from + bit as usize];
+            }
+            for bit in ones(if tile.colors.is_empty() { 0 } else { cells }) {
+                self.colors[to + bit as usize] = tile.colors[from + bit as usize];
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads what has left a window.
+
+use crate::bitmap::flyers::Flyer;
+use crate::gpu::bodies::PendingCells;
+use crate::gpu::{Parcel, Trip};
+use crate::layout::{CARRIES, TILE};
+use crate::window::{Departure, Move, ParkedBody, ParkedFlyer, ROW_WORDS, TILE_CELLS, Tile};
+use crate::{CellPos, Materials, Result};
+use std::sync::Arc;
+
+/// Where a tile's parts are in the packet, in words. Its sidecars follow its rows.
+#[derive(Clone, Copy)]
+pub struct TileWords {
+    pub colors: usize,
+    pub end: usize,
+}
+
+impl TileWords {
+    const ROWS: usize = TILE as usize * ROW_WORDS;
+
+    pub fn new(sidecars: bool, colored: bool) -> Self {
+        let colors = Self::ROWS + TILE_CELLS * usize::from(sidecars);
+        Self { colors, end: colors + TILE_CELLS * usize::from(colored) }
+    }
+
+    fn read(self, corner: CellPos, words: &[u32]) -> Tile {
+        let mut tile = Tile::of_air(corner);
+        tile.rows.as_flattened_mut().copy_from_slice(&words[..Self::ROWS]);
+        if tile.rows.iter().any(|row| row[CARRIES] != 0) {
+            tile.sidecars = words[Self::ROWS..self.colors].into();
+        }
+        Tile { colors: words[self.colors..].into(), ..tile }
+    }
+}
+
+/// A departure on its way back.
+pub struct PendingDeparture {
+    pub(super) change: Arc<Move>,
+    pub(super) words: TileWords,
+    /// Each with its tiles' corners in the plane.
+    pub(super) tiles: Vec<(Parcel, Vec<CellPos>)>,
+    /// Records in pieces, of which the first record holds two counts. None in a world without flight.
+    pub(super) flyers: Vec<Parcel>,
+    pub(super) bodies: Option<PendingCells>,
+    pub(super) refused: Vec<ParkedBody>,
+}
+
+impl PendingDeparture {
+    pub fn read(self, trip: &Trip, materials: Materials) -> Result<Departure> {
+        let Self { change, words: format, refused, .. } = self;
+        let mut tiles = Vec::new();
+        for (parcel, corners) in &self.tiles {
+            trip.read(parcel, |words| {
+                let each = corners.iter().zip(words.chunks(format.end));
+                tiles.extend(each.map(|(&corner, words)| format.read(corner, words)));
+            })?;
+        }
+
+        let counts =
+            self.flyers.first().map(|first| trip.read(first, |words| [words[0], words[1]]));
+        let ([left, admitted], mut records) = (counts.transpose()?.unwrap_or_default(), Vec::new());
+        for parcel in &self.flyers {
+            let wanted = 1 + left as usize - records.len();
+            trip.read(parcel, |words| {
+                records
+                    .extend(bytemuck::cast_slice::<_, Flyer>(words).iter().take(wanted).copied());
+            })?;
+        }
+        let park = |flyer: Flyer| ParkedFlyer::new(change.from, Flyer { spare: 0, ..flyer });
+        let mut flyers = Vec::from_iter(records.into_iter().skip(1).map(park));
+        flyers.sort_unstable_by_key(|parked| parked.flyer.name);
+        flyers.extend(change.flyers_after(admitted as usize));
+
+        let left = self.bodies.map(|cells| cells.read(trip)).transpose()?.unwrap_or_default();
+        let bodies =
+            left.into_iter().map(|(id, slot, cells)| ParkedBody::new(id, &slot, cells)).collect();
+        Ok(Departure { materials, tiles, flyers, bodies, refused })
+    }
+}

@@ -1,0 +1,199 @@
+//! Records a window's move. Its twin is `Bitmap::move_window`.
+//!
+//! The packet's buffer is free until a step's end, and serves as scratch.
+
+mod departure;
+mod slide;
+
+pub use departure::PendingDeparture;
+pub use slide::{SCRATCH_BYTES, slide};
+
+use super::generated::THREADS_PER_GROUP;
+use super::transfer::origin_words;
+use super::{Parcel, Recorder, Register};
+use crate::bitmap::flyers::Flyer;
+use crate::layout::TILE;
+use crate::passes::Buffer::{self, *};
+use crate::passes::Scope::{List, Step};
+use crate::passes::{Kernel, THROW, kernel};
+use crate::rules::Params;
+use crate::window::{Move, Shift};
+use crate::{CellPos, Result};
+use departure::TileWords;
+use std::sync::Arc;
+
+pub static KERNELS: [&Kernel; 3] = [&TAKE_TILES, &SLIDE_FLAGS, &PUT_TILES];
+pub static FLIGHT_KERNELS: [&Kernel; 2] = [&TAKE_FLYERS, &PUT_FLYERS];
+
+static TAKE_TILES: Kernel = kernel!("take_tiles" in "gpu/window/take_tiles", Step)
+    .reads(&[Edits])
+    .writes(&[Strips, Sidecars, Colors, Lookouts, Owners, Packet]);
+static SLIDE_FLAGS: Kernel = kernel!("slide_flags" in "gpu/window/slide_flags", Step)
+    .reads(&[Edits, Packet])
+    .writes(&[Flags, Tallies]);
+static PUT_TILES: Kernel = kernel!("put_tiles" in "gpu/window/put_tiles", Step)
+    .reads(&[Edits])
+    .writes(&[Strips, Sidecars, Colors]);
+static TAKE_FLYERS: Kernel = kernel!("take_flyers" in "gpu/window/take_flyers", List(Airborne))
+    .reads(&[Edits])
+    .writes(&[Flyers, Ledger, Packet]);
+static PUT_FLYERS: Kernel = kernel!("put_flyers" in "gpu/window/put_flyers", Step)
+    .reads(&[Edits])
+    .writes(&[Flags, Flyers, Ledger, Packet]);
+
+pub const FLYER_WORDS: u32 = size_of::<Flyer>() as u32 / 4;
+/// These keep each copy within a staging buffer that is used again.
+const TILES_PER_COPY: usize = 512;
+const FLYERS_PER_COPY: u64 = 1 << 17;
+
+impl Recorder<'_> {
+    /// It comes before the tick with this `serial`. What leaves is read back only if it is to be `kept`.
+    pub fn move_window(
+        &mut self,
+        register: &mut Register,
+        change: &Arc<Move>,
+        kept: bool,
+        serial: u32,
+    ) -> Result<Option<PendingDeparture>> {
+        self.flush(serial)?;
+        let (sizes, budget) = (self.engine.sizes, self.needs.budget);
+        let shift = Shift::of(change, sizes.layout);
+        // To the flags, an edit is the end of the last tick.
+        let params = Params { serial: Params::last_serial(serial), budget, ..Params::default() };
+
+        let (words, mut tiles) =
+            (TileWords::new(self.needs.sidecars, sizes.extras.colors), Vec::new());
+        for leaving in Vec::from_iter(shift.leaving()).chunks(TILES_PER_COPY) {
+            let places = (0..).step_by(words.end);
+            let jobs = leaving
+                .iter()
+                .zip(places)
+                .flat_map(|([x, y], to)| [x | y << 16, to, words.colors as u32]);
+            let (jobs, bytes) = (self.edit_data.push(jobs), 4 * (leaving.len() * words.end) as u64);
+            self.engine.buffers.reserve(Packet, bytes);
+            self.dispatch_jobs(&TAKE_TILES, params, jobs);
+            self.encode_ticks()?;
+            let corners = leaving.iter().map(|tile| {
+                let [x, y] = change.from.plus((tile[0] * TILE) as i32, (tile[1] * TILE) as i32);
+                CellPos::new(x, y)
+            });
+            tiles.extend(kept.then(|| {
+                (self.trip.fetch(self.engine.buffers.get(Packet), bytes), corners.collect())
+            }));
+        }
+        self.slide_cells(change.to, shift)?;
+        self.slide_flags(shift, register, params);
+        for entering in Vec::from_iter(shift.entering(change)).chunks(TILES_PER_COPY) {
+            let mut jobs = Vec::new();
+            for ([x, y], tile) in entering {
+                let start = self.edit_data.push_slices(&[tile.rows.as_flattened(), &tile.sidecars]);
+                let colors = self.edit_data.push_slices(&[&tile.colors]);
+                jobs.extend([x | y << 16, start, if tile.colors.is_empty() { 0 } else { colors }]);
+            }
+            let jobs = self.edit_data.push(jobs);
+            self.dispatch_jobs(&PUT_TILES, params, jobs);
+            self.encode_if_full()?;
+        }
+        self.encode_ticks()?;
+        let flyers = self.move_flyers(change, shift, kept, params)?;
+        let (bodies, refused) = self.move_bodies(register, change, kept, params);
+        let change = Arc::clone(change);
+        Ok(kept.then_some(PendingDeparture { change, words, tiles, flyers, bodies, refused }))
+    }
+
+    fn slide_cells(&mut self, origin: CellPos, shift: Shift) -> Result<()> {
+        let (sizes, needs, buffers) = (self.engine.sizes, self.needs, &mut self.engine.buffers);
+        buffers.reserve(Packet, SCRATCH_BYTES);
+        let held: [(Buffer, bool); 5] = [
+            (Strips, true),
+            (Lookouts, true),
+            (Sidecars, needs.sidecars),
+            (Colors, sizes.extras.colors),
+            (Owners, needs.bodies),
+        ];
+        for (name, _) in held.into_iter().filter(|&(_, held)| held) {
+            slide(
+                self.trip.encoder,
+                (name, buffers.get(name)),
+                buffers.get(Packet),
+                sizes.layout,
+                shift,
+            );
+        }
+        // The last tick's fuses are put out by the tiles that they woke, which are now elsewhere.
+        let fuses = [sizes.fuses, sizes.listeners - sizes.fuses].map(|words| 4 * u64::from(words));
+        self.trip.encoder.clear_buffer(buffers.get(Flags), fuses[0], Some(fuses[1]));
+        let words = origin_words(origin);
+        self.trip.send(bytemuck::cast_slice(&words), buffers.get(Sizes))?;
+        let end = 4 * u64::from(sizes.layout.strip_words());
+        self.trip.send_to(bytemuck::cast_slice(&words), buffers.get(Strips), end)
+    }
+
+    fn slide_flags(&mut self, shift: Shift, register: &Register, params: Params) {
+        // The grids come first in the flags.
+        let (words, buffers) = (self.engine.sizes.lost, &mut self.engine.buffers);
+        buffers.reserve(Packet, 4 * u64::from(words));
+        self.trip.encoder.copy_buffer_to_buffer(
+            buffers.get(Flags),
+            0,
+            buffers.get(Packet),
+            0,
+            4 * u64::from(words),
+        );
+        let (calm, span) = (shift.calm().in_units_of(TILE), register.table.span() as i32);
+        let job =
+            [shift.by.x, shift.by.y, calm.x, calm.y, calm.columns().end, calm.rows().end, span];
+        let first_job = self.edit_data.push(job.map(|number| number as u32)).start;
+        let groups = words.max(span as u32).div_ceil(THREADS_PER_GROUP);
+        self.dispatch(&SLIDE_FLAGS, Params { first_job, ..params }, groups);
+    }
+
+    fn move_flyers(
+        &mut self,
+        change: &Move,
+        shift: Shift,
+        kept: bool,
+        params: Params,
+    ) -> Result<Vec<Parcel>> {
+        if !self.needs.flight {
+            return Ok(Vec::new());
+        }
+        // How many will leave is not known here, so there is room for all.
+        let (record, records) = (4 * u64::from(FLYER_WORDS), 1 + u64::from(params.budget));
+        self.engine.buffers.reserve(Packet, record * records);
+        self.clear(Packet, record);
+        let offered = shift.offered(change, params.budget);
+        let (count, at) =
+            (offered.len() as u32, 4 * u64::from(self.engine.sizes.ledger.band_counts));
+        self.trip.send_to(bytemuck::bytes_of(&count), self.engine.buffers.get(Ledger), at)?;
+
+        let first_job = self.edit_data.push([shift.by.x as u32, shift.by.y as u32]).start;
+        self.dispatch(&TAKE_FLYERS, Params { first_job, ..params }, 0);
+        // Those between the kick and the launch close the gaps, and hand out slots and names.
+        THROW[1..THROW.len() - 1].iter().for_each(|kernel| self.dispatch(kernel, params, 0));
+        let first_job = self.edit_data.push_slices(&[bytemuck::cast_slice(offered)]);
+        self.dispatch(
+            &PUT_FLYERS,
+            Params { first_job, ..params },
+            count.div_ceil(THREADS_PER_GROUP),
+        );
+        self.encode_ticks()?;
+
+        let fetch = |first: u64| {
+            let bytes = record * (records - first).min(FLYERS_PER_COPY);
+            self.trip.fetch_with(bytes, |encoder, to, offset| {
+                encoder.copy_buffer_to_buffer(
+                    self.engine.buffers.get(Packet),
+                    record * first,
+                    to,
+                    offset,
+                    bytes,
+                );
+            })
+        };
+        Ok((0..if kept { records } else { 0 })
+            .step_by(FLYERS_PER_COPY as usize)
+            .map(fetch)
+            .collect())
+    }
+}

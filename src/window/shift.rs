@@ -1,0 +1,78 @@
+//! The geometry of a move, in the arrays' own coordinates.
+
+use super::{Move, Tile};
+use crate::bitmap::flyers::Flyer;
+use crate::layout::{Layout, TILE};
+use crate::{CellPos, Rect};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shift {
+    /// The cell that becomes the top left one. A jump counts as a move by the window's size, which
+    /// keeps just as little.
+    pub by: CellPos,
+    bounds: Rect,
+}
+
+impl Shift {
+    pub fn new(from: CellPos, to: CellPos, layout: Layout) -> Self {
+        let along = |from: i32, to: i32, side: u32| {
+            to.saturating_sub(from).clamp(-(side as i32), side as i32)
+        };
+        let by =
+            CellPos::new(along(from.x, to.x, layout.width), along(from.y, to.y, layout.height));
+        Self { by, bounds: layout.bounds() }
+    }
+
+    pub fn of(change: &Move, layout: Layout) -> Self {
+        Self::new(change.from, change.to, layout)
+    }
+
+    /// [`by`](Self::by), in tiles or in chunks.
+    pub fn in_units_of(self, side: u32) -> CellPos {
+        CellPos::new(self.by.x / side as i32, self.by.y / side as i32)
+    }
+
+    /// How far that is in an array with a `row` of so many items, each for `cells` in a row.
+    pub fn offset(self, row: usize, cells: u32) -> isize {
+        self.by.y as isize * row as isize + self.in_units_of(cells).x as isize
+    }
+
+    /// The cells that stay, where they are afterward.
+    pub fn kept(self) -> Rect {
+        self.bounds.intersection(self.bounds.counted_from(self.by))
+    }
+
+    /// Those of them that need not wake: all but the tiles that have just come to lie at an edge.
+    pub fn calm(self) -> Rect {
+        let inward = [self.by.x, self.by.y].map(|along| along.signum() * TILE as i32);
+        self.kept().intersection(self.bounds.moved_by(CellPos::new(inward[0], inward[1])))
+    }
+
+    /// The squares of this side that are not in `cells`.
+    pub fn outside(self, cells: Rect, side: u32) -> impl Iterator<Item = [u32; 2]> {
+        let squares = self.bounds.in_units_of(side).cells_outside(cells.in_units_of(side));
+        squares.map(|at| [at.x as u32, at.y as u32])
+    }
+
+    /// The tiles that leave, where they are beforehand.
+    pub fn leaving(self) -> impl Iterator<Item = [u32; 2]> {
+        self.outside(self.kept().moved_by(self.by), TILE)
+    }
+
+    /// Those of a move's tiles that do enter, each with its column and row.
+    pub fn entering(self, change: &Move) -> impl Iterator<Item = ([u32; 2], &Tile)> {
+        change.tiles.iter().filter_map(move |tile| {
+            let at = tile.corner.counted_from(change.to);
+            let enters = self.bounds.contains(at) && !self.kept().contains(at);
+            enters.then(|| ([at.x as u32 / TILE, at.y as u32 / TILE], tile))
+        })
+    }
+
+    /// The flyers that are to be offered a place in a budget.
+    pub fn offered(self, change: &Move, budget: u32) -> &[Flyer] {
+        let inside = |flyer: &&Flyer| self.bounds.contains((flyer.place()[0], flyer.place()[1]));
+        // The GPU counts them in 21 bits.
+        let most = budget.min((1 << 21) - 1) as usize;
+        &change.flyers[..change.flyers.iter().take(most).take_while(inside).count()]
+    }
+}
