@@ -107,4 +107,7 @@ mod manual {
     mod content {}
     #[doc = include_str!("../docs/web.md")]
     mod web {}
+    #[cfg(feature = "endless")]
+    #[doc = include_str!("../docs/endless.md")]
+    mod endless {}
 }

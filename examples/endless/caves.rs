@@ -120,6 +120,6 @@ impl Land {
 
     fn hash(&self, x: i64, y: i64, salt: u64) -> u64 {
         let stir = |word: u64| (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        stir(stir(stir(self.0 ^ salt << 56 ^ x as u64) ^ y as u64)).rotate_left(29)
+        stir(stir(stir(self.0 ^ salt << 56 ^ x as u64) ^ y as u64)) >> 32
     }
 }
