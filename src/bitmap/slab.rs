@@ -3,6 +3,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+#[derive(Debug)]
 pub struct Slab<T> {
     /// The items, after `start` zeros.
     all: Vec<T>,
@@ -15,7 +16,8 @@ impl<T: bytemuck::Zeroable + Copy> Slab<T> {
         bytemuck::zeroed_vec(length).into()
     }
 
-    /// Makes the item at `offset` the first, and fills up with zeros. The items that drop out are zeros.
+    /// Makes the item at `offset` the first, at any distance. What comes in is all zeros, provided that
+    /// what drops out always is.
     pub fn slide(&mut self, offset: isize) {
         let (length, step) = (self.len(), offset.unsigned_abs());
         if step >= length {

@@ -3,11 +3,11 @@
 use super::Bitmap;
 use super::flyers::Flyer;
 use super::planes::Planes;
-use crate::CellPos;
 use crate::layout::{CARRIES, STRIP, TILE, ones};
 use crate::rules::empty;
 use crate::rules::flight::{NAME_MASK, ONE};
 use crate::window::{Departure, Move, ParkedFlyer, Shift, TILE_CELLS, Tile};
+use crate::{CellPos, Rect};
 
 impl Bitmap {
     /// For a move that starts where it is.
@@ -27,7 +27,7 @@ impl Bitmap {
     /// The part of that which a mirror does too. `wanted` picks from the ids of a row that enters.
     pub(crate) fn move_cells(&mut self, change: &Move, wanted: impl Fn(&[u32; 8]) -> u32) {
         let shift = Shift::of(change, self.layout());
-        shift.leaving().for_each(|tile| self.planes.clear_tile(corner_of(tile)));
+        shift.leaving_rects().into_iter().for_each(|cells| self.planes.clear(cells));
         self.planes.slide(shift);
         self.set_origin(change.to);
         if change.holds.colors {
@@ -107,22 +107,24 @@ impl Planes {
         tile
     }
 
-    /// Leaves zeros, in the lookouts on both its sides too.
-    fn clear_tile(&mut self, [x, top]: [i32; 2]) {
-        let index = self.index;
-        for y in top..top + TILE as i32 {
-            let (first, strip) = (index.sidecar(x, y), index.strip(x, y));
-            if self.plane(x, y, CARRIES) != 0 {
-                self.sidecars[first..][..TILE as usize].fill(0);
+    /// Leaves zeros in some whole tiles, and in the lookouts on both their sides.
+    fn clear(&mut self, cells: Rect) {
+        let (index, strips) = (self.index, (cells.width / STRIP) as usize);
+        for y in cells.rows().filter(|_| !cells.is_empty()) {
+            let row = &mut self.strips[index.strip(cells.x, y)..];
+            let carried = row[CARRIES * index.pitch..][..strips].iter().any(|&bits| bits != 0);
+            for plane in row.chunks_mut(index.pitch).take(index.layout.planes()) {
+                plane[..strips].fill(0);
             }
-            if self.is_colored() && !empty(&self.ids(x, y)) != 0 {
-                self.colors[first..][..TILE as usize].fill(0);
+            let words = index.sidecar(cells.x, y)..index.sidecar(cells.columns().end, y);
+            // Most sidecars are never written, and their pages never allocated.
+            if carried {
+                self.sidecars[words.clone()].fill(0);
             }
-            for plane in 0..index.layout.planes() {
-                index.write(&mut self.strips, strip, plane, 0u32);
-            }
-            for x in (x..=x + TILE as i32).step_by(STRIP as usize) {
-                self.lookouts.get_mut(index.lookout(x, y)).into_iter().for_each(|word| *word = 0);
+            self.colors.get_mut(words).unwrap_or_default().fill(0);
+            if !self.lookouts.is_empty() {
+                let edges = (cells.x..=cells.columns().end).step_by(STRIP as usize);
+                edges.for_each(|x| self.lookouts[index.lookout(x, y)] = 0);
             }
         }
     }
@@ -140,10 +142,11 @@ impl Planes {
     fn fill_tile(&mut self, [x, top]: [i32; 2], tile: &Tile, wanted: impl Fn(&[u32; 8]) -> u32) {
         let index = self.index;
         for (row, y) in (0..TILE as usize).zip(top..) {
-            let cells = wanted(&tile.ids(row)) & !empty(&tile.ids(row));
+            let ids = tile.ids(row);
+            let (cells, first) = (wanted(&ids) & !empty(&ids), index.strip(x, y));
             for (plane, word) in tile.rows[row][..index.layout.planes()].iter().enumerate() {
                 if word & cells != 0 {
-                    index.write(&mut self.strips, index.strip(x, y), plane, word & cells);
+                    index.write(&mut self.strips, first, plane, word & cells);
                 }
             }
             let (from, to) = (row * TILE as usize, index.sidecar(x, y));

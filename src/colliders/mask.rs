@@ -1,5 +1,6 @@
 //! One bit for each cell of a rectangle whose top left cell is (0, 0).
 
+use crate::bitmap::Slab;
 use crate::layout::TILE;
 use crate::query::block_rows;
 use crate::rules::Selector;
@@ -12,13 +13,13 @@ pub struct Mask {
     bounds: Rect,
     /// Words in a row.
     pitch: usize,
-    words: Vec<u32>,
+    words: Slab<u32>,
 }
 
 impl Mask {
     pub fn new(width: u32, height: u32) -> Self {
         let pitch = width.div_ceil(32) as usize;
-        let words = vec![0; pitch * height as usize];
+        let words = Slab::zeroed(pitch * height as usize);
         Self { bounds: Rect::new(0, 0, width, height), pitch, words }
     }
 
@@ -52,20 +53,16 @@ impl Mask {
         changed
     }
 
-    /// For a mask of a window's selected cells, once that has moved from `old`. It takes in those that entered.
-    pub fn follow(&mut self, old: CellPos, bitmap: &Bitmap, selector: &Selector) {
-        let (origin, length) = (bitmap.grid().origin(), self.words.len());
-        let shift = Shift::new(old, origin, bitmap.layout());
-        let offset = shift.offset(self.pitch, TILE);
-        let step = offset.unsigned_abs().min(length);
-        match offset > 0 {
-            true => self.words.copy_within(step.., 0),
-            false => self.words.copy_within(..length - step, step),
-        }
-        for tile in shift.outside(shift.kept(), TILE) {
-            for (x, y, cells) in block_rows(bitmap.layout().tile_rect(tile[0], tile[1])) {
-                self.write(x, y, cells, bitmap.row_bits(selector, origin.x + x, origin.y + y));
-            }
+    /// For a mask of a window that has moved. What enters may be anything, until it is [read](Self::read).
+    pub fn slide(&mut self, shift: Shift) {
+        self.words.slide(shift.offset(self.pitch, TILE));
+    }
+
+    /// For a mask of a whole bitmap: takes in which cells of an area are selected.
+    pub fn read(&mut self, bitmap: &Bitmap, selector: &Selector, area: Rect) {
+        let origin = bitmap.grid().origin();
+        for (x, y, cells) in block_rows(area) {
+            self.write(x - origin.x, y - origin.y, cells, bitmap.row_bits(selector, x, y));
         }
     }
 

@@ -21,6 +21,7 @@ pub(crate) mod mask;
 mod outline;
 #[cfg(feature = "rapier")]
 pub mod rapier;
+mod rim;
 mod simplify;
 mod trace;
 
@@ -29,8 +30,10 @@ pub use outline::{Chain, Outline};
 use crate::layout::ones;
 use crate::query::block_rows;
 use crate::rules::Selector;
+use crate::window::Shift;
 use crate::{Bitmap, CellPos, ChunkPos, Grid, MaterialSet, Rect, World};
 use mask::Mask;
+use rim::{Rim, area_of, chunk_at};
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::num::NonZeroUsize;
 
@@ -58,8 +61,7 @@ pub struct Colliders {
     /// Dirty chunks, the longest waiting first.
     queue: VecDeque<ChunkPos>,
     queued: HashSet<ChunkPos>,
-    /// Chunks that have entered the area, and wait for their first outline.
-    entered: BTreeSet<ChunkPos>,
+    rim: Rim,
 }
 
 impl Default for Colliders {
@@ -79,7 +81,7 @@ impl Colliders {
             outlines: BTreeMap::new(),
             queue: VecDeque::new(),
             queued: HashSet::new(),
-            entered: BTreeSet::new(),
+            rim: Rim::default(),
         }
     }
 
@@ -92,7 +94,7 @@ impl Colliders {
     /// Takes at most this many dirty chunks in one update, those that have waited longest. Chunks
     /// that touch their changed cells are rebuilt with them, on top of the budget.
     ///
-    /// As many again may be chunks that a window has moved over. The first update, and that after a
+    /// As many again may be chunks that a window has moved onto, and off, from the update after the move on. The first update, and that after a
     /// jump, has no budget, so that no body starts without its ground.
     #[must_use]
     pub fn with_budget(self, chunks: NonZeroUsize) -> Self {
@@ -116,29 +118,27 @@ impl Colliders {
     ) -> Vec<ChunkPos> {
         let grid = bitmap.grid();
         let selector = bitmap.selector(self.materials & bitmap.materials().statics());
-        let (mut stale, old_area) = (BTreeSet::new(), self.area());
+        let mut stale = BTreeSet::new();
         let near =
             |old: &Grid| !area_of(*old).intersection(area_of(grid)).is_empty() && old.is_like(grid);
         if let Some(old) = self.grid.replace(grid).filter(|old| *old == grid || near(old)) {
+            // The frame in which a window moves has enough to do, so a budget lets the outlines wait for the next.
+            let waits = old != grid && self.rim.pending() == 0 && self.budget != usize::MAX;
             if old != grid {
-                self.solid.follow(old.origin(), bitmap, &selector);
-                let [before, now] =
-                    [old_area, self.area()].map(|area| area.in_units_of(grid.chunk_size()));
-                self.entered.retain(|chunk| now.contains((chunk.x, chunk.y)));
-                self.entered.extend(now.cells_outside(before).map(chunk_at));
-                stale.extend(before.cells_outside(now).map(chunk_at));
+                self.solid.slide(Shift::new(old.origin(), grid.origin(), bitmap.layout()));
+                self.rim.follow([old, grid]);
             }
-            let known = |chunk: &ChunkPos| !old.chunk_rect(*chunk).is_empty();
-            self.queue
-                .extend(dirty.into_iter().filter(known).filter(|&chunk| self.queued.insert(chunk)));
+            let known = dirty.into_iter().filter(|chunk| !self.rim.unread.contains(chunk));
+            self.queue.extend(known.filter(|&chunk| self.queued.insert(chunk)));
             for chunk in self.queue.drain(..self.budget.min(self.queue.len())) {
                 self.queued.remove(&chunk);
                 stale.extend(copy_chunk(&mut self.solid, bitmap, &selector, chunk));
             }
-            stale.extend(std::iter::from_fn(|| self.entered.pop_first()).take(self.budget));
-            stale.retain(|chunk| !self.entered.contains(chunk));
+            let read = |chunk| self.solid.read(bitmap, &selector, grid.chunk_rect(chunk));
+            stale.extend(self.rim.take(if waits { 0 } else { self.budget }, read));
+            stale.retain(|chunk| !self.rim.entered.contains(chunk));
         } else {
-            self.entered.clear();
+            self.rim = Rim::default();
             self.solid = Mask::new(grid.width(), grid.height());
             self.queue.clear();
             self.queued.clear();
@@ -164,7 +164,7 @@ impl Colliders {
 
     /// How many chunks the budget has left for later updates.
     pub fn pending(&self) -> usize {
-        self.queue.len() + self.entered.len()
+        self.queue.len() + self.rim.pending()
     }
 
     /// The cells that get outlines, as of the last update: a whole world, or a window less its outermost
@@ -178,7 +178,8 @@ impl Colliders {
     pub fn covers(&self, cells: Rect) -> bool {
         let outlined = |grid: Grid| {
             let mut chunks = cells.in_units_of(grid.chunk_size()).cells();
-            self.entered.is_empty() || chunks.all(|at| !self.entered.contains(&chunk_at(at)))
+            self.rim.entered.is_empty()
+                || chunks.all(|at| !self.rim.entered.contains(&chunk_at(at)))
         };
         cells.intersection(self.area()) == cells && self.grid.is_some_and(outlined)
     }
@@ -203,14 +204,6 @@ impl Colliders {
         }
         changed
     }
-}
-
-fn area_of(grid: Grid) -> Rect {
-    grid.bounds().shrunk(if grid.is_window() { grid.chunk_size() } else { 0 })
-}
-
-fn chunk_at(at: CellPos) -> ChunkPos {
-    ChunkPos::new(at.x, at.y)
 }
 
 /// Brings a chunk of `solid` up to date, and returns the chunks that hold or touch a changed cell.

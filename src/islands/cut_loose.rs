@@ -2,8 +2,9 @@
 
 use super::{Island, Search};
 use crate::colliders::mask::{Mask, Piece};
-use crate::layout::bits_below;
+use crate::layout::{TILE, bits_below};
 use crate::query::block_rows;
+use crate::window::Shift;
 use crate::{Bitmap, CellPos, ChunkPos, Rect, Result};
 
 /// Remembers the terrain, to tell where it has been cut.
@@ -26,7 +27,15 @@ impl Cuts {
         let blank = || (Mask::new(grid.width(), grid.height()), grid.origin());
         let (terrain, origin) = self.terrain.get_or_insert_with(blank);
         if *origin != grid.origin() {
-            terrain.follow(std::mem::replace(origin, grid.origin()), bitmap, &statics);
+            let shift = Shift::new(
+                std::mem::replace(origin, grid.origin()),
+                grid.origin(),
+                bitmap.layout(),
+            );
+            terrain.slide(shift);
+            for [x, y] in shift.outside(shift.kept(), TILE) {
+                terrain.read(bitmap, &statics, bitmap.layout().tile_rect(x, y).moved_by(*origin));
+            }
         }
         let known = terrain.bounds().moved_by(*origin);
         let lost_runs = |rect: Rect| {

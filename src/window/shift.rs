@@ -54,9 +54,22 @@ impl Shift {
         squares.map(|at| [at.x as u32, at.y as u32])
     }
 
+    /// The cells that leave, where they are beforehand: whole rows, and then the ends of the others.
+    pub fn leaving_rects(self) -> [Rect; 2] {
+        let (all, kept) = (self.bounds, self.kept().moved_by(self.by));
+        let [x, y] = [(self.by.x, kept.width), (self.by.y, kept.height)]
+            .map(|(by, kept)| if by < 0 { kept as i32 } else { 0 });
+        [
+            Rect::new(0, y, all.width, all.height - kept.height),
+            Rect::new(x, kept.y, all.width - kept.width, kept.height),
+        ]
+    }
+
     /// The tiles that leave, where they are beforehand.
     pub fn leaving(self) -> impl Iterator<Item = [u32; 2]> {
-        self.outside(self.kept().moved_by(self.by), TILE)
+        let tiles =
+            self.leaving_rects().into_iter().flat_map(|cells| cells.in_units_of(TILE).cells());
+        tiles.map(|at| [at.x as u32, at.y as u32])
     }
 
     /// Those of a move's tiles that do enter, each with its column and row.

@@ -65,8 +65,13 @@ impl Tile {
         }
     }
 
+    #[inline(always)]
     pub fn ids(&self, y: usize) -> [u32; 8] {
-        ID_PLANES.map(|plane| self.rows[y][plane])
+        let mut ids = [0; 8];
+        for (id, plane) in ids.iter_mut().zip(ID_PLANES) {
+            *id = self.rows[y][plane];
+        }
+        ids
     }
 
     /// In row-major order. A body's cell has its mark as a flow source.
