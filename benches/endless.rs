@@ -3,7 +3,7 @@
 //! The frame's time is its thread's: collecting, following, one dig, rapier with the colliders and the
 //! rafts, the step, the drawing and the submit. Frames come at most 60 times a second. Waiting for the GPU is
 //! left out. `--bare` leaves out rapier and the drawing too, and `--gpu` or `--cpu` the other backend.
-//! Set `RAYON_NUM_THREADS=1` to have the frame's thread do all of a CPU world's tick.
+//! A CPU world hands work to rayon's threads, so for that go by the clock.
 
 #[path = "../examples/endless/caves.rs"]
 mod caves;

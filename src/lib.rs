@@ -47,6 +47,7 @@ pub mod files;
 mod flight;
 mod geometry;
 mod gpu;
+mod grid;
 pub mod islands;
 mod layout;
 pub mod limits;
@@ -68,8 +69,9 @@ pub use edit::{Edit, ScheduledEdit, Shape, Stamp};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};
 pub use flight::{FlyingCell, Velocity};
-pub use geometry::{CellPos, ChunkPos, Grid, Rect};
+pub use geometry::{CellPos, ChunkPos, Rect};
 pub use gpu::Gpu;
+pub use grid::Grid;
 pub use materials::{
     Explosion, Kind, Look, Material, MaterialId, MaterialSet, Materials, MaterialsBuilder,
     Reaction, Texture,

@@ -94,8 +94,9 @@ impl Colliders {
     /// Takes at most this many dirty chunks in one update, those that have waited longest. Chunks
     /// that touch their changed cells are rebuilt with them, on top of the budget.
     ///
-    /// As many again may be chunks that a window has moved onto, and off, from the update after the move on. The first update, and that after a
-    /// jump, has no budget, so that no body starts without its ground.
+    /// After a window's move, later updates each outline as many chunks that entered, and drop as many that left.
+    ///
+    /// The first update has no budget, and nor has that after a jump, so that no body starts without its ground.
     #[must_use]
     pub fn with_budget(self, chunks: NonZeroUsize) -> Self {
         Self { budget: chunks.get(), ..self }

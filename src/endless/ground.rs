@@ -3,7 +3,7 @@
 use crate::bitmap::flyers::Flyer;
 use crate::bodies::{BodyId, Motion};
 use crate::edit::{Action, Edit};
-use crate::geometry::REGION;
+use crate::grid::REGION;
 use crate::layout::TILE;
 use crate::rules::flight::{ONE, SHOWN};
 use crate::window::{Departure, Move, ParkedBody, ParkedFlyer};

@@ -4,12 +4,12 @@
 //! move only from what left in it.
 
 use super::error::catching;
-use super::ground::{AREA, Ground, Parked, corners, far_from};
+use super::ground::{AREA, Ground, Parked, corners};
 use super::records::Records;
-use super::{BoxError, Key, Store, StreamError};
+use super::{BoxError, Key, StreamError};
 use crate::bodies::{BodyId, Motion};
 use crate::files::stored::Contents;
-use crate::geometry::REGION;
+use crate::grid::REGION;
 use crate::window::{Departure, ParkedFlyer};
 use crate::{Bitmap, CellPos, Edit, Grid, Materials, Rect, Snapshot, files};
 use std::collections::{BTreeMap, HashMap};
@@ -29,54 +29,14 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    /// Returns the window too, and the notes if it is from a save. `first` is as for `Stream::open`.
-    pub fn open(
-        store: Box<dyn Store>,
+    pub fn new(
+        records: Records,
         generator: Generator,
-        first: &Bitmap,
-    ) -> Result<(Self, Snapshot, Option<Vec<u8>>), StreamError> {
-        let (materials, mut records) = (first.materials(), Records::open(store)?);
-        let mut grid = first.grid().window_at(first.grid().origin())?;
-        let saved = records.get(Key::Game, materials)?;
-        let old = saved.as_ref().map(|saved| read_window(&saved.window, materials)).transpose()?;
-        let seed = old.as_ref().map_or(first, |old| &old.bitmap).seed();
-        let (blank, remainders, unfiled) = (blank(materials, seed)?, Vec::new(), HashMap::new());
-        let mut keeper = Self { records, generator, blank, remainders, unfiled };
-        let notes = saved.map(|saved| saved.notes);
-
-        let (mut tick, mut edits) = (0, Vec::new());
-        if let Some(mut old) = old {
-            if old.bitmap.grid().is_like(grid) && old.bitmap.max_flying() == first.max_flying() {
-                old.bitmap.flight.gravity = first.flight.gravity;
-                return Ok((keeper, old, notes));
-            }
-            let Rect { x, y, width, height } = old.bitmap.grid().bounds();
-            grid = grid.window_at(super::corner_around(
-                grid,
-                CellPos::new(x + width as i32 / 2, y + height as i32 / 2),
-            ))?;
-            let motion = |body| old.motions.iter().find(|one| one.body == body).copied();
-            keeper.keep(Ground::take_all(&mut old.bitmap, motion));
-            (tick, edits) = (old.bitmap.tick(), old.edits);
-        }
-
-        // It is filled by a move, from a place where it holds nothing that is to be kept.
-        let mut bitmap =
-            Bitmap::new(grid.moved_to(far_from(grid.origin())), materials.clone()).with_seed(seed);
-        (bitmap.flight, bitmap.tick) = (first.flight.emptied(), tick);
-        let edit = keeper.prepare(bitmap.grid(), grid.origin(), materials)?;
-        let mut motions = Vec::new();
-        if let Some(change) = edit.window_move() {
-            let entered = bitmap.bodies.table.clone().cross(change, bitmap.layout()).entered;
-            motions.extend(
-                entered
-                    .iter()
-                    .filter_map(|&(body, parked)| Some(Motion { body, ..parked.motion? })),
-            );
-            let refused = Departure { tiles: Vec::new(), ..bitmap.move_window(change) };
-            keeper.moved(refused, &Motions::new())?;
-        }
-        Ok((keeper, Snapshot { bitmap, edits, motions }, notes))
+        materials: &Materials,
+        seed: u64,
+    ) -> crate::Result<Self> {
+        let (remainders, unfiled) = Default::default();
+        Ok(Self { records, generator, blank: blank(materials, seed)?, remainders, unfiled })
     }
 
     /// The edit that moves a window to the corner `to`.
@@ -90,6 +50,8 @@ impl Keeper {
         self.file()?;
         self.records.keep_up()?;
         self.use_materials(materials)?;
+        // What leaves could not be read again if a name were too long.
+        check_savable(&self.blank.clone().into())?;
         let (bounds, mut ground) = (window.moved_to(to).bounds(), Ground::default());
         self.remainders.clear();
         // A body is filed by the top left of its box, which may be in the area before.
@@ -140,7 +102,7 @@ impl Keeper {
         self.file()
     }
 
-    fn keep(&mut self, Ground { regions, parked }: Ground) {
+    pub fn keep(&mut self, Ground { regions, parked }: Ground) {
         for (corner, cells) in regions {
             self.records.put(
                 Key::Region(corner),
@@ -182,12 +144,10 @@ impl Keeper {
     }
 
     pub fn save(&mut self, window: &Snapshot, notes: Vec<u8>) -> Result<(), StreamError> {
-        let key = Key::Game;
-        files::check_savable(window, "the window".as_ref())
-            .map_err(|error| StreamError::Write { key, cause: std::io::Error::other(error) })?;
+        check_savable(window)?;
         self.file()?;
         let contents = Contents { window: files::encode(window), notes, ..Contents::default() };
-        self.records.put(key, contents, window.bitmap.materials());
+        self.records.put(Key::Game, contents, window.bitmap.materials());
         self.records.commit()
     }
 
@@ -209,12 +169,8 @@ fn blank(materials: &Materials, seed: u64) -> crate::Result<Bitmap> {
         .with_seed(seed))
 }
 
-fn read_window(bytes: &[u8], materials: &Materials) -> Result<Snapshot, StreamError> {
-    let unusable = |cause: String| StreamError::Unusable { key: Key::Game, cause };
-    let saved =
-        files::decode(bytes, "its window".as_ref()).map_err(|error| unusable(error.to_string()))?;
-    if !saved.snapshot.bitmap.grid().is_window() {
-        return Err(unusable("what it holds is not a window".into()));
-    }
-    saved.snapshot.with_materials(materials).map_err(|error| unusable(error.to_string()))
+fn check_savable(window: &Snapshot) -> Result<(), StreamError> {
+    let refused =
+        |error| StreamError::Write { key: Key::Game, cause: std::io::Error::other(error) };
+    files::check_savable(window, "the window".as_ref()).map_err(refused)
 }

@@ -29,6 +29,7 @@ mod disk;
 mod error;
 mod ground;
 mod keeper;
+mod opening;
 mod records;
 mod store;
 mod stream;
@@ -39,7 +40,7 @@ pub use error::{BoxError, StreamError};
 pub use store::{Key, MemoryStore, Store};
 pub use stream::Stream;
 
-use crate::geometry::REGION;
+use crate::grid::REGION;
 use crate::{CellPos, Grid};
 
 /// The corner that puts the middle of a window nearest to a cell.

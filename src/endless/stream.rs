@@ -3,11 +3,11 @@
 //! One move is under way at a time: it is prepared, made, and then what left comes back from the world.
 //! So the store is up to date whenever a move is prepared, and a move that has had to wait just goes farther.
 
-use super::keeper::{Keeper, Motions};
+use super::keeper::Motions;
 use super::worker::{Job, Reply, Worker};
 use super::{BoxError, Key, Store, StreamError, corner_around};
 use crate::error::check_range;
-use crate::geometry::REGION;
+use crate::grid::REGION;
 use crate::limits::{MAX_COORDINATE, MAX_NOTES_BYTES};
 use crate::world::window::Parting;
 use crate::{Bitmap, CellPos, Edit, Grid, Snapshot, World};
@@ -60,7 +60,8 @@ impl Stream {
         generator: impl FnMut(&mut Bitmap) -> Result<(), BoxError> + Send + 'static,
         first: &Bitmap,
     ) -> Result<(Self, Snapshot), StreamError> {
-        let (keeper, start, notes) = Keeper::open(Box::new(store), Box::new(generator), first)?;
+        let (keeper, start, notes) =
+            super::opening::open(Box::new(store), Box::new(generator), first)?;
         let stream = Self {
             worker: Worker::start(keeper)?,
             grid: start.bitmap.grid(),

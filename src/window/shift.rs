@@ -77,7 +77,7 @@ impl Shift {
         change.tiles.iter().filter_map(move |tile| {
             let at = tile.corner.counted_from(change.to);
             let enters = self.bounds.contains(at) && !self.kept().contains(at);
-            enters.then(|| ([at.x as u32 / TILE, at.y as u32 / TILE], tile))
+            enters.then_some(([at.x as u32 / TILE, at.y as u32 / TILE], tile))
         })
     }
 

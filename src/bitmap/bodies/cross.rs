@@ -10,6 +10,7 @@ use crate::passes::Crew;
 use crate::rules::bodies::WADER;
 use crate::window::{Move, ParkedBody, Shift};
 use crate::{Bitmap, Rect};
+use std::collections::HashSet;
 
 /// What a move does to a table.
 pub struct Crossing<'a> {
@@ -39,7 +40,13 @@ impl Table {
             self.set(body, Some(slot));
             touched.extend((shown.intersection(kept) != shown && !wader).then_some(body));
         }
-        for parked in &change.bodies {
+        // Those that need another id come last, so that they take none which is about to be asked for.
+        let mut asked = HashSet::new();
+        let (own, others): (Vec<_>, Vec<_>) = change
+            .bodies
+            .iter()
+            .partition(|parked| self.get(parked.id).is_none() && asked.insert(parked.id));
+        for parked in own.into_iter().chain(others) {
             let mut ids = [parked.id].into_iter().chain((0..MAX_BODIES as u16).map(BodyId::new));
             let id = ids.find(|&id| self.get(id).is_none());
             let inside =

@@ -1,7 +1,7 @@
 //! Runs a world's bodies as rapier's.
 
 use super::Terrain;
-use super::frontier::Frozen;
+use super::link::Link;
 use super::units::Units;
 use crate::bodies::pieces::LEAST_CELLS;
 use crate::bodies::{BodyId, Drive, Event, Motion, Pose, Tracker};
@@ -16,29 +16,6 @@ use std::collections::BTreeMap;
 
 /// In cells a tick. A body that went farther would jump.
 const FASTEST: f32 = (TOP_SPEED / ONE - 2) as f32;
-
-#[derive(Clone, Copy, Debug)]
-struct Link {
-    handle: RigidBodyHandle,
-    /// `None` for a wader, whose rigid body and colliders are the game's own.
-    collider: Option<ColliderHandle>,
-    /// Where the top left of its cells is on the rigid body, in cells.
-    corner: [f32; 2],
-    drive: Drive,
-    frozen: Option<Frozen>,
-}
-
-impl Link {
-    /// `None` for a wader.
-    fn motion(&self, body: BodyId, units: Units, physics: &PhysicsWorld) -> Option<Motion> {
-        let rigid = physics.bodies.get(self.handle)?;
-        let (velocity, spin) = match self.frozen {
-            Some(frozen) => units.in_cells(frozen.velocity, frozen.spin),
-            None => units.velocities(rigid),
-        };
-        self.collider.map(|_| Motion { body, velocity, spin, drive: self.drive })
-    }
-}
 
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
@@ -260,7 +237,11 @@ impl Bodies {
         events.iter().for_each(|&event| self.follow(world, physics, event));
         self.update_terrain(world, physics)?;
         if world.grid().is_window() {
-            self.freeze_at_rim(world, physics);
+            for (&body, link) in &mut self.links {
+                let Some(slot) = world.body_table().get(body) else { continue };
+                let cells = slot.placed.bounds(0).moved_by(slot.origin);
+                link.set_frozen(!self.terrain.colliders().covers(cells), physics);
+            }
         }
 
         let units = Units::new(&self.terrain, physics);
@@ -316,23 +297,6 @@ impl Bodies {
             self.motions(physics).into_iter().for_each(|motion| world.note_motion(motion));
         }
         Ok(events)
-    }
-
-    fn freeze_at_rim(&mut self, world: &World, physics: &mut PhysicsWorld) {
-        for (&body, link) in self.links.iter_mut().filter(|(_, link)| link.collider.is_some()) {
-            let Some(slot) = world.body_table().get(body) else { continue };
-            let covered =
-                self.terrain.colliders().covers(slot.placed.bounds(0).moved_by(slot.origin));
-            // Rapier takes any body that is borrowed mutably to have changed.
-            if covered == link.frozen.is_some()
-                && let Some(rigid) = physics.bodies.get_mut(link.handle)
-            {
-                match link.frozen.take() {
-                    Some(frozen) => frozen.thaw(rigid),
-                    None => link.frozen = Some(Frozen::freeze(rigid)),
-                }
-            }
-        }
     }
 
     fn awake<'a>(&'a self, physics: &'a PhysicsWorld) -> impl Iterator<Item = (BodyId, Link)> + 'a {

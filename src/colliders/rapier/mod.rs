@@ -3,7 +3,7 @@
 
 mod anchor;
 mod bodies;
-mod frontier;
+mod link;
 mod terrain;
 mod units;
 

@@ -6,7 +6,7 @@ use super::window::check_parked;
 use crate::bitmap::flyers::Flyer;
 use crate::edit::BodyEdit;
 use crate::endless::Key;
-use crate::geometry::REGION;
+use crate::grid::REGION;
 use crate::limits::MAX_MATERIALS;
 use crate::parts::Column;
 use crate::snapshot::rematch::{fitted, unmatched};

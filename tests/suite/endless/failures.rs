@@ -222,6 +222,13 @@ fn input_past_the_limits_is_refused() {
         Stream::open(MemoryStore::new(), cups, &odd).unwrap_err(),
         &["width is 100", "multiple of 64"],
     );
+    let long = grainfall::Material::new("x".repeat(2000), grainfall::Kind::Static, [1; 3]);
+    let long =
+        window(Rect::new(0, 0, 64, 64), lively().to_builder().material(long).build().unwrap());
+    assert_mentions(
+        Stream::open(MemoryStore::new(), cups, &long).unwrap_err(),
+        &["2000 bytes", "1024"],
+    );
     let mut game = Game::open(&Backend::Cpu, MemoryStore::new(), cups, &first());
     assert_mentions(refused(&mut game, (0, i32::MIN)), &["coordinate", "1000000000"]);
     for corner in [(1_000_000_000, -1_000_000_000), (-1_000_000_000, 1_000_000_000)] {
