@@ -56,6 +56,8 @@ pub(crate) enum Action {
     Take { shape: Shape, mass: f64 },
     Give { shape: Shape, material: MaterialId, mass: f64 },
     Materials(Materials),
+    // It comes from a stream, or from a replay.
+    #[cfg_attr(not(feature = "save"), expect(dead_code))]
     Window(Arc<Move>),
 }
 
