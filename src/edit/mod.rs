@@ -46,15 +46,40 @@ pub struct Edit {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    Paint { shape: Shape, material: MaterialId, mass: Option<Mass> },
-    SetMass { shape: Shape, mass: Mass, if_air: MaterialId },
-    Stamp { origin: CellPos, stamp: Stamp },
-    Wake { shape: Shape },
-    Push { shape: Shape },
-    Blast { center: CellPos, radius: u32 },
+    Paint {
+        shape: Shape,
+        material: MaterialId,
+        mass: Option<Mass>,
+    },
+    SetMass {
+        shape: Shape,
+        mass: Mass,
+        if_air: MaterialId,
+    },
+    Stamp {
+        origin: CellPos,
+        stamp: Stamp,
+    },
+    Wake {
+        shape: Shape,
+    },
+    Push {
+        shape: Shape,
+    },
+    Blast {
+        center: CellPos,
+        radius: u32,
+    },
     Body(BodyEdit),
-    Take { shape: Shape, mass: f64 },
-    Give { shape: Shape, material: MaterialId, mass: f64 },
+    Take {
+        shape: Shape,
+        mass: f64,
+    },
+    Give {
+        shape: Shape,
+        material: MaterialId,
+        mass: f64,
+    },
     Materials(Materials),
     // It comes from a stream, or from a replay.
     #[cfg_attr(not(feature = "save"), expect(dead_code))]

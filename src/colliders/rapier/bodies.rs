@@ -17,6 +17,9 @@ use std::collections::BTreeMap;
 /// In cells a tick. A body that went farther would jump.
 const FASTEST: f32 = (TOP_SPEED / ONE - 2) as f32;
 
+/// In cells. A body that has fallen this far out of a world with no walls is removed.
+const FARTHEST: f64 = 500_000.0;
+
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
 /// One of rapier's steps is one tick, and water has its density 1. Give both worlds the same gravity.
@@ -280,7 +283,10 @@ impl Bodies {
         let (mut poses, mut lost) = (Vec::new(), Vec::new());
         let (open, layout) = (world.mirror().open_edges(), world.mirror().layout());
         for (&body, link) in &self.links {
-            let left = world.body_table().get(body).is_some_and(|slot| slot.has_left(open, layout));
+            let left = world.body_table().get(body).is_some_and(|slot| {
+                let astray = slot.pose.position().iter().any(|along| along.abs() > FARTHEST);
+                slot.has_left(open, layout) || (astray && !world.grid().is_window())
+            });
             let rigid = physics.bodies.get(link.handle).filter(|_| !left);
             match rigid.map(|rigid| is_awake(rigid).then(|| units.pose(rigid, link.corner))) {
                 Some(None) => {}

@@ -9,11 +9,11 @@ use grainfall::colliders::rapier::rapier2d::prelude::{
 use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::endless::{MemoryStore, Stream};
 use grainfall::islands::Search;
-use grainfall::{CellPos, Edit, MaterialId, Rect, Stamp, Velocity};
+use grainfall::{Bitmap, CellPos, Edit, Grid, MaterialId, Rect, Stamp, Velocity};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_body_stands_still_at_the_rim_and_outside_and_then_goes_on);
-    cases!(suite.plain: bodies_land_alike_anywhere_on_the_plane, rapiers_origin_follows_the_window, walls_keep_a_games_own_bodies_in);
+    cases!(suite.plain: bodies_land_alike_anywhere_on_the_plane, only_a_window_keeps_a_body_that_is_far_out, rapiers_origin_follows_the_window, walls_keep_a_games_own_bodies_in);
 }
 
 struct Play {
@@ -106,6 +106,20 @@ fn bodies_land_alike_anywhere_on_the_plane() {
         [x - f64::from(home.x), y - f64::from(home.y)]
     });
     assert!(near == far && (far[1] - 188.0).abs() < 0.5, "{near:?}, {far:?}");
+}
+
+fn only_a_window_keeps_a_body_that_is_far_out() {
+    let mut play = Play::open(&Backend::Cpu, &MemoryStore::new(), CellPos::default());
+    let far = CellPos::new(0, 600_000);
+    let body = play.throw(far, Velocity::default());
+    play.run(2);
+    assert_eq!(play.place(body), Some([0.0, 600_000.0]));
+
+    let mut play = Play::open(&Backend::Cpu, &MemoryStore::new(), CellPos::default());
+    play.game.world = Backend::Cpu.world(Bitmap::new(Grid::new(64, 64).unwrap(), lively()));
+    let body = play.throw(far, Velocity::default());
+    play.run(2);
+    assert_eq!(play.place(body), None);
 }
 
 fn rapiers_origin_follows_the_window() {

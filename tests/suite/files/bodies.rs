@@ -1,7 +1,7 @@
 //! Bodies in scenes, saves and the report.
 
 use super::command::Folder;
-use super::damage::{fuzz_save, fuzz_scene, refused, replaced, tag, with_number};
+use super::damage::{find, forged, fuzz_save, fuzz_scene, refused, replaced, tag, with_number};
 use super::saves::{on_cpu, reopened};
 use super::{assert_mentions, assert_same, fixture, scene};
 use crate::harness::Suite;
@@ -140,7 +140,11 @@ fn impossible_bodies_are_refused() {
     let save = released();
     refused(&with_number(&save, "bodies", 5000), &["5000", "4096"]);
     refused(&with_number(&save, "pose", 1 << 20), &["body 0 does not match"]);
-    refused(&with_number(&save, "pose", u32::MAX), &["1100000000"]);
+    let far = forged(&save, |body| {
+        let x = find(body, &tag("pose")) + tag("pose").len();
+        body[x..x + 8].copy_from_slice(&i64::MAX.to_le_bytes());
+    });
+    refused(&far, &["1100000000"]);
     refused(&with_number(&save, "spin", f32::NAN.to_bits()), &["spin", "finite"]);
     refused(&replaced(&save, &tag("shown"), &tag("joints")), &["\"joints\"", "newer"]);
 }

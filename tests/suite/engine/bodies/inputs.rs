@@ -43,11 +43,11 @@ fn a_bad_edit_names_its_fault_and_changes_nothing(backend: &Backend) {
 
 fn a_pose_must_be_finite_and_near() {
     for (position, angle) in
-        [([f64::NAN, 0.0], 0.0), ([0.0, 500_001.0], 0.0), ([0.0; 2], f32::INFINITY)]
+        [([f64::NAN, 0.0], 0.0), ([0.0, 1_100_000_001.0], 0.0), ([0.0; 2], f32::INFINITY)]
     {
         assert!(Pose::new(position, angle).is_err());
     }
-    assert_eq!(pose(-500_000.0, 0.25, -1.0).position(), [-500_000.0, 0.25]);
+    assert_eq!(pose(-1_100_000_000.0, 0.25, -1.0).position(), [-1_100_000_000.0, 0.25]);
 }
 
 fn the_limits_can_be_reached(backend: &Backend) {
