@@ -28,7 +28,8 @@ pub fn all(rules: &Rules, extras: Extras, tuning: Tuning) -> Generated {
     let sizes = UNIFORM.map(|(name, _)| format!("{name}: u32,")).concat();
     HashMap::from([
         ("numbers", numbers(rules, extras, tuning)),
-        ("sizes", format!("struct Sizes {{ @size(16) origin: vec2<i32>, {sizes} }}\n")),
+        // GLSL has no `@size`, so the padding is a field.
+        ("sizes", format!("struct Sizes {{ origin: vec2<i32>, padding: vec2<i32>, {sizes} }}\n")),
         ("fields", layout::FIELDS.map(field).concat()),
         ("selectors", selectors(rules)),
         ("classes", classes(rules)),

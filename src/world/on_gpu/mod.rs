@@ -32,7 +32,7 @@ struct Queued {
 /// A [`Parting`](super::window::Parting) on its way back.
 enum PendingParting {
     Left(PendingDeparture, Materials),
-    Copy(Copy),
+    Copy(Box<Copy>),
 }
 
 /// A snapshot on its way back, with its tick.

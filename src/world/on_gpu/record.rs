@@ -164,7 +164,9 @@ impl OnGpu {
                     recorder.copy_state(start.serial, &self.register),
                     state.schedule.remaining(start.tick),
                 );
-                partings.push(PendingParting::Copy(Copy(copy, edits, edition.clone(), start.tick)));
+                partings.push(PendingParting::Copy(
+                    Copy(copy, edits, edition.clone(), start.tick).into(),
+                ));
             }
         }
         recorder.use_rules(&state.bitmap.rules, start.serial)?;
