@@ -95,6 +95,9 @@ export class Tab {
      * @type {string[]}
      */
     this.faults = [];
+    // Playwright intercepts pickers only some time after the first listener is added. A picker that
+    // opens before then is the browser's own, which a headless one cancels.
+    page.on("filechooser", () => {});
     page.on("pageerror", (error) => this.faults.push(String(error)));
     page.on("console", (message) => {
       const invalid = message.type() === "warning" && /invalid|while /i.test(message.text());
