@@ -33,7 +33,7 @@ impl Bitmap {
             self.stir_all();
         }
         if let Some(change) = edit.window_move() {
-            self.move_window(change);
+            self.move_window(change, false);
         }
         if let Some(edit) = edit.body_edit() {
             self.change_bodies(edit);

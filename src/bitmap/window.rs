@@ -1,4 +1,4 @@
-//! Moves a window on the CPU. Its twin is `gpu/window.rs`, with the shaders in `shaders/gpu/window`.
+//! Moves a window on the CPU. Its twin is `gpu/window`, with the shaders in `shaders/gpu/window`.
 
 use super::Bitmap;
 use super::flyers::Flyer;
@@ -10,14 +10,14 @@ use crate::window::{Departure, Move, ParkedFlyer, Shift, TILE_CELLS, Tile};
 use crate::{CellPos, Rect};
 
 impl Bitmap {
-    /// For a move that starts where it is.
-    pub(crate) fn move_window(&mut self, change: &Move) -> Departure {
+    /// For a move that starts where it is. The tiles that leave are copied only if they are to be `kept`.
+    pub(crate) fn move_window(&mut self, change: &Move, kept: bool) -> Departure {
         let (shift, mut tiles) = (Shift::of(change, self.layout()), Vec::new());
         let take = |tile| {
             let [x, y] = corner_of(tile);
             self.planes.copy_tile(x, y, self.in_plane(CellPos::new(x, y)))
         };
-        tiles.extend(shift.leaving().map(take));
+        tiles.extend(shift.leaving().filter(|_| kept).map(take));
         self.move_cells(change, |_| u32::MAX);
         let flyers = self.move_flyers(change, shift);
         let [bodies, refused] = self.move_bodies(change, shift);

@@ -110,7 +110,7 @@ impl Ground {
     pub fn take_all(window: &mut Bitmap, motion: impl Fn(BodyId) -> Option<Motion>) -> Self {
         let from = window.grid().origin();
         let change = Move::new([from, far_from(from)], [], Vec::new(), Vec::new());
-        Self::of(window.move_window(&change), motion)
+        Self::of(window.move_window(&change, true), motion)
     }
 
     /// The edit that brings it into a window, which moves between two corners.

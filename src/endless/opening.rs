@@ -5,7 +5,6 @@ use super::keeper::{Generator, Keeper, Motions};
 use super::records::Records;
 use super::{Key, Store, StreamError, corner_around};
 use crate::bodies::Motion;
-use crate::window::Departure;
 use crate::{Bitmap, CellPos, Grid, Materials, Rect, Snapshot, files};
 
 /// Returns the notes too, if it is from a save. `first` is as for `Stream::open`.
@@ -53,7 +52,7 @@ fn fill(
         for (body, parked) in bitmap.bodies.table.clone().cross(change, bitmap.layout()).entered {
             start.motions.extend(parked.motion.map(|motion| Motion { body, ..motion }));
         }
-        let refused = Departure { tiles: Vec::new(), ..bitmap.move_window(change) };
+        let refused = bitmap.move_window(change, false);
         keeper.moved(refused, &Motions::new())?;
     }
     Ok(start)

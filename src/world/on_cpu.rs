@@ -54,8 +54,9 @@ impl OnCpu {
         let turnover = match edit.window_move() {
             Some(change) => {
                 self.cpu.slide(Shift::of(change, state.bitmap.layout()));
-                let left = Parting::Left(state.bitmap.move_window(change));
-                state.journey.partings.extend(state.journey.streamed.then_some(left));
+                let kept = state.journey.streamed;
+                let left = Parting::Left(state.bitmap.move_window(change, kept));
+                state.journey.partings.extend(kept.then_some(left));
                 Turnover::new(0)
             }
             None => state.bitmap.apply_checked(edit),

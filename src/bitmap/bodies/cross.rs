@@ -2,7 +2,7 @@
 //! Until then the part that is outside shows nowhere, and leaves air in the store.
 
 use super::Cells;
-use super::table::{Plan, Slot, Table};
+use super::table::{Slot, Table};
 use crate::bodies::BodyId;
 use crate::layout::Layout;
 use crate::limits::MAX_BODIES;
@@ -20,7 +20,8 @@ pub struct Crossing<'a> {
     pub entered: Vec<(BodyId, &'a ParkedBody)>,
     /// Those that were to enter, and cannot.
     pub refused: Vec<ParkedBody>,
-    pub plan: Plan,
+    /// Those to [stamp again](Table::restamp).
+    pub touched: Vec<(BodyId, u32, Rect)>,
 }
 
 impl Table {
@@ -61,7 +62,7 @@ impl Table {
             }
         }
         let touched = Vec::from_iter(touched.into_iter().map(|body| (body, 0, Rect::default())));
-        Crossing { left, entered, refused, plan: self.restamp(&touched, layout) }
+        Crossing { left, entered, refused, touched }
     }
 }
 
@@ -79,7 +80,8 @@ impl Bitmap {
             // Its moment is about the first cell, which is now another.
             *spin += i64::from(shift.by.y) * *x - i64::from(shift.by.x) * *y;
         }
-        let Crossing { left, entered, refused, plan } = bodies.table.cross(change, layout);
+        let Crossing { left, entered, refused, touched } = bodies.table.cross(change, layout);
+        let plan = bodies.table.restamp(&touched, layout);
         let mut parked = Vec::new();
         for (body, slot) in left {
             parked.push(ParkedBody::new(

@@ -83,9 +83,9 @@ impl Recorder<'_> {
         kept: bool,
         params: Params,
     ) -> (Option<PendingCells>, Vec<ParkedBody>) {
-        let mut table = register.table.clone();
-        let Crossing { left, entered, refused, plan } =
-            table.cross(change, self.engine.sizes.layout);
+        let (mut table, layout) = (register.table.clone(), self.engine.sizes.layout);
+        let Crossing { left, entered, refused, touched } = table.cross(change, layout);
+        let plan = table.restamp(&touched, layout);
         let leaving = || left.iter().map(|&(body, _)| body);
         let cells = kept.then(|| self.engine.copy_cells(&mut self.trip, register, leaving()));
         register.table = table;

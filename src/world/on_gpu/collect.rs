@@ -1,6 +1,6 @@
 //! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
 
-use super::{Batch, Copy, Edition, Fetch, OnGpu, PendingParting, Seen, expect};
+use super::{Batch, Edition, Fetch, OnGpu, PendingParting, PendingSnapshot, Seen, expect};
 use crate::bitmap::bodies::Question;
 use crate::gpu::{Progress, Room, Trip};
 use crate::world::state::State;
@@ -14,7 +14,7 @@ impl Batch {
     }
 }
 
-impl Copy {
+impl PendingSnapshot {
     fn read(self, trip: &Trip, mirror: &Bitmap) -> Result<Snapshot> {
         let Self(copy, edits, Edition(materials, rules), tick) = self;
         let mut bitmap = copy.read(trip, mirror)?;

@@ -32,11 +32,11 @@ struct Queued {
 /// A [`Parting`](super::window::Parting) on its way back.
 enum PendingParting {
     Left(PendingDeparture, Materials),
-    Copy(Box<Copy>),
+    Copy(Box<PendingSnapshot>),
 }
 
 /// A snapshot on its way back, with its tick.
-struct Copy(PendingCopy, Vec<ScheduledEdit>, Edition, u64);
+struct PendingSnapshot(PendingCopy, Vec<ScheduledEdit>, Edition, u64);
 
 /// A world's materials at one moment, with their rules.
 #[derive(Clone)]
@@ -60,7 +60,7 @@ struct Batch {
     reports: Vec<Removal>,
     packet: Option<(PendingPacket, Gathered)>,
     partings: Vec<PendingParting>,
-    snapshot: Option<Copy>,
+    snapshot: Option<PendingSnapshot>,
     /// Whether that is for a [`Fetch`], and not for the game.
     fetches: bool,
     events: Option<PendingEvents>,

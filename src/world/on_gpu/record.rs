@@ -1,6 +1,6 @@
 //! Records a GPU world's steps, into the game's encoder or into its own.
 
-use super::{Batch, Copy, Edition, Gathered, OnGpu, PendingParting, Queued};
+use super::{Batch, Edition, Gathered, OnGpu, PendingParting, PendingSnapshot, Queued};
 use crate::cell::Turnover;
 use crate::error::check_range;
 use crate::gpu::{Outbound, Recorder, Room};
@@ -165,7 +165,7 @@ impl OnGpu {
                     state.schedule.remaining(start.tick),
                 );
                 partings.push(PendingParting::Copy(
-                    Copy(copy, edits, edition.clone(), start.tick).into(),
+                    PendingSnapshot(copy, edits, edition.clone(), start.tick).into(),
                 ));
             }
         }
@@ -207,7 +207,12 @@ impl OnGpu {
         let snapshot = plan.snapshot.then(|| {
             state.snapshot_wanted = false;
             let copy = recorder.copy_state(serial, &self.register);
-            Copy(copy, state.schedule.remaining(plan.end), Edition::of(&state.bitmap), plan.end)
+            PendingSnapshot(
+                copy,
+                state.schedule.remaining(plan.end),
+                Edition::of(&state.bitmap),
+                plan.end,
+            )
         });
         let recorded = recorder.finish()?;
         state.stats.gpu_bytes = self.engine.bytes();
