@@ -11,6 +11,9 @@ use bevy::prelude::*;
 use grainfall::bodies::{Drive, Motion, Pose};
 use grainfall::{Edges, Edit, Error};
 
+/// In cells. A body that has fallen this far out of a world with no walls is removed, as with rapier.
+const FARTHEST: f64 = 500_000.0;
+
 /// Marks a body that is disabled only because its world is paused.
 #[derive(Component)]
 pub(super) struct Held;
@@ -50,6 +53,7 @@ pub(super) fn place(
                 continue;
             };
             let pose = units.pose(rigid.position.0, rigid.rotation.as_radians(), tie.middle).ok();
+            let pose = pose.filter(|pose| pose.position().iter().all(|at| at.abs() <= FARTHEST));
             let pose = pose.filter(|_| tie.wader || !has_left(sand, before, tie.middle * 2.0));
             let Some(pose) = pose else {
                 lost.push((id, Some(*tie)));

@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
         a_ball_rolls_across_chunks_and_stops_at_a_wall,
         a_wader_floats_and_outlives_its_world,
         a_body_and_its_entity_go_together,
+        a_body_that_is_far_out_is_removed,
         a_new_body_joins_without_a_tick,
         without_physics_a_world_has_no_bodies,
         bodies_follow_a_world_that_moves,
@@ -237,6 +238,13 @@ fn a_body_and_its_entity_go_together() {
     let end = yard.snapshot().bitmap;
     assert_eq!((yard.all::<SandBody>().len(), end.bodies().count()), (0, 0));
     assert_eq!(end.count(end.grid().bounds(), MaterialId::WOOD), 300);
+}
+
+fn a_body_that_is_far_out_is_removed() {
+    let mut yard = Yard::new(Host::Server, BOX);
+    let [near, _] = [400_000.0, 600_000.0].map(|y| yard.plank(vec2(32.0, y)));
+    yard.run(4);
+    assert_eq!((yard.all::<SandBody>(), yard.snapshot().bitmap.bodies().count()), (vec![near], 1));
 }
 
 fn a_new_body_joins_without_a_tick() {
