@@ -106,6 +106,16 @@ pub enum Error {
     /// A body was added with the id of one that is there.
     #[error("there is a body {} already", .0.index())]
     BodyExists(BodyId),
+    /// A scheduled edit did not suit the bodies or the window when its tick came. The step has run
+    /// to its end without that edit, and the world can carry on.
+    #[error("an edit for tick {tick} was left out: {cause}")]
+    #[non_exhaustive]
+    EditRefused {
+        /// The tick that the edit was to come just before.
+        tick: u64,
+        /// The error that [`World::edit`](crate::World::edit) would have returned.
+        cause: Box<Error>,
+    },
     /// What a [`Tracker`](crate::bodies::Tracker) with a fixed delay needs has not come back yet. In a
     /// browser, nor have the cells that an edit needs if it takes [other shaders](crate::Edit::change_materials).
     #[error("the GPU has yet to send back what this needs; wait for the world, and try again")]

@@ -1,8 +1,9 @@
 //! The bind group and the WGSL through which shaders read cells.
 
 use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
-use crate::gpu::{CellBuffers, filled_buffer};
-use crate::{Result, World, WorldView, layout};
+use crate::gpu::filled_buffer;
+use crate::{MaterialSet, Result, World, WorldView, layout};
+use std::sync::{Arc, OnceLock};
 
 /// Lets your own shaders read a world's cells, without knowing how they are stored.
 ///
@@ -28,14 +29,57 @@ use crate::{Result, World, WorldView, layout};
 /// layouts, so one pipeline serves all the worlds on a device.
 #[derive(Clone, Debug)]
 pub struct CellReader {
+    view: WorldView,
     layout: wgpu::BindGroupLayout,
-    bind_group: wgpu::BindGroup,
+    first: Arc<Version>,
+}
+
+/// A reader's group, and the one that has replaced it. The game may still borrow the old one, so it stays.
+#[derive(Debug)]
+struct Version {
+    cells: CellGroup,
+    next: OnceLock<Box<Version>>,
+}
+
+/// The bind group for a world's cells as they are stored at one moment.
+#[derive(Debug)]
+pub(super) struct CellGroup {
+    buffers: [wgpu::Buffer; 2],
+    statics: MaterialSet,
+    pub group: wgpu::BindGroup,
+}
+
+impl CellGroup {
+    pub fn layout(device: &wgpu::Device, stages: wgpu::ShaderStages) -> wgpu::BindGroupLayout {
+        let storage = wgpu::BufferBindingType::Storage { read_only: true };
+        let types = [wgpu::BufferBindingType::Uniform, storage, storage]
+            .map(|ty| buffer_type(ty, false, 0));
+        bind_group_layout(device, stages, &types)
+    }
+
+    pub fn new(view: &WorldView, layout: &wgpu::BindGroupLayout) -> Result<Self> {
+        let (device, cells, statics) = (view.device(), view.cells(), view.materials().statics());
+        let ([strips, sidecars, ..], sizes) = (cells.so_far(), cells.layout);
+        let mut numbers =
+            vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
+        numbers.extend(statics.0);
+        numbers.extend([sizes.strip_words() / 4, 0, 0, 0]);
+        let uniform =
+            filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
+        let resources = [&uniform, strips, sidecars].map(wgpu::Buffer::as_entire_binding);
+        let group = bind_group(device, layout, resources);
+        Ok(Self { buffers: [strips.clone(), sidecars.clone()], statics, group })
+    }
+
+    pub fn is_of(&self, view: &WorldView) -> bool {
+        self.buffers.each_ref() == view.cells().so_far()[..2]
+            && self.statics == view.materials().statics()
+    }
 }
 
 impl CellReader {
     /// A reader for shaders of these `stages`. It takes two storage buffers and one uniform buffer
-    /// from their limits, and stays valid when the world is restored. Make a new one once a
-    /// [change](crate::Edit::change_materials) has added a material, or changed one's kind.
+    /// from their limits, and follows the world through a restore or a change of materials.
     ///
     /// # Errors
     /// [`Error::Unsupported`](crate::Error::Unsupported) for a CPU world that is not [shown](World::show_on), or for stages in
@@ -50,31 +94,10 @@ impl CellReader {
     /// As for [`new`](Self::new).
     pub fn for_view(view: &WorldView, stages: wgpu::ShaderStages) -> Result<Self> {
         view.new_guard().catching(|| {
-            // The bind group is the game's to keep, so it cannot wait for the world to need them.
-            let cells = view.cells();
-            Self::unguarded(view, &cells, cells.sidecars(view.device()), stages)
+            let layout = CellGroup::layout(view.device(), stages);
+            let first = Version { cells: CellGroup::new(view, &layout)?, next: OnceLock::new() };
+            Ok(Self { view: view.clone(), layout, first: first.into() })
         })
-    }
-
-    pub(super) fn unguarded(
-        view: &WorldView,
-        CellBuffers { strips, layout: sizes, .. }: &CellBuffers,
-        sidecars: &wgpu::Buffer,
-        stages: wgpu::ShaderStages,
-    ) -> Result<Self> {
-        let device = view.device();
-        let mut numbers =
-            vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
-        numbers.extend(view.materials().statics().0);
-        numbers.extend([sizes.strip_words() / 4, 0, 0, 0]);
-        let uniform =
-            filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
-        let storage = wgpu::BufferBindingType::Storage { read_only: true };
-        let types = [wgpu::BufferBindingType::Uniform, storage, storage]
-            .map(|ty| buffer_type(ty, false, 0));
-        let layout = bind_group_layout(device, stages, &types);
-        let resources = [&uniform, strips, sidecars].map(wgpu::Buffer::as_entire_binding);
-        Ok(Self { bind_group: bind_group(device, &layout, resources), layout })
     }
 
     /// The WGSL source, with its bindings in bind group number `group`.
@@ -100,8 +123,20 @@ impl CellReader {
         &self.layout
     }
 
-    /// The world's cells, as the last step recorded before the pass leaves them.
+    /// The world's cells, as the last step recorded before the pass leaves them. Ask for it in each
+    /// frame: it is another one once the world has come to store its cells differently.
     pub fn bind_group(&self) -> &wgpu::BindGroup {
-        &self.bind_group
+        let mut newest = &*self.first;
+        while let Some(next) = newest.next.get() {
+            newest = next;
+        }
+        // Only a device that has failed makes no group, and the world's own calls report that.
+        if !newest.cells.is_of(&self.view)
+            && let Ok(cells) =
+                self.view.new_guard().catching(|| CellGroup::new(&self.view, &self.layout))
+        {
+            newest = newest.next.get_or_init(|| Version { cells, next: OnceLock::new() }.into());
+        }
+        &newest.cells.group
     }
 }

@@ -1,11 +1,11 @@
 //! What every drawing pass reads: bind groups 0 and 1 of `shaders/render/common.wgsl`.
 
-use super::CellReader;
+use super::cell_reader::CellGroup;
 use super::frame::{BODIES, COLORED, Frame};
 use super::looks::Looks;
 use super::pipelines::LABEL;
 use crate::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
-use crate::{MaterialSet, Result, WorldView};
+use crate::{Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
 
 const STAGES: ShaderStages = ShaderStages::FRAGMENT.union(ShaderStages::COMPUTE);
@@ -13,6 +13,7 @@ const STAGES: ShaderStages = ShaderStages::FRAGMENT.union(ShaderStages::COMPUTE)
 /// The part that a renderer keeps from one world to the next.
 #[derive(Debug)]
 pub struct Inputs {
+    pub cell_layout: wgpu::BindGroupLayout,
     pub layout: wgpu::BindGroupLayout,
     pub frame: wgpu::Buffer,
     pub looks: wgpu::Buffer,
@@ -47,26 +48,25 @@ impl Inputs {
             device,
             stages.into_iter().zip([uniform, uniform, filtering, storage, storage]),
         );
-        Self { layout, frame, looks, sampler }
+        Self { cell_layout: CellGroup::layout(device, STAGES), layout, frame, looks, sampler }
     }
 }
 
 /// The groups for one world.
 #[derive(Debug)]
 pub struct Bound {
-    /// By these another world is noticed, or a world's first sidecars or body, or its new materials.
+    /// By these another world is noticed, or a world's first colour or body.
     buffers: [wgpu::Buffer; 4],
-    statics: MaterialSet,
     /// Those bits of the frame's flags that say which buffers are there.
     pub flags: u32,
-    pub cells: CellReader,
+    pub cells: CellGroup,
     pub group: wgpu::BindGroup,
 }
 
 impl Bound {
     pub fn new(view: &WorldView, inputs: &Inputs) -> Result<Self> {
-        let (cells, statics) = (view.cells(), view.materials().statics());
-        let buffers @ [strips, sidecars, owners, colors] = cells.so_far();
+        let cells = view.cells();
+        let buffers @ [strips, _, owners, colors] = cells.so_far();
         let resources = [
             inputs.frame.as_entire_binding(),
             inputs.looks.as_entire_binding(),
@@ -76,15 +76,13 @@ impl Bound {
         ];
         Ok(Self {
             buffers: buffers.map(Clone::clone),
-            statics,
             flags: (u32::from(colors != strips) * COLORED) | (u32::from(owners != strips) * BODIES),
-            cells: CellReader::unguarded(view, &cells, sidecars, STAGES)?,
+            cells: CellGroup::new(view, &inputs.cell_layout)?,
             group: bind_group(view.device(), &inputs.layout, resources),
         })
     }
 
     pub fn is_of(&self, view: &WorldView) -> bool {
-        self.buffers.each_ref() == view.cells().so_far()
-            && self.statics == view.materials().statics()
+        self.buffers.each_ref() == view.cells().so_far() && self.cells.is_of(view)
     }
 }

@@ -50,7 +50,7 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(
         device: &wgpu::Device,
-        cells: &CellReader,
+        cells: &wgpu::BindGroupLayout,
         frame: &wgpu::BindGroupLayout,
         options: Options,
     ) -> Self {
@@ -66,7 +66,7 @@ impl Pipelines {
         let [layout, compute_layout] = [&inputs_layout, &changes_layout].map(|own| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: LABEL,
-                bind_group_layouts: &[cells.layout(), frame, own].map(Some),
+                bind_group_layouts: &[cells, frame, own].map(Some),
                 immediate_size: 0,
             })
         });

@@ -134,7 +134,7 @@ impl Renderer {
         let device = view.device();
         let inputs = Inputs::new(device);
         let bound = Bound::new(view, &inputs)?;
-        let pipelines = Pipelines::new(device, &bound.cells, &inputs.layout, options);
+        let pipelines = Pipelines::new(device, &inputs.cell_layout, &inputs.layout, options);
         Ok(Self {
             flags: options.flags(),
             canvas: Canvas::new(device, &pipelines, [1, 1]),
@@ -230,7 +230,7 @@ impl Renderer {
         &'a self,
         own: &'a wgpu::BindGroup,
     ) -> impl Iterator<Item = (u32, &'a wgpu::BindGroup)> {
-        (0..).zip([self.bound.cells.bind_group(), &self.bound.group, own])
+        (0..).zip([&self.bound.cells.group, &self.bound.group, own])
     }
 
     /// Records the passes that bring the canvas up to date.

@@ -25,7 +25,11 @@ impl World {
         if old.planes.is_colored() {
             snapshot.bitmap.planes.provide_colors();
         }
+        // A dropped step changes the ticks of recorded edits. A restore recovers from any failure.
+        _ = self.absorb();
+        let recorded = self.state.recording.as_ref().map_or(0, |all| all.count_before(&snapshot));
         let old = self.start_from(State::new(snapshot, self.state.next_edit)?)?;
+        self.state.recording.iter_mut().for_each(|recording| recording.truncate(recorded));
         self.state.journey.stage = old.journey.stage + 1;
         Ok(())
     }
@@ -49,35 +53,47 @@ impl World {
             Backend::Cpu(cpu) => cpu.restore(&mut state)?,
             Backend::Gpu(gpu) => gpu.restore(&mut state)?,
         }
+        state.recording = self.state.recording.take();
         Ok(std::mem::replace(&mut self.state, state))
     }
 
     /// Waits for the world, and starts it again from what `change` makes of it, with nothing dropped.
     /// A CPU world does the same, so that both wake the same tiles and bodies.
     pub(super) fn rebuild(&mut self, change: impl FnOnce(&mut Bitmap) -> Result<()>) -> Result<()> {
-        let mut bitmap = match &mut self.backend {
-            Backend::Gpu(gpu) if IN_BROWSER => gpu.fetch(&mut self.state)?,
-            _ => self.wait_snapshot()?.bitmap,
-        };
+        let mut bitmap = self.before_step_end(|world| match &mut world.backend {
+            Backend::Gpu(gpu) if IN_BROWSER => gpu.fetch(&mut world.state),
+            _ => world.wait_snapshot().map(|snapshot| snapshot.bitmap),
+        })?;
         change(&mut bitmap)?;
         let mut state = State::new(bitmap.into(), self.state.next_edit)?;
         self.scheduled().for_each(|(_, later)| state.set_needs(state.needs_with(&later.edit)));
-        let State { schedule, reports, events, snapshot, question, answers, journey, .. } =
-            self.start_from(state)?;
+        let old = self.start_from(state)?;
+        let State { bitmap, clock, needs, stats, recording, .. } =
+            std::mem::replace(&mut self.state, old);
         let state = &mut self.state;
-        (state.schedule, state.reports, state.events) = (schedule, reports, events);
-        (state.snapshot, state.question, state.answers) = (snapshot, question, answers);
-        state.journey = journey;
+        (state.bitmap, state.clock, state.needs) = (bitmap, clock, needs);
+        (state.stats, state.recording) = (stats, recording);
         self.reconsider_bodies();
         Ok(())
     }
 
     /// Before a step that submits itself, which must not overtake one in the game's encoder.
     pub(super) fn prepare_to_submit(&mut self) -> Result<()> {
-        match &mut self.backend {
-            Backend::Gpu(gpu) if IN_BROWSER => gpu.check_in_order(&mut self.state),
-            _ => self.wait(),
-        }
+        self.before_step_end(|world| match &mut world.backend {
+            Backend::Gpu(gpu) if IN_BROWSER => gpu.check_in_order(&mut world.state),
+            _ => world.wait(),
+        })
+    }
+
+    /// Does some `work` that may step or wait, and keeps from it the snapshot and the question
+    /// that the game wants at the end of its next whole step.
+    fn before_step_end<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (wanted, question) =
+            (std::mem::take(&mut self.state.snapshot_wanted), self.state.question.take());
+        let outcome = work(self);
+        self.state.snapshot_wanted |= wanted;
+        question.into_iter().for_each(|question| self.state.ask(question));
+        outcome
     }
 
     /// Has a tracker look at every body again.
@@ -107,6 +123,7 @@ impl World {
             self.known_view().iter().for_each(|view| view.set_materials(self.materials()));
         }
         self.materials_changed = true;
+        self.state.schedule.forget_registries();
         Ok(!reshaped && !self.state.bitmap.rules.has_tables_of(&old))
     }
 
@@ -128,7 +145,9 @@ impl World {
         let (mut outcome, tick) = (Ok(()), self.tick());
         let due = self.state.schedule.due(tick).map(|(id, edit)| (id, edit.clone()));
         for (id, edit) in Vec::from_iter(due) {
-            if outcome.is_ok() || edit.check(self.materials()).is_ok() {
+            if let Err(cause) = edit.check_now(self.grid(), self.body_table()) {
+                self.state.refusal.get_or_insert((id, tick, cause));
+            } else if outcome.is_ok() || edit.check(self.materials()).is_ok() {
                 outcome = outcome.and(self.apply(id, edit));
             }
             // This one and the rest stay due, for the next try.
@@ -154,13 +173,9 @@ impl World {
         mut run: impl FnMut(&mut Self, u64) -> Result<()>,
     ) -> Result<()> {
         while let Some(tick) = self.state.schedule.next_change().filter(|&tick| tick < end) {
-            // These belong to the end of the whole step.
-            let asked =
-                (std::mem::take(&mut self.state.snapshot_wanted), self.state.question.take());
-            let ran = run(self, tick - self.tick()).and_then(|()| self.apply_due());
-            self.state.snapshot_wanted |= asked.0;
-            asked.1.into_iter().for_each(|question| self.state.ask(question));
-            ran?;
+            self.before_step_end(|world| {
+                run(world, tick - world.tick()).and_then(|()| world.apply_due())
+            })?;
         }
         run(self, end - self.tick())
     }

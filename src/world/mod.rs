@@ -7,6 +7,7 @@ mod on_cpu;
 mod on_gpu;
 mod options;
 mod profile;
+mod recording;
 mod reports;
 mod results;
 mod schedule;
@@ -30,6 +31,7 @@ use crate::{
 };
 use on_cpu::OnCpu;
 use on_gpu::OnGpu;
+use recording::Recording;
 use state::State;
 
 /// A running world. The same calls drive it on the GPU and on the CPU, with the same results.
@@ -52,7 +54,6 @@ use state::State;
 pub struct World {
     state: State,
     backend: Backend,
-    recording: Option<Vec<ScheduledEdit>>,
     materials_changed: bool,
 }
 
@@ -97,21 +98,19 @@ impl World {
                 &self.materials().changed_to(new)?,
             )?;
         }
-        let (id, tick) = (self.state.next_edit.take(), self.tick());
-        let copy = self.recording.is_some().then(|| edit.clone());
+        let id = self.state.next_edit.take();
+        let copy = self.state.recording.is_some().then(|| edit.clone());
         self.apply(id, edit)?;
-        if let Some((recording, edit)) = self.recording.as_mut().zip(copy) {
-            recording.push(ScheduledEdit::new(edit, tick..tick.saturating_add(1)));
+        // Not the tick from before: a change of materials waits, and may learn of a step to undo.
+        let tick = self.tick();
+        if let Some((recording, edit)) = self.state.recording.as_mut().zip(copy) {
+            recording.add(tick, id, edit);
         }
         Ok(id)
     }
 
     /// For an edit that has been checked.
     fn apply(&mut self, id: EditId, edit: Edit) -> Result<()> {
-        if edit.window_move().is_some_and(|change| change.check_start(self.grid()).is_err()) {
-            // It was scheduled, and does nothing.
-            return Ok(());
-        }
         self.provide_for(&edit)?;
         if let Some(change) = edit.window_move() {
             self.note_move(change);
@@ -133,13 +132,19 @@ impl World {
 
     /// Whether it keeps a copy of all that is given to [`edit`](Self::edit), by you or on your behalf, as
     /// [bodies](crate::bodies) are moved. That makes a replay, or what a server sends its clients.
+    ///
+    /// The edits that you have yet to take follow the world when it goes back. Those after a step that is
+    /// undone move to the tick at which they are now made, and a [`restore`](Self::restore) drops
+    /// those that came after its snapshot.
     pub fn set_recording(&mut self, recording: bool) {
-        self.recording = recording.then(|| self.recording.take().unwrap_or_default());
+        self.state.recording = recording.then(|| self.state.recording.take().unwrap_or_default());
     }
 
     /// The edits [recorded](Self::set_recording) since the last call, in order, each with its tick.
     pub fn take_recorded_edits(&mut self) -> Vec<ScheduledEdit> {
-        self.recording.as_mut().map(std::mem::take).unwrap_or_default()
+        // A dropped step changes their ticks. Any failure is kept, for the next call that can return it.
+        _ = self.absorb();
+        self.state.recording.as_mut().map(Recording::take).unwrap_or_default()
     }
 
     /// Adds an edit to those still to come. Ticks that have already been stepped are left out.
@@ -149,11 +154,7 @@ impl World {
     pub fn schedule(&mut self, mut scheduled: ScheduledEdit) -> Result<()> {
         self.admit()?;
         scheduled.ticks.start = scheduled.ticks.start.max(self.tick());
-        // Only a change of materials can make one edit's soundness depend on another.
-        let alone = self.state.schedule.changes().next().is_none()
-            && scheduled.edit.new_materials().is_none();
-        let others = if alone { Vec::new() } else { self.state.schedule.remaining(self.tick()) };
-        check_all(others.iter().chain([&scheduled]), self.materials())?;
+        self.state.schedule.check(&scheduled, self.state.bitmap.materials())?;
         self.provide_for(&scheduled.edit)?;
         self.state.schedule.add(self.state.next_edit.take(), scheduled, self.state.clock.tick);
         Ok(())
@@ -202,14 +203,19 @@ impl World {
     ///
     /// # Errors
     /// If more than [`MAX_TICKS_PER_STEP`](crate::limits::MAX_TICKS_PER_STEP) would have to be
-    /// recorded; or as for [`collect`](Self::collect), with which it begins. In a browser a step stops
+    /// recorded; or as for [`collect`](Self::collect), with which it begins. A step that has left out a
+    /// scheduled edit runs to its end, and then returns [`Error::EditRefused`] for the first. In a browser a step stops
     /// with [`Error::Behind`] at a change that takes other shaders, and a later one carries on from there.
     pub fn step<'a>(
         &mut self,
         encoder: impl Into<Option<&'a mut wgpu::CommandEncoder>>,
         ticks: u64,
     ) -> Result<()> {
-        let mut encoder = encoder.into();
+        self.run(encoder.into(), ticks)?;
+        self.state.take_refusal()
+    }
+
+    fn run(&mut self, mut encoder: Option<&mut wgpu::CommandEncoder>, ticks: u64) -> Result<()> {
         let mut run = |Self { state, backend, .. }: &mut Self, ticks, own: bool| match backend {
             Backend::Cpu(cpu) => cpu.step(state, ticks, |_| {}),
             Backend::Gpu(gpu) => gpu.step(state, encoder.as_deref_mut().filter(|_| !own), ticks),
@@ -255,7 +261,7 @@ impl World {
     /// As for [`collect`](Self::collect), or if a step's encoder has not been submitted.
     pub async fn wait_async(&mut self) -> Result<()> {
         match &mut self.backend {
-            Backend::Cpu(_) => self.step(None, 0),
+            Backend::Cpu(_) => self.run(None, 0),
             Backend::Gpu(gpu) => gpu.wait(&mut self.state).await,
         }
     }

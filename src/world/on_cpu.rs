@@ -88,6 +88,11 @@ impl OnCpu {
                 break;
             }
             for (id, edit) in state.schedule.due(tick) {
+                if let Err(cause) = edit.check_now(state.bitmap.grid(), &state.bitmap.bodies.table)
+                {
+                    state.refusal.get_or_insert((id, tick, cause));
+                    continue;
+                }
                 let turnover = state.bitmap.apply_checked(edit);
                 if edit.reported {
                     state.reports.add(Removal::new(id, tick, &turnover));

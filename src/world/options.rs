@@ -82,7 +82,8 @@ impl WorldOptions {
         needs
     }
 
-    /// Whether a CPU world runs on the [plain twin](crate::World::on_plain_cpu).
+    /// Whether a CPU world runs on the plain twin: one thread, one block at a time. It is slower, and is
+    /// the reference that the other backends are tested against.
     pub fn with_plain_cpu(self, plain_cpu: bool) -> Self {
         Self { plain_cpu, ..self }
     }

@@ -49,6 +49,6 @@ impl World {
                 })
             }
         })?;
-        Ok(times)
+        self.state.take_refusal().map(|()| times)
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub struct EditId(u64);
 
 impl EditId {
-    pub(super) const FIRST: Self = Self(0);
+    pub(crate) const FIRST: Self = Self(0);
 
     /// Returns this id, and moves on to the next.
     pub(super) fn take(&mut self) -> Self {

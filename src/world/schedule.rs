@@ -1,7 +1,9 @@
 //! The edits still to come, arranged so that a tick's cost does not grow with how many there are.
 
-use crate::{Edit, EditId, Materials, ScheduledEdit};
+use crate::edit::check_all;
+use crate::{Edit, EditId, Materials, Result, ScheduledEdit};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Unbounded};
 
 #[derive(Default)]
 pub struct Schedule {
@@ -13,6 +15,8 @@ pub struct Schedule {
     ends: BTreeSet<(u64, EditId)>,
     /// The changes of materials and moves of the window that are yet to be made, by their tick.
     changes: BTreeSet<(u64, EditId)>,
+    /// The world's materials after each of the first `changes`. [`check`](Self::check) works out the rest.
+    registries: BTreeMap<(u64, EditId), Materials>,
 }
 
 impl Schedule {
@@ -20,12 +24,49 @@ impl Schedule {
         self.edits.len()
     }
 
+    /// Whether an edit may be added in a world that now has the materials `first`. It must suit every
+    /// registry that it will meet. Only a change of materials makes other edits worth checking again.
+    pub fn check(&mut self, new: &ScheduledEdit, first: &Materials) -> Result<()> {
+        let known = self.registries.last_key_value();
+        let mut last = known.map_or(first, |(_, materials)| materials).clone();
+        for &key in
+            self.changes.range((known.map_or(Unbounded, |(&key, _)| Excluded(key)), Unbounded))
+        {
+            if let Some(next) = self.edits[&key.1].edit.new_materials() {
+                last = last.changed_to(next)?;
+            }
+            self.registries.insert(key, last.clone());
+        }
+
+        // The new edit comes after all others of its first tick.
+        let next = (new.ticks.start.saturating_add(1), EditId::FIRST);
+        let before = self.registries.range(..next).next_back();
+        let before = before.map_or(first, |(_, materials)| materials);
+        if new.edit.new_materials().is_none() || new.ticks.is_empty() {
+            let during = self.registries.range(next..).take_while(|(key, _)| key.0 < new.ticks.end);
+            let mut met = [before].into_iter().chain(during.map(|(_, materials)| materials));
+            return met.try_for_each(|materials| new.edit.check(materials));
+        }
+        let later = self.ends.range(next..).filter(|&&(end, _)| end > next.0);
+        let later = BTreeSet::from_iter(later.map(|&(_, id)| id));
+        let later = later.iter().map(|id| part_from(&self.edits[id], new.ticks.start));
+        check_all(Vec::from_iter(later).iter().chain([new]), before)
+    }
+
+    /// For when the world's own materials have changed.
+    pub fn forget_registries(&mut self) {
+        self.registries.clear();
+    }
+
     /// Leaves out the ticks before `now`.
     pub fn add(&mut self, id: EditId, mut edit: ScheduledEdit, now: u64) {
         edit.ticks.start = edit.ticks.start.max(now);
         if !edit.ticks.is_empty() {
             self.waiting.insert((edit.ticks.start, id));
-            self.changes.extend(edit.edit.splits_a_step().then_some((edit.ticks.start, id)));
+            if edit.edit.splits_a_step() {
+                self.changes.insert((edit.ticks.start, id));
+                self.registries.split_off(&(edit.ticks.start, id));
+            }
             self.ends.insert((edit.ticks.end, id));
             self.edits.insert(id, edit);
         }
@@ -53,6 +94,7 @@ impl Schedule {
     pub fn pass(&mut self, id: EditId, tick: u64) {
         self.running.remove(&id);
         self.changes.remove(&(tick, id));
+        self.registries.remove(&(tick, id));
         if let Some(edit) = self.edits.remove(&id) {
             self.ends.remove(&(edit.ticks.end, id));
             self.add(id, edit, tick + 1);
@@ -104,9 +146,11 @@ impl Schedule {
 
     /// What is left from `now` on.
     pub fn remaining(&self, now: u64) -> Vec<ScheduledEdit> {
-        let cut = |(_, edit): (_, &ScheduledEdit)| {
-            ScheduledEdit::new(edit.edit.clone(), edit.ticks.start.max(now)..edit.ticks.end)
-        };
-        self.unfinished(now).map(cut).collect()
+        self.unfinished(now).map(|(_, edit)| part_from(edit, now)).collect()
     }
+}
+
+/// An edit without its ticks before `first`.
+fn part_from(ScheduledEdit { edit, ticks }: &ScheduledEdit, first: u64) -> ScheduledEdit {
+    ScheduledEdit::new(edit.clone(), ticks.start.max(first)..ticks.end)
 }

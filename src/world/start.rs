@@ -54,7 +54,7 @@ impl World {
         let engine =
             GpuEngine::new(&shaders.0, &state.bitmap, sizes, options.foreseen(state.needs))?;
         let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state)?));
-        Ok(Self { state, backend, recording: None, materials_changed: false })
+        Ok(Self { state, backend, materials_changed: false })
     }
 
     /// Runs a world on the CPU, with the vector instructions that it has and, with the `threads`
@@ -66,15 +66,6 @@ impl World {
         Self::on_cpu_with(start, WorldOptions::default())
     }
 
-    /// Runs a world on the plain CPU twin: one thread, one block at a time. It is slower, and is the
-    /// reference that the other backends are tested against.
-    ///
-    /// # Errors
-    /// If one of its edits is invalid.
-    pub fn on_plain_cpu(start: impl Into<Snapshot>) -> Result<Self> {
-        Self::on_cpu_with(start, WorldOptions::default().with_plain_cpu(true))
-    }
-
     /// [`on_cpu`](Self::on_cpu), with options.
     ///
     /// # Errors
@@ -82,7 +73,7 @@ impl World {
     pub fn on_cpu_with(start: impl Into<Snapshot>, options: WorldOptions) -> Result<Self> {
         let state = first_state(start.into(), &options)?;
         let backend = Backend::Cpu(Box::new(OnCpu::new(&state, options.plain_cpu)));
-        Ok(Self { state, backend, recording: None, materials_changed: false })
+        Ok(Self { state, backend, materials_changed: false })
     }
 
     /// Says, without allocating anything, whether a device can hold a world.

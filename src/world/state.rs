@@ -1,5 +1,6 @@
 //! What a world keeps on the CPU, whichever backend runs it.
 
+use super::recording::Recording;
 use super::reports::Reports;
 use super::schedule::Schedule;
 use super::window::Journey;
@@ -12,7 +13,7 @@ use crate::limits::MAX_PENDING_EDITS;
 use crate::passes;
 use crate::rules::bodies::WADER;
 use crate::rules::{Needs, Params};
-use crate::{Bitmap, Edit, Event, MaterialId, MaterialSet, Rect, Result, Snapshot};
+use crate::{Bitmap, Edit, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot};
 use std::collections::VecDeque;
 
 /// With this many waiting to be taken, the oldest are dropped.
@@ -45,6 +46,9 @@ pub struct State {
     pub snapshot: Option<Snapshot>,
     pub stats: Stats,
     pub next_edit: EditId,
+    pub recording: Option<Recording>,
+    /// The first edit that has been left out since a step last returned, with its tick and the reason.
+    pub refusal: Option<(EditId, u64, Error)>,
     /// About bodies: what is yet to be asked, and what has come back, oldest first.
     pub question: Option<Question>,
     pub answers: VecDeque<Answer>,
@@ -64,7 +68,7 @@ pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
 
 impl State {
     pub fn new(start: Snapshot, mut next_edit: EditId) -> Result<Self> {
-        let (mut needs, Snapshot { mut bitmap, edits, motions }) = (first_needs(&start), start);
+        let (mut needs, Snapshot { mut bitmap, edits, motions, .. }) = (first_needs(&start), start);
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
         check_all(&edits, bitmap.materials())?;
@@ -90,6 +94,8 @@ impl State {
             snapshot: None,
             stats: Stats::default(),
             next_edit,
+            recording: None,
+            refusal: None,
             question: None,
             answers: VecDeque::new(),
             journey: Journey {
@@ -113,7 +119,16 @@ impl State {
 
     /// Of a world on the CPU.
     pub fn copy(&self) -> Snapshot {
-        Snapshot { edits: self.schedule.remaining(self.clock.tick), ..self.bitmap.clone().into() }
+        let (edits, next_edit) = (self.schedule.remaining(self.clock.tick), self.next_edit);
+        Snapshot { edits, next_edit, ..self.bitmap.clone().into() }
+    }
+
+    /// The error for an edit that was left out. That edit is not tried again if its step is undone, so a game
+    /// that drops its encoder on an error still moves on.
+    pub fn take_refusal(&mut self) -> Result<()> {
+        let Some((id, tick, cause)) = self.refusal.take() else { return Ok(()) };
+        self.schedule.pass(id, tick);
+        Err(Error::EditRefused { tick, cause: cause.into() })
     }
 
     /// The watched regions, clipped to the world and counted from its top left.

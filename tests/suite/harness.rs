@@ -31,6 +31,11 @@ impl Backend {
     }
 }
 
+/// A world on the plain twin, which the other backends are held to.
+pub fn plain_world(start: impl Into<Snapshot>) -> World {
+    Backend::Cpu.world_with(start, WorldOptions::default().with_plain_cpu(true))
+}
+
 pub struct Suite {
     trials: Vec<Trial>,
     gpu: Option<Gpu>,

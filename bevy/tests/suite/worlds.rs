@@ -44,7 +44,8 @@ fn flight_and_bodies_have_the_librarys_hash(host: Host) {
             Pose::new([20.0 + tick as f64 * 0.3, 40.0 + tick as f64 * 0.5], tick as f32 * 0.01);
         Edit::move_bodies([(BodyId::new(0), pose.unwrap())])
     };
-    let mut plain = grainfall::World::on_plain_cpu(start.clone()).unwrap();
+    let options = grainfall::WorldOptions::default().with_plain_cpu(true);
+    let mut plain = grainfall::World::on_cpu_with(start.clone(), options).unwrap();
     for tick in 0..TICKS {
         plain.edit(script(tick)).unwrap();
         plain.step(None, 1).unwrap();

@@ -83,11 +83,9 @@ impl Bitmap {
         })
     }
 
-    /// Does nothing if the edit does not suit the bodies that there are.
+    /// The edit must suit the bodies that there are.
     pub(super) fn change_bodies(&mut self, edit: &BodyEdit) {
-        if self.bodies.table.check(edit).is_err() {
-            return;
-        }
+        debug_assert_eq!(self.bodies.table.check(edit), Ok(()));
         let layout = self.layout();
         self.bodies.owners.provide(layout);
         self.forfeit(edit);

@@ -97,7 +97,7 @@ pub(super) fn read(bytes: &[u8], name: &Path, loader: &Loader) -> Result<Loaded,
 }
 
 /// What a snapshot can get wrong, given that its bitmap is sound.
-fn check(Snapshot { bitmap, edits, motions }: &Snapshot) -> crate::Result<()> {
+fn check(Snapshot { bitmap, edits, motions, .. }: &Snapshot) -> crate::Result<()> {
     check_range("the number of motions", motions.len(), 0..=MAX_BODIES)?;
     motions.iter().try_for_each(Motion::check)?;
     check_range("the tick", bitmap.tick(), 0..=LAST_TICK)?;

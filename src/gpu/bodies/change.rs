@@ -15,8 +15,7 @@ use crate::{MaterialId, Result};
 use std::ops::Range;
 
 impl Recorder<'_> {
-    /// It comes just before `tick`, whose serial is given. It does nothing if it does not suit the
-    /// bodies that there are.
+    /// It comes just before `tick`, whose serial is given. It must suit the bodies that there are.
     pub fn change_bodies(
         &mut self,
         register: &mut Register,
@@ -24,9 +23,7 @@ impl Recorder<'_> {
         tick: u64,
         serial: u32,
     ) -> Result<()> {
-        if register.table.check(edit).is_err() {
-            return Ok(());
-        }
+        debug_assert_eq!(register.table.check(edit), Ok(()));
         self.dispatch_strokes(serial)?;
         let params = Params {
             number: tick as u32,

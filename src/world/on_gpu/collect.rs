@@ -16,10 +16,10 @@ impl Batch {
 
 impl PendingSnapshot {
     fn read(self, trip: &Trip, mirror: &Bitmap) -> Result<Snapshot> {
-        let Self(copy, edits, Edition(materials, rules), tick) = self;
+        let Self { copy, edits, edition: Edition(materials, rules), tick, next_edit } = self;
         let mut bitmap = copy.read(trip, mirror)?;
         (bitmap.tick, bitmap.materials, bitmap.rules) = (tick, materials, rules);
-        Ok(Snapshot { edits, ..bitmap.into() })
+        Ok(Snapshot { edits, next_edit, ..bitmap.into() })
     }
 }
 
@@ -86,7 +86,10 @@ impl OnGpu {
         self.register = Arc::clone(&self.batches[first].register);
         self.queued.splice(..0, self.batches.drain(first..).flat_map(|batch| batch.edits));
         self.expected = self.register.table.clone();
-        for queued in &self.queued {
+        state.recording.iter_mut().for_each(|recording| recording.undo_to(state.clock.tick));
+        for queued in &mut self.queued {
+            // Its fill must be drawn as a replay will draw it.
+            queued.tick = state.clock.tick;
             expect(&mut self.expected, &queued.edit, state.clock.tick, self.engine.sizes.layout);
         }
         (self.engine.has_tables, self.unheard) = (false, state.listening);

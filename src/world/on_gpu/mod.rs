@@ -19,7 +19,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use wait::Fetch;
 
-/// An edit given to `World::edit`, with the tick at which it was given, which draws its fill.
+/// An edit given to `World::edit`, with the tick that it comes just before, which draws its fill.
 struct Queued {
     id: EditId,
     edit: Edit,
@@ -35,8 +35,26 @@ enum PendingParting {
     Copy(Box<PendingSnapshot>),
 }
 
-/// A snapshot on its way back, with its tick.
-struct PendingSnapshot(PendingCopy, Vec<ScheduledEdit>, Edition, u64);
+/// A snapshot on its way back.
+struct PendingSnapshot {
+    copy: PendingCopy,
+    edits: Vec<ScheduledEdit>,
+    edition: Edition,
+    tick: u64,
+    next_edit: EditId,
+}
+
+impl PendingSnapshot {
+    fn new(copy: PendingCopy, state: &State, edition: Edition, tick: u64) -> Self {
+        Self {
+            copy,
+            edits: state.schedule.remaining(tick),
+            edition,
+            tick,
+            next_edit: state.next_edit,
+        }
+    }
+}
 
 /// A world's materials at one moment, with their rules.
 #[derive(Clone)]

@@ -138,6 +138,11 @@ impl OnGpu {
         for Queued { id, edit, tick, edition: edition @ Edition(materials, rules), copies } in
             &edits
         {
+            // A body that it counted on may have come from the schedule, in a step that was undone.
+            if let Some(Err(cause)) = edit.body_edit().map(|edit| self.register.table.check(edit)) {
+                state.refusal.get_or_insert((*id, start.tick, cause));
+                continue;
+            }
             recorder.use_rules(rules, start.serial)?;
             // The mirror has made every move, and this has made those that came before the edit.
             let grid = grid.moved_to(self.register.table.origin);
@@ -160,19 +165,19 @@ impl OnGpu {
             }
             if *copies {
                 recorder.flush(start.serial)?;
-                let (copy, edits) = (
-                    recorder.copy_state(start.serial, &self.register),
-                    state.schedule.remaining(start.tick),
-                );
-                partings.push(PendingParting::Copy(
-                    PendingSnapshot(copy, edits, edition.clone(), start.tick).into(),
-                ));
+                let copy = recorder.copy_state(start.serial, &self.register);
+                let copy = PendingSnapshot::new(copy, state, edition.clone(), start.tick);
+                partings.push(PendingParting::Copy(copy.into()));
             }
         }
         recorder.use_rules(&state.bitmap.rules, start.serial)?;
         while state.clock.tick < plan.end {
             let Clock { tick, serial, .. } = state.clock;
             for (id, edit) in state.schedule.due(tick) {
+                if let Err(cause) = edit.check_now(grid, &self.register.table) {
+                    state.refusal.get_or_insert((id, tick, cause));
+                    continue;
+                }
                 let strokes = edit.strokes(&materials, grid, grid.bounds(), seed, tick);
                 recorder.edit(strokes, report(id, edit, tick), serial)?;
                 if let Some(edit) = edit.body_edit() {
@@ -207,12 +212,7 @@ impl OnGpu {
         let snapshot = plan.snapshot.then(|| {
             state.snapshot_wanted = false;
             let copy = recorder.copy_state(serial, &self.register);
-            PendingSnapshot(
-                copy,
-                state.schedule.remaining(plan.end),
-                Edition::of(&state.bitmap),
-                plan.end,
-            )
+            PendingSnapshot::new(copy, state, Edition::of(&state.bitmap), plan.end)
         });
         let recorded = recorder.finish()?;
         state.stats.gpu_bytes = self.engine.bytes();

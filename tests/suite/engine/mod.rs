@@ -17,7 +17,9 @@ mod partial;
 mod pools;
 pub mod properties;
 pub mod random;
+mod recording;
 mod reports;
+mod schedule;
 mod shaders;
 mod shortcuts;
 mod slopes;
@@ -36,6 +38,8 @@ pub fn register(suite: &mut Suite) {
     mirror::register(suite);
     model::register(suite);
     reports::register(suite);
+    recording::register(suite);
+    schedule::register(suite);
     golden::register(suite);
     movement::register(suite);
     partial::register(suite);

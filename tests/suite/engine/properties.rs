@@ -1,7 +1,7 @@
 //! Promises that hold for every world, tried on random ones.
 
 use super::random::{self, Options, assert_same_cells, assert_same_flags, assert_same_statics};
-use crate::harness::{Backend, Dice, Suite};
+use crate::harness::{Backend, Dice, Suite, plain_world};
 use grainfall::{Gpu, Snapshot, World};
 
 pub fn register(suite: &mut Suite) {
@@ -67,8 +67,7 @@ pub fn compare(
 pub fn gpu_against_twin(gpu: &Gpu, make: Maker, worlds: u64, ticks: usize) {
     for (mut dice, options, context) in seeds(worlds) {
         let start = make(&mut dice, options, ticks as i32);
-        let mut worlds =
-            [World::on_plain_cpu(start.clone()).unwrap(), Backend::Gpu(gpu.clone()).world(start)];
+        let mut worlds = [plain_world(start.clone()), Backend::Gpu(gpu.clone()).world(start)];
         compare(&mut worlds, std::iter::repeat_n(1, ticks), true, &context);
     }
 }
@@ -89,7 +88,7 @@ fn the_fast_cpu_path_matches_the_twin() {
 pub fn fast_against_twin(make: Maker, worlds: u64) {
     for (mut dice, options, context) in seeds(worlds) {
         let start = make(&mut dice, options, 200);
-        let mut worlds = [World::on_plain_cpu(start.clone()).unwrap(), Backend::Cpu.world(start)];
+        let mut worlds = [plain_world(start.clone()), Backend::Cpu.world(start)];
         compare(&mut worlds, std::iter::repeat_n(10, 20), true, &context);
     }
 }

@@ -9,7 +9,7 @@ use grainfall::{
 };
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar, a_shader_sees_which_cells_fly_or_are_in_bodies);
+    cases!(suite.gpu: a_shader_reads_every_cell_and_sidecar, a_shader_sees_which_cells_fly_or_are_in_bodies, a_reader_follows_new_materials);
 }
 
 /// The world and a wide border around it.
@@ -25,8 +25,11 @@ const SHADER: &str = "
 
 /// `read` is a WGSL expression for a `GrainfallCell`, made from `at`.
 pub fn wait_cells(gpu: &Gpu, world: &World, read: &str) -> Vec<[u32; 4]> {
+    wait_cells_with(gpu, &CellReader::new(world, wgpu::ShaderStages::COMPUTE).unwrap(), read)
+}
+
+fn wait_cells_with(gpu: &Gpu, reader: &CellReader, read: &str) -> Vec<[u32; 4]> {
     let device = &gpu.device;
-    let reader = CellReader::new(world, wgpu::ShaderStages::COMPUTE).unwrap();
     let size = u64::from(AREA.width * AREA.height * 16);
     let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
     let cells = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
@@ -125,5 +128,25 @@ fn a_shader_sees_which_cells_fly_or_are_in_bodies(gpu: &Gpu) {
             read.contains(&[flying, in_body, side, 0]),
             "none is {flying}, {in_body} from {side}"
         );
+    }
+}
+
+fn a_reader_follows_new_materials(gpu: &Gpu) {
+    let level = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::default());
+    let mut world = crate::harness::Backend::Gpu(gpu.clone()).world(level);
+    let reader = CellReader::new(&world, wgpu::ShaderStages::COMPUTE).unwrap();
+    // A ninth material changes which are static, and a seventeenth how cells are stored.
+    for count in [9, 20] {
+        let rock = |id| Material::new(format!("rock {id}"), Kind::Static, [0; 3]);
+        let materials =
+            (8..count).map(rock).fold(Materials::builder(), |all, one| all.material(one));
+        world.edit(Edit::change_materials(materials.build().unwrap())).unwrap();
+        let cells = Stamp::from_fn(3, 3, |_| MaterialId::new(count - 1)).unwrap();
+        let (body, at) =
+            (grainfall::bodies::BodyId::new(count.into()), CellPos::new(count.into(), 0));
+        world.edit(Edit::add_body(body, cells, at)).and_then(|_| world.step(None, 0)).unwrap();
+        let read = "GrainfallCell(grainfall_material(at), u32(grainfall_in_body(at)), 0, 0.0)";
+        let found = AREA.cells().zip(wait_cells_with(gpu, &reader, read)).find(|one| one.0 == at);
+        assert_eq!(found, Some((at, [u32::from(count) - 1, 1, 0, 0])));
     }
 }

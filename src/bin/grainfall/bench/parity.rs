@@ -4,7 +4,8 @@ use crate::behind;
 use anyhow::Result;
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::{
-    Bitmap, CellPos, Edit, Gpu, Grid, MaterialId as Id, Rect, ScheduledEdit, Snapshot, Stamp, World,
+    Bitmap, CellPos, Edit, Gpu, Grid, MaterialId as Id, Rect, ScheduledEdit, Snapshot, Stamp,
+    World, WorldOptions,
 };
 
 const TICKS: u64 = 60;
@@ -15,7 +16,8 @@ pub struct Parity(Vec<(&'static str, Bitmap)>);
 pub async fn check(gpu: Option<&Gpu>) -> Result<Parity> {
     let start = start()?;
     let on_gpu = gpu.map(|gpu| ("GPU path", World::on_gpu(&gpu.device, &gpu.queue, start.clone())));
-    let on_cpu = [("CPU", World::on_cpu(start.clone())), ("plain CPU", World::on_plain_cpu(start))];
+    let plain = World::on_cpu_with(start.clone(), WorldOptions::default().with_plain_cpu(true));
+    let on_cpu = [("CPU", World::on_cpu(start)), ("plain CPU", plain)];
     let mut ends = Vec::new();
     for (name, world) in on_gpu.into_iter().chain(on_cpu) {
         let mut world = world?;

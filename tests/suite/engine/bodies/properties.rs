@@ -64,8 +64,10 @@ fn both_backends_tell_a_tracker_the_same(gpu: &Gpu) {
                 let poses =
                     Vec::from_iter(awake.filter_map(|(_, &id)| Some((id, world.body_pose(id)?))));
                 tracker.place(world, poses).unwrap();
-                world.step(None, 1).and_then(|()| world.wait()).unwrap();
-                (news, pushes)
+                // The tracker may have taken an id that a scheduled edit names.
+                let stepped = world.step(None, 1);
+                world.wait().unwrap();
+                (news, pushes, stepped)
             });
             assert_eq!(expected, got, "{context}: tick {tick}");
             pushed += got.1.iter().flatten().filter(|push| push.torque.abs() > 1.0).count();

@@ -78,7 +78,18 @@ pub fn add_moving_bodies(dice: &mut Dice, start: &mut Snapshot, ticks: i32) -> V
     paths.iter().map(|path| path.body).collect()
 }
 
-/// Bodies also come, go and split, and some of those edits are refused.
+/// Drops the edits that a step would refuse, such as a move of a body that is gone by then.
+pub fn without_refusals(mut start: Snapshot) -> Snapshot {
+    let mut scratch = start.bitmap.clone();
+    let mut order = Vec::from_iter(0..start.edits.len());
+    order.sort_by_key(|&at| start.edits[at].ticks.start);
+    order.retain(|&at| scratch.apply(&start.edits[at].edit).is_err());
+    order.sort_unstable();
+    order.into_iter().rev().for_each(|at| _ = start.edits.remove(at));
+    start
+}
+
+/// Bodies also come, go and split.
 pub fn world(dice: &mut Dice, options: Options, ticks: i32) -> Snapshot {
     let mut start = flight::random::world(dice, options, ticks);
     let ticks = ticks.clamp(30, 150);
@@ -103,5 +114,5 @@ pub fn world(dice: &mut Dice, options: Options, ticks: i32) -> Snapshot {
         };
         start.edits.push(ScheduledEdit::new(edit, at..at + 1));
     }
-    start
+    without_refusals(start)
 }

@@ -116,5 +116,5 @@ pub fn world(dice: &mut Dice, options: Options, ticks: i32) -> Snapshot {
         let place = dice.within(0..start.edits.len() as i32 + 1) as usize;
         start.edits.insert(place, ScheduledEdit::new(edit, at..at + 1));
     }
-    start
+    bodies::random::without_refusals(start)
 }

@@ -4,8 +4,8 @@ use super::{flying, lively, random};
 use crate::engine::properties::{self, compare, seeds};
 use crate::engine::random::Options;
 use crate::engine::stage::Stage;
-use crate::harness::{Backend, Suite};
-use grainfall::{Amount, Bitmap, Edit, Gpu, Kind, MaterialId, Rect, World};
+use crate::harness::{Backend, Suite, plain_world};
+use grainfall::{Amount, Bitmap, Edit, Gpu, Kind, MaterialId, Rect};
 use std::collections::HashSet;
 
 pub fn register(suite: &mut Suite) {
@@ -54,7 +54,7 @@ fn threads_match_the_twin() {
         .edit(Edit::push(Rect::new(0, 0, 230, 161), [2.0, -3.0]))
         .during(Edit::blast((170, 140), 40, 0), 20..21)
         .during(Edit::carve(Rect::new(90, 120, 9, 30), 0).reported(), 30..40);
-    let mut worlds = [World::on_plain_cpu(stage.0.clone()).unwrap(), Backend::Cpu.world(stage.0)];
+    let mut worlds = [plain_world(stage.0.clone()), Backend::Cpu.world(stage.0)];
     for _ in 0..6 {
         compare(&mut worlds, [10].into_iter(), true, "threads");
         assert!(flying(worlds[1].mirror()) > 4096);

@@ -5,9 +5,9 @@ mod shrink;
 
 use super::Model;
 use super::grid::{Pos, Way};
-use crate::harness::Suite;
+use crate::harness::{Suite, plain_world};
 use case::Case;
-use grainfall::{MaterialId, Side, World};
+use grainfall::{MaterialId, Side};
 use shrink::Failure;
 
 pub fn register(suite: &mut Suite) {
@@ -26,7 +26,7 @@ struct Difference {
 }
 
 fn first_difference(case: &Case, mut model: Model) -> Option<Difference> {
-    let mut world = World::on_plain_cpu(case.for_engine()).unwrap();
+    let mut world = plain_world(case.for_engine());
     for tick in 0..case.ticks {
         case.advance(&mut model);
         world.step(None, 1).unwrap();
