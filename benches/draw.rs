@@ -48,7 +48,12 @@ fn wait_frame(
     let center = [world.grid().width(), world.grid().height()].map(|side| side as f32 / 2.0);
     let start = Instant::now();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    renderer.prepare(&gpu.queue, &mut encoder, world, &Camera::new(center, zoom, VIEWPORT))?;
+    renderer.prepare(
+        &gpu.queue,
+        &mut encoder,
+        world,
+        &Camera::new(center.map(f64::from), zoom, VIEWPORT),
+    )?;
     let attachment = wgpu::RenderPassColorAttachment {
         view: target,
         depth_slice: None,

@@ -100,7 +100,7 @@ impl Game {
         let mut encoder = device.create_command_encoder(&Default::default());
         self.world.step(&mut encoder, 1)?;
         if let Some((renderer, view)) = &mut self.screen {
-            let camera = Camera::exact([self.at.x, self.at.y].map(f64::from), 2.0, VIEWPORT);
+            let camera = Camera::new([self.at.x, self.at.y].map(f64::from), 2.0, VIEWPORT);
             renderer.prepare(queue, &mut encoder, &self.world, &camera)?;
             let ops = wgpu::Operations::default();
             let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
@@ -172,12 +172,12 @@ impl Game {
         let (mut colliders, mut counts) = (Colliders::new(), [0; 2]);
         for _ in 0..20 {
             colliders.update_from(self.world.mirror(), self.world.grid().chunks());
-            let before = colliders.area();
+            let (before, side) = (colliders.area(), self.world.grid().chunk_size() as i32);
             self.at.x += 64;
             self.stream.wait_follow(&mut self.world, self.at)?;
             for chunk in colliders.update_from(self.world.mirror(), self.world.grid().chunks()) {
                 let outline = colliders.outline(chunk);
-                counts[usize::from(before.contains(outline.origin()))] +=
+                counts[usize::from(before.contains((chunk.x * side, chunk.y * side)))] +=
                     usize::from(!outline.is_empty());
             }
         }

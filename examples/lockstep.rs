@@ -44,7 +44,10 @@ fn serve(client: &SyncSender<Turn>) -> Result {
         }
         play(&mut world, &edits)?;
         // On the CPU the mirror holds every cell.
-        client.send(Turn { edits, hash: (turn % 20 == 0).then(|| world.mirror().hash()) })?;
+        client.send(Turn {
+            edits,
+            hash: world.bitmap().filter(|_| turn % 20 == 0).map(Bitmap::hash),
+        })?;
     }
     Ok(())
 }

@@ -101,10 +101,10 @@ pub enum Error {
     #[error("a step is recorded but not submitted; submit or drop its encoder before waiting")]
     StepNotSubmitted,
     /// The world has no body with this id.
-    #[error("there is no body {}", .0.index())]
+    #[error("there is no body {}", .0.to_bits())]
     NoSuchBody(BodyId),
     /// A body was added with the id of one that is there.
-    #[error("there is a body {} already", .0.index())]
+    #[error("there is a body {} already", .0.to_bits())]
     BodyExists(BodyId),
     /// A scheduled edit did not suit the bodies or the window when its tick came. The step has run
     /// to its end without that edit, and the world can carry on.

@@ -22,7 +22,7 @@ impl CellPos {
     ///
     /// # Errors
     /// If a coordinate is not finite.
-    pub fn containing([x, y]: [f32; 2]) -> Result<Self> {
+    pub fn containing([x, y]: [f64; 2]) -> Result<Self> {
         match [x, y].into_iter().find(|v| !v.is_finite()) {
             Some(bad) => Err(Error::out_of_range("a coordinate", bad, "finite")),
             None => Ok(Self::new(x.floor() as i32, y.floor() as i32)),
@@ -41,7 +41,8 @@ impl CellPos {
         [self.x.wrapping_add(x), self.y.wrapping_add(y)]
     }
 
-    pub(crate) fn to_point(self) -> [f64; 2] {
+    /// The point at its top left corner.
+    pub fn to_point(self) -> [f64; 2] {
         [self.x.into(), self.y.into()]
     }
 }
@@ -198,4 +199,9 @@ impl Rect {
         let [x, y, right, bottom] = ends.map(|along| along.div_euclid(side as i32));
         Self::new(x, y, right.abs_diff(x) + 1, bottom.abs_diff(y) + 1)
     }
+}
+
+/// The length of a vector. `hypot` differs between platforms in its last bit, and a square root does not.
+pub(crate) fn length([x, y]: [f64; 2]) -> f64 {
+    (x * x + y * y).sqrt()
 }

@@ -62,7 +62,7 @@ mod snapshot;
 mod window;
 mod world;
 
-pub use bitmap::{Bitmap, StateHash};
+pub use bitmap::{Bitmap, Mirror, StateHash};
 pub use cell::{Amount, Cell, Mass, Side};
 pub use edges::Edges;
 pub use edit::{Edit, ScheduledEdit, Shape, Stamp};

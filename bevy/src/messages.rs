@@ -11,7 +11,7 @@ use grainfall::{Error, Removal, Snapshot};
 /// | [`Started`] | when a world starts, or starts again, from its scene |
 /// | [`grainfall::Event`] | when cells react, burn, settle, land or leave |
 /// | [`Removal`] | for each [reported](grainfall::Edit::reported) edit |
-/// | [`Snapshot`] | in answer to [`SandWorld::request_snapshot`](crate::SandWorld::request_snapshot) |
+/// | [`Snapshot`] | in answer to [`request_snapshot`](grainfall::World::request_snapshot) |
 /// | [`grainfall::bodies::Event`] | with `avian2d`, when a body is reshaped, split, woken or gone |
 /// | [`Error`] | when a world cannot start or carry on, or refuses a body. It is logged too. |
 #[derive(Message, Clone, Debug, Deref)]

@@ -39,7 +39,8 @@ impl Default for SandSettings {
     }
 }
 
-/// Where a world runs. The results are the same, bit for bit.
+/// Where a world runs. The same edits give the same cells on either, but the forces on bodies come
+/// back at different times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

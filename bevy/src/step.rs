@@ -28,7 +28,7 @@ pub fn collect(
         sand.failed = errors.check(entity, sand.world.collect()).is_none();
         events.send(entity, sand.world.take_events());
         removals.send(entity, sand.world.take_removals());
-        snapshots.send(entity, sand.arrived_snapshot());
+        snapshots.send(entity, sand.world.take_snapshot());
     }
 }
 

@@ -4,9 +4,7 @@ use crate::{SandBackend, SandSettings};
 use bevy::camera::visibility::{VisibilityClass, add_visibility_class};
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use grainfall::bodies::Motion;
 use grainfall::{CellPos, Error, Result, Shaders, Snapshot};
-use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
 /// A running world, which a [`SandRoot`](crate::SandRoot) gives its entity. It dereferences to
@@ -25,14 +23,9 @@ pub struct SandWorld {
     pub(crate) touched: bool,
     /// Whether it has stopped at an error.
     pub(crate) failed: bool,
-    /// How its bodies are moving, which the library leaves to its host.
-    pub(crate) motions: Vec<Motion>,
-    /// The bodies that it started with, until a physics engine takes them over.
+    /// Whether it has started or been restored, and its physics has yet to start afresh.
     #[cfg(feature = "avian2d")]
-    pub(crate) arrivals: Option<Vec<grainfall::bodies::Body>>,
-    snapshot_wanted: bool,
-    /// The tick of each snapshot that is on its way, with the motions as they were then.
-    awaited: VecDeque<(u64, Vec<Motion>)>,
+    pub(crate) restarted: bool,
 }
 
 impl SandWorld {
@@ -41,9 +34,7 @@ impl SandWorld {
         settings: &SandSettings,
         gpu: Option<(&wgpu::Device, &wgpu::Queue, &Shaders)>,
     ) -> Result<Self> {
-        let (options, motions) = (settings.options.clone(), start.motions.clone());
-        #[cfg(feature = "avian2d")]
-        let arrivals = Some(start.bitmap.bodies().collect());
+        let options = settings.options.clone();
         let mut world = match (settings.backend, gpu) {
             (SandBackend::Auto, Some((.., shaders))) => {
                 grainfall::World::on_shaders(shaders, start, options)?
@@ -56,11 +47,8 @@ impl SandWorld {
             shown: gpu.is_some(),
             touched: false,
             failed: false,
-            motions,
             #[cfg(feature = "avian2d")]
-            arrivals,
-            snapshot_wanted: false,
-            awaited: VecDeque::new(),
+            restarted: true,
         })
     }
 
@@ -71,7 +59,7 @@ impl SandWorld {
 
     /// The cell at a point of Bevy's world, if the point is inside this one.
     pub fn cell_at(&self, transform: &GlobalTransform, point: Vec2) -> Option<CellPos> {
-        let cell = CellPos::containing(self.to_cells(transform, point).into()).ok()?;
+        let cell = CellPos::containing(self.to_cells(transform, point).as_dvec2().into()).ok()?;
         self.grid().bounds().contains(cell).then_some(cell)
     }
 
@@ -93,46 +81,18 @@ impl SandWorld {
             * Affine3A::from_translation(self.size().extend(0.0) / -2.0)
     }
 
-    /// Asks for the whole state, without stalling a frame. It comes as a
-    /// [`SandMessage<Snapshot>`](crate::SandMessage), with how the bodies were moving.
-    ///
-    /// # Errors
-    /// As for [`grainfall::World::request_snapshot`].
-    pub fn request_snapshot(&mut self) -> Result<()> {
-        self.deref_mut().request_snapshot()?;
-        self.snapshot_wanted = true;
-        Ok(())
-    }
-
-    /// The whole state now, with how the bodies are moving. It waits for the GPU.
-    ///
-    /// # Errors
-    /// As for [`grainfall::World::wait_snapshot`].
-    #[cfg(not(target_family = "wasm"))]
-    pub fn wait_snapshot(&mut self) -> Result<Snapshot> {
-        let snapshot = self.world.wait_snapshot()?;
-        // The library has taken an earlier request for this one.
-        if self.snapshot_wanted {
-            self.world.request_snapshot()?;
-        }
-        Ok(with_motions(snapshot, self.motions.clone()))
-    }
-
     /// Goes back to a snapshot, with its bodies' motions, and compiles no shader.
     ///
     /// # Errors
     /// As for [`grainfall::World::restore`]. For another size or other materials, change the
     /// [`SandRoot`](crate::SandRoot) instead.
     pub fn restore(&mut self, snapshot: impl Into<Snapshot>) -> Result<()> {
-        let snapshot = snapshot.into();
-        let motions = snapshot.motions.clone();
-        #[cfg(feature = "avian2d")]
-        let arrivals = snapshot.bitmap.bodies().collect();
         self.deref_mut().restore(snapshot)?;
+        self.failed = false;
         #[cfg(feature = "avian2d")]
-        self.arrivals.replace(arrivals);
-        (self.motions, self.failed, self.snapshot_wanted) = (motions, false, false);
-        self.awaited.clear();
+        {
+            self.restarted = true;
+        }
         Ok(())
     }
 
@@ -143,26 +103,8 @@ impl SandWorld {
             outcome => outcome?,
         }
         self.touched = false;
-        if std::mem::take(&mut self.snapshot_wanted) {
-            self.awaited.push_back((self.tick(), self.motions.clone()));
-        }
         Ok(())
     }
-
-    pub(crate) fn arrived_snapshot(&mut self) -> Option<Snapshot> {
-        let (snapshot, mut motions) = (self.world.take_snapshot()?, None);
-        while let Some(due) = self.awaited.pop_front_if(|due| due.0 <= snapshot.bitmap.tick()) {
-            motions = Some(due.1);
-        }
-        Some(with_motions(snapshot, motions.unwrap_or_else(|| self.motions.clone())))
-    }
-}
-
-fn with_motions(mut snapshot: Snapshot, mut motions: Vec<Motion>) -> Snapshot {
-    let bodies: Vec<_> = snapshot.bitmap.bodies().map(|body| body.id).collect();
-    motions.retain(|motion| bodies.contains(&motion.body));
-    snapshot.motions = motions;
-    snapshot
 }
 
 impl Deref for SandWorld {

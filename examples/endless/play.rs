@@ -38,14 +38,16 @@ impl Game {
         // A move brings a whole row of chunks, which the budget spreads over some ticks.
         let colliders = Colliders::new().with_budget(NonZeroUsize::MIN.saturating_add(3));
         let mut bodies = Bodies::new(Terrain::new(0.1)?.with_colliders(colliders));
-        let mut physics = PhysicsWorld { gravity: Vector::Y * 45.0, ..PhysicsWorld::new() };
+        let mut physics = PhysicsWorld::new();
         bodies.adopt(&start, &mut physics)?;
         let options = WorldOptions::default().with_bodies(true);
         let mut world = World::on_gpu_with(&gpu.device, &gpu.queue, start, options)?;
 
         // The save has the drill, like any other body. The notes say which it is.
         let drill = match stream.notes() {
-            Some(notes) => BodyId::new(u16::from_le_bytes(notes.try_into()?)),
+            Some(notes) => {
+                BodyId::from_bits(notes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+            }
             None => {
                 let steel = world.materials().id("steel").ok_or("there is no steel")?;
                 let disc = |at: CellPos| {
@@ -80,7 +82,7 @@ impl Game {
         let at = self.cell();
         self.stream.follow(&mut self.world, at)?;
         if self.world.tick() % TICKS_BETWEEN_SAVES == TICKS_BETWEEN_SAVES - 1 {
-            self.stream.save(&mut self.world, &self.drill.index().to_le_bytes())?;
+            self.stream.save(&mut self.world, &self.drill.to_bits().to_le_bytes())?;
         }
 
         self.velocity = self.velocity.lerp(heading.normalize_or_zero() * SPEED, 0.15);
@@ -106,6 +108,6 @@ impl Game {
     }
 
     pub fn wait_save(&mut self) -> Result {
-        Ok(self.stream.wait_save(&mut self.world, &self.drill.index().to_le_bytes())?)
+        Ok(self.stream.wait_save(&mut self.world, &self.drill.to_bits().to_le_bytes())?)
     }
 }

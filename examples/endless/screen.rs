@@ -129,7 +129,7 @@ impl Screen {
             queue,
             &mut encoder,
             &game.world,
-            &Camera::exact(game.place(), zoom, viewport),
+            &Camera::new(game.place(), zoom, viewport),
         )?;
         let view = &frame.texture.create_view(&Default::default());
         let target = wgpu::RenderPassColorAttachment {

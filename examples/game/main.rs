@@ -86,7 +86,7 @@ impl App {
         self.clock += TICK * due;
         let ticks =
             if self.demo.is_some() { MOST_TICKS_A_FRAME } else { due.min(MOST_TICKS_A_FRAME) };
-        self.input.aim = screen.camera(game).to_world(self.pointer).into();
+        self.input.aim = play::vector(screen.camera(game).to_world(self.pointer));
 
         game.world.collect()?;
         let inputs = (game.age..game.age + ticks).map(|tick| match self.demo {

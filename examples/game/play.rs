@@ -73,15 +73,19 @@ pub struct Game {
     pub dug: u64,
 }
 
+/// The level is small, so an `f32` holds its points exactly enough.
+pub fn vector(point: [f64; 2]) -> Vector {
+    point.map(|along| along as f32).into()
+}
+
 impl Game {
     pub fn new(gpu: &Gpu) -> crate::Result<Self> {
         let mut world = World::on_gpu(&gpu.device, &gpu.queue, level::build()?)?;
         let solids = world.materials().statics() & !MaterialSet::from([BARK, LEAVES]);
         let terrain = Terrain::new(CELL)?.with_colliders(Colliders::new().with_materials(solids));
         let mut physics = PhysicsWorld { gravity: Vector::Y * GRAVITY, ..PhysicsWorld::new() };
-        let worm = Worm::new(&mut physics, terrain.to_physics(level::START));
+        let worm = Worm::new(&mut physics, terrain.to_physics(level::START.map(f64::from)));
         let mut bodies = Bodies::new(terrain)
-            .with_walls()
             .with_template(ColliderBuilder::default().friction(0.9))
             .with_loose_pieces(Search::new().with_anchors(BEDROCK));
         bodies.add_wader(&mut world, &physics, worm.body, WORM_SIZE)?;
@@ -132,7 +136,7 @@ impl Game {
 
     /// In cells.
     pub fn place_of(&self, body: RigidBodyHandle) -> Vector {
-        self.bodies.terrain().to_cells(self.physics.bodies[body].translation()).into()
+        vector(self.bodies.terrain().to_cells(self.physics.bodies[body].translation()))
     }
 
     /// Where a bomb starts and its velocity, in cells, for an arc through the aim.
@@ -166,7 +170,7 @@ impl Game {
     }
 
     fn explode(&mut self, weapon: Weapon, at: Vector) -> Result<()> {
-        let centre = CellPos::containing(at.into())?;
+        let centre = CellPos::containing(at.as_dvec2().into())?;
         let circle = |radius| Shape::circle(centre, radius);
         if weapon == Weapon::Firebomb {
             let fuel = self.world.materials().matching(|material| material.flammable);

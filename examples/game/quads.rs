@@ -100,7 +100,11 @@ impl Painter {
 
     pub fn look(&self, queue: &wgpu::Queue, camera: &Camera, tick: u32) {
         let viewport = camera.viewport.map(|pixels| pixels as f32);
-        let view = [camera.center, viewport, [camera.pixels_per_cell, tick as f32]];
+        let view = [
+            camera.center.map(|along| along as f32),
+            viewport,
+            [camera.pixels_per_cell, tick as f32],
+        ];
         queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
     }
 

@@ -46,7 +46,7 @@ pub fn quads(game: &Game, camera: &Camera) -> [Vec<Quad>; 2] {
         found if found < all => format!("STARS {found}/{all}   DUG {}", game.dug),
         _ => format!("ALL STARS FOUND!   DUG {}", game.dug),
     };
-    let corner = Vector::from(camera.to_world([0.0; 2])) + 6.0;
+    let corner = crate::play::vector(camera.to_world([0.0; 2])) + 6.0;
     in_front.extend(text(&score, corner, 4.0 / 3.0));
     in_front.extend(text(HELP, corner + Vector::Y * 11.0, 2.0 / 3.0));
     [behind, in_front]
@@ -95,7 +95,14 @@ fn arc(game: &Game) -> impl Iterator<Item = Quad> {
     let ((start, velocity), cells) = (game.launch(), game.world.mirror());
     let point = move |step: u32| fly(start, velocity, step as f32 * 0.05);
     let clear = move |&step: &u32| {
-        matches!(cells.cast_ray(point(step - 1).into(), point(step).into(), game.solids), Ok(None))
+        matches!(
+            cells.cast_ray(
+                point(step - 1).as_dvec2().into(),
+                point(step).as_dvec2().into(),
+                game.solids
+            ),
+            Ok(None)
+        )
     };
     (1..14).take_while(clear).skip(1).map(move |step| {
         faded(Quad::new(point(step), [1.0; 2], 0xffffffff), 1.0 - step as f32 / 15.0)

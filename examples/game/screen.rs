@@ -68,7 +68,7 @@ impl Screen {
             let half = viewport[i] as f32 / zoom / 2.0;
             ((game.focus[i] * zoom).round() / zoom).max(half).min(world[i] - half)
         });
-        Camera::new(center, zoom, viewport)
+        Camera::new(center.map(f64::from), zoom, viewport)
     }
 
     /// A tick for each input. One encoder and one submit, with no wait for the GPU.

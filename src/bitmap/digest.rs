@@ -23,9 +23,7 @@ impl std::fmt::Display for StateHash {
 
 impl Bitmap {
     /// A hash of all cell state that can affect a later tick. The tick, the chunk size, the flags,
-    /// colours and what is awake are no part of it.
-    ///
-    /// A GPU world's mirror leaves cells out, so compare the hashes of snapshots.
+    /// colours, bodies' ids and what is awake are no part of it.
     pub fn hash(&self) -> StateHash {
         let mut hasher = Xxh3::new();
         let mut feed = |words: &[u32]| hasher.update(bytemuck::cast_slice(words));
@@ -54,8 +52,8 @@ impl Bitmap {
             }
             feed(&[self.flight.next_name]);
         }
-        for (body, slot, cells) in self.bodies.iter() {
-            feed(&[body.index().into(), slot.placed.flags & WADER, slot.size()[0], slot.size()[1]]);
+        for (slot, cells) in self.bodies.iter() {
+            feed(&[slot.index.into(), slot.placed.flags & WADER, slot.size()[0], slot.size()[1]]);
             for pose in [slot.pose, slot.moving_from(self.tick).unwrap_or(slot.pose)] {
                 feed(&[pose.at[0] as u32, pose.at[1] as u32, pose.turn.into()]);
             }
@@ -83,14 +81,13 @@ impl Bitmap {
         for cell in self.flight.iter().map(|flyer| flyer.cell()) {
             tally.add(cell.material, 1, cell.mass);
         }
-        for (_, _, cells) in self.bodies.iter().filter(|(_, slot, _)| !slot.placed.is(WADER)) {
+        for (_, cells) in self.bodies.iter().filter(|(slot, _)| !slot.placed.is(WADER)) {
             cells.words().iter().for_each(|&word| tally.add(MaterialId(word as u8), 1, Mass::FULL));
         }
         tally.amounts()
     }
 
     /// How much of each material has ever left by an [open edge](Self::with_open_edges), in order of id.
-    /// A GPU world's mirror does not keep count, so ask a snapshot.
     pub fn lost(&self) -> Vec<Amount> {
         self.flags.events.lost().amounts()
     }

@@ -52,9 +52,6 @@ impl Bitmap {
     }
 
     /// Every cell in flight, in the order that they took off.
-    ///
-    /// A GPU world's mirror has none, so ask a snapshot. Its watched regions do show them, as cells
-    /// that are [`flying`](Cell::flying).
     pub fn flying_cells(&self) -> impl ExactSizeIterator<Item = FlyingCell> + '_ {
         self.flight.by_name().into_iter().map(|flyer| {
             let ([x, y], [across, down]) = (flyer.place(), flyer.velocity);

@@ -17,6 +17,7 @@ mod kick;
 mod launch;
 pub(crate) mod lookouts;
 mod measure;
+mod mirror;
 pub(crate) mod planes;
 pub(crate) mod single;
 mod slab;
@@ -26,13 +27,14 @@ mod window;
 pub(crate) use bits::BitGrid;
 pub use digest::StateHash;
 pub(crate) use flags::Flags;
+pub use mirror::Mirror;
 pub(crate) use slab::Slab;
 
 use crate::layout::{Layout, TILE};
-use crate::rules::{Rules, STATIC, Selector};
+use crate::rules::{Rules, STATIC};
 use crate::{
-    Cell, CellPos, ChunkPos, Edges, Edit, Error, Grid, Mass, MaterialId, MaterialSet, Materials,
-    Rect, Result, Stamp,
+    Cell, CellPos, ChunkPos, Edges, Edit, Error, Grid, Mass, MaterialId, Materials, Rect, Result,
+    Stamp,
 };
 use bodies::Bodies;
 use flyers::Flight;
@@ -42,7 +44,7 @@ use std::sync::Arc;
 /// A world's cells at one tick, with its materials and its chunks' flags.
 ///
 /// Build a level in one and hand it to a [`World`](crate::World) to run it. A running world shows
-/// its cells through [`World::mirror`](crate::World::mirror), which is also a bitmap.
+/// its cells through [`World::mirror`](crate::World::mirror).
 #[derive(Clone)]
 pub struct Bitmap {
     grid: Grid,
@@ -281,26 +283,6 @@ impl Bitmap {
 
     pub(crate) fn layout(&self) -> Layout {
         self.planes.index.layout
-    }
-
-    /// A formula for `set`, to pass to [`Bitmap::row_bits`].
-    pub(crate) fn selector(&self, set: MaterialSet) -> Selector {
-        Selector::new(set, self.materials.count())
-    }
-
-    /// Bit `i` says whether cell (`x + i`, `y`) is in the world, selected, and of no body. Any position
-    /// in the plane will do.
-    pub(crate) fn row_bits(&self, selector: &Selector, x: i32, y: i32) -> u32 {
-        let aligned = |x: i32| match self.stored_at(CellPos::new(x, y)) {
-            Some(CellPos { x, y }) => {
-                let terrain = self.layout().inside(x, y) & !self.in_bodies(x, y);
-                u64::from(selector.of(&self.planes.ids(x, y)) & terrain)
-            }
-            None => 0,
-        };
-        let (left, shift) = (x & !31, x & 31);
-        let right = if shift == 0 { 0 } else { aligned(left.saturating_add(32)) };
-        ((right << 32 | aligned(left)) >> shift) as u32
     }
 
     /// Returns where the arrays have it.

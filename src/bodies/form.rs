@@ -18,7 +18,7 @@ pub struct Form {
 impl Form {
     /// Of some cells, by the [`density`](crate::Material::density) of each.
     pub fn new(cells: Stamp, materials: &Materials) -> Self {
-        let densities = Vec::from_iter(materials.iter().map(|(_, m)| m.effective_density()));
+        let densities = densities(materials);
         Self::with_density(cells, |id| {
             densities.get(usize::from(id.index())).copied().unwrap_or(0.0)
         })
@@ -80,4 +80,9 @@ impl Form {
     pub fn inertia(&self) -> f32 {
         self.inertia
     }
+}
+
+/// By id.
+pub(super) fn densities(materials: &Materials) -> Vec<f64> {
+    materials.iter().map(|(_, material)| material.effective_density()).collect()
 }

@@ -5,6 +5,7 @@
 
 use super::{Form, Pose};
 use crate::bitmap::bodies::Load;
+use crate::geometry::length;
 use crate::rules::bodies::{RIGHT_BANK, Sum, WATER_DENSITY};
 use std::f32::consts::FRAC_PI_8;
 
@@ -82,7 +83,7 @@ impl Grip {
         let weighed = Weighed::new(load, form, gravity);
         let unpushed = add(self.others, [0.0, gravity, 0.0]);
         let [x, y, spin] = weighed.held(add(unpushed, weighed.sped(self.jolt)), 0.0, self.calm());
-        x.hypot(y) + spin.abs() * radius(form) > gravity / 16.0
+        length([x, y].map(f64::from)) as f32 + spin.abs() * radius(form) > gravity / 16.0
     }
 
     /// The force and the torque for one tick, from a load that is `age` ticks old.
@@ -93,7 +94,7 @@ impl Grip {
         let (pose, size) = (load.slot.pose, load.slot.size().map(|side| side as f32));
         let strayed = [[0.0; 2], size].into_iter().any(|corner| {
             let [here, there] = [pose, self.stay.0].map(|pose| pose.to_world(corner));
-            (here[0] - there[0]).hypot(here[1] - there[1]) > 1.0
+            length([here[0] - there[0], here[1] - there[1]]) > 1.0
         });
         self.stay = if strayed { (pose, 0) } else { (self.stay.0, self.stay.1.saturating_add(1)) };
         let mut weighed = Weighed::new(load, form, gravity);
@@ -190,7 +191,7 @@ impl<'a> Weighed<'a> {
     /// What is left of a velocity once sand, and the water's dead band, have done what they can.
     fn held(&self, mut velocity: Three, falling: f32, calm: f32) -> Three {
         let (masses, bearing) =
-            (self.masses, BEARING + IMPACT * falling.max(0.0).powi(2) / self.gravity);
+            (self.masses, BEARING + IMPACT * falling.max(0.0) * falling / self.gravity);
         let (bed, banks) = (self.count(Sum::Bed), self.load.sums[Sum::Banks as usize]);
         let [left, right] =
             [banks % i64::from(RIGHT_BANK), banks / i64::from(RIGHT_BANK)].map(|n| n as f32);

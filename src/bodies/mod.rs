@@ -33,30 +33,50 @@
 
 mod form;
 mod grip;
+mod motions;
+mod news;
 pub(crate) mod pieces;
 mod pose;
 mod tracker;
 
 pub use form::Form;
+pub(crate) use motions::Motions;
+pub use news::{Event, Push};
 pub use pose::Pose;
-pub use tracker::{Event, Push, Tracker};
+pub use tracker::Tracker;
 
 use crate::{Error, Result, Stamp, Velocity};
 
-/// Names a body in one world. It is below [`MAX_BODIES`](crate::limits::MAX_BODIES), and free for
-/// another once the body is gone.
+/// In cells. A physics engine's tolerances should be made for things of about this size.
+pub const TYPICAL_BODY_SIZE: f32 = 20.0;
+
+/// Names a body for as long as it exists: across saves, and while it is parked outside a window.
+///
+/// A world never hands out an id twice, so a stale one names nothing. It never hands out one that
+/// [`new`](Self::new) can make, either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId(pub(crate) u16);
+pub struct BodyId(pub(crate) u64);
 
 impl BodyId {
-    /// The id with this number.
-    pub const fn new(index: u16) -> Self {
-        Self(index)
+    /// The first that a world hands out.
+    pub(crate) const FIRST_ISSUED: Self = Self(1 << 16);
+    /// For a body that has yet to be given an id, or that exists only within one edit.
+    pub(crate) const UNNAMED: Self = Self(u64::MAX);
+
+    /// An id of your own choice, for a body that you [add](crate::Edit::add_body) and move by script. A
+    /// scene's bodies have these too, counting from 0.
+    pub const fn new(number: u16) -> Self {
+        Self(number as u64)
     }
 
-    /// Its number.
-    pub const fn index(self) -> u16 {
+    /// The id as a number, to keep in your own saves and messages.
+    pub const fn to_bits(self) -> u64 {
         self.0
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits).
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
     }
 }
 
@@ -86,6 +106,9 @@ pub struct Motion {
     pub spin: f32,
     /// What moves it.
     pub drive: Drive,
+    /// How many cells the body had when a tracker last checked that it was in one piece. If it has another
+    /// number after a load, the damage is still to be dealt with.
+    pub(crate) checked_cells: Option<u64>,
 }
 
 /// What moves a body.
@@ -105,9 +128,16 @@ pub enum Drive {
 }
 
 impl Motion {
+    /// The speed along either axis, in cells a tick, to which a physics engine should limit a body. One
+    /// that went much farther in a tick would jump over the cells in its way.
+    pub const MAX_SPEED: f32 = 10.0;
+    /// The same for its spin, in radians a tick.
+    pub const MAX_SPIN: f32 = 0.5;
+
     /// That of a free body at rest.
     pub fn new(body: BodyId) -> Self {
-        Self { body, velocity: Velocity::default(), spin: 0.0, drive: Drive::Free }
+        let (velocity, spin, drive, checked_cells) = Default::default();
+        Self { body, velocity, spin, drive, checked_cells }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -1,59 +1,25 @@
 //! Follows some bodies for a physics engine: their loads, their damage and their pieces.
 
+use super::form::densities;
 use super::grip::Grip;
 use super::pieces::{self, LEAST_CELLS};
-use super::{Body, BodyId, Form, Pose};
+use super::{Body, BodyId, Event, Form, Motion, Motions, Pose, Push};
 use crate::bitmap::bodies::{Answer, Cells, Load, Question};
 use crate::colliders::mask::Piece;
 use crate::edit::capsule;
 use crate::error::check_range;
-use crate::limits::MAX_BODIES;
-use crate::rules::bodies::{DAMAGED, DISTURBED};
+use crate::rules::bodies::{DAMAGED, DISTURBED, WADER};
 use crate::{CellPos, Edit, Error, Materials, Result, Stamp, Velocity, World};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What a [`Tracker`] has learnt of a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// It has a new [`Form`].
-    Reshaped(BodyId),
-    /// A piece has come off it, and is a new body. Start that with the velocity that the old one has
-    /// at the piece's own centre.
-    #[non_exhaustive]
-    Split {
-        /// The old body.
-        from: BodyId,
-        /// The new one.
-        piece: BodyId,
-    },
-    /// Nothing is left of it, or an edit has taken it away.
-    Gone(BodyId),
-    /// It was asleep, and what bears on it would now move it.
-    Woken(BodyId),
-    /// A [window](crate::Grid::window_at) has moved off it, and its id is free.
-    Parked(BodyId),
-    /// A window has moved onto it. It has the id that it had, if that was free, and
-    /// [`World::noted_motion`] says how it was moving.
-    Returned(BodyId),
-}
-
-/// What the cells do to a body in one tick. A cell of water has mass 1, and lengths are in cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Push {
-    /// On its centre of mass, with y downward. Its own weight is no part of it.
-    pub force: [f32; 2],
-    /// About that centre, clockwise on screen.
-    pub torque: f32,
-    /// How many ticks had run when the cells were measured.
-    pub tick: u64,
-}
+/// In cells. A body that has fallen this far out of a world with no walls is removed.
+const FARTHEST: f64 = 500_000.0;
 
 #[derive(Clone, Debug)]
 struct Tracked {
     form: Form,
-    /// The number of the first question that can be about this body, and not an older one of its id.
+    wader: bool,
+    /// The number of the first question that can be about this body, since it last came into the world.
     born: u64,
     /// Whether it was in the last call of `place`, and whether that or it has been woken since.
     placed: bool,
@@ -61,13 +27,15 @@ struct Tracked {
     /// Whether its cells have changed since they were last asked for, and whether they are on their way.
     stale: bool,
     fetching: bool,
+    /// Whether its form may be in several pieces.
+    unchecked: bool,
     /// The last, with its tick.
     load: Option<(Load, u64)>,
     grip: Grip,
 }
 
-/// Brings back what a world's cells do to its bodies. A world takes one, and after a
-/// [restore](World::restore) a new one.
+/// Brings back what a world's cells do to its bodies. A world takes one tracker, which follows it through
+/// a [restore](World::restore) and keeps the bodies' [motions](crate::Snapshot::motions) for its snapshots.
 ///
 /// Each tick: [`update`](Self::update), [`push`](Self::push) each body that is awake, step your
 /// physics, [`place`](Self::place) those bodies, and step the world. Nothing waits for the GPU.
@@ -79,6 +47,15 @@ pub struct Tracker {
     number: u64,
     /// The world's tick at the last update.
     updated: Option<u64>,
+    /// That of the world which it follows.
+    epoch: Option<u64>,
+    pub(crate) motions: Motions,
+    /// The bodies that a restore has taken away, to be told of at the next update.
+    dropped: BTreeSet<BodyId>,
+    /// The waders that came with a save, and wait for the game to add them again.
+    unclaimed: BTreeSet<BodyId>,
+    /// Those that the forms were worked out with, by material.
+    densities: Vec<f64>,
 }
 
 impl Tracker {
@@ -94,16 +71,39 @@ impl Tracker {
         Self { delay: Some(ticks), ..self }
     }
 
-    /// Follows a body that a world started with.
+    /// Follows a body that a world starts with. [`update`](Self::update) does that for each one that has a
+    /// motion.
     pub fn adopt(&mut self, body: Body, materials: &Materials) {
         let form = match body.wader {
             true => Form::with_density(body.cells, |_| 1.0),
             false => Form::new(body.cells, materials),
         };
-        self.follow(body.id, form);
+        self.follow(body.id, form, body.wader);
     }
 
-    /// [Adds a body](Edit::add_body) under the lowest id that is free, and follows it.
+    /// Starts to follow a world that is new to it, or has been restored. Returns whether it has dropped the
+    /// bodies of another.
+    pub(crate) fn attach(&mut self, world: &World) -> bool {
+        let before = self.epoch.replace(world.mirror().epoch);
+        if before == self.epoch {
+            return false;
+        }
+        let early = std::mem::replace(&mut self.motions, world.motions().clone());
+        if before.is_some() {
+            self.dropped.extend(std::mem::take(&mut self.bodies).into_keys());
+        } else {
+            let early = std::mem::take(&mut *early.lock());
+            early.into_values().for_each(|motion| self.motions.set(motion));
+        }
+        let waders = world.body_table().iter().filter(|slot| slot.placed.is(WADER));
+        let saved = |body: &BodyId| self.motions.lock().contains_key(body);
+        self.unclaimed = waders.map(|slot| slot.id).filter(saved).collect();
+        self.unclaimed.retain(|body| !self.bodies.contains_key(body));
+        (self.updated, self.densities) = (None, densities(world.materials()));
+        before.is_some()
+    }
+
+    /// [Adds a body](Edit::add_body) under a new id, and follows it.
     ///
     /// # Errors
     /// As for [`World::edit`], or if it has no cells.
@@ -113,7 +113,8 @@ impl Tracker {
         cells: Stamp,
         pose: impl Into<Pose>,
     ) -> Result<BodyId> {
-        let body = free_id(world)?;
+        self.attach(world);
+        let body = world.body_table().next_id();
         let edit = Edit::add_body(body, cells.clone(), pose);
         edit.check(world.materials())?;
         let form = Form::new(cells, world.materials());
@@ -121,12 +122,16 @@ impl Tracker {
             return Err(Error::out_of_range("the number of cells in a body", 0, "at least 1"));
         }
         world.edit(edit)?;
-        self.follow(body, form);
+        self.follow(body, form, false);
+        self.note_checked(body);
         Ok(body)
     }
 
     /// The same for [a wader](Edit::add_wader). It is as dense as water until you
     /// [set its mass](Self::set_mass).
+    ///
+    /// After a load, this takes over the nearest saved wader of the same size, with its id. Any that the game
+    /// has not added again by the first call of [`place`](Self::place) are removed.
     ///
     /// # Errors
     /// As for [`World::edit`].
@@ -137,39 +142,56 @@ impl Tracker {
         height: u32,
         pose: impl Into<Pose>,
     ) -> Result<BodyId> {
-        let (body, size) = (free_id(world)?, [width, height]);
-        world.edit(Edit::add_wader(body, width, height, pose))?;
-        self.follow(
-            body,
-            Form::with_density(Cells::new(capsule(size), &[]).to_stamp(size), |_| 1.0),
-        );
+        self.attach(world);
+        let (size, pose, table) = ([width, height], pose.into(), world.body_table());
+        let saved = self.unclaimed.iter().filter_map(|&body| table.get(body));
+        let nearest = saved.filter(|slot| slot.size() == size).min_by_key(|slot| {
+            slot.pose.at[0].abs_diff(pose.at[0]) + slot.pose.at[1].abs_diff(pose.at[1])
+        });
+        let body = nearest.map_or(table.next_id(), |slot| slot.id);
+        world.edit(match nearest {
+            Some(_) => Edit::move_bodies([(body, pose)]),
+            None => Edit::add_wader(body, width, height, pose),
+        })?;
+        self.unclaimed.remove(&body);
+        self.dropped.remove(&body);
+        let cells = Cells::new(capsule(size), &[]).to_stamp(size);
+        self.follow(body, Form::with_density(cells, |_| 1.0), true);
+        self.note_checked(body);
         Ok(body)
     }
 
     /// Whether a body of these cells could be added.
     #[cfg(feature = "rapier")]
     pub(crate) fn check_room(world: &World, cells: &Stamp) -> Result<()> {
-        let edit = Edit::add_body(free_id(world)?, cells.clone(), Pose::default());
+        let edit = Edit::add_body(BodyId::UNNAMED, cells.clone(), Pose::default());
         edit.check(world.materials())?;
-        edit.body_edit().map_or(Ok(()), |edit| world.body_table().check(edit))
+        edit.check_now(world.grid(), world.body_table())
     }
 
-    fn follow(&mut self, body: BodyId, form: Form) {
+    fn follow(&mut self, body: BodyId, form: Form, wader: bool) {
         self.number += 1;
-        let (stale, fetching, load, grip) = Default::default();
-        self.bodies.insert(
-            body,
-            Tracked {
-                form,
-                born: self.number,
-                placed: false,
-                awake: true,
-                stale,
-                fetching,
-                load,
-                grip,
-            },
-        );
+        let ((placed, stale, fetching, unchecked, load, grip), born) =
+            (Default::default(), self.number);
+        let tracked = Tracked {
+            form,
+            wader,
+            born,
+            placed,
+            awake: true,
+            stale,
+            fetching,
+            unchecked,
+            load,
+            grip,
+        };
+        self.bodies.insert(body, tracked);
+    }
+
+    /// Records that a body needs no splitting as its form now is.
+    fn note_checked(&self, body: BodyId) {
+        let cells = self.form(body).map(Form::cell_count);
+        self.motions.update(body, |motion| motion.checked_cells = cells);
     }
 
     /// A body's shape and mass, as last heard.
@@ -198,18 +220,10 @@ impl Tracker {
         if self.delay.is_some() && world.owes_answer(latest) {
             return Err(Error::Behind);
         }
-        let mut events = Vec::new();
-        for (id, crossed) in world.take_crossed() {
-            if crossed.left && self.bodies.remove(&id).is_some() {
-                events.push(Event::Parked(id));
-            }
-            if let Some(body) = crossed.entered {
-                self.adopt(body, world.materials());
-                events.push(Event::Returned(id));
-            }
-        }
-        let gone = self.bodies.extract_if(.., |&body, _| world.body_pose(body).is_none());
-        events.extend(gone.map(|(body, _)| Event::Gone(body)));
+        self.attach(world);
+        let mut events = self.take_departures(world);
+        self.take_arrivals(world, &mut events);
+        self.follow_densities(world.materials(), &mut events);
         let mut question = Question::default();
         while let Some(answer) = world.take_answer(latest) {
             self.take_in(world, answer, &mut question, &mut events)?;
@@ -225,6 +239,51 @@ impl Tracker {
         }
         world.ask(Question { number: self.number, ..question });
         Ok(events)
+    }
+
+    fn take_departures(&mut self, world: &mut World) -> Vec<Event> {
+        let mut events =
+            Vec::from_iter(std::mem::take(&mut self.dropped).into_iter().map(Event::Gone));
+        let parked = world.take_parked().into_iter();
+        events.extend(parked.filter(|body| self.bodies.remove(body).is_some()).map(Event::Parked));
+        for (body, _) in self.bodies.extract_if(.., |&body, _| world.body_pose(body).is_none()) {
+            self.motions.lock().remove(&body);
+            events.push(Event::Gone(body));
+        }
+        events
+    }
+
+    /// Follows the bodies that have come with the world, or into its window, and have a motion.
+    fn take_arrivals(&mut self, world: &mut World, events: &mut Vec<Event>) {
+        for body in world.take_arrivals() {
+            let id = body.id;
+            let Some(Motion { checked_cells, .. }) = world.noted_motion(id) else { continue };
+            if !self.bodies.contains_key(&id) {
+                self.adopt(body, world.materials());
+                events.push(Event::Returned(id));
+            }
+            match (checked_cells, self.bodies.get_mut(&id)) {
+                // It was saved or parked before its last damage was dealt with.
+                (Some(cells), Some(tracked)) if cells != tracked.form.cell_count() => {
+                    (tracked.unchecked, tracked.stale) = (true, true);
+                }
+                _ => self.note_checked(id),
+            }
+        }
+    }
+
+    fn follow_densities(&mut self, materials: &Materials, events: &mut Vec<Event>) {
+        let old = std::mem::replace(&mut self.densities, densities(materials));
+        if old == self.densities {
+            return;
+        }
+        for (&body, tracked) in self.bodies.iter_mut().filter(|(_, tracked)| !tracked.wader) {
+            let mut held = tracked.form.cells().materials().iter().map(|id| usize::from(id.0));
+            if held.any(|id| old.get(id) != self.densities.get(id)) {
+                tracked.form = Form::new(tracked.form.cells().clone(), materials);
+                events.push(Event::Reshaped(body));
+            }
+        }
     }
 
     fn take_in(
@@ -257,7 +316,7 @@ impl Tracker {
         for (body, cells) in cells {
             let Some(tracked) = self.since(number, body) else { continue };
             tracked.fetching = false;
-            if *tracked.form.cells() != cells {
+            if std::mem::take(&mut tracked.unchecked) || *tracked.form.cells() != cells {
                 self.reshape(world, body, &cells, events)?;
             }
         }
@@ -282,6 +341,7 @@ impl Tracker {
         if kept.is_empty() {
             world.edit(Edit::remove_body(body))?;
             self.bodies.remove(&body);
+            self.motions.lock().remove(&body);
             events.push(Event::Gone(body));
             return Ok(());
         }
@@ -297,18 +357,20 @@ impl Tracker {
         }
         for piece in kept.split_off(1) {
             let (part, corner) = (cut(&piece)?, (piece.bounds.x, piece.bounds.y));
-            let split = |id| Edit::split_body(body, corner, part.clone(), Some(id));
-            let Ok(id) = free_id(world).and_then(|id| world.edit(split(id)).map(|_| id)) else {
+            let id = world.body_table().next_id();
+            if world.edit(Edit::split_body(body, corner, part.clone(), Some(id))).is_err() {
                 kept.push(piece);
                 continue;
-            };
-            self.follow(id, Form::new(part, world.materials()));
+            }
+            self.follow(id, Form::new(part, world.materials()), false);
+            self.note_checked(id);
             // It may have lost more while its cells were on their way.
             self.bodies.entry(id).and_modify(|tracked| tracked.stale = true);
             events.push(Event::Split { from: body, piece: id });
         }
         let form = Form::new(cut(&pieces::joined(kept, whole))?, world.materials());
         self.bodies.entry(body).and_modify(|tracked| tracked.form = form);
+        self.note_checked(body);
         events.push(Event::Reshaped(body));
         Ok(())
     }
@@ -336,6 +398,9 @@ impl Tracker {
     /// Moves the bodies that are awake, and has them measured after the next tick. Those left out are
     /// asleep, and cost nothing until something near them changes.
     ///
+    /// It removes a body that has left by an open edge, or fallen 500,000 cells out of a world that is not a
+    /// window. It [notes](World::note_motion) each move as that body's velocity.
+    ///
     /// # Errors
     /// As for [`World::edit`].
     pub fn place(
@@ -343,7 +408,16 @@ impl Tracker {
         world: &mut World,
         poses: impl IntoIterator<Item = (BodyId, Pose)>,
     ) -> Result<()> {
-        let poses = BTreeMap::from_iter(poses);
+        self.attach(world);
+        let mut poses = BTreeMap::from_iter(poses);
+        for body in std::mem::take(&mut self.unclaimed) {
+            self.motions.lock().remove(&body);
+            world.body_pose(body).map(|_| world.edit(Edit::remove_body(body))).transpose()?;
+        }
+        for body in Vec::from_iter(poses.keys().copied().filter(|&body| has_left(world, body))) {
+            world.edit(Edit::remove_body(body))?;
+            poses.remove(&body);
+        }
         let moved = poses.iter().filter(|&(&body, &pose)| world.body_pose(body) != Some(pose));
         let moved = Vec::from_iter(moved.map(|(&body, &pose)| (body, pose)));
         if !moved.is_empty() {
@@ -354,7 +428,11 @@ impl Tracker {
             // One that has just gone to sleep is weighed once more, in case it was only slow.
             tracked.awake = poses.contains_key(&body);
             let was_placed = std::mem::replace(&mut tracked.placed, tracked.awake);
-            weigh.extend((was_placed || tracked.awake).then_some(body));
+            if was_placed || tracked.awake {
+                weigh.insert(body);
+                let (velocity, spin) = velocities(world, body, &tracked.form);
+                self.motions.update(body, |old| (old.velocity, old.spin) = (velocity, spin));
+            }
             if !tracked.awake {
                 tracked.grip.rest();
             }
@@ -370,9 +448,22 @@ impl Tracker {
     }
 }
 
-fn free_id(world: &World) -> Result<BodyId> {
-    let free = (0..MAX_BODIES as u16).map(BodyId).find(|&body| world.body_pose(body).is_none());
-    free.ok_or_else(|| {
-        Error::out_of_range("the number of bodies", MAX_BODIES + 1, format!("at most {MAX_BODIES}"))
+fn has_left(world: &World, body: BodyId) -> bool {
+    let bitmap = world.mirror().bitmap;
+    world.body_table().get(body).is_some_and(|slot| {
+        let astray = slot.pose.position().iter().any(|along| along.abs() > FARTHEST);
+        slot.has_left(bitmap.open_edges(), bitmap.layout()) || (astray && !world.grid().is_window())
     })
+}
+
+/// The velocity and the spin that a body's move before the coming tick amounts to.
+fn velocities(world: &World, body: BodyId, form: &Form) -> (Velocity, f32) {
+    let slot = world.body_table().get(body);
+    let Some((from, to)) = slot.and_then(|slot| Some((slot.moving_from(world.tick())?, slot.pose)))
+    else {
+        return Default::default();
+    };
+    let [start, end] = [from, to].map(|pose| pose.to_world(form.center()));
+    let turned = Pose { turn: to.turn.wrapping_sub(from.turn), ..to };
+    (Velocity::new((end[0] - start[0]) as f32, (end[1] - start[1]) as f32), turned.angle())
 }

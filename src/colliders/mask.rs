@@ -2,10 +2,9 @@
 
 use crate::bitmap::Slab;
 use crate::layout::TILE;
-use crate::query::block_rows;
-use crate::rules::Selector;
+use crate::query::{Scan, block_rows};
 use crate::window::Shift;
-use crate::{Bitmap, CellPos, MaterialId, Rect, Result, Stamp};
+use crate::{CellPos, MaterialId, Rect, Result, Stamp};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -58,11 +57,11 @@ impl Mask {
         self.words.slide(shift.offset(self.pitch, TILE));
     }
 
-    /// For a mask of a whole bitmap: takes in which cells of an area are selected.
-    pub fn read(&mut self, bitmap: &Bitmap, selector: &Selector, area: Rect) {
-        let origin = bitmap.grid().origin();
+    /// For a mask of a whole bitmap: takes in which cells of an area pass.
+    pub fn read(&mut self, scan: &Scan, area: Rect) {
+        let origin = scan.grid().origin();
         for (x, y, cells) in block_rows(area) {
-            self.write(x - origin.x, y - origin.y, cells, bitmap.row_bits(selector, x, y));
+            self.write(x - origin.x, y - origin.y, cells, scan.row(x, y));
         }
     }
 

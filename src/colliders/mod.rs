@@ -28,10 +28,9 @@ mod trace;
 pub use outline::{Chain, Outline};
 
 use crate::layout::ones;
-use crate::query::block_rows;
-use crate::rules::Selector;
+use crate::query::{Scan, block_rows};
 use crate::window::Shift;
-use crate::{Bitmap, CellPos, ChunkPos, Grid, MaterialSet, Rect, World};
+use crate::{CellPos, ChunkPos, Edges, Grid, MaterialSet, Mirror, Rect, World};
 use mask::Mask;
 use rim::{Rim, area_of, chunk_at};
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
@@ -53,6 +52,8 @@ pub struct Colliders {
     budget: usize,
     /// `None` until the first update.
     grid: Option<Grid>,
+    /// That of the mirror in the last update.
+    epoch: u64,
     /// Each chunk's solid cells as of its last turn. Outlines come from here and not from the
     /// bitmap, so that a chunk still waiting for its turn agrees with its neighbours.
     solid: Mask,
@@ -77,6 +78,7 @@ impl Colliders {
             materials: MaterialSet::ALL,
             budget: usize::MAX,
             grid: None,
+            epoch: 0,
             solid: Mask::new(0, 0),
             outlines: BTreeMap::new(),
             queue: VecDeque::new(),
@@ -105,20 +107,24 @@ impl Colliders {
     /// Takes the world's dirty chunks, rebuilds from its mirror, and returns the chunks whose
     /// outline changed, in row-major order. Those that became empty are among them.
     ///
-    /// The first update outlines the whole world, whatever is flagged.
+    /// The first update outlines the whole world, whatever is flagged, and so does the first after a
+    /// restore or with another world.
     pub fn update(&mut self, world: &mut World) -> Vec<ChunkPos> {
         let dirty = world.take_dirty_chunks();
         self.update_from(world.mirror(), dirty)
     }
 
     /// Like [`update`](Self::update), for a caller that takes the dirty chunks itself or has no world.
-    pub fn update_from(
+    pub fn update_from<'a>(
         &mut self,
-        bitmap: &Bitmap,
+        cells: impl Into<Mirror<'a>>,
         dirty: impl IntoIterator<Item = ChunkPos>,
     ) -> Vec<ChunkPos> {
-        let grid = bitmap.grid();
-        let selector = bitmap.selector(self.materials & bitmap.materials().statics());
+        let Mirror { bitmap, epoch, .. } = cells.into();
+        let (grid, scan) = (bitmap.grid(), Scan::of_terrain(bitmap, self.materials));
+        if std::mem::replace(&mut self.epoch, epoch) != epoch {
+            self.grid = None;
+        }
         let mut stale = BTreeSet::new();
         let near =
             |old: &Grid| !area_of(*old).intersection(area_of(grid)).is_empty() && old.is_like(grid);
@@ -133,9 +139,9 @@ impl Colliders {
             self.queue.extend(known.filter(|&chunk| self.queued.insert(chunk)));
             for chunk in self.queue.drain(..self.budget.min(self.queue.len())) {
                 self.queued.remove(&chunk);
-                stale.extend(copy_chunk(&mut self.solid, bitmap, &selector, chunk));
+                stale.extend(copy_chunk(&mut self.solid, &scan, chunk));
             }
-            let read = |chunk| self.solid.read(bitmap, &selector, grid.chunk_rect(chunk));
+            let read = |chunk| self.solid.read(&scan, grid.chunk_rect(chunk));
             stale.extend(self.rim.take(if waits { 0 } else { self.budget }, read));
             stale.retain(|chunk| !self.rim.entered.contains(chunk));
         } else {
@@ -145,7 +151,7 @@ impl Colliders {
             self.queued.clear();
             stale.extend(self.outlines.keys());
             for chunk in grid.chunks() {
-                if copy_chunk(&mut self.solid, bitmap, &selector, chunk).next().is_some() {
+                if copy_chunk(&mut self.solid, &scan, chunk).next().is_some() {
                     stale.insert(chunk);
                 }
             }
@@ -194,8 +200,8 @@ impl Colliders {
                 outline.add_patch(&self.solid, Rect::new(x, y, PATCH, PATCH).intersection(rect));
             }
         }
-        if grid.is_window() && !outline.is_empty() {
-            outline.count_from(rect.corner(), placed.corner());
+        if !outline.is_empty() {
+            outline.move_to(rect.corner(), placed.corner());
         }
         let changed = outline != *self.outline(chunk);
         if outline.is_empty() {
@@ -207,17 +213,33 @@ impl Colliders {
     }
 }
 
+/// Thick walls for a physics engine, wherever the cells have one: at each edge that is not open. A window's
+/// go round the [area](Colliders::area) that has outlines, and move with it.
+pub fn walls(cells: Mirror<'_>) -> impl Iterator<Item = Rect> + use<> {
+    /// In cells. No body crosses this in a tick.
+    const THICKNESS: u32 = 128;
+    let (inner, open) = (area_of(cells.grid()), cells.open_edges());
+    let (x, y) = (inner.x - THICKNESS as i32, inner.y - THICKNESS as i32);
+    let (width, height) = (inner.width + 2 * THICKNESS, inner.height + 2 * THICKNESS);
+    let all = [
+        (Edges::LEFT, Rect::new(x, y, THICKNESS, height)),
+        (Edges::RIGHT, Rect::new(inner.columns().end, y, THICKNESS, height)),
+        (Edges::TOP, Rect::new(x, y, width, THICKNESS)),
+        (Edges::BOTTOM, Rect::new(x, inner.rows().end, width, THICKNESS)),
+    ];
+    all.into_iter().filter(move |&(edge, _)| !open.includes(edge)).map(|(_, wall)| wall)
+}
+
 /// Brings a chunk of `solid` up to date, and returns the chunks that hold or touch a changed cell.
 fn copy_chunk(
     solid: &mut Mask,
-    bitmap: &Bitmap,
-    selector: &Selector,
+    scan: &Scan,
     chunk: ChunkPos,
 ) -> impl Iterator<Item = ChunkPos> + use<> {
-    let grid = bitmap.grid();
+    let grid = scan.grid();
     let changes = block_rows(grid.chunk_rect(chunk)).filter_map(|(x, y, cells)| {
         let at = CellPos::new(x, y).counted_from(grid.origin());
-        let changed = solid.write(at.x, at.y, cells, bitmap.row_bits(selector, x, y));
+        let changed = solid.write(at.x, at.y, cells, scan.row(x, y));
         let (first, last) = (ones(changed).next()?, changed.ilog2());
         Some(Rect::new(x + first as i32, y, last - first + 1, 1))
     });

@@ -11,12 +11,12 @@ use crate::{CellPos, Rect};
 /// toward higher x, and a segment `[dx, dy]` has the outward normal `[dy, -dx]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
-    points: Vec<[f32; 2]>,
+    points: Vec<[f64; 2]>,
 }
 
 impl Chain {
-    /// Two or more points, in cells from its outline's [origin](Outline::origin). A closed chain ends with its first point again.
-    pub fn points(&self) -> &[[f32; 2]] {
+    /// Two or more points, in cells. A closed chain ends with its first point again.
+    pub fn points(&self) -> &[[f64; 2]] {
         &self.points
     }
 
@@ -26,7 +26,8 @@ impl Chain {
     }
 }
 
-/// The shape of a chunk's or an island's solid cells.
+/// The shape of some solid cells. A chunk's points are the world's, and an island's or a body's count from
+/// the top left of its box.
 ///
 /// It is simplified as far as it can be while the centre of every solid cell stays inside and that
 /// of every other cell outside. Cells that meet at a corner are joined.
@@ -34,6 +35,7 @@ impl Chain {
 pub struct Outline {
     chains: Vec<Chain>,
     polygons: Vec<Polygon>,
+    /// The cell that the polygons count from.
     origin: CellPos,
 }
 
@@ -49,16 +51,11 @@ impl Outline {
     pub(super) const EMPTY: &Self =
         &Self { chains: Vec::new(), polygons: Vec::new(), origin: CellPos::new(0, 0) };
 
-    /// The cell that its points count from. For a chunk of a [window](crate::Grid::window_at) that is the
-    /// chunk's top left, so that they are exact anywhere on the plane. Otherwise it is (0, 0).
-    pub fn origin(&self) -> CellPos {
-        self.origin
-    }
-
-    /// Has its points count from the mask's cell `corner`, which is `origin` in the plane.
-    pub(super) fn count_from(&mut self, corner: CellPos, origin: CellPos) {
+    /// Moves it so that the mask's cell `corner` lies on `origin`. The polygons then count from there, so
+    /// that a chunk's outline is the same wherever its window is.
+    pub(super) fn move_to(&mut self, corner: CellPos, origin: CellPos) {
         for point in self.chains.iter_mut().flat_map(|chain| &mut chain.points) {
-            *point = [point[0] - corner.x as f32, point[1] - corner.y as f32];
+            *point = [0, 1].map(|i| point[i] - corner.to_point()[i] + origin.to_point()[i]);
         }
         for vertex in self.polygons.iter_mut().flat_map(|polygon| &mut polygon.vertices) {
             *vertex = [vertex[0] - 4 * corner.x, vertex[1] - 4 * corner.y];
@@ -80,13 +77,15 @@ impl Outline {
 
     /// Triangles that fill the solid and leave its caves hollow, wound as the chains are. Each call
     /// computes them.
-    pub fn triangles(&self) -> Vec<[[f32; 2]; 3]> {
+    pub fn triangles(&self) -> Vec<[[f64; 2]; 3]> {
         let mut earcut = earcut::int::EarcutI32::new();
         let (mut indices, mut triangles) = (Vec::new(), Vec::new());
         for Polygon { vertices, holes } in &self.polygons {
             earcut.earcut_slice(vertices, holes, &mut indices);
             let corners = indices.as_chunks::<3>().0.iter();
-            triangles.extend(corners.map(|three| three.map(|i| in_cells(vertices[i as usize]))));
+            triangles.extend(
+                corners.map(|three| three.map(|i| in_cells(vertices[i as usize], self.origin))),
+            );
         }
         triangles
     }
@@ -115,14 +114,14 @@ impl Outline {
             end += stretch.len();
             if !stretch[0].seam {
                 let edges = stretch.iter().chain([&ring[end % ring.len()]]);
-                self.chains
-                    .push(Chain { points: edges.map(|edge| in_cells(edge.start)).collect() });
+                self.chains.push(Chain {
+                    points: edges.map(|edge| in_cells(edge.start, self.origin)).collect(),
+                });
             }
         }
     }
 }
 
-/// Exact, even in the largest world.
-fn in_cells(point: Quarters) -> [f32; 2] {
-    point.map(|v| v as f32 / 4.0)
+fn in_cells(point: Quarters, origin: CellPos) -> [f64; 2] {
+    [0, 1].map(|i| origin.to_point()[i] + f64::from(point[i]) / 4.0)
 }

@@ -3,8 +3,8 @@
 use super::{Action, Edit, Stamp};
 use crate::bodies::{BodyId, Pose};
 use crate::error::check_range;
-use crate::limits::{MAX_BODIES, MAX_BODY_SIDE};
-use crate::{CellPos, Error, Kind, MaterialId, Materials, Result};
+use crate::limits::MAX_BODY_SIDE;
+use crate::{CellPos, Error, Kind, MaterialId, Materials, Rect, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -29,6 +29,11 @@ pub(crate) enum BodyEdit {
         corner: CellPos,
         mask: Stamp,
         into: Option<BodyId>,
+    },
+    /// Sets cells down as terrain, and pushes aside what is loose there.
+    Place {
+        cells: Stamp,
+        pose: Pose,
     },
 }
 
@@ -76,7 +81,7 @@ impl Edit {
         Self::of_body(BodyEdit::Split { body, corner: corner.into(), mask, into })
     }
 
-    fn of_body(edit: BodyEdit) -> Self {
+    pub(crate) fn of_body(edit: BodyEdit) -> Self {
         Self::new(Action::Body(edit))
     }
 
@@ -98,6 +103,28 @@ impl BodyEdit {
         }
     }
 
+    /// The cells that it brings into the world.
+    pub fn cells(&self) -> Option<&Stamp> {
+        let (Self::Add { cells, .. } | Self::Place { cells, .. }) = self else { return None };
+        Some(cells)
+    }
+
+    /// The edits that a [`Place`](Self::Place) is made of: each part that is small enough becomes a body,
+    /// and is fixed at once.
+    pub fn steps(&self) -> Option<Vec<Self>> {
+        let Self::Place { cells, pose } = self else { return None };
+        let (whole, body) = (cells.placed_at(CellPos::default()), BodyId::UNNAMED);
+        let part = |square: CellPos| {
+            let [x, y] = [square.x, square.y].map(|along| along * MAX_BODY_SIDE as i32);
+            let part = Rect::new(x, y, MAX_BODY_SIDE, MAX_BODY_SIDE).intersection(whole);
+            let source = |at: CellPos| CellPos::new(x + at.x, y + at.y);
+            let own = Stamp::from_fn(part.width, part.height, |at| cells.material(source(at)));
+            let cells = own.ok()?.with_colors(|at| cells.color(source(at)));
+            Some([Self::Add { body, cells, pose: pose.of_part(part.corner()) }, Self::Fix(body)])
+        };
+        Some(whole.in_units_of(MAX_BODY_SIDE).cells().filter_map(part).flatten().collect())
+    }
+
     pub fn check_material(id: MaterialId, materials: &Materials) -> Result<()> {
         match materials.get(id).ok_or(Error::UnregisteredId(id))? {
             material if material.kind == Kind::Static => Ok(()),
@@ -112,21 +139,22 @@ impl BodyEdit {
     /// All that can be checked without knowing which bodies there are.
     pub(super) fn check(&self, materials: &Materials) -> Result<()> {
         self.check_form()?;
-        let Self::Add { cells, .. } = self else { return Ok(()) };
+        let Some(cells) = self.cells() else { return Ok(()) };
         let mut present = cells.materials().iter().filter(|&id| id != MaterialId::AIR);
         present.try_for_each(|id| Self::check_material(id, materials))
     }
 
     /// The part of that which needs no registry.
     pub fn check_form(&self) -> Result<()> {
-        if let Some((body, size)) = self.makes() {
-            check_range("a body's id", usize::from(body.index()), 0..=MAX_BODIES - 1)?;
+        if let Some((_, size)) = self.makes() {
             for side in size {
                 check_range("a body's side", side, 1..=MAX_BODY_SIDE)?;
             }
         }
         match self {
-            Self::Add { pose, .. } | Self::AddWader { pose, .. } => pose.check(),
+            Self::Add { pose, .. } | Self::AddWader { pose, .. } | Self::Place { pose, .. } => {
+                pose.check()
+            }
             Self::Move(poses) => poses.iter().try_for_each(|(_, pose)| pose.check()),
             _ => Ok(()),
         }

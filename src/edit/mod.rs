@@ -229,9 +229,10 @@ impl Edit {
             Action::Paint { material, .. }
             | Action::SetMass { if_air: material, .. }
             | Action::Give { material, .. } => (*material).into(),
-            Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
-                stamp.materials()
-            }
+            Action::Stamp { stamp, .. }
+            | Action::Body(
+                BodyEdit::Add { cells: stamp, .. } | BodyEdit::Place { cells: stamp, .. },
+            ) => stamp.materials(),
             Action::Window(change) => change.holds.materials,
             _ => MaterialSet::NONE,
         }
@@ -263,9 +264,10 @@ impl Edit {
     pub(crate) fn colors(&self) -> bool {
         match &self.action {
             _ if self.color.is_some() => true,
-            Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
-                !stamp.colors.is_empty()
-            }
+            Action::Stamp { stamp, .. }
+            | Action::Body(
+                BodyEdit::Add { cells: stamp, .. } | BodyEdit::Place { cells: stamp, .. },
+            ) => !stamp.colors.is_empty(),
             Action::Window(change) => change.holds.colors,
             _ => false,
         }

@@ -1,5 +1,6 @@
 //! What has left a window, or come from the generator, cut up as the store keeps it.
 
+use crate::bitmap::bodies::table::Table;
 use crate::bitmap::flyers::Flyer;
 use crate::bodies::{BodyId, Motion};
 use crate::edit::{Action, Edit};
@@ -8,7 +9,8 @@ use crate::layout::TILE;
 use crate::rules::flight::{ONE, SHOWN};
 use crate::window::{Departure, Move, ParkedBody, ParkedFlyer};
 use crate::{Bitmap, Cell, CellPos, Rect};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 /// Cells along the side of an *area*, whose parked things share a record. No body's box is as wide.
 pub const AREA: u32 = 1024;
@@ -140,4 +142,20 @@ pub fn far_from(corner: CellPos) -> CellPos {
 fn index_of(cell: CellPos) -> usize {
     let CellPos { x, y } = cell.counted_from(corner_of(cell, REGION));
     (y * REGION as i32 + x) as usize
+}
+
+impl Edit {
+    /// For a move: gives a new id to each entering body that has none, or whose id is taken in `table`.
+    pub(super) fn name_entering_bodies(&mut self, table: &Table) {
+        let Action::Window(change) = &mut self.action else { return };
+        let (change, mut table, mut taken) = (Arc::make_mut(change), table.clone(), HashSet::new());
+        change.bodies.iter().for_each(|body| table.reserve(body.id));
+        for body in &mut change.bodies {
+            if body.id == BodyId::UNNAMED || table.get(body.id).is_some() || !taken.insert(body.id)
+            {
+                body.id = table.next_id();
+                table.reserve(body.id);
+            }
+        }
+    }
 }

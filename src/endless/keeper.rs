@@ -89,7 +89,10 @@ impl Keeper {
         if region.grid() != grid || region.materials() != self.blank.materials() {
             return Err("the generator changed the region's place, size or materials".into());
         }
-        Ok(Ground::take_all(&mut region, |body| Some(Motion::new(body))))
+        let mut ground = Ground::take_all(&mut region, |body| Some(Motion::new(body)));
+        // Every region's generator uses the same few ids.
+        ground.parked.bodies.iter_mut().for_each(|body| body.id = BodyId::UNNAMED);
+        Ok(ground)
     }
 
     /// Once the prepared move has been made. `motions` are as of just before it.

@@ -32,7 +32,8 @@ pub fn open(
     keeper.keep(Ground::take_all(&mut old.bitmap, motion));
     let start =
         fill(&mut keeper, grid.window_at(corner_around(grid, middle))?, first, &old.bitmap)?;
-    Ok((keeper, Snapshot { edits: old.edits, ..start }, Some(saved.notes)))
+    let cuts = old.cuts;
+    Ok((keeper, Snapshot { edits: old.edits, cuts, ..start }, Some(saved.notes)))
 }
 
 /// A window with the settings of `first`, and the seed and the tick of `last`. It is filled by a move, from
@@ -47,10 +48,12 @@ fn fill(
     let mut start = Snapshot::from(empty.with_seed(last.seed()));
     let bitmap = &mut start.bitmap;
     (bitmap.flight, bitmap.tick) = (first.flight.emptied(), last.tick());
-    let edit = keeper.prepare(bitmap.grid(), grid.origin(), first.materials())?;
+    bitmap.bodies.table.issued = last.bodies.table.issued;
+    let mut edit = keeper.prepare(bitmap.grid(), grid.origin(), first.materials())?;
+    edit.name_entering_bodies(&bitmap.bodies.table);
     if let Some(change) = edit.window_move() {
-        for (body, parked) in bitmap.bodies.table.clone().cross(change, bitmap.layout()).entered {
-            start.motions.extend(parked.motion.map(|motion| Motion { body, ..motion }));
+        for (slot, parked) in bitmap.bodies.table.clone().cross(change, bitmap.layout()).entered {
+            start.motions.extend(parked.motion.map(|motion| Motion { body: slot.id, ..motion }));
         }
         let refused = bitmap.move_window(change, false);
         keeper.moved(refused, &Motions::new())?;

@@ -22,7 +22,7 @@ enum Moving {
 
 enum Saving {
     No,
-    Copying(Motions, Vec<u8>),
+    Copying(Vec<u8>),
     Writing,
 }
 
@@ -100,8 +100,9 @@ impl Stream {
         self.catch_up(world, false)?;
         match std::mem::replace(&mut self.moving, Moving::No) {
             // One that a change of materials has overtaken is prepared again.
-            Moving::Prepared(Ok(edit)) if edit.check(world.materials()).is_ok() => {
-                let motions = world.journey().motions.clone();
+            Moving::Prepared(Ok(mut edit)) if edit.check(world.materials()).is_ok() => {
+                let motions = world.motions().lock().clone();
+                edit.name_entering_bodies(world.body_table());
                 world.edit(edit)?;
                 (self.grid, self.stage, self.moving) =
                     (world.grid(), self.stage + 1, Moving::Made(motions));
@@ -161,8 +162,7 @@ impl Stream {
             return Ok(false);
         }
         world.copy_for_stream()?;
-        let motions = world.journey().motions.clone();
-        self.saving = Saving::Copying(motions, notes.into());
+        self.saving = Saving::Copying(notes.into());
         Ok(true)
     }
 
@@ -234,10 +234,7 @@ impl Stream {
                     self.moving = Moving::No;
                     Job::Moved(departure, motions)
                 }
-                (Parting::Copy(mut window), _, Saving::Copying(motions, notes)) => {
-                    let there = |body| window.bitmap.bodies.table.get(body).is_some();
-                    window.motions =
-                        motions.values().filter(|one| there(one.body)).copied().collect();
+                (Parting::Copy(window), _, Saving::Copying(notes)) => {
                     let notes = std::mem::take(notes);
                     self.saving = Saving::Writing;
                     Job::Save(window, notes)

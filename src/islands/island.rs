@@ -1,9 +1,10 @@
 //! One loose piece, and the edits that take it out of a world and put it back.
 
+use crate::bodies::Pose;
 use crate::colliders::Outline;
 use crate::colliders::mask::{Mask, Piece};
-use crate::query::finite;
-use crate::{Bitmap, CellPos, Edit, Error, MaterialId, MaterialSet, Result, Shape, Stamp};
+use crate::edit::BodyEdit;
+use crate::{Bitmap, CellPos, Edit, MaterialId, Result, Shape, Stamp};
 
 /// A piece of static cells with no anchor.
 ///
@@ -15,8 +16,6 @@ pub struct Island {
     cells: Stamp,
     cell_count: u64,
     outline: Outline,
-    /// Of the world that it came from.
-    statics: MaterialSet,
 }
 
 impl Island {
@@ -29,7 +28,6 @@ impl Island {
             cells,
             cell_count: piece.count(),
             outline,
-            statics: bitmap.materials().statics(),
         })
     }
 
@@ -62,46 +60,13 @@ impl Island {
     /// The edit that puts it back, with its origin at `position` and turned about that by `angle`
     /// radians, clockwise on screen.
     ///
-    /// It spares static cells, and **deletes the liquid, sand and gas under it**: nothing is pushed
-    /// aside. Make it [`reported`](Edit::reported) to learn how much, and paint that back elsewhere;
-    /// or make it [`only_air`](Edit::only_air), to lose those cells of the piece instead.
-    ///
-    /// A turned piece is sampled anew, and may gain or lose a few cells along its edge.
+    /// It pushes aside the sand, liquid and gas there, as a new body does, and spares static cells. A turned
+    /// piece is sampled anew, and may gain or lose a few cells along its edge.
     ///
     /// # Errors
-    /// If a number is not finite, or the turned piece is too large for a stamp.
-    pub fn place(&self, position: [f32; 2], angle: f32) -> Result<Edit> {
-        self.place_exact(position.map(f64::from), angle)
-    }
-
-    /// [`place`](Self::place) for a position of any size.
-    ///
-    /// # Errors
-    /// As for [`place`](Self::place).
-    pub fn place_exact(&self, position: [f64; 2], angle: f32) -> Result<Edit> {
-        if !angle.is_finite() {
-            return Err(Error::out_of_range("angle", angle, "finite"));
-        }
-        let position = finite(position)?;
-        let (sin, cos) = f64::from(angle).sin_cos();
-        let [width, height] = [self.cells.width(), self.cells.height()].map(f64::from);
-        // For each axis: the first cell of the turned box, its side, and the first cell's centre as
-        // seen from `position`.
-        let extent = |position: f64, sides: [f64; 2]| {
-            let (whole, part) = (position.floor(), position - position.floor());
-            let low = (part + sides[0].min(0.0) + sides[1].min(0.0)).floor();
-            let high = (part + sides[0].max(0.0) + sides[1].max(0.0)).ceil();
-            ((whole + low) as i32, (high - low) as u32, low + 0.5 - part)
-        };
-        let (left, across, first_x) = extent(position[0], [width * cos, -height * sin]);
-        let (top, down, first_y) = extent(position[1], [width * sin, height * cos]);
-        let source = |at: CellPos| {
-            let (x, y) = (first_x + f64::from(at.x), first_y + f64::from(at.y));
-            let [x, y] = [x * cos + y * sin, y * cos - x * sin].map(|v| v.floor() as i32);
-            CellPos::new(x, y)
-        };
-        let turned = Stamp::from_fn(across, down, |at| self.cells.material(source(at)))?
-            .with_colors(|at| self.cells.color(source(at)));
-        Ok(Edit::stamp((left, top), turned).replacing(!self.statics))
+    /// As for [`Pose::new`].
+    pub fn place(&self, position: [f64; 2], angle: f32) -> Result<Edit> {
+        let (cells, pose) = (self.cells.clone(), Pose::new(position, angle)?);
+        Ok(Edit::of_body(BodyEdit::Place { cells, pose }))
     }
 }

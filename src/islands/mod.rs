@@ -20,13 +20,12 @@
 mod cut_loose;
 mod island;
 
-#[cfg(feature = "rapier")]
-pub(crate) use cut_loose::Cuts;
 pub use island::Island;
 
 use crate::colliders::mask::{Mask, Piece};
 use crate::limits::{MAX_SIDE, MAX_STAMP_CELLS};
-use crate::{Bitmap, MaterialSet, Rect, Result, Shape};
+use crate::query::Scan;
+use crate::{Bitmap, MaterialSet, Mirror, Rect, Result, Shape};
 
 /// How to look for islands: what anchors a piece, and how far from a cut to look.
 ///
@@ -74,8 +73,12 @@ impl Search {
     ///
     /// # Errors
     /// If the shape is past the [`limits`](crate::limits).
-    pub fn find(&self, bitmap: &Bitmap, cut: impl Into<Shape>) -> Result<Vec<Island>> {
-        let (cut, mut spans) = (cut.into(), Vec::new());
+    pub fn find<'a>(
+        &self,
+        cells: impl Into<Mirror<'a>>,
+        cut: impl Into<Shape>,
+    ) -> Result<Vec<Island>> {
+        let (bitmap, cut, mut spans) = (cells.into().bitmap, cut.into(), Vec::new());
         cut.check()?;
         let world = bitmap.grid().bounds();
         cut.spans(world, |y, run| spans.push(Rect::new(run.start, y, run.len() as u32, 1)));
@@ -92,16 +95,16 @@ impl Search {
         let world = bitmap.grid().bounds();
         let within_reach = cut_box.grown_within(self.reach, world);
         let window = within_reach.grown_within(1, world);
-        let (statics, left, top) = (bitmap.materials().statics(), window.x & !31, window.y);
+        let (left, top) = (window.x & !31, window.y);
         let inward = |run: Rect| Rect { x: run.x - left, y: run.y - top, ..run };
         let outward = |run: Rect| Rect { x: run.x + left, y: run.y + top, ..run };
         let mut unvisited = Mask::new((window.columns().end - left) as u32, window.height);
-        for (x, y, cells) in bitmap.selected(&bitmap.selector(statics), window) {
+        for (x, y, cells) in Scan::of_terrain(bitmap, MaterialSet::ALL).rows(window) {
             unvisited.write(x - left, y - top, cells, cells);
         }
         extra.iter().for_each(|run| unvisited.fill(inward(run.intersection(window)), true));
 
-        let anchors = bitmap.selector(self.anchors & statics);
+        let anchors = Scan::of_terrain(bitmap, self.anchors);
         let free_area = match self.edge_anchors || bitmap.grid().is_window() {
             true => within_reach.intersection(world.shrunk(1)),
             false => within_reach,
@@ -109,7 +112,7 @@ impl Search {
         let is_loose = |&Piece { ref runs, bounds }: &Piece| {
             bounds.intersection(free_area) == bounds
                 && u64::from(bounds.width) * u64::from(bounds.height) <= MAX_STAMP_CELLS
-                && runs.iter().all(|&run| bitmap.selected(&anchors, run).next().is_none())
+                && runs.iter().all(|&run| anchors.rows(run).next().is_none())
         };
 
         let mut loose = Vec::new();

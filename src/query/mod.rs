@@ -1,18 +1,18 @@
-//! Questions about the cells of a bitmap, such as a world's [mirror](crate::World::mirror).
+//! Questions about the cells of a level or a running world.
 //!
-//! The queries are methods of [`Bitmap`]:
+//! The queries are methods of both [`Mirror`] and [`Bitmap`]:
 //!
 //! | question | method |
 //! | --- | --- |
-//! | What is at this point? | [`material_at`](Bitmap::material_at) |
-//! | What does this ray hit? | [`cast_ray`](Bitmap::cast_ray) |
-//! | Where is the ground? | [`ground_below`](Bitmap::ground_below) |
-//! | How much is in this rectangle? | [`count`](Bitmap::count), [`amounts`](Bitmap::amounts) |
-//! | How far can this box move? | [`cast_box`](Bitmap::cast_box) |
+//! | What is at this point? | [`material_at`](Mirror::material_at) |
+//! | Which body is this cell part of? | [`body_at`](Mirror::body_at) |
+//! | What does this ray hit? | [`cast_ray`](Mirror::cast_ray) |
+//! | Where is the ground? | [`ground_below`](Mirror::ground_below) |
+//! | How much is in this rectangle? | [`count`](Mirror::count), [`amounts`](Mirror::amounts) |
+//! | How far can this box move? | [`cast_box`](Mirror::cast_box) |
 //!
 //! Points are `[x, y]` in cells, with y downward; cell (0, 0) spans 0 to 1 on both axes. Each query
-//! sees only the materials in its filter, and nothing outside the world. An `f32` is too coarse far out on
-//! an endless plane, so each cast has a twin that ends in `_exact`, whose points are `f64`.
+//! sees only what passes its [`Filter`], and nothing outside the world.
 //!
 //! ```
 //! use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Rect};
@@ -24,121 +24,174 @@
 //! # Ok::<(), grainfall::Error>(())
 //! ```
 
+mod of_bitmap;
 mod ray;
 mod sweep;
 
 use crate::bitmap::planes::by_material;
+use crate::bodies::BodyId;
 use crate::cell::Tally;
+use crate::geometry::length;
 use crate::layout::{CARRIES, bits_below, ones};
 use crate::rules::Selector;
-use crate::{Amount, Bitmap, CellPos, Mass, MaterialId, MaterialSet, Rect, Result};
+use crate::{Amount, Bitmap, CellPos, Error, Mass, MaterialId, MaterialSet, Mirror, Rect, Result};
+
+/// The cells that a query sees: those of some materials, whether in the grid or in a body.
+///
+/// One [`MaterialId`], an array of them and a [`MaterialSet`] each convert into a filter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    materials: MaterialSet,
+    bodies: bool,
+}
+
+impl Filter {
+    /// These materials, but not where they are part of a body.
+    pub fn without_bodies(materials: impl Into<MaterialSet>) -> Self {
+        Self { materials: materials.into(), bodies: false }
+    }
+}
+
+impl<T: Into<MaterialSet>> From<T> for Filter {
+    fn from(materials: T) -> Self {
+        Self { materials: materials.into(), bodies: true }
+    }
+}
 
 /// Where a ray or a moving box first meets a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hit<Coordinate = f32> {
+pub struct Hit {
     /// The cell.
     pub cell: CellPos,
     /// Its material.
     pub material: MaterialId,
+    /// The body that it is part of, if any.
+    pub body: Option<BodyId>,
     /// Where the ray, or the box's top left corner, stops.
-    pub point: [Coordinate; 2],
+    pub point: [f64; 2],
     /// The outward unit normal of the cell's side that was hit. Zero if the cast began inside it.
-    pub normal: [f32; 2],
+    pub normal: [f64; 2],
     /// From the start to `point`, in cells.
-    pub distance: f32,
+    pub distance: f64,
 }
 
-impl Hit<f64> {
-    fn rounded(self) -> Hit {
-        let Self { cell, material, point, normal, distance } = self;
-        Hit { cell, material, point: point.map(|v| v as f32), normal, distance }
-    }
-}
-
-impl Bitmap {
-    /// The material at a point, if it is in `filter`.
+impl Mirror<'_> {
+    /// The material at a point, if it passes `filter`.
     ///
     /// # Errors
     /// If a coordinate is not finite.
     pub fn material_at(
-        &self,
-        point: [f32; 2],
-        filter: impl Into<MaterialSet>,
+        self,
+        point: [f64; 2],
+        filter: impl Into<Filter>,
     ) -> Result<Option<MaterialId>> {
-        let cell = CellPos::containing(point)?;
+        let (cell, Filter { materials, bodies }) = (CellPos::containing(point)?, filter.into());
         let found = self.grid().bounds().contains(cell).then(|| self.cell(cell));
-        let found = found.filter(|cell| !cell.in_body).map(|cell| cell.material);
-        Ok(found.filter(|&material| filter.into().contains(material)))
+        let found = found.filter(|cell| bodies || !cell.in_body).map(|cell| cell.material);
+        Ok(found.filter(|&material| materials.contains(material)))
     }
 
-    /// How many cells of a rectangle hold a material in `filter`.
-    pub fn count(&self, rect: Rect, filter: impl Into<MaterialSet>) -> u64 {
-        let selector = self.selector(filter.into());
-        self.selected(&selector, rect).map(|(_, _, cells)| u64::from(cells.count_ones())).sum()
+    /// The body that a cell is part of.
+    pub fn body_at(self, cell: impl Into<CellPos>) -> Option<BodyId> {
+        let at = cell.into();
+        self.cell(at).in_body.then(|| self.bitmap.bodies.owner_of(at))?
     }
 
-    /// The cells and mass in a rectangle of each material in `filter`, in order of id. Air and the
+    /// How many cells of a rectangle pass `filter`.
+    pub fn count(self, rect: Rect, filter: impl Into<Filter>) -> u64 {
+        let scan = Scan::new(self.bitmap, filter);
+        scan.rows(rect).map(|(_, _, cells)| u64::from(cells.count_ones())).sum()
+    }
+
+    /// The cells and mass in a rectangle of each material that passes `filter`, in order of id. Air and the
     /// materials that are not there are left out.
-    pub fn amounts(&self, rect: Rect, filter: impl Into<MaterialSet>) -> Vec<Amount> {
-        let selector = self.selector(filter.into());
+    pub fn amounts(self, rect: Rect, filter: impl Into<Filter>) -> Vec<Amount> {
+        let (scan, planes) = (Scan::new(self.bitmap, filter), &self.bitmap.planes);
         let mut tally = Tally::new(self.materials().count());
-        for (x, y, cells) in self.selected(&selector, rect) {
+        for (x, y, cells) in scan.rows(rect) {
             let CellPos { x, y } = CellPos::new(x, y).counted_from(self.grid().origin());
-            let carries = self.planes.plane(x, y, CARRIES);
-            for (material, alike) in by_material(self.planes.ids(x, y), cells & !carries) {
+            let carries = planes.plane(x, y, CARRIES);
+            for (material, alike) in by_material(planes.ids(x, y), cells & !carries) {
                 tally.add(material, alike.count_ones(), Mass::FULL);
             }
-            for cell in
-                ones(cells & carries).map(|bit| self.planes.cell((x + bit as i32, y).into()))
-            {
+            for cell in ones(cells & carries).map(|bit| planes.cell((x + bit as i32, y).into())) {
                 tally.add(cell.material, 1, cell.mass);
             }
         }
         tally.amounts()
     }
 
-    /// The block rows that hold selected cells of `rect`, as x, y and those cells, row-major.
-    pub(crate) fn selected<'a>(
-        &'a self,
-        selector: &'a Selector,
-        rect: Rect,
-    ) -> impl Iterator<Item = (i32, i32, u32)> + 'a {
-        block_rows(rect.intersection(self.grid().bounds()))
-            .map(|(x, y, cells)| (x, y, cells & self.row_bits(selector, x, y)))
-            .filter(|&(_, _, cells)| cells != 0)
-    }
-
-    /// The first selected column of row `y` on the way from column `from` to `to`, both included. Casts
-    /// count from the world's top left.
-    fn first_in_row(&self, selector: &Selector, y: i32, from: i32, to: i32) -> Option<i32> {
-        let (left, right) = (from.min(to).max(0), from.max(to).min(self.grid().width() as i32 - 1));
-        walk(from / 32, to / 32, self.grid().width().div_ceil(32)).find_map(|word| {
-            let x = word * 32;
-            let wanted = bits_below(right.saturating_sub(x) + 1) & !bits_below(left - x);
-            let at = self.in_plane(CellPos::new(x, y));
-            let cells = self.row_bits(selector, at.x, at.y) & wanted;
-            let bit = if from <= to { ones(cells).next() } else { cells.checked_ilog2() };
-            bit.map(|bit| x + bit as i32)
-        })
-    }
-
-    /// A point of the plane, as casts count it.
-    fn stored_point(&self, point: [f64; 2]) -> Result<[f64; 2]> {
+    /// A point of the plane as casts count it, which is from the world's top left.
+    fn stored_point(self, point: [f64; 2]) -> Result<[f64; 2]> {
         let (point, origin) = (finite(point)?, self.grid().origin().to_point());
         Ok([point[0] - origin[0], point[1] - origin[1]])
     }
 
-    fn hit(&self, cell: CellPos, start: [f64; 2], point: [f64; 2], normal: [f64; 2]) -> Hit<f64> {
-        let (cell, origin) = (self.in_plane(cell), self.grid().origin().to_point());
-        let distance = (point[0] - start[0]).hypot(point[1] - start[1]);
+    fn hit(self, cell: CellPos, start: [f64; 2], point: [f64; 2], normal: [f64; 2]) -> Hit {
+        let (cell, origin) = (self.bitmap.in_plane(cell), self.grid().origin().to_point());
         Hit {
             cell,
             material: self.material(cell),
+            body: self.body_at(cell),
             point: [point[0] + origin[0], point[1] + origin[1]],
-            normal: normal.map(|v| v as f32),
-            distance: (distance as f32).min(f32::MAX),
+            normal,
+            distance: length([point[0] - start[0], point[1] - start[1]]),
         }
+    }
+}
+
+/// Finds the cells of a bitmap that pass a filter, 32 at a time.
+pub(crate) struct Scan<'a> {
+    bitmap: &'a Bitmap,
+    selector: Selector,
+    bodies: bool,
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(bitmap: &'a Bitmap, filter: impl Into<Filter>) -> Self {
+        let Filter { materials, bodies } = filter.into();
+        Self { bitmap, selector: Selector::new(materials, bitmap.materials().count()), bodies }
+    }
+
+    /// Of the static cells that belong to no body.
+    pub fn of_terrain(bitmap: &'a Bitmap, materials: MaterialSet) -> Self {
+        Self::new(bitmap, Filter::without_bodies(materials & bitmap.materials().statics()))
+    }
+
+    pub fn grid(&self) -> crate::Grid {
+        self.bitmap.grid()
+    }
+
+    /// Bit `i` says whether cell (`x + i`, `y`) of the plane passes. `x` is a multiple of 32.
+    pub fn row(&self, x: i32, y: i32) -> u32 {
+        debug_assert_eq!(x % 32, 0);
+        let bitmap = self.bitmap;
+        let Some(CellPos { x, y }) = bitmap.stored_at(CellPos::new(x, y)) else { return 0 };
+        let left_out = if self.bodies { 0 } else { bitmap.in_bodies(x, y) };
+        self.selector.of(&bitmap.planes.ids(x, y)) & bitmap.layout().inside(x, y) & !left_out
+    }
+
+    /// The block rows in which cells of `rect` pass, as x, y and those cells, row-major.
+    pub fn rows(&self, rect: Rect) -> impl Iterator<Item = (i32, i32, u32)> {
+        block_rows(rect.intersection(self.grid().bounds()))
+            .map(|(x, y, cells)| (x, y, cells & self.row(x, y)))
+            .filter(|&(_, _, cells)| cells != 0)
+    }
+
+    /// The first column of row `y` that passes on the way from column `from` to `to`, both included. All
+    /// count from the world's top left.
+    fn first_in_row(&self, y: i32, from: i32, to: i32) -> Option<i32> {
+        let width = self.grid().width();
+        let (left, right) = (from.min(to).max(0), from.max(to).min(width as i32 - 1));
+        walk(from / 32, to / 32, width.div_ceil(32)).find_map(|word| {
+            let x = word * 32;
+            let wanted = bits_below(right.saturating_sub(x) + 1) & !bits_below(left - x);
+            let at = self.bitmap.in_plane(CellPos::new(x, y));
+            let cells = self.row(at.x, at.y) & wanted;
+            let bit = if from <= to { ones(cells).next() } else { cells.checked_ilog2() };
+            bit.map(|bit| x + bit as i32)
+        })
     }
 }
 
@@ -169,7 +222,10 @@ fn near_side(cell: i32, heading: f64) -> f64 {
     f64::from(cell) + f64::from(heading < 0.0)
 }
 
-/// Within the range of an `f32`, so that no product can overflow.
-pub(crate) fn finite(point: [f64; 2]) -> Result<[f64; 2]> {
-    CellPos::containing(point.map(|v| v as f32)).map(|_| point)
+/// Refuses a number past the range of an `f32`, so that no product can overflow.
+fn finite(point: [f64; 2]) -> Result<[f64; 2]> {
+    match point.into_iter().find(|&along| !(along as f32).is_finite()) {
+        Some(bad) => Err(Error::out_of_range("a coordinate", bad, "finite, and within ±10³⁸")),
+        None => Ok(point),
+    }
 }

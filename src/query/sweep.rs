@@ -1,9 +1,9 @@
 //! Moving boxes, followed a row at a time.
 
-use super::{Hit, cell_ahead, finite, near_side, walk};
-use crate::{Bitmap, CellPos, Error, MaterialSet, Result};
+use super::{Filter, Hit, Scan, cell_ahead, finite, near_side, walk};
+use crate::{CellPos, Error, Mirror, Result};
 
-/// In cells: an overlap this small counts as touching. It covers `f32` rounding in the largest world.
+/// In cells: an overlap this small counts as touching. It covers the rounding of a game that keeps its positions in `f32`.
 const SKIN: f64 = 1.0 / 256.0;
 
 /// A box's extent and motion along one axis. Time runs from 0 to 1.
@@ -64,8 +64,8 @@ impl Span {
     }
 }
 
-impl Bitmap {
-    /// The first cell in `filter` that stops an upright box, given by its top left `corner` and its
+impl Mirror<'_> {
+    /// The first cell that passes `filter` that stops an upright box, given by its top left `corner` and its
     /// `size`, as it moves by `motion`.
     ///
     /// A box slides along what it touches and moves freely away from it, so it can carry on from a
@@ -75,37 +75,24 @@ impl Bitmap {
     /// # Errors
     /// If a number is not finite, or a side is not positive.
     pub fn cast_box(
-        &self,
-        corner: [f32; 2],
-        size: [f32; 2],
-        motion: [f32; 2],
-        filter: impl Into<MaterialSet>,
-    ) -> Result<Option<Hit>> {
-        Ok(self.cast_box_exact(corner.map(f64::from), size, motion, filter)?.map(Hit::rounded))
-    }
-
-    /// [`cast_box`](Self::cast_box) for a corner of any size.
-    ///
-    /// # Errors
-    /// As for [`cast_box`](Self::cast_box).
-    pub fn cast_box_exact(
-        &self,
+        self,
         corner: [f64; 2],
-        size: [f32; 2],
-        motion: [f32; 2],
-        filter: impl Into<MaterialSet>,
-    ) -> Result<Option<Hit<f64>>> {
-        if let Some(side) = size.into_iter().find(|side| !(side.is_finite() && *side > 0.0)) {
+        size: [f64; 2],
+        motion: [f64; 2],
+        filter: impl Into<Filter>,
+    ) -> Result<Option<Hit>> {
+        if let Some(side) =
+            size.into_iter().find(|side| !((*side as f32).is_finite() && *side > 0.0))
+        {
             return Err(Error::out_of_range("a box's side", side, "finite and above 0"));
         }
-        let (corner, motion) = (self.stored_point(corner)?, finite(motion.map(f64::from))?);
-        let spans =
-            [0, 1].map(|i| Span { low: corner[i], size: size[i].into(), motion: motion[i] });
+        let (corner, motion) = (self.stored_point(corner)?, finite(motion)?);
+        let spans = [0, 1].map(|i| Span { low: corner[i], size: size[i], motion: motion[i] });
         let [across, down] = spans;
-        let selector = self.selector(filter.into());
+        let scan = Scan::new(self.bitmap, filter);
         let rows = |[first, last]: [i32; 2]| walk(first, last, self.grid().height());
         let find = |y, [first, last]: [i32; 2]| {
-            self.first_in_row(&selector, y, first, last).map(|x| CellPos::new(x, y))
+            scan.first_in_row(y, first, last).map(|x| CellPos::new(x, y))
         };
         if let Some(cell) = rows(down.overlapped()).find_map(|y| find(y, across.overlapped())) {
             return Ok(Some(self.hit(cell, corner, corner, [0.0; 2])));

@@ -2,7 +2,6 @@
 
 use super::rows;
 use crate::bitmap::bodies::Cells;
-use crate::bodies::BodyId;
 use crate::cell::Tally;
 use crate::edit::{Action, BodyEdit};
 use crate::layout::TIMER;
@@ -111,7 +110,10 @@ impl<'a> Names<'a> {
             | Action::Give { material, .. } => {
                 *material = self.id(*material)?;
             }
-            Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
+            Action::Stamp { stamp, .. }
+            | Action::Body(
+                BodyEdit::Add { cells: stamp, .. } | BodyEdit::Place { cells: stamp, .. },
+            ) => {
                 let cells = stamp.cells.iter().map(|&(id, mass)| Ok((self.id(id)?, mass)));
                 stamp.cells = cells.collect::<Result<_>>()?;
             }
@@ -133,7 +135,8 @@ impl<'a> Names<'a> {
 
     /// For a `new` bitmap that has its cells.
     fn bodies(&self, old: &Bitmap, new: &mut Bitmap) -> Result<()> {
-        for (body, slot, cells) in old.bodies.iter() {
+        new.bodies.table = old.bodies.table.clone();
+        for (slot, cells) in old.bodies.iter() {
             let word = |&word: &u32| {
                 if word == 0 || slot.placed.is(WADER) {
                     return Ok(word);
@@ -144,11 +147,10 @@ impl<'a> Names<'a> {
                 Ok(TIMER.with(id.0.into(), TIMER.of(word).min(life.saturating_sub(1))))
             };
             let words: Vec<u32> = cells.words().iter().map(word).collect::<Result<_>>()?;
-            new.bodies.table.set(body, Some(*slot));
-            new.bodies.fill(body, Cells::new(words, cells.colors()));
+            new.bodies.fill(slot.index, Cells::new(words, cells.colors()));
         }
         for (at, owner) in old.bodies.owners.iter() {
-            new.own(BodyId(owner.number() as u16), at);
+            new.own(owner.number() as u16, at);
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ impl ParkedFlyer {
 
 #[derive(Clone, PartialEq)]
 pub struct ParkedBody {
-    /// The one that it had, and gets again if that is free.
+    /// [`BodyId::UNNAMED`] if it has never been in the window.
     pub id: BodyId,
     pub pose: Pose,
     pub size: [u32; 2],
@@ -37,15 +37,15 @@ pub struct ParkedBody {
 }
 
 impl ParkedBody {
-    pub fn new(id: BodyId, slot: &Slot, cells: Cells) -> Self {
-        Self { id, pose: slot.pose, size: slot.size(), cells, motion: None }
+    pub fn new(slot: &Slot, cells: Cells) -> Self {
+        Self { id: slot.id, pose: slot.pose, size: slot.size(), cells, motion: None }
     }
 
     /// Its box in the plane.
     pub fn bounds(&self) -> Rect {
         let [x, y] = self.pose.position().map(|along| along as i32);
         let near = CellPos::new(x, y);
-        Slot::new(self.size, self.pose, None, false, near).placed.bounds(0).moved_by(near)
+        Slot::new(self.size, self.pose, None, false, near).bounds()
     }
 
     /// In row-major order.

@@ -4,9 +4,10 @@ use super::state::State;
 use super::{Backend, World};
 use crate::bitmap::bodies::Answer;
 use crate::gpu::IN_BROWSER;
+use crate::query::Scan;
 use crate::rules::Rules;
 use crate::rules::bodies::{DAMAGED, DISTURBED};
-use crate::{Bitmap, Error, Materials, Result, Snapshot};
+use crate::{Bitmap, Error, MaterialSet, Materials, Result, Snapshot};
 
 impl World {
     /// Goes back to a snapshot, keeping the buffers, pipelines, views and watched regions. The mirror
@@ -27,6 +28,9 @@ impl World {
         }
         // A dropped step changes the ticks of recorded edits. A restore recovers from any failure.
         _ = self.absorb();
+        // An id that was handed out since the snapshot must not name another body.
+        let issued = &mut snapshot.bitmap.bodies.table.issued;
+        *issued = self.body_table().issued.max(*issued);
         let recorded = self.state.recording.as_ref().map_or(0, |all| all.count_before(&snapshot));
         let old = self.start_from(State::new(snapshot, self.state.next_edit)?)?;
         self.state.recording.iter_mut().for_each(|recording| recording.truncate(recorded));
@@ -40,10 +44,10 @@ impl World {
         let (sleeping, stats, listening, watched) =
             (*sleeping, *stats, *listening, watched.clone());
         let mut state = State { sleeping, stats, listening, watched, ..new };
-        let statics = old.selector(old.materials().statics());
+        let terrain = Scan::of_terrain(old, MaterialSet::ALL);
         for (x, y) in old.planes.block_rows() {
             let [column, row] = old.grid().origin().plus(x, y);
-            state.bitmap.flags.rebuild(x, y, old.row_bits(&statics, column, row));
+            state.bitmap.flags.rebuild(x, y, terrain.row(column, row));
         }
         if old.grid() != state.bitmap.grid() {
             state.bitmap.flags.dirty.set_all();
@@ -99,7 +103,7 @@ impl World {
     /// Has a tracker look at every body again.
     fn reconsider_bodies(&mut self) {
         let notices =
-            Vec::from_iter(self.body_table().iter().map(|(body, _)| (body, DAMAGED | DISTURBED)));
+            Vec::from_iter(self.body_table().iter().map(|slot| (slot.id, DAMAGED | DISTURBED)));
         if !notices.is_empty() {
             self.state.answers.push_back(Answer {
                 number: u64::MAX,

@@ -1,7 +1,6 @@
 //! Keeps a GPU world's mirror in step: from packets, and from edits that the GPU has yet to see.
 
 use crate::bitmap::BitGrid;
-use crate::bitmap::bodies::Bodies;
 use crate::bitmap::throw::Struck;
 use crate::cell::Turnover;
 use crate::edit::{Brush, Mode, Stroke};
@@ -28,19 +27,19 @@ impl Gathered {
     }
 }
 
-pub struct Mirror {
+pub struct MirrorSync {
     /// The tiles of the plane that the last packet was gathered for.
     pub watched: Vec<Rect>,
     /// Those of them that have arrived, of which the bitmap holds every cell. Of the rest it holds
     /// the static cells.
-    whole: BitGrid,
+    pub whole: BitGrid,
     statics: MaterialSet,
     /// Air and every other material that the bitmap shows as air.
     unseen: MaterialSet,
     is_static: Selector,
 }
 
-impl Mirror {
+impl MirrorSync {
     /// Strips a whole world down to a mirror that watches some tiles.
     pub fn new(bitmap: &mut Bitmap, watched: &[Rect]) -> Self {
         let (statics, layout) = (bitmap.materials().statics(), bitmap.layout());
@@ -49,13 +48,12 @@ impl Mirror {
             whole: BitGrid::new(layout.tiles_across, layout.tiles_down),
             statics,
             unseen: bitmap.materials().matching(|_| true) & !statics,
-            is_static: bitmap.selector(statics),
+            is_static: Selector::new(statics, bitmap.materials().count()),
         };
         let first = bitmap.grid().bounds().in_units_of(TILE).corner();
         watched.iter().for_each(|tiles| mirror.whole.set_rect(tiles.counted_from(first)));
         bitmap.planes.lookouts = Default::default();
-        (bitmap.flight, bitmap.bodies) =
-            (bitmap.flight.emptied(), Bodies::new(bitmap.grid().origin()));
+        (bitmap.flight, bitmap.bodies.owners) = (bitmap.flight.emptied(), Default::default());
         for (x, y) in bitmap.planes.block_rows() {
             if !mirror.whole.get(x as u32 / TILE, y as u32 / TILE) {
                 mirror.strip_row(bitmap, x, y);
@@ -64,10 +62,10 @@ impl Mirror {
         mirror
     }
 
-    /// Leaves only the terrain of a block row.
+    /// Leaves only the static cells of a block row.
     fn strip_row(&self, bitmap: &mut Bitmap, x: i32, y: i32) {
         let ids = bitmap.planes.ids(x, y);
-        let loose = !(self.terrain(bitmap, x, y) | empty(&ids));
+        let loose = !(self.is_static.of(&ids) | empty(&ids));
         if loose != 0 {
             bitmap.planes.put(x, y, loose, Cell::default());
         }

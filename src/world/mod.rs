@@ -2,6 +2,7 @@
 
 mod bodies;
 mod change;
+mod cuts;
 mod mirror;
 mod on_cpu;
 mod on_gpu;
@@ -27,7 +28,8 @@ use crate::error::check_range;
 use crate::gpu::check_can_wait;
 use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
 use crate::{
-    Bitmap, ChunkPos, Edit, Error, Event, Grid, Materials, Rect, Result, ScheduledEdit, Snapshot,
+    Bitmap, ChunkPos, Edit, Error, Event, Grid, Materials, Mirror, Rect, Result, ScheduledEdit,
+    Snapshot,
 };
 use on_cpu::OnCpu;
 use on_gpu::OnGpu;
@@ -113,10 +115,11 @@ impl World {
     fn apply(&mut self, id: EditId, edit: Edit) -> Result<()> {
         self.provide_for(&edit)?;
         if let Some(change) = edit.window_move() {
-            self.note_move(change);
+            self.state.journey.stage += 1;
+            self.note_crossings(change);
         }
         if let Some((body, _)) = edit.body_edit().and_then(BodyEdit::makes) {
-            self.state.journey.reuse(body);
+            self.forget_body(body);
         }
         // To a backend, a change of materials is an edit that wakes every tile.
         let wakes = edit.new_materials().map(|new| self.change_materials(new)).transpose()?;
@@ -176,7 +179,7 @@ impl World {
 
     /// Gives the world the passes and the buffers that an edit needs.
     fn provide_for(&mut self, edit: &Edit) -> Result<()> {
-        if edit.colors() && !self.mirror().planes.is_colored() {
+        if edit.colors() && !self.state.bitmap.planes.is_colored() {
             self.rebuild(|bitmap| {
                 bitmap.admit_colors(edit);
                 Ok(())
@@ -269,11 +272,17 @@ impl World {
     /// The cells and flags as the CPU knows them, as of the mirror's own [`tick`](Bitmap::tick) and
     /// with every later [`edit`](Self::edit) on top.
     ///
-    /// A GPU world's mirror holds the static cells, and every cell of the [watched](Self::watch)
+    /// A GPU world's mirror holds the terrain and the bodies, and every cell of the [watched](Self::watch)
     /// regions; the rest reads as air. It is a frame or two behind, and a change to thousands of
-    /// tiles takes a few frames more. A CPU world's mirror is the world itself.
-    pub fn mirror(&self) -> &Bitmap {
-        &self.state.bitmap
+    /// tiles takes a few frames more. A CPU world's mirror is whole and current.
+    pub fn mirror(&self) -> Mirror<'_> {
+        let State { bitmap, epoch, .. } = &self.state;
+        Mirror { bitmap, whole_tiles: self.gpu().map(OnGpu::whole_tiles), epoch: *epoch }
+    }
+
+    /// The whole state of a world on the CPU, without the copy that a snapshot takes. `None` on the GPU.
+    pub fn bitmap(&self) -> Option<&Bitmap> {
+        self.gpu().is_none().then_some(&self.state.bitmap)
     }
 
     /// Sets the regions that have [events](Self::take_events) of their own, and in which the mirror

@@ -1,5 +1,6 @@
 //! What a world keeps on the CPU, whichever backend runs it.
 
+use super::bodies::Physics;
 use super::recording::Recording;
 use super::reports::Reports;
 use super::schedule::Schedule;
@@ -7,7 +8,7 @@ use super::window::Journey;
 use super::{EditId, Stats};
 use crate::bitmap::bodies::{Answer, Question};
 use crate::bitmap::planes::by_material;
-use crate::edit::check_all;
+use crate::edit::{BodyEdit, check_all};
 use crate::error::check_range;
 use crate::limits::MAX_PENDING_EDITS;
 use crate::passes;
@@ -15,9 +16,12 @@ use crate::rules::bodies::WADER;
 use crate::rules::{Needs, Params};
 use crate::{Bitmap, Edit, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot};
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// With this many waiting to be taken, the oldest are dropped.
 const MOST_EVENTS: usize = 1 << 16;
+
+static NEXT_EPOCH: AtomicU64 = AtomicU64::new(1);
 
 /// Where a world has got to.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +56,10 @@ pub struct State {
     /// About bodies: what is yet to be asked, and what has come back, oldest first.
     pub question: Option<Question>,
     pub answers: VecDeque<Answer>,
+    pub physics: Physics,
     pub journey: Journey,
+    /// See [`Mirror::epoch`](crate::Mirror).
+    pub epoch: u64,
 }
 
 /// Those of a world, before its materials are admitted.
@@ -68,12 +75,16 @@ pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
 
 impl State {
     pub fn new(start: Snapshot, mut next_edit: EditId) -> Result<Self> {
-        let (mut needs, Snapshot { mut bitmap, edits, motions, .. }) = (first_needs(&start), start);
+        let (mut needs, physics) = (first_needs(&start), Physics::new(&start)?);
+        let Snapshot { mut bitmap, edits, .. } = start;
         check_range("the number of edits still to come", edits.len(), 0..=MAX_PENDING_EDITS)?;
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
         check_all(&edits, bitmap.materials())?;
         for scheduled in edits {
             bitmap.admit_colors(&scheduled.edit);
+            if let Some((body, _)) = scheduled.edit.body_edit().and_then(BodyEdit::makes) {
+                bitmap.bodies.table.reserve(body);
+            }
             writes = writes | scheduled.edit.writes();
             schedule.add(next_edit.take(), scheduled, bitmap.tick);
         }
@@ -98,10 +109,9 @@ impl State {
             refusal: None,
             question: None,
             answers: VecDeque::new(),
-            journey: Journey {
-                motions: motions.into_iter().map(|one| (one.body, one)).collect(),
-                ..Journey::default()
-            },
+            physics,
+            journey: Journey::default(),
+            epoch: NEXT_EPOCH.fetch_add(1, Relaxed),
         })
     }
 
@@ -120,7 +130,7 @@ impl State {
     /// Of a world on the CPU.
     pub fn copy(&self) -> Snapshot {
         let (edits, next_edit) = (self.schedule.remaining(self.clock.tick), self.next_edit);
-        Snapshot { edits, next_edit, ..self.bitmap.clone().into() }
+        self.physics.copy().add_to(Snapshot { edits, next_edit, ..self.bitmap.clone().into() })
     }
 
     /// The error for an edit that was left out. That edit is not tried again if its step is undone, so a game
@@ -227,7 +237,7 @@ fn survey(bitmap: &mut Bitmap) -> MaterialSet {
         present.insert(MaterialId(flyer.id));
         bitmap.flags.stir(x, y);
     }
-    for (_, _, cells) in bitmap.bodies.iter().filter(|(_, slot, _)| !slot.placed.is(WADER)) {
+    for (_, cells) in bitmap.bodies.iter().filter(|(slot, _)| !slot.placed.is(WADER)) {
         cells.words().iter().for_each(|&word| present.insert(MaterialId(word as u8)));
     }
     for lag in bitmap.lagging_lookouts() {

@@ -5,14 +5,12 @@ use super::{Link, SandPhysics};
 use crate::SandWorld;
 use crate::messages::Outbox;
 use avian2d::prelude::*;
+use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 use grainfall::bodies::{BodyId, Drive, Event, Form, Motion, Tracker};
-use grainfall::{Edit, Error, Result, Stamp};
+use grainfall::{Error, Result, Stamp};
 use std::collections::BTreeMap;
-
-/// In cells and in radians a tick. A body that went farther would jump.
-const FASTEST: (f32, f32) = (10.0, 0.5);
 
 /// A rigid body that is also in a world with [`SandPhysics`], where it holds up sand, floats, burns and
 /// breaks. Its cells are centred on the entity's transform, which must not be scaled.
@@ -52,7 +50,7 @@ impl SandBody {
         self.world
     }
 
-    /// Its id in that world, for edits such as [`Edit::fix_body`]. `None` until the next tick, or the
+    /// Its id in that world, for edits such as [`fix_body`](grainfall::Edit::fix_body). `None` until the next tick, or the
     /// end of the frame.
     pub fn id(&self) -> Option<BodyId> {
         match self.state {
@@ -115,18 +113,11 @@ impl Bodies {
         physics: &SandPhysics,
         units: Units,
     ) -> Result<()> {
-        for body in sand.arrivals.take().unwrap_or_default() {
-            let motion = sand.motions.iter().find(|motion| motion.body == body.id).copied();
-            if sand.body_pose(body.id).is_none() {
-                continue;
-            } else if body.wader {
-                // Its entity was not saved with it, and brings a new one.
-                sand.edit(Edit::remove_body(body.id))?;
-            } else if let Some(motion) = motion {
-                if !Vec3::new(motion.velocity.x, motion.velocity.y, motion.spin).is_finite() {
-                    return Err(Error::Unsupported(format!("{motion:?} is not finite")));
-                }
-                self.tracker.adopt(body, sand.materials());
+        sand.restarted = false;
+        for event in self.tracker.update(&mut sand.world)? {
+            if let Event::Returned(body) = event
+                && let Some(motion) = sand.noted_motion(body)
+            {
                 self.spawn(commands, sand, (physics.layers, physics.friction), units, motion);
             }
         }
@@ -163,21 +154,14 @@ impl Bodies {
             (kind, units.velocities(motion)),
             (substance(form, tie, units), laws(sand, units)),
         ));
-        self.tie(commands, id, tie);
-    }
-
-    fn tie(&mut self, commands: &mut Commands, id: BodyId, tie: Tie) {
-        // The id of one that an edit removed may be taken again before its going is heard of.
-        if let Some(old) = self.ties.insert(id, tie).filter(|old| old.entity != tie.entity) {
-            old.end(commands);
-        }
+        self.ties.insert(id, tie);
     }
 
     /// Carries the bodies along with a world that has moved.
     pub fn refit(&self, commands: &mut Commands, sand: &SandWorld, units: Units) {
-        for &motion in &sand.motions {
-            let (tie, form) = (self.ties.get(&motion.body), self.tracker.form(motion.body));
-            if let (Some(&tie), Some(form), Some(pose)) = (tie, form, sand.body_pose(motion.body)) {
+        for (&id, &tie) in self.ties.iter().filter(|(_, tie)| !tie.wader) {
+            let known = (sand.noted_motion(id), self.tracker.form(id), sand.body_pose(id));
+            if let (Some(motion), Some(form), Some(pose)) = known {
                 commands.entity(tie.entity).try_insert((
                     (units.position(pose, tie.middle), units.velocities(motion)),
                     (substance(form, tie, units), laws(sand, units)),
@@ -197,8 +181,8 @@ fn center(form: &Form, tie: Tie, units: Units) -> Vec2 {
 
 /// For a form that has cells, as all of a tracker's have.
 fn substance(form: &Form, tie: Tie, units: Units) -> impl Bundle + use<> {
-    let triangle = |corners: [[f32; 2]; 3]| {
-        let [a, b, c] = corners.map(|corner| units.local(Vec2::from(corner) - tie.middle));
+    let triangle = |corners: [[f64; 2]; 3]| {
+        let [a, b, c] = corners.map(|corner| units.local(DVec2::from(corner).as_vec2() - tie.middle));
         (Position::default(), Rotation::default(), Collider::triangle(a, b, c))
     };
     (
@@ -211,11 +195,10 @@ fn substance(form: &Form, tie: Tie, units: Units) -> impl Bundle + use<> {
 
 /// Buoyancy is worked out for the world's own gravity, so no other would do.
 fn laws(sand: &SandWorld, units: Units) -> impl Bundle + use<> {
-    let gravity = units.vector([0.0, sand.mirror().gravity()]) / units.tick.powi(2);
     (
-        (GravityScale(0.0), ConstantLinearAcceleration(gravity)),
-        MaxLinearSpeed(FASTEST.0 * units.cell / units.tick),
-        MaxAngularSpeed(FASTEST.1 / units.tick),
+        (GravityScale(0.0), ConstantLinearAcceleration(units.gravity(sand))),
+        MaxLinearSpeed(Motion::MAX_SPEED * units.cell / units.tick),
+        MaxAngularSpeed(Motion::MAX_SPIN / units.tick),
     )
 }
 
@@ -230,7 +213,7 @@ pub(super) fn join(
     for (entity, mut body) in newcomers.iter_mut().filter(|(_, body)| body.id().is_none()) {
         let Ok((mut sand, physics, link)) = worlds.get_mut(body.world) else { continue };
         // The link is still that of the world before it started again.
-        if sand.arrivals.is_some() {
+        if sand.restarted {
             continue;
         }
         // Its `GlobalTransform` is not yet known if it was spawned in this frame.
@@ -257,7 +240,7 @@ pub(super) fn join(
             continue;
         };
         body.state = state;
-        bodies.tie(&mut commands, id, tie);
+        bodies.ties.insert(id, tie);
         let mut entity = commands.entity(entity);
         if let Some(form) = bodies.tracker.form(id).filter(|_| !tie.wader) {
             entity.insert_if_new((physics.layers, physics.friction));

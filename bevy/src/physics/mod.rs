@@ -10,11 +10,12 @@ pub use terrain::SandTerrain;
 
 use crate::messages::Outbox;
 use crate::{SandSystems, SandWorld, step};
-use avian2d::prelude::{CollisionLayers, Friction};
+use avian2d::prelude::{CollisionLayers, Friction, PhysicsLengthUnit};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bodies::Bodies;
+use grainfall::bodies::TYPICAL_BODY_SIZE;
 use grainfall::{Edit, Error, MaterialSet};
 use std::num::NonZeroUsize;
 use terrain::Terrain;
@@ -91,10 +92,11 @@ fn connect(
     mut commands: Commands,
     mut worlds: Query<(Entity, &mut SandWorld, &SandPhysics, Ref<GlobalTransform>, Has<Link>)>,
     time: Res<Time<Fixed>>,
+    mut length_unit: Option<ResMut<PhysicsLengthUnit>>,
     mut errors: Outbox<Error>,
 ) {
     for (entity, mut sand, physics, transform, linked) in &mut worlds {
-        if linked && sand.arrivals.is_none() {
+        if linked && !sand.restarted {
             continue;
         }
         let units = match Units::new(&sand, &transform, &time) {
@@ -106,6 +108,10 @@ fn connect(
             commands.entity(entity).remove::<Link>();
             continue;
         };
+        // Avian's tolerances go by this. Any value but its default is the game's choice.
+        if let Some(length_unit) = length_unit.as_mut().filter(|unit| unit.0 == 1.0) {
+            length_unit.0 = TYPICAL_BODY_SIZE * units.cell;
+        }
         let mut bodies = Bodies::new(entity);
         errors.check(entity, bodies.adopt(&mut commands, &mut sand, physics, units));
         commands.entity(entity).insert(Link { units, terrain: Terrain::default(), bodies });

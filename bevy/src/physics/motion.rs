@@ -8,11 +8,8 @@ use avian2d::prelude::*;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use grainfall::bodies::{Drive, Motion, Pose};
-use grainfall::{Edges, Edit, Error};
-
-/// In cells. A body that has fallen this far out of a world with no walls is removed, as with rapier.
-const FARTHEST: f64 = 500_000.0;
+use grainfall::bodies::{Drive, Motion};
+use grainfall::{Edit, Error};
 
 /// Marks a body that is disabled only because its world is paused.
 #[derive(Component)]
@@ -42,8 +39,7 @@ pub(super) fn place(
     for (world, mut sand, settings, link) in worlds.iter_mut().filter(|world| !world.1.failed) {
         let (sand, Link { units, bodies, .. }) =
             (sand.bypass_change_detection(), link.into_inner());
-        let (mut poses, mut lost) = (Vec::new(), Vec::new());
-        sand.motions.clear();
+        let (mut poses, mut lost, mut motions) = (Vec::new(), Vec::new(), Vec::new());
         for (&id, tie) in &mut bodies.ties {
             // An edit has removed it, which the tracker will tell.
             let Some(before) = sand.body_pose(id) else { continue };
@@ -53,8 +49,6 @@ pub(super) fn place(
                 continue;
             };
             let pose = units.pose(rigid.position.0, rigid.rotation.as_radians(), tie.middle).ok();
-            let pose = pose.filter(|pose| pose.position().iter().all(|at| at.abs() <= FARTHEST));
-            let pose = pose.filter(|_| tie.wader || !has_left(sand, before, tie.middle * 2.0));
             let Some(pose) = pose else {
                 lost.push((id, Some(*tie)));
                 continue;
@@ -89,7 +83,7 @@ pub(super) fn place(
             } else if !rigid.kind.is_static() {
                 (motion.velocity, motion.spin) = units.pace(rigid.linear.0, rigid.angular.0);
             }
-            sand.motions.push(motion);
+            motions.push(motion);
             if settings.paused && !rigid.disabled {
                 entity.insert((Held, RigidBodyDisabled));
             } else if !settings.paused && rigid.held {
@@ -102,26 +96,14 @@ pub(super) fn place(
             tie.into_iter().for_each(|tie| tie.end(&mut commands));
         }
         errors.check(world, bodies.tracker.place(&mut sand.world, poses));
+        motions.into_iter().for_each(|motion| sand.world.note_motion(motion));
     }
-}
-
-/// Whether a body is past an open edge by as much as the library needs to count it as lost.
-fn has_left(sand: &SandWorld, pose: Pose, size: Vec2) -> bool {
-    let (at, reach) =
-        (Vec2::from(pose.position().map(|along| along as f32)), size.element_sum() + 1.0);
-    let (before, after) = (at.cmplt(Vec2::splat(-reach)), at.cmpgt(sand.size() + reach));
-    let passed = [
-        (Edges::LEFT, before.x),
-        (Edges::TOP, before.y),
-        (Edges::RIGHT, after.x),
-        (Edges::BOTTOM, after.y),
-    ];
-    passed.into_iter().any(|(edge, passed)| passed && sand.mirror().open_edges().includes(edge))
 }
 
 pub(super) fn push(
     mut worlds: Query<(&SandWorld, &SandSettings, &mut Link)>,
-    mut rigid: Query<(&RigidBody, Forces), (Without<Sleeping>, Without<RigidBodyDisabled>)>,
+    mut rigid: Query<(&RigidBody, Option<&GravityScale>, Forces), (Without<Sleeping>, Without<RigidBodyDisabled>)>,
+    gravity: Option<Res<Gravity>>,
     time: Option<Res<Time<Physics>>>,
 ) {
     // Avian would save the forces up.
@@ -131,7 +113,13 @@ pub(super) fn push(
     for (sand, _, link) in worlds.iter_mut().filter(|(_, settings, _)| !settings.paused) {
         let Link { units, bodies, .. } = link.into_inner();
         for (&id, tie) in &bodies.ties {
-            let Ok((RigidBody::Dynamic, mut forces)) = rigid.get_mut(tie.entity) else { continue };
+            let Ok((RigidBody::Dynamic, scale, mut forces)) = rigid.get_mut(tie.entity) else { continue };
+            if tie.wader {
+                // Lift is worked out for the world's gravity, so that takes the place of avian's.
+                let missing = units.gravity(sand) - gravity.as_ref().map_or(Vec2::ZERO, |all| all.0);
+                let scale = scale.map_or(1.0, |scale| scale.0);
+                forces.non_waking().apply_linear_acceleration(missing * scale);
+            }
             let (velocity, spin) = units.pace(forces.linear_velocity(), forces.angular_velocity());
             if let Some(push) = bodies.tracker.push(sand, id, velocity, spin) {
                 let ((force, torque), mut forces) = (units.push(push), forces.non_waking());

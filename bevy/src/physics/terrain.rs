@@ -9,8 +9,8 @@ use avian2d::prelude::*;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use grainfall::colliders::{Chain, Colliders};
-use grainfall::{Bitmap, CellPos, ChunkPos, Edges, MaterialSet};
+use grainfall::colliders::{Chain, Colliders, walls};
+use grainfall::{CellPos, ChunkPos, MaterialSet, Mirror};
 
 /// Marks a static body that the plugin keeps for a stretch of a world's surface, or for one of its walls.
 /// Such entities come and go as the cells change.
@@ -55,7 +55,7 @@ pub(super) fn update(
         let template = (SandTerrain { world }, RigidBody::Static, physics.layers, physics.friction);
         let fresh = terrain.colliders.is_none();
         if fresh && physics.walls {
-            let walls = walls(sand.mirror(), units);
+            let walls = walls(sand.mirror()).map(|cells| wall(cells, units));
             terrain.walls = walls.map(|wall| commands.spawn((template, wall)).id()).collect();
         }
         let colliders = terrain.colliders.get_or_insert_with(|| {
@@ -120,7 +120,7 @@ pub(super) fn update(
 /// How many cells a collider must rise to the surface, if new cells have buried its middle. A one-sided
 /// chain cannot push it out, and it would fall through the world.
 fn rise(
-    cells: &Bitmap,
+    cells: Mirror<'_>,
     solid: MaterialSet,
     changed: &[ChunkPos],
     units: Units,
@@ -130,8 +130,11 @@ fn rise(
     let bounds = collider.aabb(Vec2::ZERO, Rot2::radians(-units.angle) * turn, 0.0);
     let center = at + Rot2::radians(units.angle) * bounds.center();
     let middle = units.point_in_cells(center);
-    let cell = CellPos::containing(middle.into()).ok()?;
-    let is_solid = |y| solid.contains(cells.material((cell.x, y)));
+    let cell = CellPos::containing(middle.as_dvec2().into()).ok()?;
+    let is_solid = |y| {
+        let found = cells.cell((cell.x, y));
+        solid.contains(found.material) && !found.in_body
+    };
     let buried = cells.grid().bounds().contains(cell)
         && changed.binary_search(&cells.grid().locate(cell).0).is_ok()
         && is_solid(cell.y)
@@ -161,22 +164,12 @@ fn polyline(chain: &Chain, units: Units) -> Collider {
     SharedShape::new(polyline).into()
 }
 
-fn walls(cells: &Bitmap, units: Units) -> impl Iterator<Item = (Collider, Transform)> {
-    const THICKNESS: f32 = 128.0;
-    let size = UVec2::new(cells.grid().width(), cells.grid().height()).as_vec2();
-    let sides = [
-        (Edges::LEFT, Vec2::NEG_X),
-        (Edges::RIGHT, Vec2::X),
-        (Edges::TOP, Vec2::NEG_Y),
-        (Edges::BOTTOM, Vec2::Y),
-    ];
-    sides.into_iter().filter(|side| !cells.open_edges().includes(side.0)).map(move |(_, out)| {
-        let sides = (size + THICKNESS) * out.perp().abs() + THICKNESS;
-        let middle = units.point((size + out * (size + THICKNESS)) / 2.0);
-        (
-            Collider::rectangle(sides.x * units.cell, sides.y * units.cell),
-            Transform::from_translation(middle.extend(0.0))
-                .with_rotation(Quat::from_rotation_z(units.angle)),
-        )
-    })
+fn wall(cells: grainfall::Rect, units: Units) -> (Collider, Transform) {
+    let size = UVec2::new(cells.width, cells.height).as_vec2();
+    let middle = units.point([cells.x, cells.y].map(f64::from)) + units.vector(size / 2.0);
+    (
+        Collider::rectangle(size.x * units.cell, size.y * units.cell),
+        Transform::from_translation(middle.extend(0.0))
+            .with_rotation(Quat::from_rotation_z(units.angle)),
+    )
 }

@@ -43,8 +43,12 @@ impl Units {
         Rot2::radians(self.angle) * self.local(cells)
     }
 
-    pub fn point(self, cells: impl Into<Vec2>) -> Vec2 {
-        self.origin.truncate() + self.vector(cells)
+    pub fn point(self, cells: [f64; 2]) -> Vec2 {
+        self.origin.truncate() + self.vector(cells.map(|along| along as f32))
+    }
+
+    pub fn gravity(self, sand: &SandWorld) -> Vec2 {
+        self.vector([0.0, sand.mirror().gravity()]) / self.tick.powi(2)
     }
 
     fn vector_in_cells(self, vector: Vec2) -> Vec2 {
@@ -68,7 +72,7 @@ impl Units {
 
     /// The inverse of [`pose`](Self::pose).
     pub fn position(self, pose: Pose, middle: Vec2) -> (Position, Rotation) {
-        let at = self.point(pose.to_world(middle.into()).map(|along| along as f32));
+        let at = self.point(pose.to_world(middle.into()));
         (Position(at), Rotation::radians(self.angle - pose.angle()))
     }
 

@@ -48,5 +48,5 @@ pub fn frame(clip_from_cells: Mat4, viewport: UVec2, size: Vec2, max_side: u32) 
     let end = ((area.max - seen.min) * zoom).ceil() + 1.0;
     let (center, texels) = (seen.min + (first + end) / 2.0 / zoom, (end - first).as_uvec2());
     let sound = center.is_finite() && texels.min_element() > 0 && texels.max_element() <= max_side;
-    sound.then(|| Camera::new(center.into(), zoom, texels.into()))
+    sound.then(|| Camera::new(center.as_dvec2().into(), zoom, texels.into()))
 }

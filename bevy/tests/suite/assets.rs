@@ -17,7 +17,7 @@ const STONE: [u8; 4] = [0x6e, 0x72, 0x7c, 255];
 const WOOD: [u8; 4] = [0x8a, 0x5a, 0x32, 255];
 
 /// Runs until the world's mirror passes a test.
-fn until(game: &mut Game, world: Entity, what: &str, test: impl Fn(&grainfall::Bitmap) -> bool) {
+fn until(game: &mut Game, world: Entity, what: &str, test: impl Fn(grainfall::Mirror) -> bool) {
     game.until(what, |game| {
         game.get::<SandWorld>(world).filter(|sand| test(sand.mirror())).map(drop)
     });

@@ -1,5 +1,5 @@
 // Stamps the bodies near some tiles into them afresh. A place goes to terrain, then to any loose cell that
-// could not be moved, and then to the body with the lowest id. A workgroup takes a tile, and a thread one
+// could not be moved, and then to the body with the lowest index. A workgroup takes a tile, and a thread one
 // of its rows.
 
 #import bitmap/bodies/atlas
@@ -51,6 +51,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         // A pattern can move under cells that keep their material.
         flag_chunks(sizes.visual, start.x, start.y, was | cells.acted);
         flag_tile(sizes.unread, start.x, start.y);
+        flag_tile(sizes.unread_static, start.x, start.y);
     }
     cells.acted = 0u;
     store(start.x, start.y, cells);
@@ -59,5 +60,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     flag_chunks(sizes.visual, start.x, start.y, changed);
     if changed != 0u {
         stir(start.x, start.y);
+        // The mirror has bodies everywhere, though no collider needs rebuilding for them.
+        flag_tile(sizes.unread_static, start.x, start.y);
     }
 }

@@ -1,6 +1,6 @@
-//! Runs a scene's bodies with rapier, under its gravity and inside its walls.
+//! Runs a scene's bodies with rapier.
 
-use grainfall::colliders::rapier::rapier2d::prelude::{PhysicsWorld, Vector};
+use grainfall::colliders::rapier::rapier2d::prelude::PhysicsWorld;
 use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::{Result, Snapshot, World};
 
@@ -16,9 +16,7 @@ impl Physics {
     /// `options` adds to what the command and the viewer have in common.
     pub fn new(start: &Snapshot, options: impl FnOnce(Bodies) -> Bodies) -> Result<Self> {
         let mut rapier = PhysicsWorld::new();
-        let tick = rapier.integration_parameters.dt;
-        rapier.gravity = Vector::Y * start.bitmap.gravity() * CELL / tick.powi(2);
-        let mut bodies = options(Bodies::new(Terrain::new(CELL)?).with_walls());
+        let mut bodies = options(Bodies::new(Terrain::new(CELL)?));
         bodies.adopt(start, &mut rapier)?;
         Ok(Self { bodies, rapier })
     }
@@ -49,10 +47,5 @@ impl Physics {
             world.wait()?;
         }
         Ok(())
-    }
-
-    /// Puts in a snapshot how the bodies are moving.
-    pub fn complete(&self, snapshot: &mut Snapshot) {
-        snapshot.motions = self.bodies.motions(&self.rapier);
     }
 }

@@ -1,10 +1,12 @@
 //! A body's own cells.
 
+use super::table::Slot;
 use crate::bitmap::grain::{Grain, IN_BODY};
+use crate::bodies::Body;
 use crate::edit::{BodyEdit, capsule};
 use crate::layout::{Color, color_of, color_word, ones};
 use crate::rules::Rules;
-use crate::rules::bodies::Placed;
+use crate::rules::bodies::{Placed, WADER};
 use crate::{CellPos, Mass, MaterialId, Stamp};
 use std::sync::Arc;
 
@@ -95,6 +97,11 @@ impl Cells {
     pub fn covered(&self, body: &Placed, x: i32, y: i32, cells: u32) -> u32 {
         let near = ones(cells & body.near(x, y, 0));
         near.fold(0, |all, bit| all | u32::from(self.covers(body, [x + bit as i32, y])) << bit)
+    }
+
+    pub fn to_body(&self, slot: &Slot) -> Body {
+        let (cells, wader) = (self.to_stamp(slot.size()), slot.placed.is(WADER));
+        Body { id: slot.id, pose: slot.pose, cells, wader }
     }
 
     pub fn to_stamp(&self, [width, height]: [u32; 2]) -> Stamp {

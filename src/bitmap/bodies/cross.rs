@@ -5,7 +5,6 @@ use super::Cells;
 use super::table::{Slot, Table};
 use crate::bodies::BodyId;
 use crate::layout::Layout;
-use crate::limits::MAX_BODIES;
 use crate::passes::Crew;
 use crate::rules::bodies::WADER;
 use crate::window::{Move, ParkedBody, Shift};
@@ -15,53 +14,57 @@ use std::collections::HashSet;
 /// What a move does to a table.
 pub struct Crossing<'a> {
     /// As they were.
-    pub left: Vec<(BodyId, Slot)>,
-    /// Each with the id that it gets.
-    pub entered: Vec<(BodyId, &'a ParkedBody)>,
+    pub left: Vec<Slot>,
+    /// Each with the slot that it gets.
+    pub entered: Vec<(Slot, &'a ParkedBody)>,
     /// Those that were to enter, and cannot.
     pub refused: Vec<ParkedBody>,
     /// Those to [stamp again](Table::restamp).
-    pub touched: Vec<(BodyId, u32, Rect)>,
+    pub touched: Vec<(u16, u32, Rect)>,
 }
 
 impl Table {
     pub fn cross<'a>(&mut self, change: &'a Move, layout: Layout) -> Crossing<'a> {
-        let (kept, old) =
-            (Shift::of(change, layout).kept(), std::mem::replace(self, Self::new(change.to)));
+        let kept = Shift::of(change, layout).kept();
         let (mut left, mut entered, mut refused, mut touched) = (vec![], vec![], vec![], vec![]);
-        for (body, &was) in old.iter() {
+        self.origin = change.to;
+        for was in Vec::from_iter(self.iter().copied()) {
             // A wader belongs to a character, which is the game's to keep.
-            let wader = was.placed.is(WADER);
-            let slot = Slot::new(was.size(), was.pose, was.before, wader, change.to);
+            let (slot, wader) = (was.moved(was.pose, was.before, change.to), was.placed.is(WADER));
             let shown = slot.placed.bounds(0).intersection(layout.bounds());
             if shown.is_empty() && !wader {
-                left.push((body, was));
+                self.remove(was.index);
+                left.push(was);
                 continue;
             }
-            self.set(body, Some(slot));
-            touched.extend((shown.intersection(kept) != shown && !wader).then_some(body));
+            self.put(slot);
+            touched.extend((shown.intersection(kept) != shown && !wader).then_some(slot.index));
         }
-        // Those that need another id come last, so that they take none which is about to be asked for.
+        // A stream gives each body an id that is free. In a replay of save format 2 the id may be taken, and
+        // the body then goes by its index. Those come last, so that they take none that is asked for.
         let mut asked = HashSet::new();
         let (own, others): (Vec<_>, Vec<_>) = change
             .bodies
             .iter()
             .partition(|parked| self.get(parked.id).is_none() && asked.insert(parked.id));
         for parked in own.into_iter().chain(others) {
-            let mut ids = [parked.id].into_iter().chain((0..MAX_BODIES as u16).map(BodyId::new));
-            let id = ids.find(|&id| self.get(id).is_none());
+            self.reserve(parked.id);
+            let id = match self.get(parked.id) {
+                None => parked.id,
+                Some(_) => BodyId::new(self.index_for(BodyId::UNNAMED)),
+            };
             let inside =
                 !parked.bounds().intersection(layout.bounds().moved_by(change.to)).is_empty();
-            match id.filter(|&id| inside && self.check_room(id, parked.size).is_ok()) {
-                Some(id) => {
-                    self.set(id, Some(Slot::new(parked.size, parked.pose, None, false, change.to)));
-                    entered.push((id, parked));
-                    touched.push(id);
-                }
-                None => refused.push(parked.clone()),
+            if inside && self.check_room(id, parked.size).is_ok() {
+                let slot = Slot::new(parked.size, parked.pose, None, false, change.to);
+                let index = self.insert(id, slot);
+                entered.push((Slot { id, index, ..slot }, parked));
+                touched.push(index);
+            } else {
+                refused.push(parked.clone());
             }
         }
-        let touched = Vec::from_iter(touched.into_iter().map(|body| (body, 0, Rect::default())));
+        let touched = Vec::from_iter(touched.into_iter().map(|index| (index, 0, Rect::default())));
         Crossing { left, entered, refused, touched }
     }
 }
@@ -83,15 +86,13 @@ impl Bitmap {
         let Crossing { left, entered, refused, touched } = bodies.table.cross(change, layout);
         let plan = bodies.table.restamp(&touched, layout);
         let mut parked = Vec::new();
-        for (body, slot) in left {
-            parked.push(ParkedBody::new(
-                body,
-                &slot,
-                bodies.cells[usize::from(body.index())].clone(),
-            ));
-            bodies.fill(body, Cells::default());
+        for slot in left {
+            parked.push(ParkedBody::new(&slot, bodies.cells[usize::from(slot.index)].clone()));
+            bodies.fill(slot.index, Cells::default());
         }
-        entered.into_iter().for_each(|(body, parked)| bodies.fill(body, parked.cells.clone()));
+        entered
+            .into_iter()
+            .for_each(|(slot, parked)| bodies.fill(slot.index, parked.cells.clone()));
         if !plan.jobs.is_empty() {
             bodies.owners.provide(layout);
             self.stamp(Crew::for_tiles(plan.jobs.len()), &plan);

@@ -2,7 +2,6 @@
 
 use super::Cells;
 use super::table::{Slot, Table};
-use crate::bodies::BodyId;
 use crate::edit::BodyEdit;
 use crate::layout::Layout;
 use crate::rules::bodies::WADER;
@@ -20,16 +19,16 @@ impl Slot {
 
 impl Table {
     /// The body that an edit loses, if any.
-    pub fn lost_by(&self, edit: &BodyEdit, open: Edges, layout: Layout) -> Option<(BodyId, Slot)> {
+    pub fn lost_by(&self, edit: &BodyEdit, open: Edges, layout: Layout) -> Option<Slot> {
         let &BodyEdit::Remove(body) = edit else { return None };
-        Some((body, *self.get(body).filter(|slot| slot.has_left(open, layout))?))
+        self.get(body).copied().filter(|slot| slot.has_left(open, layout))
     }
 }
 
 impl Bitmap {
     pub(super) fn forfeit(&self, edit: &BodyEdit) {
-        if let Some((body, _)) = self.bodies.table.lost_by(edit, self.open_edges(), self.layout()) {
-            let words = self.bodies.cells[usize::from(body.index())].words();
+        if let Some(slot) = self.bodies.table.lost_by(edit, self.open_edges(), self.layout()) {
+            let words = self.bodies.cells[usize::from(slot.index)].words();
             for &word in words.iter().filter(|&&word| word != 0) {
                 self.flags.events.count_lost(Cells::grain_of(word, 0));
             }

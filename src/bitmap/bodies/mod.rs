@@ -25,28 +25,33 @@ pub use owners::Owners;
 use super::Bitmap;
 use super::grain::{Grain, IN_BODY};
 use super::throw::Cause;
-use crate::CellPos;
 use crate::bodies::{Body, BodyId};
 use crate::cell::Tally;
 use crate::edit::BodyEdit;
-use crate::layout::{FROM_LEFT, FROM_RIGHT, ones};
+use crate::layout::{FROM_LEFT, FROM_RIGHT};
 use crate::passes::Crew;
 use crate::rules::STATIC;
 use crate::rules::bodies::{Owner, Placed, WADER};
+use crate::{CellPos, Rect};
 use table::{Slot, Table};
 use tallies::Tallies;
 
-/// A GPU world's mirror has none, though its watched regions show their cells.
+/// A GPU world's mirror has no owners, and has each body's cells as they were when it was made.
 #[derive(Clone, Default)]
 pub struct Bodies {
     pub table: Table,
-    /// By id, for at least those in the table.
+    /// By index, for at least those in the table.
     cells: Vec<Cells>,
     tallies: Vec<Tallies>,
     pub owners: Owners,
 }
 
 impl Bodies {
+    /// For a mirror. `cells` are by index.
+    pub fn known(table: Table, cells: Vec<Cells>) -> Self {
+        Self { table, cells, ..Self::default() }
+    }
+
     /// None, in a world whose top left cell is `origin`.
     pub fn new(origin: CellPos) -> Self {
         Self { table: Table::new(origin), ..Self::default() }
@@ -56,16 +61,36 @@ impl Bodies {
     #[inline(always)]
     pub fn placed(&self, number: u32) -> &Placed {
         const NONE: &Placed = &bytemuck::zeroed();
-        self.table.get(BodyId::new(number as u16)).map_or(NONE, |slot| &slot.placed)
+        self.table.at(number as u16).map_or(NONE, |slot| &slot.placed)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Slot, &Cells)> {
-        self.table.iter().map(|(body, slot)| (body, slot, &self.cells[usize::from(body.index())]))
+    pub fn iter(&self) -> impl Iterator<Item = (&Slot, &Cells)> {
+        self.table.iter().map(|slot| (slot, &self.cells[usize::from(slot.index)]))
+    }
+
+    /// The body that a cell of the plane belongs to, given that it is marked as a body's.
+    pub fn owner_of(&self, at: CellPos) -> Option<BodyId> {
+        let stored = |origin| at.counted_from(origin).plus(0, 0);
+        if let Some(owner) = self.owners.at(stored(self.table.origin)) {
+            return Some(self.table.at(owner.number() as u16)?.id);
+        }
+        // A mirror goes by the poses. A tile can be older than those, so the nearest body will do.
+        let distance = |(slot, cells): &(&Slot, &Cells)| {
+            let Rect { x, y, width, height } = slot.bounds();
+            let covers =
+                slot.bounds().contains(at) && cells.covers(&slot.placed, stored(slot.origin));
+            let gap = |along: i32, low: i32, side: u32| {
+                along.abs_diff(along.clamp(low, low.saturating_add_unsigned(side)))
+            };
+            (!covers, gap(at.x, x, width).max(gap(at.y, y, height)))
+        };
+        let solid = self.iter().filter(|(slot, _)| !slot.placed.is(WADER));
+        solid.min_by_key(distance).map(|(slot, _)| slot.id)
     }
 
     /// Gives a new body its cells.
-    pub fn fill(&mut self, body: BodyId, cells: Cells) {
-        let at = usize::from(body.index());
+    pub fn fill(&mut self, index: u16, cells: Cells) {
+        let at = usize::from(index);
         self.cells.resize_with(self.cells.len().max(at + 1), Cells::default);
         self.tallies.resize_with(self.cells.len(), Tallies::default);
         (self.cells[at], self.tallies[at]) = (cells, Tallies::default());
@@ -73,25 +98,24 @@ impl Bodies {
 }
 
 impl Bitmap {
-    /// Its bodies, in order of id. A GPU world's mirror has none, so ask a snapshot.
+    /// Its bodies.
     pub fn bodies(&self) -> impl Iterator<Item = Body> + '_ {
-        self.bodies.iter().map(|(id, slot, cells)| Body {
-            id,
-            pose: slot.pose,
-            cells: cells.to_stamp(slot.size()),
-            wader: slot.placed.is(WADER),
-        })
+        self.bodies.iter().map(|(slot, cells)| cells.to_body(slot))
     }
 
     /// The edit must suit the bodies that there are.
     pub(super) fn change_bodies(&mut self, edit: &BodyEdit) {
         debug_assert_eq!(self.bodies.table.check(edit), Ok(()));
-        let layout = self.layout();
+        if let Some(steps) = edit.steps() {
+            return steps.iter().for_each(|step| self.change_bodies(step));
+        }
+        let (layout, ended) = (self.layout(), self.bodies.table.ended_by(edit));
         self.bodies.owners.provide(layout);
         self.forfeit(edit);
         let plan = self.bodies.table.plan(edit, self.tick, layout);
-        if let Some(((body, _), cells)) = edit.makes().zip(Cells::added_by(edit, &self.rules)) {
-            self.bodies.fill(body, cells);
+        let made = self.bodies.table.made_by(edit);
+        if let Some((slot, cells)) = made.zip(Cells::added_by(edit, &self.rules)) {
+            self.bodies.fill(slot.index, cells);
         }
         self.bodies.split(edit);
         let crew = Crew::for_tiles(plan.jobs.len());
@@ -102,8 +126,9 @@ impl Bitmap {
         }
         self.stamp(crew, &plan);
         self.shove(crew);
-        if let Some(gone) = self.bodies.table.finish(edit) {
-            self.bodies.fill(gone, Cells::default());
+        self.bodies.table.finish(edit);
+        if let Some(index) = ended {
+            self.bodies.fill(index, Cells::default());
         }
     }
 
@@ -117,8 +142,8 @@ impl Bitmap {
     }
 
     /// Has a cell of the grid show a body, as a save says that it does. Returns false if it cannot.
-    pub(crate) fn own(&mut self, body: BodyId, [x, y]: [i32; 2]) -> bool {
-        let (layout, placed) = (self.layout(), *self.bodies.placed(body.index().into()));
+    pub(crate) fn own(&mut self, index: u16, [x, y]: [i32; 2]) -> bool {
+        let (layout, placed) = (self.layout(), *self.bodies.placed(index.into()));
         if !self.layout().bounds().intersection(placed.bounds(0)).contains((x, y))
             || placed.is(WADER)
         {
@@ -129,21 +154,13 @@ impl Bitmap {
             return false;
         }
         self.bodies.owners.provide(layout);
-        self.bodies.owners.add(x, y, Owner::new(body.index().into(), cell));
+        self.bodies.owners.add(x, y, Owner::new(index.into(), cell));
         self.planes.own_rows().put(x, y, old, Grain { heading: IN_BODY, ..old });
         true
     }
 
-    /// Readies it to run. That clears the cells that bear the mark of no body, as those in a copy of
-    /// a mirror do.
+    /// Forgets the momentum and the damage that no one has asked about, as an upload to the GPU does.
     pub(crate) fn start_bodies(&mut self) {
         self.bodies.tallies.fill_with(Tallies::default);
-        for (x, y) in self.planes.block_rows() {
-            let strays = self.in_bodies(x, y) & !self.bodies.owners.stamped(x, y);
-            for x in ones(strays).map(|bit| x + bit as i32) {
-                let old = self.planes.rows().grain(x, y);
-                self.planes.own_rows().put(x, y, old, Grain::default());
-            }
-        }
     }
 }

@@ -57,17 +57,16 @@ impl Bitmap {
     pub(crate) fn answer(&mut self, question: &Question) -> Answer {
         let mut notices = Vec::new();
         let at_rest = self.is_at_rest();
-        for (body, slot) in self.bodies.table.iter() {
+        for slot in self.bodies.table.iter() {
             let tiles =
                 slot.placed.bounds(GAP).intersection(self.layout().bounds()).in_units_of(TILE);
             let stirred = |at: crate::CellPos| {
                 self.flags.stirred.iter().any(|grid| grid.get(at.x as u32, at.y as u32))
             };
             let disturbed = !at_rest && tiles.cells().any(stirred);
-            let damaged =
-                std::mem::take(&mut self.bodies.tallies[usize::from(body.index())].damaged);
+            let damaged = std::mem::take(&mut self.bodies.tallies[usize::from(slot.index)].damaged);
             let bits = (DISTURBED * u32::from(disturbed)) | (DAMAGED * u32::from(damaged));
-            notices.extend((bits != 0).then_some((body, bits)));
+            notices.extend((bits != 0).then_some((slot.id, bits)));
         }
         let bodies = &self.bodies;
         let find = |&body: &BodyId| Some((body, *bodies.table.get(body)?));
@@ -75,8 +74,8 @@ impl Bitmap {
             question.weigh.iter().filter_map(find),
             #[inline(always)]
             |(body, slot)| {
-                let mut sums = self.weigh(body.index().into());
-                let jolt = &bodies.tallies[usize::from(body.index())].jolt;
+                let mut sums = self.weigh(slot.index.into());
+                let jolt = &bodies.tallies[usize::from(slot.index)].jolt;
                 for (sum, tally) in sums[Sum::JoltX as usize..].iter_mut().zip(jolt) {
                     *sum = tally.swap(0, Relaxed);
                 }
@@ -84,7 +83,7 @@ impl Bitmap {
             },
         );
         let cells = (question.fetch.iter().filter_map(find)).map(|(body, slot)| {
-            (body, bodies.cells[usize::from(body.index())].to_stamp(slot.size()))
+            (body, bodies.cells[usize::from(slot.index)].to_stamp(slot.size()))
         });
         Answer { number: question.number, tick: self.tick, notices, loads, cells: cells.collect() }
     }

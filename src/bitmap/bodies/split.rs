@@ -6,9 +6,9 @@ use crate::{MaterialId, Rect};
 
 impl Bodies {
     pub(super) fn split(&mut self, edit: &BodyEdit) {
-        let BodyEdit::Split { body, corner, mask, into } = edit else { return };
-        let whole = *self.placed(body.index().into());
-        let cells = &mut self.cells[usize::from(body.index())];
+        let BodyEdit::Split { body, corner, mask, .. } = edit else { return };
+        let Some(slot) = self.table.get(*body) else { return };
+        let (whole, cells) = (slot.placed, &mut self.cells[usize::from(slot.index)]);
         let take = |at: crate::CellPos| {
             if mask.material(at) == MaterialId::AIR {
                 return (0, 0);
@@ -21,8 +21,8 @@ impl Bodies {
         };
         let (words, colors): (Vec<_>, Vec<_>) =
             Rect::new(0, 0, mask.width(), mask.height()).cells().map(take).unzip();
-        if let Some(into) = into {
-            self.fill(*into, Cells::new(words, &colors));
+        if let Some(part) = self.table.made_by(edit) {
+            self.fill(part.index, Cells::new(words, &colors));
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Stamps the bodies near some tiles into them afresh. A place goes to terrain, then to any loose cell
-//! that could not be moved, and then to the body with the lowest id.
+//! that could not be moved, and then to the body with the lowest index.
 
 use super::table::Plan;
 use super::{Bodies, Cells};

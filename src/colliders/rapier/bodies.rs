@@ -5,8 +5,8 @@ use super::link::Link;
 use super::units::Units;
 use crate::bodies::pieces::LEAST_CELLS;
 use crate::bodies::{BodyId, Drive, Event, Motion, Pose, Tracker};
-use crate::islands::{Cuts, Search};
-use crate::rules::flight::{ONE, TOP_SPEED};
+use crate::colliders::walls;
+use crate::islands::Search;
 use crate::{ChunkPos, Edit, Error, Rect, Result, Snapshot, Stamp, Velocity, World};
 use rapier2d::prelude::{
     ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
@@ -14,30 +14,25 @@ use rapier2d::prelude::{
 };
 use std::collections::BTreeMap;
 
-/// In cells a tick. A body that went farther would jump.
-const FASTEST: f32 = (TOP_SPEED / ONE - 2) as f32;
-
-/// In cells. A body that has fallen this far out of a world with no walls is removed.
-const FARTHEST: f64 = 500_000.0;
-
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
-/// One of rapier's steps is one tick, and water has its density 1. Give both worlds the same gravity.
-/// After a [restore](World::restore), start again with a new one and a new rapier world.
+/// One of rapier's steps is one tick, and water has its density 1. Bodies and waders fall with the
+/// cells' gravity, whatever rapier's is, and the world's closed edges are walls. The bodies that come with a scene,
+/// a save or a [restore](World::restore) carry on as they were moving.
 ///
 /// In a [window](crate::Grid::window_at), a body stands still while the terrain's colliders do not
 /// [cover](crate::colliders::Colliders::covers) it, and is out of rapier while it is parked. Then it goes on as it was.
 ///
 /// ```
-/// use grainfall::colliders::rapier::rapier2d::prelude::{PhysicsWorld, Vector};
+/// use grainfall::colliders::rapier::rapier2d::prelude::PhysicsWorld;
 /// use grainfall::colliders::rapier::{Bodies, Terrain};
 /// use grainfall::{Bitmap, CellPos, Edit, Grid, MaterialId, Materials, Rect, Stamp, World};
 ///
 /// let mut level = Bitmap::new(Grid::new(96, 96)?, Materials::default());
 /// level.apply(&Edit::paint(Rect::new(0, 60, 96, 36), MaterialId::WATER))?;
 /// let mut world = World::on_cpu(level)?;
-/// let mut physics = PhysicsWorld { gravity: Vector::Y * 22.5, ..PhysicsWorld::new() };
-/// let mut bodies = Bodies::new(Terrain::new(0.05)?).with_walls();
+/// let mut physics = PhysicsWorld::new();
+/// let mut bodies = Bodies::new(Terrain::new(0.05)?);
 ///
 /// let cells = Stamp::from_fn(24, 10, |_| MaterialId::WOOD)?;
 /// let raft = bodies.add(&mut world, &mut physics, cells, CellPos::new(36, 40))?;
@@ -54,16 +49,21 @@ pub struct Bodies {
     tracker: Tracker,
     links: BTreeMap<BodyId, Link>,
     template: ColliderBuilder,
-    cuts: Option<Cuts>,
-    /// If walls are wanted: the cells that they go round, and their colliders.
-    walls: Option<(Rect, Vec<ColliderHandle>)>,
+    /// How to look for loose pieces, if they are wanted.
+    search: Option<Search>,
+    /// `None` leaves it to the kind of world.
+    wants_walls: Option<bool>,
+    walls: Vec<(Rect, ColliderHandle)>,
+    /// The rigid body and the size of each wader that a restore has taken away.
+    lost_waders: Vec<(RigidBodyHandle, [u32; 2])>,
 }
 
 impl Bodies {
     /// With no bodies yet. It keeps `terrain` up to date too.
     pub fn new(terrain: Terrain) -> Self {
-        let (tracker, links, template, cuts, walls) = Default::default();
-        Self { terrain, tracker, links, template, cuts, walls }
+        let (tracker, links, template, search, wants_walls, walls, lost_waders) =
+            Default::default();
+        Self { terrain, tracker, links, template, search, wants_walls, walls, lost_waders }
     }
 
     /// See [`Tracker::with_delay`].
@@ -78,12 +78,17 @@ impl Bodies {
         Self { template: template.position(Default::default()), ..self }
     }
 
-    /// Puts walls round the world where its cells have them. A body that leaves by an open edge is removed,
-    /// and counted as [lost](crate::Bitmap::lost). A window's go round the [area](crate::colliders::Colliders::area)
-    /// that has colliders, and move with it.
+    /// Puts [`walls`] round a [window](crate::Grid::window_at) too, so that bodies bounce off its rim and do
+    /// not stop there. Any other world has them by default.
     #[must_use]
     pub fn with_walls(self) -> Self {
-        Self { walls: Some(Default::default()), ..self }
+        Self { wants_walls: Some(true), ..self }
+    }
+
+    /// Leaves the walls out, for a game that has its own.
+    #[must_use]
+    pub fn without_walls(self) -> Self {
+        Self { wants_walls: Some(false), ..self }
     }
 
     /// Turns into bodies the pieces of terrain that a carve, a blast or a fire cuts loose. Of something
@@ -92,7 +97,7 @@ impl Bodies {
     /// This goes by the mirror, so a lockstep game must wait for each step to use it.
     #[must_use]
     pub fn with_loose_pieces(self, search: Search) -> Self {
-        Self { cuts: Some(Cuts::new(search)), ..self }
+        Self { search: Some(search), ..self }
     }
 
     /// The terrain, which also converts between cells and rapier's units.
@@ -115,17 +120,19 @@ impl Bodies {
         self.links.get(&body).map(|link| link.handle)
     }
 
-    /// Runs the bodies that have [motions](Snapshot::motions) in the snapshot that the world starts from.
+    /// Gives rigid bodies to the bodies that have [motions](Snapshot::motions) in the snapshot that the world
+    /// starts from. The first step does that too, so call this if you need their handles before it.
     ///
     /// # Errors
     /// If a motion is not finite.
     pub fn adopt(&mut self, start: &Snapshot, physics: &mut PhysicsWorld) -> Result<()> {
         start.motions.iter().try_for_each(Motion::check)?;
-        self.terrain.keep_near(start.bitmap.grid(), physics);
-        let motions: BTreeMap<_, _> = start.motions.iter().map(|one| (one.body, *one)).collect();
+        self.terrain.prepare(start.bitmap.grid(), physics);
+        let motions: BTreeMap<_, _> =
+            start.live_motions().iter().map(|one| (one.body, *one)).collect();
         for body in start.bitmap.bodies().filter(|body| !body.wader) {
             let (id, pose) = (body.id, body.pose);
-            if let Some(&motion) = motions.get(&id) {
+            if let Some(&motion) = motions.get(&id).filter(|_| !self.links.contains_key(&id)) {
                 self.tracker.adopt(body, start.bitmap.materials());
                 self.insert(physics, id, pose);
                 self.set_motion(physics, motion)?;
@@ -134,10 +141,15 @@ impl Bodies {
         Ok(())
     }
 
-    /// How each body but the waders is moving, to put in a snapshot before saving it.
+    /// How each body but the waders is moving.
     pub fn motions(&self, physics: &PhysicsWorld) -> Vec<Motion> {
         let units = Units::new(&self.terrain, physics);
-        self.links.iter().filter_map(|(&body, link)| link.motion(body, units, physics)).collect()
+        let (noted, solid) = (self.tracker.motions.lock(), |link: &Link| link.collider.is_some());
+        let motion = |(&body, link): (&BodyId, &Link)| {
+            let checked_cells = noted.get(&body).and_then(|motion| motion.checked_cells);
+            Some(Motion { checked_cells, ..link.motion(body, units, physics)? })
+        };
+        self.links.iter().filter(|(_, link)| solid(link)).filter_map(motion).collect()
     }
 
     /// Sets how a body moves, at up to 10 cells and half a radian a tick.
@@ -159,7 +171,12 @@ impl Bodies {
         // An axle rubs, or a wheel would turn for ever.
         rigid.set_angular_damping(if pinned { 0.5 } else { 0.0 });
         let velocity = if pinned { Velocity::default() } else { capped(motion.velocity) };
-        units.set_velocities(rigid, velocity, motion.spin.clamp(-0.5, 0.5));
+        units.set_velocities(
+            rigid,
+            velocity,
+            motion.spin.clamp(-Motion::MAX_SPIN, Motion::MAX_SPIN),
+        );
+        self.tracker.motions.set(Motion { velocity, ..motion });
         Ok(())
     }
 
@@ -175,15 +192,16 @@ impl Bodies {
         pose: impl Into<Pose>,
     ) -> Result<BodyId> {
         let pose = pose.into();
+        self.attach(world);
         let body = self.tracker.add(world, cells, pose)?;
-        self.terrain.keep_near(world.grid(), physics);
+        self.terrain.prepare(world.grid(), physics);
         self.insert(physics, body, pose);
-        world.note_motion(Motion::new(body));
         Ok(body)
     }
 
     /// Has a [wader](Edit::add_wader) of this size in cells follow a rigid body of your own, centred on
-    /// its origin. A dynamic one floats and is dragged.
+    /// its origin. A dynamic one floats and is dragged. After a load it takes over the saved wader, and it lasts
+    /// through a restore.
     ///
     /// # Errors
     /// As for [`Tracker::add_wader`], or if rapier has no such body.
@@ -194,6 +212,8 @@ impl Bodies {
         handle: RigidBodyHandle,
         [width, height]: [u32; 2],
     ) -> Result<BodyId> {
+        self.attach(world);
+        self.lost_waders.retain(|&(old, _)| old != handle);
         let missing = || Error::Unsupported("rapier has no rigid body for this wader".into());
         let corner = [width, height].map(|side| side as f32 / -2.0);
         let rigid = physics.bodies.get(handle).ok_or_else(missing)?;
@@ -204,6 +224,15 @@ impl Bodies {
             Link { handle, collider: None, corner, drive: Drive::Free, frozen: None },
         );
         Ok(body)
+    }
+
+    /// After a restore, notes the waders that the next step is to add again. The tracker tells of the rest.
+    fn attach(&mut self, world: &World) {
+        if self.tracker.attach(world) {
+            let waders = self.links.extract_if(.., |_, link| link.collider.is_none());
+            let size = |link: &Link| link.corner.map(|along| (-2.0 * along) as u32);
+            self.lost_waders.extend(waders.map(|(_, link)| (link.handle, size(&link))));
+        }
     }
 
     /// Whether nothing moves, or is about to.
@@ -233,22 +262,48 @@ impl Bodies {
         physics: &mut PhysicsWorld,
         step: impl FnOnce(&mut PhysicsWorld),
     ) -> Result<Vec<Event>> {
+        self.attach(world);
+        for (handle, size) in std::mem::take(&mut self.lost_waders) {
+            if physics.bodies.get(handle).is_some() {
+                self.add_wader(world, physics, handle, size)?;
+            }
+        }
         let mut events = self.tracker.update(world)?;
         let frozen = |body| self.links.get(&body).is_some_and(|link| link.frozen.is_some());
         events.retain(|event| !matches!(event, Event::Woken(body) if frozen(*body)));
-        self.terrain.keep_near(world.grid(), physics);
+        self.terrain.prepare(world.grid(), physics);
         events.iter().for_each(|&event| self.follow(world, physics, event));
         self.update_terrain(world, physics)?;
         if world.grid().is_window() {
             for (&body, link) in &mut self.links {
                 let Some(slot) = world.body_table().get(body) else { continue };
-                let cells = slot.placed.bounds(0).moved_by(slot.origin);
-                link.set_frozen(!self.terrain.colliders().covers(cells), physics);
+                link.set_frozen(!self.terrain.colliders().covers(slot.bounds()), physics);
             }
         }
 
-        let units = Units::new(&self.terrain, physics);
-        let mut pushes = Vec::new();
+        let pushed = self.push(world, physics);
+        step(physics);
+        // Rapier keeps a force until it is reset, and the game may have some of its own.
+        for (handle, force, torque) in pushed {
+            let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
+            rigid.reset_forces(false);
+            rigid.reset_torques(false);
+            rigid.add_force(force, false);
+            rigid.add_torque(torque, false);
+        }
+        self.place(world, physics)?;
+        Ok(events)
+    }
+
+    /// Gives the bodies that are awake their weight, and the push of the cells. Returns the force and the
+    /// torque that each had before.
+    fn push(
+        &mut self,
+        world: &World,
+        physics: &mut PhysicsWorld,
+    ) -> Vec<(RigidBodyHandle, Vector, f32)> {
+        let (units, mut pushed) = (Units::new(&self.terrain, physics), Vec::new());
+        let gravity = units.gravity(world.mirror().gravity());
         for (body, link) in Vec::from_iter(self.awake(physics)) {
             let rigid = &mut physics.bodies[link.handle];
             let (velocity, spin) = units.velocities(rigid);
@@ -260,49 +315,45 @@ impl Bodies {
             } else if capped(velocity) != velocity {
                 units.set_velocities(rigid, capped(velocity), spin);
             }
-            let push = self
-                .tracker
-                .push(world, body, capped(velocity), spin)
-                .filter(|_| rigid.is_dynamic());
-            if let Some((force, torque)) = push.map(|push| units.push(push)) {
-                pushes.push((link.handle, rigid.user_force(), rigid.user_torque()));
-                rigid.add_force(force, false);
+            let push = self.tracker.push(world, body, capped(velocity), spin).unwrap_or_default();
+            if rigid.is_dynamic() {
+                // Lift is worked out for the cells' gravity, so that takes the place of rapier's.
+                let weight = match link.collider {
+                    Some(_) => gravity * rigid.mass(),
+                    None => (gravity - physics.gravity) * rigid.gravity_scale() * rigid.mass(),
+                };
+                let (force, torque) = units.push(push);
+                pushed.push((link.handle, rigid.user_force(), rigid.user_torque()));
+                rigid.add_force(force + weight, false);
                 rigid.add_torque(torque, false);
             }
         }
-        step(physics);
-        // Rapier keeps a force until it is reset, and the game may have some of its own.
-        for (handle, force, torque) in pushes {
-            let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
-            rigid.reset_forces(false);
-            rigid.reset_torques(false);
-            rigid.add_force(force, false);
-            rigid.add_torque(torque, false);
-        }
+        pushed
+    }
 
-        let (mut poses, mut lost) = (Vec::new(), Vec::new());
-        let (open, layout) = (world.mirror().open_edges(), world.mirror().layout());
+    /// Moves the bodies to where their rigid bodies are, and notes how those are moving.
+    fn place(&mut self, world: &mut World, physics: &mut PhysicsWorld) -> Result<()> {
+        let (units, mut poses, mut lost) = (Units::new(&self.terrain, physics), vec![], vec![]);
         for (&body, link) in &self.links {
-            let left = world.body_table().get(body).is_some_and(|slot| {
-                let astray = slot.pose.position().iter().any(|along| along.abs() > FARTHEST);
-                slot.has_left(open, layout) || (astray && !world.grid().is_window())
-            });
-            let rigid = physics.bodies.get(link.handle).filter(|_| !left);
-            match rigid.map(|rigid| is_awake(rigid).then(|| units.pose(rigid, link.corner))) {
-                Some(None) => {}
-                Some(Some(Ok(pose))) => poses.push((body, pose)),
-                None | Some(Some(Err(_))) => lost.push(body),
+            let rigid = physics.bodies.get(link.handle);
+            match rigid.and_then(|rigid| Some((rigid, units.pose(rigid, link.corner).ok()?))) {
+                // The game may have set the position of one that is not awake.
+                Some((rigid, pose)) => {
+                    let there = world.body_pose(body).is_some_and(|old| is_near(old, pose));
+                    poses.extend((is_awake(rigid) || !there).then_some((body, pose)));
+                }
+                None => lost.push(body),
             }
         }
-        for body in lost {
-            world.edit(Edit::remove_body(body))?;
-            self.follow(world, physics, Event::Gone(body));
-        }
+        lost.into_iter().try_for_each(|body| world.edit(Edit::remove_body(body)).map(drop))?;
         self.tracker.place(world, poses)?;
-        if world.grid().is_window() {
-            self.motions(physics).into_iter().for_each(|motion| world.note_motion(motion));
+        for body in Vec::from_iter(self.links.keys().copied()) {
+            match self.links[&body].motion(body, units, physics) {
+                Some(motion) if world.body_pose(body).is_some() => world.note_motion(motion),
+                _ => self.follow(world, physics, Event::Gone(body)),
+            }
         }
-        Ok(events)
+        Ok(())
     }
 
     fn awake<'a>(&'a self, physics: &'a PhysicsWorld) -> impl Iterator<Item = (BodyId, Link)> + 'a {
@@ -320,16 +371,19 @@ impl Bodies {
         world: &mut World,
         physics: &mut PhysicsWorld,
     ) -> Result<Vec<ChunkPos>> {
-        self.terrain.keep_near(world.grid(), physics);
-        let area = crate::colliders::area_of(world.grid());
-        if let Some((around, walls)) = self.walls.as_mut().filter(|(around, _)| *around != area) {
-            walls.iter().for_each(|&wall| _ = physics.remove_collider(wall));
-            (*around, *walls) =
-                (area, self.terrain.insert_walls(area, world.mirror().open_edges(), physics));
+        self.terrain.prepare(world.grid(), physics);
+        let wanted = self.wants_walls.unwrap_or(!world.grid().is_window());
+        let walls = Vec::from_iter(walls(world.mirror()).filter(|_| wanted));
+        if !self.walls.iter().map(|(wall, _)| wall).eq(&walls) {
+            self.walls.drain(..).for_each(|(_, old)| _ = physics.remove_collider(old));
+            let insert = |wall| (wall, self.terrain.insert_wall(wall, physics));
+            self.walls.extend(walls.into_iter().map(insert));
         }
-        let mut dirty = world.take_dirty_chunks();
-        let islands = self.cuts.as_mut().map(|cuts| cuts.loose_pieces(world.mirror(), &dirty));
-        let islands = islands.transpose()?.unwrap_or_default();
+        let (mut dirty, mut islands) = (world.take_dirty_chunks(), Vec::new());
+        if let Some(search) = &self.search {
+            let cuts = world.take_cuts(&dirty);
+            islands = search.cut_loose(world.mirror().bitmap, &cuts)?;
+        }
         // A smaller piece would crumble as a body, so it stays where it is.
         for island in islands.iter().filter(|island| island.cell_count() >= LEAST_CELLS) {
             // One that cannot be a body stays as terrain.
@@ -339,7 +393,8 @@ impl Bodies {
             }
         }
         let lifted = world.take_dirty_chunks();
-        self.cuts.iter_mut().for_each(|cuts| _ = cuts.follow(world.mirror(), &lifted));
+        // Lifting a piece cuts nothing else loose.
+        self.search.iter().for_each(|_| _ = world.take_cuts(&lifted));
         dirty.extend(lifted);
         dirty.sort_unstable();
         dirty.dedup();
@@ -382,8 +437,8 @@ impl Bodies {
     fn insert(&mut self, physics: &mut PhysicsWorld, body: BodyId, pose: Pose) {
         let units = Units::new(&self.terrain, physics);
         let Some(collider) = self.collider(units, body) else { return };
-        let (handle, collider) =
-            physics.insert(RigidBodyBuilder::dynamic().pose(units.position(pose)), collider);
+        let rigid = RigidBodyBuilder::dynamic().pose(units.position(pose)).gravity_scale(0.0);
+        let (handle, collider) = physics.insert(rigid, collider);
         physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);
         let link = Link {
             handle,
@@ -392,10 +447,7 @@ impl Bodies {
             drive: Drive::Free,
             frozen: None,
         };
-        // The id of one that an edit removed may be taken again before its going is heard of.
-        if let Some(old) = self.links.insert(body, link).filter(|old| old.collider.is_some()) {
-            physics.remove_body(old.handle);
-        }
+        self.links.insert(body, link);
     }
 
     fn reshape(&mut self, physics: &mut PhysicsWorld, body: BodyId) {
@@ -428,7 +480,14 @@ fn is_awake(rigid: &rapier2d::prelude::RigidBody) -> bool {
     if rigid.is_dynamic() { !rigid.is_sleeping() } else { rigid.is_moving() }
 }
 
+/// Whether two poses differ by no more than rapier's `f32` could have rounded them.
+fn is_near(a: Pose, b: Pose) -> bool {
+    let turned = a.turn.wrapping_sub(b.turn) as i16;
+    turned.unsigned_abs() <= 1
+        && (0..2).all(|i| (a.position()[i] - b.position()[i]).abs() < 1.0 / 64.0)
+}
+
 fn capped(Velocity { x, y }: Velocity) -> Velocity {
-    let excess = (x.abs().max(y.abs()) / FASTEST).max(1.0);
+    let excess = (x.abs().max(y.abs()) / Motion::MAX_SPEED).max(1.0);
     Velocity::new(x / excess, y / excess)
 }

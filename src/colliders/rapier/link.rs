@@ -17,14 +17,14 @@ pub struct Link {
 }
 
 impl Link {
-    /// `None` for a wader.
+    /// `None` if the game has removed the rigid body.
     pub fn motion(&self, body: BodyId, units: Units, physics: &PhysicsWorld) -> Option<Motion> {
         let rigid = physics.bodies.get(self.handle)?;
         let (velocity, spin) = match self.frozen {
             Some((_, velocity, spin)) => units.in_cells(velocity, spin),
             None => units.velocities(rigid),
         };
-        self.collider.map(|_| Motion { body, velocity, spin, drive: self.drive })
+        Some(Motion { velocity, spin, drive: self.drive, ..Motion::new(body) })
     }
 
     /// A frozen body stays solid, so that what lies on it stays there. A wader is left alone.

@@ -2,7 +2,7 @@
 
 use crate::colliders::{Chain, Colliders, Outline};
 use crate::islands::Island;
-use crate::{Bitmap, CellPos, ChunkPos, Edges, Edit, Rect, Result, World};
+use crate::{Bitmap, CellPos, ChunkPos, Edit, Mirror, Rect, Result, World};
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::prelude::{
@@ -13,7 +13,8 @@ use std::collections::HashMap;
 
 /// One world's static cells, as one-sided polylines in one rapier world.
 ///
-/// The corner of cell (0, 0), or of a window's [anchor](Self::anchor), lies at rapier's origin. The world's edges get no walls.
+/// The corner of cell (0, 0), or of a window's [anchor](Self::anchor), lies at rapier's origin. The world's edges get no
+/// [walls](crate::colliders::walls). An update sets rapier's `length_unit` to 20 cells, unless you have set it.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     colliders: Colliders,
@@ -74,14 +75,15 @@ impl Terrain {
     }
 
     /// Like [`update`](Self::update), for a caller that takes the dirty chunks itself or has no world.
-    pub fn update_from(
+    pub fn update_from<'a>(
         &mut self,
-        bitmap: &Bitmap,
+        cells: impl Into<Mirror<'a>>,
         dirty: impl IntoIterator<Item = ChunkPos>,
         physics: &mut PhysicsWorld,
     ) -> Vec<ChunkPos> {
-        self.keep_near(bitmap.grid(), physics);
-        let changed = self.colliders.update_from(bitmap, dirty);
+        let cells @ Mirror { bitmap, .. } = cells.into();
+        self.prepare(bitmap.grid(), physics);
+        let changed = self.colliders.update_from(cells, dirty);
         // Those that a window has left have no cells, and only lose their colliders.
         let rects = changed.iter().map(|&chunk| bitmap.grid().chunk_rect(chunk));
         let area = rects.filter(|rect| !rect.is_empty()).reduce(Rect::hull);
@@ -106,68 +108,39 @@ impl Terrain {
         &self.colliders
     }
 
-    /// A vector in cells, or a point that counts from the [anchor](Self::anchor), in rapier's units.
-    pub fn to_physics(&self, cells: [f32; 2]) -> Vector {
-        Vector::from(cells) * self.scale
-    }
-
-    /// The reverse.
-    pub fn to_cells(&self, physics: Vector) -> [f32; 2] {
-        (physics / self.scale).into()
-    }
-
     /// A dynamic body where an island was, and a collider of its triangles, ready to insert.
     pub fn island_body(&self, island: &Island) -> (RigidBodyBuilder, ColliderBuilder) {
-        let body = RigidBodyBuilder::dynamic()
-            .translation(self.to_physics_exact(island.origin().to_point()));
+        let body =
+            RigidBodyBuilder::dynamic().translation(self.to_physics(island.origin().to_point()));
         (body, ColliderBuilder::new(self.solid(island.outline())))
     }
 
     /// The triangles of an outline that is not empty.
     pub(super) fn solid(&self, outline: &Outline) -> SharedShape {
-        let triangle = |corners: [[f32; 2]; 3]| {
-            let [a, b, c] = corners.map(|corner| self.to_physics(corner));
+        let triangle = |corners: [[f64; 2]; 3]| {
+            let [a, b, c] = corners.map(|corner| self.vector_to_physics(corner));
             let [b, c] = if self.is_mirrored() { [c, b] } else { [b, c] };
             (Pose::IDENTITY, SharedShape::triangle(a, b, c))
         };
         SharedShape::compound(outline.triangles().into_iter().map(triangle).collect())
     }
 
-    /// Thick walls round some cells, made from the template, but none at an `open` edge.
-    pub(super) fn insert_walls(
-        &self,
-        cells: Rect,
-        open: Edges,
-        physics: &mut PhysicsWorld,
-    ) -> Vec<ColliderHandle> {
-        const THICKNESS: f32 = 64.0;
-        let [x, y] = [cells.width, cells.height].map(|side| side as f32 / 2.0);
-        let walls = [
-            (Edges::LEFT, [-1.0, 0.0]),
-            (Edges::RIGHT, [1.0, 0.0]),
-            (Edges::TOP, [0.0, -1.0]),
-            (Edges::BOTTOM, [0.0, 1.0]),
-        ];
-        let corner = self.to_physics_exact(cells.corner().to_point());
-        let insert = |(_, [across, down]): (Edges, [f32; 2])| {
-            let half = |side: f32, way: f32| if way == 0.0 { side + THICKNESS } else { THICKNESS };
-            let half = self.to_physics([half(x, across), half(y, down)]).abs();
-            let middle = [x + across * (x + THICKNESS), y + down * (y + THICKNESS)];
-            let mut wall = self.template.clone().translation(corner + self.to_physics(middle));
-            wall.shape = SharedShape::cuboid(half.x, half.y);
-            physics.insert_collider(wall, None)
-        };
-        walls.into_iter().filter(|wall| !open.includes(wall.0)).map(insert).collect()
+    /// A collider that fills some cells, made from the template.
+    pub(super) fn insert_wall(&self, wall: Rect, physics: &mut PhysicsWorld) -> ColliderHandle {
+        let half = self.vector_to_physics([wall.width, wall.height].map(f64::from)) / 2.0;
+        let mut collider =
+            self.template.clone().translation(self.to_physics(wall.corner().to_point()) + half);
+        collider.shape = SharedShape::cuboid(half.x, half.y.abs());
+        physics.insert_collider(collider, None)
     }
 
-    /// The edit that puts an island back where its body has come to be. Like [`Island::place`], it
-    /// deletes the liquid, sand and gas under it.
+    /// The edit that [puts an island back](Island::place) where its body has come to be.
     ///
     /// # Errors
     /// As for [`Island::place`].
     pub fn place_island(&self, island: &Island, body: &Pose) -> Result<Edit> {
         let angle = body.rotation.angle() * self.scale.y.signum();
-        island.place_exact(self.to_cells_exact(body.translation), angle)
+        island.place(self.to_cells(body.translation), angle)
     }
 
     fn is_mirrored(&self) -> bool {
@@ -183,16 +156,15 @@ impl Terrain {
             .into_iter()
             .map(Some)
             .collect::<Vec<_>>();
-        let start = |chain: &Chain| [0, 1].map(|i| chain.points()[i].map(f32::to_bits));
+        let start = |chain: &Chain| [0, 1].map(|i| chain.points()[i].map(f64::to_bits));
         let by_start: HashMap<_, usize> =
             old.iter().flatten().map(|(chain, _)| start(chain)).zip(0..).collect();
         let (mut new, mut boxes) = (Vec::new(), Vec::new());
-        let outline = self.colliders.outline(chunk);
-        for chain in outline.chains() {
+        for chain in self.colliders.outline(chunk).chains() {
             let unchanged =
                 by_start.get(&start(chain)).and_then(|&i| old[i].take_if(|(old, _)| old == chain));
             new.push(unchanged.unwrap_or_else(|| {
-                let handle = self.insert_chain(chain, outline.origin(), physics);
+                let handle = self.insert_chain(chain, physics);
                 boxes.push(physics.colliders[handle].compute_aabb());
                 (chain.clone(), handle)
             }));
@@ -206,12 +178,7 @@ impl Terrain {
         boxes
     }
 
-    fn insert_chain(
-        &self,
-        chain: &Chain,
-        origin: CellPos,
-        physics: &mut PhysicsWorld,
-    ) -> ColliderHandle {
+    fn insert_chain(&self, chain: &Chain, physics: &mut PhysicsWorld) -> ColliderHandle {
         let segments = chain.points().len() - 1;
         // A loop shares its first vertex, so that rapier sees a corner there and not two ends.
         let points = &chain.points()[..segments + usize::from(!chain.is_closed())];
@@ -224,8 +191,7 @@ impl Terrain {
             Some((0..segments).map(segment).collect()),
             PolylineFlags::ORIENTED,
         );
-        let mut collider =
-            self.template.clone().translation(self.to_physics_exact(origin.to_point()));
+        let mut collider = self.template.clone();
         collider.shape = SharedShape::new(polyline);
         physics.insert_collider(collider, None)
     }
@@ -246,11 +212,7 @@ impl Terrain {
             self.colliders.solid.get(at.x, at.y) && statics.contains(bitmap.material((x, y)))
         };
         let rise = |&Part { body, collider, pose, aabb, .. }: &Part| {
-            let near = CellPos::containing(self.to_cells(aabb.center())).ok()?;
-            let middle = CellPos::new(
-                near.x.checked_add(self.anchor.x)?,
-                near.y.checked_add(self.anchor.y)?,
-            );
+            let middle = CellPos::containing(self.to_cells(aabb.center())).ok()?;
             let buried = solid(middle.x, middle.y)
                 && changed.binary_search(&bitmap.grid().locate(middle).0).is_ok()
                 && physics.colliders[collider].shape().contains_point(&pose, aabb.center());
@@ -259,7 +221,7 @@ impl Terrain {
             }
             let surface = (i32::MIN..=middle.y).rev().take_while(|&y| solid(middle.x, y)).last()?;
             let bottom = self.to_cells(aabb.mins)[1].max(self.to_cells(aabb.maxs)[1]);
-            Some((body, (surface - self.anchor.y) as f32 - bottom))
+            Some((body, f64::from(surface) - bottom))
         };
         let mut rises: Vec<_> = parts.iter().filter_map(rise).collect();
         // A body of several colliders rises once, by the most that one of them needs.
@@ -269,7 +231,7 @@ impl Terrain {
         rises.dedup_by_key(|(body, _)| *body);
         for (handle, rise) in rises {
             let body = &mut physics.bodies[handle];
-            body.set_translation(body.translation() + self.to_physics([0.0, rise]), true);
+            body.set_translation(body.translation() + self.vector_to_physics([0.0, rise]), true);
         }
         physics.bodies.propagate_modified_body_positions_to_colliders(&mut physics.colliders);
     }
@@ -278,7 +240,7 @@ impl Terrain {
     /// queries will not do, since they know only where things were at its last step.
     fn parts_near(&self, cells: Rect, physics: &PhysicsWorld) -> Vec<Part> {
         let corners = [[cells.x, cells.y], [cells.columns().end, cells.rows().end]];
-        let area = Aabb::from_points(corners.map(|at| self.to_physics_exact(at.map(f64::from))));
+        let area = Aabb::from_points(corners.map(|at| self.to_physics(at.map(f64::from))));
         // A chain can stray into the cells around its chunk.
         let area = area.loosened(self.scale.x);
         let filter =

@@ -30,7 +30,7 @@ impl Units {
 
     /// The mass of a cell of water.
     pub fn mass(self) -> f32 {
-        self.scale.x.powi(2)
+        self.scale.x * self.scale.x
     }
 
     pub fn position(self, pose: Pose) -> rapier::Pose {
@@ -62,9 +62,14 @@ impl Units {
         body.set_angvel(spin * self.handedness() / self.tick, true);
     }
 
+    /// Of one that is in cells a tick², downward.
+    pub fn gravity(self, gravity: f32) -> Vector {
+        Vector::Y * self.scale * gravity / (self.tick * self.tick)
+    }
+
     /// The force and the torque.
     pub fn push(self, push: Push) -> (Vector, f32) {
-        let each = self.mass() / self.tick.powi(2);
+        let each = self.mass() / (self.tick * self.tick);
         (
             Vector::from(push.force) * self.scale * each,
             push.torque * self.handedness() * self.mass() * each,
@@ -73,6 +78,10 @@ impl Units {
 
     pub fn mass_properties(self, form: &Form) -> MassProperties {
         let center = Vector::from(form.center()) * self.scale;
-        MassProperties::new(center, form.mass() * self.mass(), form.inertia() * self.mass().powi(2))
+        MassProperties::new(
+            center,
+            form.mass() * self.mass(),
+            form.inertia() * self.mass() * self.mass(),
+        )
     }
 }

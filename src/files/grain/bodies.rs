@@ -12,10 +12,19 @@ use crate::rules::bodies::WADER;
 use crate::{Bitmap, CellPos, Edit, MaterialId, Stamp};
 use std::sync::Arc;
 
-fixed!(BodyId { 0 });
+impl Field for BodyId {
+    fn put(&self, out: &mut Writer) {
+        out.put(&self.0);
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        if from.short_ids { from.get().map(Self::new) } else { from.get().map(Self) }
+    }
+}
+
 fixed!(Pose { at, turn });
 
-record!("motion", Motion { body, velocity, spin, drive = Drive::Free });
+record!("motion", Motion { body, velocity, spin, drive = Drive::Free, checked_cells = None });
 
 kinds!("drive", Drive {
     "free" {} => Free {},
@@ -30,6 +39,7 @@ kinds!("change of a body", BodyEdit {
     "remove" { body } => Remove(body),
     "fix" { body } => Fix(body),
     "split" { body, corner, mask, into = None } => Split { body, corner, mask, into },
+    "place" { cells, pose } => Place { cells, pose },
 });
 
 impl Field for Arc<[(BodyId, Pose)]> {
@@ -50,6 +60,8 @@ impl Field for Arc<[(BodyId, Pose)]> {
 
 struct Saved {
     id: BodyId,
+    /// Its place in the table, unless that is its id.
+    index: Option<u16>,
     pose: Pose,
     /// Where it has come from since the last tick.
     before: Option<Pose>,
@@ -61,7 +73,7 @@ struct Saved {
     shown: Vec<bool>,
 }
 
-record!("body", Saved { id, pose, before = None, wader = false, cells, timers = Vec::<u16>::new(), shown });
+record!("body", Saved { id, index = None, pose, before = None, wader = false, cells, timers = Vec::<u16>::new(), shown });
 
 macro_rules! lists {
     ($($item:ty),*) => {$(
@@ -80,17 +92,23 @@ lists!(u16, bool);
 
 /// Writes nothing for a world with no bodies.
 pub fn put(bitmap: &Bitmap, out: &mut Writer) {
-    let saved = |(id, slot, cells): (BodyId, &Slot, &Cells)| {
+    let saved = |(slot, cells): (&Slot, &Cells)| {
         let timers = Vec::from_iter(cells.words().iter().map(|&word| TIMER.of(word) as u16));
         let owner = |at: CellPos| bitmap.bodies.owners.at([at.x, at.y]).map(|owner| owner.number());
         Saved {
-            id,
+            id: slot.id,
+            index: Some(slot.index).filter(|&index| BodyId::new(index) != slot.id),
             pose: slot.pose,
             before: slot.moving_from(bitmap.tick),
             wader: slot.placed.is(WADER),
             cells: cells.to_stamp(slot.size()),
             timers: if timers.iter().any(|&timer| timer != 0) { timers } else { Vec::new() },
-            shown: slot.placed.bounds(0).cells().map(|at| owner(at) == Some(id.0.into())).collect(),
+            shown: slot
+                .placed
+                .bounds(0)
+                .cells()
+                .map(|at| owner(at) == Some(slot.index.into()))
+                .collect(),
         }
     };
     if bitmap.bodies.table.span() != 0 {
@@ -107,7 +125,7 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
 
 fn add(
     bitmap: &mut Bitmap,
-    Saved { id, pose, before, wader, cells, timers, shown }: Saved,
+    Saved { id, index, pose, before, wader, cells, timers, shown }: Saved,
 ) -> Decoded<()> {
     let size = [cells.width(), cells.height()];
     let edit = match wader {
@@ -134,12 +152,19 @@ fn add(
     let Some(words) = words.filter(|words| timers.is_empty() || timers.len() == words.len()) else {
         return invalid(format!("the timers of body {} do not suit its cells", id.0));
     };
-    bitmap.bodies.table.set(id, Some(slot));
+    let index = index.map_or(id.0, u64::from);
+    check_range("a body's index", index, 0..=MAX_BODIES as u64 - 1)?;
+    let index = index as u16;
+    if bitmap.bodies.table.at(index).is_some() {
+        return invalid(format!("two bodies have the index {index}"));
+    }
+    bitmap.bodies.table.put(Slot { id, index, ..slot });
     bitmap.admit_colors(&edit);
-    bitmap.bodies.fill(id, Cells::new(words, if wader { &[] } else { &cells.colors }));
+    bitmap.bodies.fill(index, Cells::new(words, if wader { &[] } else { &cells.colors }));
     let places = slot.placed.bounds(0);
     let all = shown.len() == places.width as usize * places.height as usize;
-    if !(all && places.cells().zip(shown).all(|(at, shown)| !shown || bitmap.own(id, [at.x, at.y])))
+    if !(all
+        && places.cells().zip(shown).all(|(at, shown)| !shown || bitmap.own(index, [at.x, at.y])))
     {
         return invalid(format!("body {} does not match the cells that show it", id.0));
     }

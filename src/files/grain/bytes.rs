@@ -24,6 +24,8 @@ pub type Item<'a, T> = fn(&mut Reader<'a>) -> Decoded<T>;
 
 /// Unpacks only as far as it is asked to, so that nonsense is refused before it takes up memory.
 pub struct Reader<'a> {
+    /// Whether a body's id takes two bytes, as it did before save format 3 and record format 2.
+    pub short_ids: bool,
     packed: &'a [u8],
     inflater: Box<InflateState>,
     ended: bool,
@@ -33,9 +35,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(packed: &'a [u8]) -> Self {
+    pub fn new(packed: &'a [u8], short_ids: bool) -> Self {
         let inflater = InflateState::new_boxed(DataFormat::Raw);
-        Self { packed, inflater, ended: false, unpacked: Vec::new(), used: 0 }
+        Self { short_ids, packed, inflater, ended: false, unpacked: Vec::new(), used: 0 }
     }
 
     pub fn bytes(&mut self, count: usize) -> Decoded<&[u8]> {

@@ -10,6 +10,8 @@ pub struct Envelope {
     pub magic: [u8; 8],
     /// The one that is written. They start at 1.
     pub version: u32,
+    /// The last version in which a body's id took two bytes.
+    pub last_with_short_ids: u32,
 }
 
 impl Envelope {
@@ -23,7 +25,7 @@ impl Envelope {
 
     /// Returns its version too.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Decoded<(u32, Reader<'a>)> {
-        let Self { what, magic, version: latest } = self;
+        let Self { what, magic, version: latest, last_with_short_ids } = self;
         if bytes.iter().zip(magic).any(|(byte, magic)| byte != magic) {
             return invalid(format!("it is not a grainfall {what}, or its start is damaged"));
         }
@@ -36,7 +38,7 @@ impl Envelope {
                 invalid(format!("the {what} is damaged or cut short: its checksum does not match"))
             }
             Some((version, body)) if (1..=*latest).contains(&version) => {
-                Ok((version, Reader::new(body)))
+                Ok((version, Reader::new(body, version <= *last_with_short_ids)))
             }
             Some((other, _)) => invalid(format!(
                 "the {what} has format version {other}, but this release reads only up to \

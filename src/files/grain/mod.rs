@@ -28,7 +28,8 @@ use envelope::Envelope;
 use std::path::Path;
 
 /// New sections and properties do not change its version.
-const SAVE: Envelope = Envelope { what: "save", magic: *b"\x89GRAIN\r\n", version: 2 };
+const SAVE: Envelope =
+    Envelope { what: "save", magic: *b"\x89GRAIN\r\n", version: 3, last_with_short_ids: 2 };
 /// Leaves room for any run to add to it.
 const LAST_TICK: u64 = i64::MAX as u64;
 

@@ -17,13 +17,15 @@ pub struct World {
     pub corner: Option<CellPos>,
     pub tick: u64,
     pub seed: u64,
+    /// How many ids it has handed out to bodies.
+    pub issued_ids: u64,
     pub materials: Vec<Material>,
     pub reactions: Vec<Reaction>,
 }
 
 record!(
     "world",
-    World { rules_version, width, height, chunk_size, corner = None, tick, seed, materials, reactions }
+    World { rules_version, width, height, chunk_size, corner = None, tick, seed, issued_ids = 0, materials, reactions }
 );
 
 impl World {
@@ -36,6 +38,7 @@ impl World {
             corner: bitmap.grid().is_window().then(|| bitmap.grid().origin()),
             tick: bitmap.tick(),
             seed: bitmap.seed(),
+            issued_ids: bitmap.bodies.table.issued,
             materials: bitmap.materials().iter().map(|(_, material)| material.clone()).collect(),
             reactions: bitmap.materials().reactions().into(),
         }
@@ -49,7 +52,7 @@ impl World {
         loader.admit(grid, &materials)?;
         // Its pages are not touched, and so cost nothing, until rows arrive to fill them.
         let mut bitmap = Bitmap::new(grid, materials).with_seed(self.seed);
-        bitmap.tick = self.tick;
+        (bitmap.tick, bitmap.bodies.table.issued) = (self.tick, self.issued_ids);
         Ok(Loaded { rules_version: self.rules_version, ..Loaded::new(bitmap.into()) })
     }
 }
@@ -103,6 +106,19 @@ const SECTIONS: &[Section] = &[
         put: |world, out| list_if_any(&world.motions, out),
         get: |world, from| {
             from.list("motions", MAX_BODIES, Reader::get).map(|all| world.motions = all)
+        },
+    },
+    Section {
+        name: "cuts",
+        put: |world, out| list_if_any(&world.cuts, out),
+        get: |world, from| {
+            let bounds = world.bitmap.grid().bounds();
+            let most = (bounds.width as usize).div_ceil(2) * bounds.height as usize;
+            world.cuts = from.list("cuts", most, Reader::get)?;
+            match world.cuts.iter().all(|&run| run.height == 1 && run.intersection(bounds) == run) {
+                true => Ok(()),
+                false => invalid("a cut is not a run of cells in the world"),
+            }
         },
     },
     Section {

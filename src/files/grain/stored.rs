@@ -14,7 +14,8 @@ use crate::window::ParkedBody;
 use crate::{Cell, MaterialId, MaterialSet, Materials};
 
 /// New properties do not change its version.
-const RECORD: Envelope = Envelope { what: "record", magic: *b"\x89GRREC\r\n", version: 1 };
+const RECORD: Envelope =
+    Envelope { what: "record", magic: *b"\x89GRREC\r\n", version: 2, last_with_short_ids: 1 };
 
 /// What a record holds. Each kind of key uses some of it.
 #[derive(Default)]
@@ -98,6 +99,10 @@ pub fn decode(key: Key, bytes: &[u8], materials: &Materials) -> Result<Contents,
 fn read(wanted: Key, bytes: &[u8], materials: &Materials) -> Decoded<Contents> {
     let (_, mut from) = RECORD.open(bytes)?;
     let Saved { key, names, mut cells, mut flyers, mut bodies, window, notes } = from.get()?;
+    if from.short_ids {
+        // Such ids were reused, so several parked bodies may have the same.
+        bodies.iter_mut().for_each(|body| body.id = crate::bodies::BodyId::UNNAMED);
+    }
     from.finish()?;
     check_parked(&flyers)?;
     let area = if matches!(wanted, Key::Region(_)) { REGION * REGION } else { 0 };

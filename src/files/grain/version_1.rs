@@ -26,6 +26,7 @@ pub fn get(from: &mut Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
         corner: None,
         tick,
         seed,
+        issued_ids: 0,
         materials,
         reactions,
     };

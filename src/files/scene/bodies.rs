@@ -102,9 +102,9 @@ fn motion(table: Table<'_>, body: BodyId) -> Parsed<Motion> {
         (false, false, None) => Drive::Free,
     };
     let spin = table.read("spin", |value| match value.number()? {
-        spin if spin.abs() <= 0.5 => Ok(spin as f32),
+        spin if spin.abs() <= Motion::MAX_SPIN.into() => Ok(spin as f32),
         _ => Err(value.must_be("from -0.5 to 0.5 radians a tick")),
     })?;
     let velocity = table.read("velocity", throws::velocity)?.unwrap_or_default();
-    Ok(Motion { body, velocity, spin: spin.unwrap_or(0.0), drive })
+    Ok(Motion { velocity, spin: spin.unwrap_or(0.0), drive, ..Motion::new(body) })
 }

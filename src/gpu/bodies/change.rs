@@ -24,6 +24,11 @@ impl Recorder<'_> {
         serial: u32,
     ) -> Result<()> {
         debug_assert_eq!(register.table.check(edit), Ok(()));
+        if let Some(steps) = edit.steps() {
+            return steps
+                .iter()
+                .try_for_each(|step| self.change_bodies(register, step, tick, serial));
+        }
         self.dispatch_strokes(serial)?;
         let params = Params {
             number: tick as u32,
@@ -34,21 +39,31 @@ impl Recorder<'_> {
             ..Params::default()
         };
         let layout = self.engine.sizes.layout;
-        if let Some((body, slot)) = register.table.lost_by(edit, self.needs.open, layout) {
-            let first_job = self.edit_data.push([body.index().into(), slot.size()[0]]).start;
+        if let Some(slot) = register.table.lost_by(edit, self.needs.open, layout) {
+            let first_job = self.edit_data.push([slot.index.into(), slot.size()[0]]).start;
             self.dispatch(&FORFEIT, Params { first_job, ..params }, slot.size()[1]);
         }
+        let ended = register.table.ended_by(edit);
         let plan = register.table.plan(edit, tick, layout);
-        let cells = Cells::added_by(edit, &self.engine.rules);
-        self.post(|write| {
-            if let Some((body, size)) = edit.makes() {
-                register.allocate(body, size, cells.as_ref(), write);
+        let made = register.table.made_by(edit);
+        let cells = match edit {
+            // They stand in for the part's own, which the split then writes over them.
+            BodyEdit::Split { mask, .. } => {
+                Some(Cells::new(mask.cells.iter().map(|cell| cell.0.0.into()).collect(), &[]))
             }
-            plan.changed.iter().for_each(|&body| register.post(body, write));
+            _ => Cells::added_by(edit, &self.engine.rules),
+        };
+        self.post(|write| {
+            if let Some((slot, cells)) = made.zip(cells) {
+                register.allocate(&slot, &cells, write);
+            }
+            plan.changed.iter().for_each(|&index| register.post(index, write));
         });
-        if let BodyEdit::Split { body, corner, mask, into } = edit {
-            let into = into.map_or(NUMBER_MASK, |into| into.index().into());
-            let head = [body.index().into(), into, corner.x as u32, corner.y as u32, mask.width()];
+        if let BodyEdit::Split { body, corner, mask, .. } = edit
+            && let Some(whole) = register.table.get(*body)
+        {
+            let into = made.map_or(NUMBER_MASK, |part| part.index.into());
+            let head = [whole.index.into(), into, corner.x as u32, corner.y as u32, mask.width()];
             let cells = mask.cells.iter().map(|cell| u32::from(cell.0 != MaterialId::AIR));
             let first_job = self.edit_data.push(head.into_iter().chain(cells)).start;
             self.dispatch(&SPLIT, Params { first_job, ..params }, mask.height());
@@ -64,7 +79,8 @@ impl Recorder<'_> {
         }
         self.dispatch_jobs(&STAMP, params, jobs);
         self.dispatch(&SHOVE, params, 0);
-        if let Some(gone) = register.table.finish(edit) {
+        register.table.finish(edit);
+        if let Some(gone) = ended {
             register.free(gone);
             self.post(|write| register.post(gone, write));
         }
@@ -83,17 +99,17 @@ impl Recorder<'_> {
         let (mut table, layout) = (register.table.clone(), self.engine.sizes.layout);
         let Crossing { left, entered, refused, touched } = table.cross(change, layout);
         let plan = table.restamp(&touched, layout);
-        let leaving = || left.iter().map(|&(body, _)| body);
-        let cells = kept.then(|| self.engine.copy_cells(&mut self.trip, register, leaving()));
+        let leaving = || left.iter().map(|slot| slot.index);
+        let cells = kept.then(|| self.engine.copy_cells(&mut self.trip, register, left.iter()));
         register.table = table;
-        leaving().for_each(|body| register.free(body));
+        leaving().for_each(|index| register.free(index));
         self.post(|write| {
-            for (body, parked) in entered {
-                register.allocate(body, parked.size, Some(&parked.cells), write);
+            for (slot, parked) in entered {
+                register.allocate(&slot, &parked.cells, write);
             }
-            let gone = leaving().filter(|&body| register.table.get(body).is_none());
-            gone.chain(register.table.iter().map(|(body, _)| body))
-                .for_each(|body| register.post(body, write));
+            let gone = leaving().filter(|&index| register.table.at(index).is_none());
+            gone.chain(register.table.iter().map(|slot| slot.index))
+                .for_each(|index| register.post(index, write));
         });
         let jobs = self.push_plan(&plan);
         self.dispatch_jobs(&STAMP, params, jobs);

@@ -16,20 +16,20 @@ use crate::rules::bodies::SUMS;
 
 /// Some bodies' cells on their way back.
 pub struct PendingCells {
-    bodies: Vec<(BodyId, Slot, Parcel)>,
+    bodies: Vec<(Slot, Parcel)>,
     page_words: u32,
 }
 
 impl GpuEngine {
-    pub(in crate::gpu) fn copy_cells(
+    pub(in crate::gpu) fn copy_cells<'a>(
         &self,
         trip: &mut Outbound,
         register: &Register,
-        bodies: impl Iterator<Item = BodyId>,
+        bodies: impl Iterator<Item = &'a Slot>,
     ) -> PendingCells {
         let page_bytes = 4 * u64::from(register.page_words);
-        let copy = |body| {
-            let (slot, pages) = (*register.table.get(body)?, register.pages_of(body));
+        let copy = |&slot: &Slot| {
+            let pages = register.pages_of(slot.index);
             let parcel =
                 trip.fetch_with(page_bytes * pages.len() as u64, |encoder, to, mut offset| {
                     for run in pages.chunk_by(|a, b| a + 1 == *b) {
@@ -45,16 +45,16 @@ impl GpuEngine {
                         offset += bytes;
                     }
                 });
-            Some((body, slot, parcel))
+            (slot, parcel)
         };
-        PendingCells { bodies: bodies.filter_map(copy).collect(), page_words: register.page_words }
+        PendingCells { bodies: bodies.map(copy).collect(), page_words: register.page_words }
     }
 }
 
 impl PendingCells {
-    pub fn read(&self, trip: &Trip) -> Result<Vec<(BodyId, Slot, Cells)>> {
-        let read = |&(body, slot, ref parcel): &(BodyId, Slot, Parcel)| {
-            trip.read(parcel, |words| (body, slot, cells_in(slot.size(), words, self.page_words)))
+    pub fn read(&self, trip: &Trip) -> Result<Vec<(Slot, Cells)>> {
+        let read = |&(slot, ref parcel): &(Slot, Parcel)| {
+            trip.read(parcel, |words| (slot, cells_in(slot.size(), words, self.page_words)))
         };
         self.bodies.iter().map(read).collect()
     }
@@ -62,10 +62,12 @@ impl PendingCells {
 
 pub struct PendingAnswer {
     pub question: Question,
-    /// Two bits for each id, and then the sums of each body that is weighed.
+    /// Two bits for each index, and then the sums of each body that is weighed.
     parcel: Parcel,
     notice_words: usize,
-    weighed: Vec<(BodyId, Slot)>,
+    /// The index and the id of each body.
+    ids: Vec<(u16, BodyId)>,
+    weighed: Vec<Slot>,
     cells: PendingCells,
 }
 
@@ -82,12 +84,12 @@ impl Recorder<'_> {
         let notice_words = (groups * THREADS_PER_GROUP / 16) as usize;
         self.dispatch(&NOTICE, params, groups);
 
-        let find = |&body: &BodyId| Some((body, *table.get(body)?));
-        let weighed: Vec<_> = question.weigh.iter().filter_map(find).collect();
+        let find = |&body: &BodyId| table.get(body);
+        let weighed: Vec<_> = question.weigh.iter().filter_map(find).copied().collect();
         let places = (notice_words as u32..).step_by(2 * SUMS);
-        let jobs = weighed.iter().zip(places).flat_map(|((body, slot), place)| {
+        let jobs = weighed.iter().zip(places).flat_map(|(slot, place)| {
             let rows = (slot.placed.low[1]..slot.placed.high[1]).step_by(TILE as usize);
-            rows.flat_map(move |y| [body.index().into(), y as u32, place])
+            rows.flat_map(move |y| [slot.index.into(), y as u32, place])
         });
         let jobs = self.edit_data.push(jobs);
         self.dispatch_jobs(&WEIGH, params, jobs);
@@ -96,22 +98,27 @@ impl Recorder<'_> {
         self.clear(Buffer::Loads, bytes);
         self.encode_ticks()?;
         let parcel = self.trip.fetch(self.engine.buffers.get(Buffer::Loads), bytes);
-        let cells =
-            self.engine.copy_cells(&mut self.trip, register, question.fetch.iter().copied());
-        Ok(PendingAnswer { question, parcel, notice_words, weighed, cells })
+        let cells = self.engine.copy_cells(
+            &mut self.trip,
+            register,
+            question.fetch.iter().filter_map(find),
+        );
+        let ids = table.iter().map(|slot| (slot.index, slot.id)).collect();
+        Ok(PendingAnswer { question, parcel, notice_words, ids, weighed, cells })
     }
 }
 
 impl PendingAnswer {
     pub fn read(&self, trip: &Trip, tick: u64) -> Result<Answer> {
         let cells = self.cells.read(trip)?.into_iter();
-        let cells = cells.map(|(body, slot, cells)| (body, cells.to_stamp(slot.size()))).collect();
+        let cells = cells.map(|(slot, cells)| (slot.id, cells.to_stamp(slot.size()))).collect();
         trip.read(&self.parcel, |words| {
             let (notices, sums) = words.split_at(self.notice_words);
-            let bits = notices.iter().flat_map(|word| (0..16).map(move |i| word >> (2 * i) & 3));
-            let notices = (0..).map(BodyId::new).zip(bits).filter(|&(_, bits)| bits != 0).collect();
-            let load = |(&(body, slot), words): (&(BodyId, Slot), &[u32])| Load {
-                body,
+            let bits = |index: u16| notices[usize::from(index / 16)] >> (index % 16 * 2) & 3;
+            let notices = self.ids.iter().map(|&(index, body)| (body, bits(index)));
+            let notices = notices.filter(|&(_, bits)| bits != 0).collect();
+            let load = |(&slot, words): (&Slot, &[u32])| Load {
+                body: slot.id,
                 slot,
                 sums: std::array::from_fn(|sum| wide(&words[2 * sum..]) as i64),
             };

@@ -1,8 +1,7 @@
 //! The bodies that a GPU world has, and the pages of its atlas that each one's cells are in.
 
-use crate::bitmap::bodies::table::{Table, pages};
+use crate::bitmap::bodies::table::{Slot, Table, pages};
 use crate::bitmap::bodies::{Bodies, Cells};
-use crate::bodies::BodyId;
 use crate::limits::{MAX_BODIES, MAX_BODY_SIDE, MAX_BODY_SQUARES};
 use crate::rules::bodies::{PAGE, Placed};
 use std::sync::Arc;
@@ -35,8 +34,10 @@ pub struct Register {
     pub(super) page_words: u32,
     /// For each page up to the last in use, whether it is.
     taken: Vec<bool>,
-    /// By id, in row-major order. They change seldom, and the table with every move.
+    /// By index, in row-major order. They change seldom, and the table with every move.
     pages: Arc<Vec<Vec<u32>>>,
+    /// By index: the cells that each body was made with, from which a mirror tells whose a cell is.
+    first_cells: Arc<Vec<Cells>>,
 }
 
 impl Register {
@@ -44,25 +45,28 @@ impl Register {
     pub fn new(bodies: &Bodies, colored: bool, write: Runs) -> Self {
         let (table, page_words) = (bodies.table.clone(), page_words(colored));
         let mut register = Self { table, page_words, ..Self::default() };
-        for (body, slot, cells) in bodies.iter() {
-            register.allocate(body, slot.size(), Some(cells), write);
-            register.post(body, write);
+        for (slot, cells) in bodies.iter() {
+            register.allocate(slot, cells, write);
+            register.post(slot.index, write);
         }
         register
     }
 
-    /// Writes a body's record, or that it has none.
-    pub fn post(&self, body: BodyId, write: Runs) {
-        let placed = [self.table.get(body).map(|slot| slot.placed).unwrap_or_default()];
-        write(
-            u32::from(body.index()) * size_of::<Placed>() as u32 / 4,
-            bytemuck::cast_slice(&placed),
-        );
+    /// What a mirror can know of the bodies.
+    pub fn for_mirror(&self) -> Bodies {
+        Bodies::known(self.table.clone(), self.first_cells.to_vec())
     }
 
-    /// Gives a new body the first pages that are free, and its cells if those are known.
-    pub fn allocate(&mut self, body: BodyId, size: [u32; 2], cells: Option<&Cells>, write: Runs) {
-        let (number, across) = (u32::from(body.index()), size[0].div_ceil(PAGE));
+    /// Writes a slot's record, or that it is empty.
+    pub fn post(&self, index: u16, write: Runs) {
+        let placed = [self.table.at(index).map(|slot| slot.placed).unwrap_or_default()];
+        write(u32::from(index) * size_of::<Placed>() as u32 / 4, bytemuck::cast_slice(&placed));
+    }
+
+    /// Gives a new body the first pages that are free, and writes its cells to them.
+    pub fn allocate(&mut self, slot: &Slot, cells: &Cells, write: Runs) {
+        let (number, size) = (u32::from(slot.index), slot.size());
+        let across = size[0].div_ceil(PAGE);
         let free = (0..).filter(|&page| self.taken.get(page as usize) != Some(&true));
         let own: Vec<u32> = free.take(pages(size) as usize).collect();
         for &page in &own {
@@ -74,7 +78,6 @@ impl Register {
             write(TO_ATLAS | ((number * PAGES_ACROSS + row) * PAGES_ACROSS), &starts);
         }
         for (index, page) in (0..).zip(&own) {
-            let Some(cells) = cells else { break };
             let parts = (0..self.page_words).step_by(PAGE_CELLS as usize);
             for (start, part) in parts.zip([cells.words(), cells.colors()]) {
                 let mut words = Vec::new();
@@ -89,17 +92,21 @@ impl Register {
         let all = Arc::make_mut(&mut self.pages);
         all.resize(all.len().max(number as usize + 1), Vec::new());
         all[number as usize] = own;
+        let first_cells = Arc::make_mut(&mut self.first_cells);
+        first_cells.resize(all.len(), Cells::default());
+        first_cells[number as usize] = cells.clone();
     }
 
-    pub fn free(&mut self, body: BodyId) {
-        for page in std::mem::take(&mut Arc::make_mut(&mut self.pages)[usize::from(body.index())]) {
+    pub fn free(&mut self, index: u16) {
+        Arc::make_mut(&mut self.first_cells)[usize::from(index)] = Cells::default();
+        for page in std::mem::take(&mut Arc::make_mut(&mut self.pages)[usize::from(index)]) {
             self.taken[page as usize] = false;
         }
         while self.taken.pop_if(|taken| !*taken).is_some() {}
     }
 
-    pub fn pages_of(&self, body: BodyId) -> &[u32] {
-        &self.pages[usize::from(body.index())]
+    pub fn pages_of(&self, index: u16) -> &[u32] {
+        &self.pages[usize::from(index)]
     }
 }
 

@@ -72,8 +72,7 @@ impl PendingDeparture {
         flyers.extend(change.flyers_after(admitted as usize));
 
         let left = self.bodies.map(|cells| cells.read(trip)).transpose()?.unwrap_or_default();
-        let bodies =
-            left.into_iter().map(|(id, slot, cells)| ParkedBody::new(id, &slot, cells)).collect();
+        let bodies = left.into_iter().map(|(slot, cells)| ParkedBody::new(&slot, cells)).collect();
         Ok(Departure { materials, tiles, flyers, bodies, refused })
     }
 }

@@ -16,10 +16,11 @@ impl Batch {
 
 impl PendingSnapshot {
     fn read(self, trip: &Trip, mirror: &Bitmap) -> Result<Snapshot> {
-        let Self { copy, edits, edition: Edition(materials, rules), tick, next_edit } = self;
+        let Self { copy, edits, edition: Edition(materials, rules), tick, next_edit, physics } =
+            self;
         let mut bitmap = copy.read(trip, mirror)?;
         (bitmap.tick, bitmap.materials, bitmap.rules) = (tick, materials, rules);
-        Ok(Snapshot { edits, next_edit, ..bitmap.into() })
+        Ok(physics.add_to(Snapshot { edits, next_edit, ..bitmap.into() }))
     }
 }
 
@@ -111,6 +112,10 @@ impl OnGpu {
         }
         reports.into_iter().for_each(|report| state.reports.add(report));
         if let Some((packet, gathered)) = packet {
+            if !Arc::ptr_eq(&self.mirrored, &batch.end_register) {
+                self.mirrored = batch.end_register;
+                state.bitmap.bodies = self.mirrored.for_mirror();
+            }
             packet.read(trip, |packet| {
                 let newer = self.batches.iter().flat_map(|batch| &batch.edits).chain(&self.queued);
                 let newer = newer.map(|queued| (&queued.edit, queued.tick));

@@ -4,9 +4,11 @@ mod collect;
 mod record;
 mod wait;
 
-use super::mirror::{Gathered, Mirror};
+use super::bodies::PhysicsCopy;
+use super::mirror::{Gathered, MirrorSync};
 use super::state::{Clock, State};
 use super::{EditId, Removal, WorldView};
+use crate::bitmap::BitGrid;
 use crate::bitmap::bodies::table::Table;
 use crate::gpu::{
     GpuEngine, PendingAnswer, PendingCopy, PendingEvents, PendingPacket, Recorded, Register,
@@ -25,8 +27,8 @@ struct Queued {
     edit: Edit,
     tick: u64,
     edition: Edition,
-    /// Whether a stream wants the whole state as it is after this.
-    copies: bool,
+    /// Set if a stream wants the whole state as it is after this.
+    copies: Option<PhysicsCopy>,
 }
 
 /// A [`Parting`](super::window::Parting) on its way back.
@@ -42,6 +44,7 @@ struct PendingSnapshot {
     edition: Edition,
     tick: u64,
     next_edit: EditId,
+    physics: PhysicsCopy,
 }
 
 impl PendingSnapshot {
@@ -52,6 +55,7 @@ impl PendingSnapshot {
             edition,
             tick,
             next_edit: state.next_edit,
+            physics: state.physics.copy(),
         }
     }
 }
@@ -83,8 +87,9 @@ struct Batch {
     fetches: bool,
     events: Option<PendingEvents>,
     answer: Option<PendingAnswer>,
-    /// As it was before.
+    /// As it was before, and as it is after.
     register: Arc<Register>,
+    end_register: Arc<Register>,
 }
 
 /// What the last packet said.
@@ -107,7 +112,7 @@ pub struct OnGpu {
     pub view: WorldView,
     pub timer: Option<Timer>,
     staging: Staging,
-    mirror: Mirror,
+    mirror: MirrorSync,
     /// In tiles of the plane.
     watched: Vec<Rect>,
     queued: Vec<Queued>,
@@ -115,6 +120,8 @@ pub struct OnGpu {
     /// The bodies after all that has been recorded, and after the queued edits too.
     register: Arc<Register>,
     pub expected: Table,
+    /// The bodies that the mirror shows.
+    mirrored: Arc<Register>,
     /// The stamp of the last batch that was taken in, or 0 after an upload.
     last_stamp: u64,
     /// Counts the edits, which are all that can end a rest.
@@ -137,12 +144,13 @@ impl OnGpu {
             timer: None,
             staging: Staging::new(&engine.guard.device),
             seen: Seen::at_start(state, 0),
-            mirror: Mirror::new(&mut state.bitmap, &watched),
+            mirror: MirrorSync::new(&mut state.bitmap, &watched),
             watched,
             queued: Vec::new(),
             batches: VecDeque::new(),
             expected: register.table.clone(),
             register: register.into(),
+            mirrored: Arc::default(),
             last_stamp: 0,
             version: 0,
             demand: Room::default(),
@@ -167,9 +175,13 @@ impl OnGpu {
         state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);
         self.watched = watched_tiles(state);
-        self.mirror = Mirror::new(&mut state.bitmap, &self.watched);
+        self.mirror = MirrorSync::new(&mut state.bitmap, &self.watched);
         self.catch_up(state);
         Ok(())
+    }
+
+    pub fn whole_tiles(&self) -> &BitGrid {
+        &self.mirror.whole
     }
 
     pub fn pending_edits(&self) -> usize {
@@ -202,7 +214,7 @@ impl OnGpu {
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
         expect(&mut self.expected, &edit, tick, self.engine.sizes.layout);
         let edition = Edition::of(&state.bitmap);
-        self.queued.push(Queued { id, edit, tick, edition, copies: false });
+        self.queued.push(Queued { id, edit, tick, edition, copies: None });
         self.fetch = None;
         self.version += 1;
     }
@@ -211,7 +223,9 @@ impl OnGpu {
     #[cfg(all(feature = "endless", not(target_family = "wasm")))]
     pub fn queue_copy(&mut self, state: &mut State) {
         self.edit(state, EditId::FIRST, Edit::wake(Rect::default()));
-        self.queued.last_mut().into_iter().for_each(|queued| queued.copies = true);
+        if let Some(queued) = self.queued.last_mut() {
+            queued.copies = Some(state.physics.copy());
+        }
     }
 
     pub fn watch(&mut self, state: &State) {

@@ -163,11 +163,11 @@ impl OnGpu {
                 // One round for what falls, and one for what rises.
                 state.clock.relabels = 2;
             }
-            if *copies {
+            if let Some(physics) = copies.clone() {
                 recorder.flush(start.serial)?;
                 let copy = recorder.copy_state(start.serial, &self.register);
                 let copy = PendingSnapshot::new(copy, state, edition.clone(), start.tick);
-                partings.push(PendingParting::Copy(copy.into()));
+                partings.push(PendingParting::Copy(PendingSnapshot { physics, ..copy }.into()));
             }
         }
         recorder.use_rules(&state.bitmap.rules, start.serial)?;
@@ -234,6 +234,7 @@ impl OnGpu {
             events,
             answer,
             register,
+            end_register: Arc::clone(&self.register),
         })
     }
 }

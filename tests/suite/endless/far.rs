@@ -51,12 +51,12 @@ fn edits_queries_and_outlines_are_exact() {
     for _ in 0..300 {
         let [from, to] =
             [(); 2].map(|()| [(); 2].map(|()| f64::from(dice.within(-999..17_000)) / 64.0));
-        let motion = [0, 1].map(|i| (to[i] - from[i]) as f32);
+        let motion = [0, 1].map(|i| to[i] - from[i]);
         let casts = |level: &Bitmap, from, to| {
             [
-                level.cast_ray_exact(from, to, solid),
-                level.ground_below_exact(from, solid),
-                level.cast_box_exact(from, [3.5, 6.25], motion, solid),
+                level.cast_ray(from, to, solid),
+                level.ground_below(from, solid),
+                level.cast_box(from, [3.5, 6.25], motion, solid),
             ]
         };
         for (near, far) in
@@ -70,15 +70,17 @@ fn edits_queries_and_outlines_are_exact() {
         }
     }
     assert!(hits > 300, "{hits}");
-    assert!(far.cast_ray_exact([1e300, 0.0], [0.0; 2], solid).is_err());
+    assert!(far.cast_ray([1e300, 0.0], [0.0; 2], solid).is_err());
 
     let outlines = |level: &Bitmap| {
         let (mut colliders, corner) = (Colliders::new(), level.grid().bounds());
         colliders.update_from(level, []);
         let shapes = colliders.outlines().map(|(chunk, outline)| {
-            let CellPos { x, y } = outline.origin();
-            assert_eq!(level.grid().chunk_rect(chunk), Rect::new(x, y, 64, 64));
-            (x - corner.x, y - corner.y, outline.chains().to_vec(), outline.triangles())
+            let Rect { x, y, .. } = level.grid().chunk_rect(chunk);
+            let local = |[x, y]: [f64; 2]| [x - f64::from(corner.x), y - f64::from(corner.y)];
+            let points = outline.chains().iter().flat_map(|chain| chain.points()).copied();
+            let points = points.chain(outline.triangles().into_iter().flatten());
+            (x - corner.x, y - corner.y, Vec::from_iter(points.map(local)))
         });
         Vec::from_iter(shapes)
     };
@@ -88,20 +90,23 @@ fn edits_queries_and_outlines_are_exact() {
     let mut copy = far.clone();
     copy.apply(&bar.lift()).unwrap();
     assert_ne!(copy.hash(), far.hash());
-    copy.apply(&bar.place_exact([bar.origin().x, bar.origin().y].map(f64::from), 0.0).unwrap())
-        .unwrap();
+    copy.apply(&bar.place([bar.origin().x, bar.origin().y].map(f64::from), 0.0).unwrap()).unwrap();
     assert_eq!(copy.hash(), far.hash());
 }
 
 fn a_camera_is_exact() {
     let center = [f64::from(FAR.x) + 0.25, f64::from(FAR.y) - 0.5];
-    let mut camera = Camera::exact(center, 4.0, [640, 480]);
+    let mut camera = Camera::new(center, 4.0, [640, 480]);
     let point = [center[0] + 2.25, center[1] - 0.75];
-    assert_eq!(camera.to_screen_exact(point), [329.0, 237.0]);
+    assert_eq!(camera.to_screen(point), [329.0, 237.0]);
     assert_eq!(camera.visible(), Rect::new(FAR.x - 80, FAR.y - 61, 161, 121));
+    assert_eq!(
+        Camera::fit(Rect::new(FAR.x, FAR.y, 640, 480), [640, 480]).to_world([3.5; 2]),
+        FAR.to_point().map(|along| along + 3.5)
+    );
     camera.zoom_about([329.0, 237.0], 16.0);
-    assert_eq!(camera.to_world_exact([329.0, 237.0]), point);
-    assert!(!Camera::exact([f64::NAN, 0.0], 1.0, [1, 1]).center[0].is_finite());
+    assert_eq!(camera.to_world([329.0, 237.0]), point);
+    assert!(!Camera::new([f64::NAN, 0.0], 1.0, [1, 1]).center[0].is_finite());
 }
 
 fn a_window_is_made_of_whole_regions() {

@@ -79,11 +79,13 @@ fn a_body_stands_still_at_the_rim_and_outside_and_then_goes_on(backend: &Backend
     assert_eq!((play.place(body), play.physics.bodies.len()), (None, 0));
     assert_eq!(play.events, [Event::Parked(body)]);
 
-    // Another takes its id, and the game is closed and opened.
-    assert_eq!(play.throw(CellPos::new(FAR.x + 250, FAR.y + 150), Velocity::default()), body);
+    // Another takes its slot but not its id, and the game is closed and opened.
+    let (returned, body) =
+        (body, play.throw(CellPos::new(FAR.x + 250, FAR.y + 150), Velocity::default()));
+    assert_ne!(body, returned);
     play.game.save();
     drop(play);
-    let (mut play, returned) = (Play::open(backend, &store, FAR), BodyId::new(1));
+    let mut play = Play::open(backend, &store, FAR);
     play.game.go((FAR.x + 192, FAR.y + 192));
     assert_eq!(play.place(returned), place);
     assert_eq!(play.game.world.noted_motion(returned).unwrap().velocity, motions[0].velocity);
@@ -125,12 +127,12 @@ fn only_a_window_keeps_a_body_that_is_far_out() {
 fn rapiers_origin_follows_the_window() {
     let mut play = Play::open(&Backend::Cpu, &MemoryStore::new(), CellPos::default());
     play.run(1);
-    let ball = RigidBodyBuilder::dynamic()
-        .translation(play.bodies.terrain().to_physics_exact([192.0, 195.0]));
+    let ball =
+        RigidBodyBuilder::dynamic().translation(play.bodies.terrain().to_physics([192.0, 195.0]));
     let (ball, _) =
         play.physics.insert(ball.lock_rotations(), ColliderBuilder::ball(0.5).friction(0.0));
     let place =
-        |play: &Play| play.bodies.terrain().to_cells_exact(play.physics.bodies[ball].translation());
+        |play: &Play| play.bodies.terrain().to_cells(play.physics.bodies[ball].translation());
     for tick in 1..=1200 {
         let fall = play.physics.bodies[ball].linvel().y;
         play.physics.bodies[ball].set_linvel(Vector::new(24.0, fall), true);
@@ -150,11 +152,11 @@ fn walls_keep_a_games_own_bodies_in() {
     let mut play = Play::open(&Backend::Cpu, &MemoryStore::new(), FAR);
     play.game.go((FAR.x, FAR.y + 640));
     play.run(1);
-    let start = play.bodies.terrain().to_physics_exact([FAR.x, FAR.y + 640].map(f64::from));
+    let start = play.bodies.terrain().to_physics([FAR.x, FAR.y + 640].map(f64::from));
     let (ball, _) = play
         .physics
         .insert(RigidBodyBuilder::dynamic().translation(start), ColliderBuilder::ball(0.5));
     play.run(200);
-    let [_, y] = play.bodies.terrain().to_cells_exact(play.physics.bodies[ball].translation());
+    let [_, y] = play.bodies.terrain().to_cells(play.physics.bodies[ball].translation());
     assert!((y - f64::from(FAR.y + 640 + 128 - 5)).abs() < 0.5, "{y}");
 }

@@ -120,7 +120,7 @@ fn act(dice: &mut Dice, game: &Game, home: Rect, options: Options) -> Act {
             });
             Act::Edit(Edit::move_bodies(Vec::from_iter(nudged)))
         }
-        6 if options == Options::All => Act::Edit(paint(dice, world.mirror(), options)),
+        6 if options == Options::All => Act::Edit(paint(dice, world.bitmap().unwrap(), options)),
         7 if options == Options::All => Act::Edit(Edit::blast(at, 25, 2)),
         _ => Act::Run(*dice.pick(&[0, 1, 1, 2, 3, 9, 30])),
     }
@@ -210,7 +210,7 @@ fn a_replay_needs_no_store() {
         assert_eq!(loaded.edits, start.edits, "{context}");
         let mut world = Backend::Cpu.world(loaded);
         world.step(None, end.tick()).unwrap();
-        assert_same_cells(&end, world.mirror(), &context);
+        assert_same_cells(&end, world.bitmap().unwrap(), &context);
     }
 }
 
@@ -220,7 +220,7 @@ fn sleeping_changes_nothing_as_a_window_moves() {
         let mut world = Backend::Cpu.world(start);
         world.set_sleeping(false);
         world.step(None, end.tick()).unwrap();
-        assert_same_cells(&end, world.mirror(), &context);
+        assert_same_cells(&end, world.bitmap().unwrap(), &context);
     }
 }
 

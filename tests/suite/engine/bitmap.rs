@@ -181,7 +181,7 @@ fn bad_edits_change_nothing() {
     }
     assert!(
         Stamp::from_fn(4096, 4096, |_| Id::STONE).is_err()
-            && CellPos::containing([0.0, f32::NAN]).is_err()
+            && CellPos::containing([0.0, f64::NAN]).is_err()
     );
 }
 

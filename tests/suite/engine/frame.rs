@@ -59,7 +59,11 @@ fn a_dropped_encoder_undoes_its_step(gpu: &Gpu) {
     assert_eq!(world.tick(), 3);
     frame(gpu, &mut world, 40);
     cpu.step(None, 40).unwrap();
-    assert_same_cells(cpu.mirror(), &world.wait_snapshot().unwrap().bitmap, "after the drop");
+    assert_same_cells(
+        cpu.bitmap().unwrap(),
+        &world.wait_snapshot().unwrap().bitmap,
+        "after the drop",
+    );
     assert_eq!(cpu.take_removals(), world.take_removals());
 }
 

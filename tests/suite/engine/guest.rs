@@ -93,7 +93,7 @@ fn a_step_in_a_rejected_submit_is_undone(gpu: &Gpu) {
         frame(gpu, &mut world, 5);
         cpu.step(None, 5).unwrap();
         world.wait().unwrap();
-        assert_same_cells(cpu.mirror(), &world.take_snapshot().unwrap().bitmap, &context);
+        assert_same_cells(cpu.bitmap().unwrap(), &world.take_snapshot().unwrap().bitmap, &context);
         assert_eq!(cpu.take_removals(), world.take_removals(), "{context}");
         assert!(!world.is_settled());
     }

@@ -19,7 +19,7 @@ pub fn register(suite: &mut Suite) {
     );
 }
 
-fn assert_mirrors(whole: &Bitmap, mirror: &Bitmap, watched: Rect, context: &str) {
+fn assert_mirrors(whole: &Bitmap, mirror: grainfall::Mirror, watched: Rect, context: &str) {
     let statics = whole.materials().statics();
     assert_eq!(whole.tick(), mirror.tick(), "{context}");
     for at in whole.grid().bounds().cells() {
@@ -41,7 +41,7 @@ fn the_mirror_catches_up_however_seldom_it_is_collected(gpu: &Gpu) {
         let (mut watched, mut flagged) = (Rect::default(), std::collections::BTreeSet::new());
         for number in 1..=120 {
             for _ in 0..dice.within(-2..3) {
-                let edit = random::edit(&mut dice, cpu.mirror(), Options::All).reported();
+                let edit = random::edit(&mut dice, cpu.bitmap().unwrap(), Options::All).reported();
                 assert_eq!(cpu.edit(edit.clone()), world.edit(edit));
             }
             if dice.one_in(15) {
@@ -58,7 +58,7 @@ fn the_mirror_catches_up_however_seldom_it_is_collected(gpu: &Gpu) {
             if number % 30 == 0 {
                 world.wait().unwrap();
                 flagged.extend(world.take_dirty_chunks());
-                assert_mirrors(cpu.mirror(), world.mirror(), watched, &context);
+                assert_mirrors(cpu.bitmap().unwrap(), world.mirror(), watched, &context);
                 assert!(
                     cpu.take_dirty_chunks().iter().all(|chunk| flagged.contains(chunk)),
                     "{context}"
@@ -111,7 +111,7 @@ fn the_mirror_shows_no_cell_that_a_lake_keeps_out(gpu: &Gpu) {
             let shown = world.mirror().count(shore, stone);
             assert_eq!(shown, if watched.is_empty() { *certain } else { truth }, "{edit:?}");
             world.wait().unwrap();
-            assert_mirrors(cpu.mirror(), world.mirror(), watched, &format!("{edit:?}"));
+            assert_mirrors(cpu.bitmap().unwrap(), world.mirror(), watched, &format!("{edit:?}"));
         }
     }
 }
@@ -161,7 +161,10 @@ fn a_change_larger_than_a_packet_arrives_whole(gpu: &Gpu) {
     world.step(None, 1).unwrap();
     world.wait().unwrap();
     assert_eq!(
-        (world.mirror().totals()[0].cells, world.take_dirty_chunks().len()),
+        (
+            world.mirror().count(world.grid().bounds(), world.materials().statics()),
+            world.take_dirty_chunks().len()
+        ),
         (1500 * 1500, 1500 * 1500)
     );
     world.edit(Edit::carve(grid.bounds(), 0).reported()).unwrap();

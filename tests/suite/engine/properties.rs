@@ -54,7 +54,7 @@ pub fn compare(
             )
         });
         assert_eq!(reported, also, "{context}");
-        for bitmap in [&got, worlds[1].mirror()].into_iter().filter(|_| same_sleep) {
+        for bitmap in [(&got).into(), worlds[1].mirror()].into_iter().filter(|_| same_sleep) {
             assert!(
                 expected.awake_tiles().eq(bitmap.awake_tiles()),
                 "{context}: tick {}: awake tiles differ",
@@ -120,7 +120,11 @@ pub fn batched_against_single(backend: &Backend, make: Maker, worlds: u64) {
             batched.restore(start.clone()).unwrap();
             batched.set_sleeping(sleeping);
             batched.step(None, 300).unwrap();
-            assert_same_cells(single.mirror(), &batched.wait_snapshot().unwrap().bitmap, &context);
+            assert_same_cells(
+                single.bitmap().unwrap(),
+                &batched.wait_snapshot().unwrap().bitmap,
+                &context,
+            );
         }
     }
 }
@@ -163,7 +167,7 @@ fn movement_conserves_cells_and_mass() {
         let (before, mut world) = (totals(&start.bitmap), Backend::Cpu.world(start));
         for _ in 0..6 {
             world.step(None, 50).unwrap();
-            assert_eq!(totals(world.mirror()), before, "{context}: tick {}", world.tick());
+            assert_eq!(totals(world.bitmap().unwrap()), before, "{context}: tick {}", world.tick());
         }
     }
 }

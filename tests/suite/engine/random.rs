@@ -2,8 +2,8 @@
 
 use crate::harness::Dice;
 use grainfall::{
-    Bitmap, Edit, Grid, Kind, Mass, Material, MaterialId, MaterialSet, Materials, Reaction, Rect,
-    ScheduledEdit, Shape, Snapshot, Stamp,
+    Bitmap, Edit, Grid, Kind, Mass, Material, MaterialId, MaterialSet, Materials, Mirror, Reaction,
+    Rect, ScheduledEdit, Shape, Snapshot, Stamp,
 };
 
 /// How much of the rules a random world uses.
@@ -184,7 +184,8 @@ pub fn assert_same_cells(expected: &Bitmap, got: &Bitmap, context: &str) {
 }
 
 #[track_caller]
-pub fn assert_same_flags(expected: &Bitmap, got: &Bitmap, context: &str) {
+pub fn assert_same_flags<'a>(expected: &Bitmap, got: impl Into<Mirror<'a>>, context: &str) {
+    let got = got.into();
     let context = format!("{context}: tick {}", expected.tick());
     assert!(expected.dirty_chunks().eq(got.dirty_chunks()), "{context}: dirty chunks differ");
     assert!(
@@ -195,13 +196,13 @@ pub fn assert_same_flags(expected: &Bitmap, got: &Bitmap, context: &str) {
 
 /// All that a GPU world's mirror must hold outside its watched regions.
 #[track_caller]
-pub fn assert_same_statics(expected: &Bitmap, got: &Bitmap, context: &str) {
+pub fn assert_same_statics(expected: &Bitmap, got: Mirror, context: &str) {
     let statics = expected.materials().statics();
     for at in expected.grid().bounds().cells() {
-        let terrain =
-            |cell: grainfall::Cell| if cell.in_body { MaterialId::AIR } else { cell.material };
-        let [a, b] = [expected, got].map(|bitmap| terrain(bitmap.cell(at)));
-        let same = a == b && expected.color(at) == got.color(at);
+        let [a, b] = [expected.material(at), got.material(at)];
+        let same = a == b
+            && expected.cell(at).in_body == got.cell(at).in_body
+            && expected.color(at) == got.color(at);
         let alike = same || !(statics.contains(a) || statics.contains(b));
         assert!(alike, "{context}: tick {}, {at:?}: expected {a:?}, got {b:?}", expected.tick());
     }

@@ -32,7 +32,7 @@ fn a_second_world_of_any_size_compiles_nothing(gpu: &Gpu) {
     for (mut world, start) in [(first, level(64, 64, 32)), (second, level(150, 41, 7))] {
         let mut twin = World::on_cpu(start).unwrap();
         [&mut world, &mut twin].into_iter().for_each(|world| world.step(None, 60).unwrap());
-        assert_same_cells(twin.mirror(), &world.wait_snapshot().unwrap().bitmap, "shared");
+        assert_same_cells(twin.bitmap().unwrap(), &world.wait_snapshot().unwrap().bitmap, "shared");
     }
     assert_eq!(shaders.count(), compiled);
 }

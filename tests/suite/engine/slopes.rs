@@ -57,7 +57,7 @@ fn a_river_runs_steadily_between_its_lakes() {
     let mut volumes = Vec::new();
     for _ in 0..100 {
         world.step(None, 5).unwrap();
-        let depths = Outcome(world.mirror().clone()).depths('w');
+        let depths = Outcome(world.bitmap().unwrap().clone()).depths('w');
         volumes.push(depths[100..200].iter().sum::<f32>());
     }
     let mean = volumes.iter().sum::<f32>() / 100.0;

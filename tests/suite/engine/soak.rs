@@ -39,9 +39,9 @@ fn a_soak_keeps_parity_and_every_material(gpu: &Gpu) {
             let edit =
                 Edit::paint(random::shape(&mut dice, cpu.grid()), material).fill(0.7, 0).reported();
             let painted = usize::from(material.index());
-            ledger[painted] -= masses(cpu.mirror())[painted];
+            ledger[painted] -= masses(cpu.bitmap().unwrap())[painted];
             cpu.edit(edit.clone()).unwrap();
-            ledger[painted] += masses(cpu.mirror())[painted];
+            ledger[painted] += masses(cpu.bitmap().unwrap())[painted];
             world.edit(edit).unwrap();
             let ticks = dice.within(0..20) as u64;
             cpu.step(None, ticks).unwrap();
@@ -52,7 +52,7 @@ fn a_soak_keeps_parity_and_every_material(gpu: &Gpu) {
         for amount in world.take_removals().into_iter().flat_map(|removal| removal.amounts) {
             ledger[usize::from(amount.material.index())] -= amount.mass;
         }
-        assert_same_cells(cpu.mirror(), &snapshot.bitmap, "soak");
+        assert_same_cells(cpu.bitmap().unwrap(), &snapshot.bitmap, "soak");
         assert_eq!(masses(&snapshot.bitmap), ledger, "tick {}", world.tick());
         if dice.one_in(2) {
             let path = folder.path().join("soak.grain");
@@ -66,7 +66,7 @@ fn a_soak_keeps_parity_and_every_material(gpu: &Gpu) {
         let (early, late) = (memory[memory.len() / 10], memory[memory.len() - 1]);
         println!(
             "resident pages: {early} after a tenth, {late} at the end; hash {}",
-            cpu.mirror().hash()
+            cpu.bitmap().unwrap().hash()
         );
         assert!(late <= early + early / 20);
     }

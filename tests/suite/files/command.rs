@@ -83,7 +83,7 @@ fn name(backend: &Backend) -> &'static str {
 fn hash_after(text: &str, ticks: u64) -> String {
     let mut world = World::on_cpu(scene(text)).unwrap();
     world.step(None, ticks).unwrap();
-    world.mirror().hash().to_string()
+    world.bitmap().unwrap().hash().to_string()
 }
 
 fn the_report_describes_the_end(backend: &Backend) {

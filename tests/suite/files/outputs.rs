@@ -90,7 +90,7 @@ fn a_flat_gif_shows_every_frame_exactly() {
         (played(&folder.read("a.gif")), World::on_cpu(scene(&everything())).unwrap());
     assert_eq!(frames.len(), 14);
     for frame in frames {
-        assert!(frame == flat(world.mirror()), "at tick {}", world.tick());
+        assert!(frame == flat(world.bitmap().unwrap()), "at tick {}", world.tick());
         world.step(None, (64 - world.tick()).min(5)).unwrap();
     }
 }

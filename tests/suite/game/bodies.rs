@@ -1,14 +1,11 @@
 //! Bodies that rapier moves, under the forces that the cells give them.
 
+use super::rig::{Game, LAKE};
 use super::{SAND, STONE, WATER, WOOD};
 use crate::harness::{Backend, Suite};
-use grainfall::bodies::{BodyId, Drive, Event, Motion};
+use grainfall::bodies::{Drive, Event};
 use grainfall::colliders::rapier::rapier2d::prelude::*;
-use grainfall::colliders::rapier::{Bodies, Terrain};
-use grainfall::islands::Search;
-use grainfall::{
-    Bitmap, CellPos, Edit, Error, Gpu, Grid, MaterialId, Materials, Rect, Stamp, World,
-};
+use grainfall::{CellPos, Edit, Error, Gpu, MaterialId, Rect};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_crate_floats_to_rest_on_late_forces_and_wakes_with_the_level, a_body_that_burns_through_splits);
@@ -24,78 +21,6 @@ pub fn register(suite: &mut Suite) {
     );
     cases!(suite.gpu: a_fixed_delay_says_when_the_gpu_is_behind);
 }
-
-struct Game {
-    world: World,
-    physics: PhysicsWorld,
-    bodies: Bodies,
-    events: Vec<Event>,
-}
-
-impl Game {
-    /// Rapier's y is upward here, and downward in the command.
-    fn on(backend: &Backend, paints: &[(Rect, MaterialId)], delay: u64) -> Self {
-        let materials = Materials::builder()
-            .change("water", |m| (m.mass_tracked, m.displaces, m.inertia) = (true, true, true))
-            .change("sand", |m| m.displaces = true);
-        let mut level = Bitmap::new(Grid::new(160, 128).unwrap(), materials.build().unwrap());
-        paints.iter().for_each(|&(rect, id)| _ = level.apply(&Edit::paint(rect, id)).unwrap());
-        let bodies = Bodies::new(Terrain::new(0.05).unwrap().with_y_up()).with_walls();
-        Self {
-            world: backend.world(level),
-            physics: PhysicsWorld { gravity: Vector::Y * -22.5, ..PhysicsWorld::new() },
-            bodies: bodies.with_delay(delay).with_loose_pieces(Search::new()),
-            events: Vec::new(),
-        }
-    }
-
-    fn new(paints: &[(Rect, MaterialId)]) -> Self {
-        Self::on(&Backend::Cpu, paints, 2)
-    }
-
-    fn add(&mut self, rect: Rect, material: impl FnMut(CellPos) -> MaterialId) -> BodyId {
-        let cells = Stamp::from_fn(rect.width, rect.height, material).unwrap();
-        self.bodies
-            .add(&mut self.world, &mut self.physics, cells, CellPos::new(rect.x, rect.y))
-            .unwrap()
-    }
-
-    fn edit(&mut self, edit: Edit) {
-        self.world.edit(edit).unwrap();
-    }
-
-    fn run(&mut self, ticks: u32) {
-        for _ in 0..ticks {
-            self.events.extend(self.bodies.step(&mut self.world, &mut self.physics).unwrap());
-            self.world.step(None, 1).and_then(|()| self.world.wait()).unwrap();
-        }
-    }
-
-    #[track_caller]
-    fn settle(&mut self) {
-        let asleep = (0..300).any(|_| {
-            self.run(10);
-            self.world.is_settled() && self.bodies.is_asleep(&self.world, &self.physics)
-        });
-        assert!(asleep, "still awake");
-    }
-
-    fn rigid(&self, body: BodyId) -> &RigidBody {
-        &self.physics.bodies[self.bodies.handle(body).unwrap()]
-    }
-
-    fn center(&self, body: BodyId) -> [f32; 2] {
-        self.bodies.terrain().to_cells(self.rigid(body).center_of_mass())
-    }
-
-    fn drive(&mut self, body: BodyId, spin: f32, drive: Drive) {
-        let mut motion = Motion::new(body);
-        (motion.spin, motion.drive) = (spin, drive);
-        self.bodies.set_motion(&mut self.physics, motion).unwrap();
-    }
-}
-
-const LAKE: (Rect, MaterialId) = (Rect::new(0, 88, 160, 40), WATER);
 
 #[track_caller]
 fn assert_near(got: f32, expected: f32, within: f32) {
@@ -225,7 +150,7 @@ fn what_is_cut_loose_falls_and_what_floated_stays() {
     let mut depths = Vec::from_iter(game.bodies.handles().map(|(body, _)| game.center(body)[1]));
     depths.sort_by(f32::total_cmp);
     assert!(matches!(depths[..], [84.0..89.0, 124.0..126.0]), "{depths:?}");
-    let end = game.world.mirror();
+    let end = game.world.bitmap().unwrap();
     assert_eq!([STONE, WOOD].map(|id| end.count(end.grid().bounds(), id)), [120, 216]);
     assert_eq!(Vec::from_iter(end.totals().iter().map(|all| all.mass)), [336.0, 276.0, 6400.0]);
 }
@@ -248,7 +173,7 @@ fn removing_either_half_removes_the_other() {
     game.physics.remove_body(game.bodies.handle(first).unwrap());
     game.edit(Edit::fix_body(second));
     game.settle();
-    assert_eq!((game.physics.bodies.len(), game.world.mirror().bodies().count()), (0, 0));
+    assert_eq!((game.physics.bodies.len(), game.world.bitmap().unwrap().bodies().count()), (0, 0));
     assert_eq!(game.world.mirror().count(game.world.grid().bounds(), WOOD), 100);
 }
 

@@ -14,7 +14,7 @@ pub fn register(suite: &mut Suite) {
         only_pieces_at_the_cut_and_within_reach_are_found,
         islands_match_a_flood_fill_of_the_whole_world,
         lifting_and_placing_moves_the_piece_alone,
-        a_placed_piece_deletes_and_reports_the_water_under_it,
+        a_placed_piece_throws_up_the_water_under_it,
         a_turned_piece_keeps_its_shape,
         bad_numbers_are_errors_and_far_ones_are_clipped,
     );
@@ -44,7 +44,7 @@ fn a_ledge_falls_once_it_is_cut_through() {
         slab.outline().chains()[0].points(),
         [[0.0, 0.0], [40.0, 0.0], [40.0, 6.0], [0.0, 6.0], [0.0, 0.0]]
     );
-    assert_eq!(slab.outline().triangles().into_iter().map(area).sum::<f32>(), 240.0);
+    assert_eq!(slab.outline().triangles().into_iter().map(area).sum::<f64>(), 240.0);
 
     (0..4).for_each(|i| ledge.set((20 + i, 22 + i % 2), STONE).unwrap());
     assert_eq!(sizes(&Search::new(), &ledge, CUT), [0; 0], "corners hold it");
@@ -133,13 +133,14 @@ fn lifting_and_placing_moves_the_piece_alone() {
     assert_eq!(bitmap.count(Rect::new(50, 60, 20, 20), STONE), 144 - 20);
 }
 
-fn a_placed_piece_deletes_and_reports_the_water_under_it() {
+fn a_placed_piece_throws_up_the_water_under_it() {
     let slab = Search::new().find(&cut_ledge(), CUT).unwrap().remove(0);
     let lake = level(100, 100, &[(Rect::new(0, 52, 100, 48), WATER)]);
     let place = slab.place([10.0, 50.0], 0.0).unwrap();
-    let removed = lake.clone().apply(&place).unwrap();
-    assert_eq!((removed[0].material, removed[0].cells), (WATER, 160));
-    assert_eq!(lake.clone().apply(&place.only_air()), Ok(vec![]));
+    let mut filled = lake.clone();
+    assert_eq!(filled.apply(&place), Ok(vec![]));
+    let water = |bitmap: &Bitmap| bitmap.totals().into_iter().find(|all| all.material == WATER);
+    assert_eq!((water(&filled), filled.flying_cells().len()), (water(&lake), 160));
 }
 
 fn a_turned_piece_keeps_its_shape() {
@@ -157,7 +158,10 @@ fn a_turned_piece_keeps_its_shape() {
         let cells = bitmap.count(bitmap.grid().bounds(), [STONE, WOOD]);
         assert!(cells.abs_diff(240) <= 12, "{cells} cells at {angle}");
         let tip = [38.0 * angle.cos() - 3.0 * angle.sin(), 38.0 * angle.sin() + 3.0 * angle.cos()];
-        assert_eq!(bitmap.material_at(tip.map(|v| v + 50.0), MaterialSet::ALL), Ok(Some(WOOD)));
+        assert_eq!(
+            bitmap.material_at(tip.map(|v| f64::from(v) + 50.0), MaterialSet::ALL),
+            Ok(Some(WOOD))
+        );
     }
 }
 
@@ -165,12 +169,13 @@ fn bad_numbers_are_errors_and_far_ones_are_clipped() {
     let mut ledge = cut_ledge();
     let slab = Search::new().find(&ledge, CUT).unwrap().remove(0);
     assert!(
-        slab.place([f32::NAN, 0.0], 0.0).is_err() && slab.place([0.0; 2], f32::INFINITY).is_err()
+        slab.place([f64::NAN, 0.0], 0.0).is_err() && slab.place([0.0; 2], f32::INFINITY).is_err()
     );
     assert!(Search::new().find(&ledge, Shape::polygon([(0, 0), (1, 1)])).is_err());
     assert_eq!(sizes(&Search::new(), &ledge, Rect::new(i32::MAX, i32::MIN, 9, 9)), [0; 0]);
     let before = ledge.hash();
-    for far in [[f32::MAX, 0.0], [0.0, f32::MIN], [-500.0, 3e9]] {
+    assert!(slab.place([-500.0, 3e9], 0.0).is_err());
+    for far in [[1e9, 0.0], [0.0, -1e9], [-500.0, 3e5]] {
         ledge.apply(&slab.place(far, 1e30).unwrap()).unwrap();
     }
     assert_eq!(ledge.hash(), before);

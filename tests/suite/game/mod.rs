@@ -1,11 +1,15 @@
 //! What a game uses: queries, colliders, islands and bodies.
 
 mod bodies;
+mod body_queries;
 mod islands;
 mod outlines;
 mod physics;
 mod queries;
 mod rebuilds;
+mod resuming;
+mod rig;
+mod setup;
 
 use crate::harness::{Dice, Suite};
 use grainfall::{Bitmap, Edit, Grid, MaterialId, Materials, Rect, Shape};
@@ -23,6 +27,9 @@ pub fn register(suite: &mut Suite) {
     bodies::register(suite);
     queries::register(suite);
     rebuilds::register(suite);
+    resuming::register(suite);
+    setup::register(suite);
+    body_queries::register(suite);
 }
 
 /// A bitmap of the standard materials with some rectangles painted in it.
@@ -63,6 +70,6 @@ fn is_static(bitmap: &Bitmap, x: i32, y: i32) -> bool {
 }
 
 /// Positive when the corners go clockwise on screen.
-fn area([a, b, c]: [[f32; 2]; 3]) -> f32 {
+fn area([a, b, c]: [[f64; 2]; 3]) -> f64 {
     ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2.0
 }

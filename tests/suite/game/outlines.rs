@@ -24,20 +24,20 @@ pub fn built(bitmap: &Bitmap) -> Colliders {
     colliders
 }
 
-fn segments(colliders: &Colliders) -> Vec<[[f32; 2]; 2]> {
+fn segments(colliders: &Colliders) -> Vec<[[f64; 2]; 2]> {
     let chains = colliders.outlines().flat_map(|(_, outline)| outline.chains());
     chains.flat_map(|chain| chain.points().windows(2).map(|pair| [pair[0], pair[1]])).collect()
 }
 
 /// Every point is left as often as it is reached, so the chains join into loops without a crack.
 pub fn assert_watertight(colliders: &Colliders) {
-    let mut balance = HashMap::<[u32; 2], i32>::new();
+    let mut balance = HashMap::<[u64; 2], i32>::new();
     for [from, to] in segments(colliders) {
-        *balance.entry(from.map(f32::to_bits)).or_default() += 1;
-        *balance.entry(to.map(f32::to_bits)).or_default() -= 1;
+        *balance.entry(from.map(f64::to_bits)).or_default() += 1;
+        *balance.entry(to.map(f64::to_bits)).or_default() -= 1;
     }
     let crack = balance.into_iter().find(|&(_, balance)| balance != 0);
-    assert_eq!(crack.map(|(point, _)| point.map(f32::from_bits)), None);
+    assert_eq!(crack.map(|(point, _)| point.map(f64::from_bits)), None);
 }
 
 fn a_floor_is_one_segment_a_chunk_and_none_on_the_borders() {
@@ -45,7 +45,7 @@ fn a_floor_is_one_segment_a_chunk_and_none_on_the_borders() {
         let colliders = built(&level(192, 256, &[(Rect::new(0, top, 192, 256), STONE)]));
         let surface = colliders.outline(ChunkPos::new(1, top / 64)).chains();
         assert_eq!(surface.len(), 1);
-        assert_eq!(surface[0].points(), [[64.0, top as f32], [128.0, top as f32]]);
+        assert_eq!(surface[0].points(), [[64.0, top as f64], [128.0, top as f64]]);
         assert!(!surface[0].is_closed());
         let deep = colliders.outline(ChunkPos::new(1, 2));
         assert!(deep.chains().is_empty() && !deep.is_empty());
@@ -61,7 +61,7 @@ fn a_cave_stays_hollow() {
     ];
     let colliders = built(&level(64, 64, &paints));
     let outline = colliders.outline(ChunkPos::new(0, 0));
-    assert_eq!(outline.triangles().into_iter().map(area).sum::<f32>(), 2500.0 - 900.0 + 25.0);
+    assert_eq!(outline.triangles().into_iter().map(area).sum::<f64>(), 2500.0 - 900.0 + 25.0);
     let loops: Vec<_> =
         outline.chains().iter().map(|chain| (chain.is_closed(), chain.points().len())).collect();
     assert_eq!(loops, [(true, 5); 3]);
@@ -97,7 +97,7 @@ fn only_the_chosen_static_materials_count() {
     let mut colliders = Colliders::new().with_materials([WOOD, WATER, AIR]);
     colliders.update_from(&level(16, 16, &paints), []);
     assert_eq!(
-        colliders.outline(ChunkPos::new(0, 0)).triangles().into_iter().map(area).sum::<f32>(),
+        colliders.outline(ChunkPos::new(0, 0)).triangles().into_iter().map(area).sum::<f64>(),
         12.0
     );
 }
@@ -109,7 +109,7 @@ fn assert_holds_just_the_solid_cells(colliders: &Colliders, bitmap: &Bitmap) {
     let mut winding = vec![0; index(0, grid.height() as i32)];
     for &[a, b] in &segments {
         for y in (a[1].min(b[1]) - 0.5).ceil() as i32..(a[1].max(b[1]) - 0.5).ceil() as i32 {
-            let crossing = a[0] + (b[0] - a[0]) * (y as f32 + 0.5 - a[1]) / (b[1] - a[1]);
+            let crossing = a[0] + (b[0] - a[0]) * (y as f64 + 0.5 - a[1]) / (b[1] - a[1]);
             for x in (crossing - 0.5).ceil() as i32..grid.width() as i32 {
                 winding[index(x, y)] += if b[1] < a[1] { 1 } else { -1 };
             }
@@ -125,7 +125,7 @@ fn assert_holds_just_the_solid_cells(colliders: &Colliders, bitmap: &Bitmap) {
             let around = Rect::new(x, y, (right - x) as u32, (bottom - y) as u32);
             assert_eq!(around.intersection(grid.chunk_rect(chunk)), around);
             for at in around.cells() {
-                let centre = [at.x as f32 + 0.5, at.y as f32 + 0.5];
+                let centre = [at.x as f64 + 0.5, at.y as f64 + 0.5];
                 covered[index(at.x, at.y)] |=
                     [[a, b], [b, c], [c, a]].iter().all(|&[p, q]| area([p, q, centre]) >= 0.0);
             }
@@ -155,7 +155,7 @@ fn outlines_meet_exactly_and_hold_just_the_solid_cells() {
 
 fn no_two_segments_cross() {
     let straddles =
-        |[a, b]: [[f32; 2]; 2], [c, d]: [[f32; 2]; 2]| area([a, b, c]) * area([a, b, d]) < 0.0;
+        |[a, b]: [[f64; 2]; 2], [c, d]: [[f64; 2]; 2]| area([a, b, c]) * area([a, b, d]) < 0.0;
     for seed in 1000..1040 {
         let segments = segments(&built(&random_level(&mut Dice(seed))));
         for (i, &one) in segments.iter().enumerate() {

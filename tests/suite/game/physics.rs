@@ -36,7 +36,7 @@ struct Scene {
 
 impl Scene {
     fn new(bitmap: Bitmap, terrain: Terrain) -> Self {
-        let gravity = terrain.to_physics([0.0, 9.81 / CELL]);
+        let gravity = terrain.vector_to_physics([0.0, f64::from(9.81 / CELL)]);
         let physics = PhysicsWorld { gravity, ..PhysicsWorld::new() };
         Self { world: World::on_cpu(bitmap).unwrap(), terrain, physics }
     }
@@ -53,7 +53,8 @@ impl Scene {
     }
 
     fn add(&mut self, at: [f32; 2], collider: ColliderBuilder) -> RigidBodyHandle {
-        let body = RigidBodyBuilder::dynamic().translation(self.terrain.to_physics(at));
+        let body =
+            RigidBodyBuilder::dynamic().translation(self.terrain.to_physics(at.map(f64::from)));
         self.physics.insert(body, collider).0
     }
 
@@ -70,7 +71,7 @@ impl Scene {
     }
 
     fn at(&self, body: RigidBodyHandle) -> [f32; 2] {
-        self.terrain.to_cells(self.physics.bodies[body].translation())
+        self.terrain.to_cells(self.physics.bodies[body].translation()).map(|along| along as f32)
     }
 
     fn sleeps(&self, body: RigidBodyHandle) -> bool {

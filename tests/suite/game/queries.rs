@@ -25,8 +25,8 @@ fn pond() -> Bitmap {
 }
 
 /// From 0 up to `most`.
-fn real(dice: &mut Dice, most: u32) -> f32 {
-    dice.within(0..1 << 20) as f32 / (1 << 20) as f32 * most as f32
+fn real(dice: &mut Dice, most: u32) -> f64 {
+    dice.within(0..1 << 20) as f64 / (1 << 20) as f64 * most as f64
 }
 
 fn each_query_sees_only_its_filter() {
@@ -75,7 +75,7 @@ fn a_ray_may_start_on_a_surface_or_inside() {
 
 fn no_ray_or_box_passes_a_diagonal_wall() {
     for mirrored in [false, true] {
-        let flip = |[x, y]: [f32; 2]| [if mirrored { 64.0 - x } else { x }, y];
+        let flip = |[x, y]: [f64; 2]| [if mirrored { 64.0 - x } else { x }, y];
         let mut wall = level(64, 64, &[]);
         for i in 0..64 {
             wall.set((if mirrored { 63 - i } else { i }, i), STONE).unwrap();
@@ -84,7 +84,7 @@ fn no_ray_or_box_passes_a_diagonal_wall() {
         for (corner, dx, dy) in
             (10..54).flat_map(|c| [(c, 1.0, 1.0), (c, 3.0, 0.7), (c, 0.0, 2.0), (c, 2.0, 0.0)])
         {
-            let c = corner as f32;
+            let c = corner as f64;
             let ends = [flip([c + 2.5 * dx, c - 2.5 * dy]), flip([c - 2.5 * dx, c + 2.5 * dy])];
             for [from, to] in [ends, [ends[1], ends[0]]] {
                 assert!(wall.cast_ray(from, to, STONE).unwrap().is_some(), "{from:?} to {to:?}");
@@ -99,22 +99,22 @@ fn no_ray_or_box_passes_a_diagonal_wall() {
 /// The share of `motion` after which a box first overlaps a static cell by more than `margin`.
 fn first_overlap(
     bitmap: &Bitmap,
-    corner: [f32; 2],
-    size: [f32; 2],
-    motion: [f32; 2],
-    margin: f32,
-) -> f32 {
+    corner: [f64; 2],
+    size: [f64; 2],
+    motion: [f64; 2],
+    margin: f64,
+) -> f64 {
     let solid = bitmap.grid().bounds().cells().filter(|at| is_static(bitmap, at.x, at.y));
     let entries = solid.filter_map(|at| {
-        let (mut enters, mut leaves) = (0f32, 1f32);
-        for (i, cell) in [at.x as f32, at.y as f32].into_iter().enumerate() {
+        let (mut enters, mut leaves) = (0f64, 1f64);
+        for (i, cell) in [at.x as f64, at.y as f64].into_iter().enumerate() {
             let [a, b] =
                 [cell - size[i] + margin, cell + 1.0 - margin].map(|v| (v - corner[i]) / motion[i]);
             (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
         }
         (enters < leaves).then_some(enters)
     });
-    entries.fold(f32::INFINITY, f32::min)
+    entries.fold(f64::INFINITY, f64::min)
 }
 
 fn rays_and_boxes_match_a_test_of_every_cell() {
@@ -132,7 +132,7 @@ fn rays_and_boxes_match_a_test_of_every_cell() {
                 true => bitmap.cast_ray(from, to, statics),
                 false => bitmap.cast_box(from, size, motion, statics),
             };
-            let share = hit.unwrap().map_or(f32::INFINITY, |hit| {
+            let share = hit.unwrap().map_or(f64::INFINITY, |hit| {
                 assert!(statics.contains(hit.material));
                 assert!(hit.normal[0] * motion[0] + hit.normal[1] * motion[1] <= 0.0);
                 hits += 1;
@@ -167,7 +167,7 @@ fn a_box_slides_along_what_it_touches() {
 
 fn a_box_that_carries_on_from_each_hit_never_sticks() {
     let mut dice = Dice(2);
-    // At the far end of the widest world, where f32 is coarsest.
+    // At the far end of the widest world, where f64 is coarsest.
     let mut cave = level(32_768, 64, &[(Rect::new(32_700, 0, 68, 64), STONE)]);
     cave.apply(&Edit::paint(Rect::new(32_702, 2, 64, 60), AIR).fill(0.99, 0)).unwrap();
     cave.apply(&Edit::paint(Rect::new(32_730, 30, 5, 5), AIR)).unwrap();
@@ -216,7 +216,7 @@ fn amounts_add_up_partial_cells() {
 
 fn numbers_that_are_not_finite_are_errors() {
     let (pond, good) = (pond(), [1.0, 1.0]);
-    for bad in [[f32::NAN, 1.0], [1.0, f32::INFINITY], [f32::NEG_INFINITY, 1.0]] {
+    for bad in [[f64::NAN, 1.0], [1.0, f64::INFINITY], [f64::NEG_INFINITY, 1.0]] {
         for error in [
             pond.material_at(bad, STONE).unwrap_err(),
             pond.ground_below(bad, STONE).unwrap_err(),
@@ -233,7 +233,7 @@ fn numbers_that_are_not_finite_are_errors() {
 }
 
 fn huge_coordinates_give_the_right_answer() {
-    let (pond, far) = (pond(), f32::MAX);
+    let (pond, far) = (pond(), f64::from(f32::MAX));
     let point = |from, to| pond.cast_ray(from, to, STONE).unwrap().map(|hit| hit.point);
     assert_eq!(point([-far, -far], [far, far]), Some([80.0, 80.0]));
     assert_eq!(point([far, 90.5], [-far, 90.5]), Some([100.0, 90.5]));

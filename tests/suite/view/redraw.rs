@@ -39,7 +39,7 @@ fn a_kept_frame_is_like_a_fresh_one(gpu: &Gpu) {
         world.edit(edit).unwrap();
         world.step(None, dice.within(0..4) as u64).unwrap();
         if frame % 3 == 0 {
-            camera.center = [dice.within(0..610) as f32 + 0.25, dice.within(60..300) as f32];
+            camera.center = [dice.within(0..610) as f64 + 0.25, dice.within(60..300) as f64];
         }
         if frame % 12 == 11 {
             camera.pixels_per_cell = *dice.pick(&[0.5, 1.0, 3.0]);

@@ -232,7 +232,7 @@ fn panning_far_out_does_not_shimmer(gpu: &Gpu) {
     let mut target = Target::plain(&world);
     for zoom in [0.7, 0.3, 0.14] {
         let excess = (0..8).map(|shift| {
-            let camera = Camera::new([320.0 + shift as f32 * 0.93, 64.0], zoom, [64, 8]);
+            let camera = Camera::new([320.0 + shift as f64 * 0.93, 64.0], zoom, [64, 8]);
             let image = target.wait_image(gpu, &world, camera);
             let [line, sky] = [20, 0].map(|x| image.brightness(Rect::new(x, 0, 20, 8)));
             (line - sky) * 20.0 / f64::from(zoom)
@@ -388,7 +388,7 @@ fn bad_input_is_an_error(gpu: &Gpu) {
     for (x, zoom) in
         [(f32::NAN, 1.0), (0.0, 0.0), (0.0, -1.0), (0.0, f32::INFINITY), (0.0, f32::NAN)]
     {
-        let camera = Camera::new([x, 0.0], zoom, [64, 64]);
+        let camera = Camera::new([f64::from(x), 0.0], zoom, [64, 64]);
         let outcome = renderer.prepare(&gpu.queue, &mut encoder, &world, &camera);
         assert!(matches!(outcome, Err(Error::OutOfRange { .. })), "{camera:?}");
     }

@@ -55,7 +55,7 @@ fn a_cpu_world_looks_the_same(gpu: &Gpu) {
         for ticks in [0, 1, 9, 30, 1, 1, 60] {
             world.step(None, ticks).unwrap();
             // The GPU backend's own upload, of the whole world.
-            let whole = Backend::Gpu(gpu.clone()).world(world.mirror().clone());
+            let whole = Backend::Gpu(gpu.clone()).world(world.bitmap().unwrap().clone());
             let [shown, expected] =
                 [&world, &whole].map(|one| photographer.wait_picture(one, 1).unwrap());
             assert!(shown == expected, "{context}: tick {}", world.tick());

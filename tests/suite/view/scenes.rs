@@ -24,7 +24,7 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes");
 fn after(scene: &str, ticks: u64) -> Bitmap {
     let mut world = World::on_cpu(files::load(Path::new(FOLDER).join(scene)).unwrap()).unwrap();
     world.step(None, ticks).unwrap();
-    world.mirror().clone()
+    world.bitmap().unwrap().clone()
 }
 
 fn count(bitmap: &Bitmap, area: Rect, name: &str) -> usize {
@@ -126,7 +126,7 @@ fn the_palette_reacts() {
         let mut world = World::on_cpu(bitmap).unwrap();
         let made = (0..100).any(|_| {
             world.step(None, 4).unwrap();
-            count(world.mirror(), all, product) > before
+            count(world.bitmap().unwrap(), all, product) > before
         });
         assert!(made, "{top} on {bottom} made no {product}");
     }

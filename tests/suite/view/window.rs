@@ -151,7 +151,7 @@ fn saves_and_replays() {
     let mut replay =
         World::on_cpu(files::load(desktop.path(word("grainfall-replay"))).unwrap()).unwrap();
     replay.step(None, after("--ticks ").parse().unwrap()).unwrap();
-    assert_eq!(replay.mirror().hash(), saved.hash());
+    assert_eq!(replay.bitmap().unwrap().hash(), saved.hash());
     assert_eq!(after("hash "), saved.hash().to_string());
     assert_eq!(Image::from_png(&desktop.path(word("grainfall-screenshot"))).width, 1280);
 
@@ -233,7 +233,7 @@ fn throwing_things() {
     let mut replay = World::on_cpu(load("replay-1")).unwrap();
     replay.step(None, ticks.parse().unwrap()).unwrap();
     assert!(saved.flying_cells().count() > 0);
-    assert_eq!(replay.mirror().hash(), saved.hash());
+    assert_eq!(replay.bitmap().unwrap().hash(), saved.hash());
     assert_eq!((cleared.gravity(), cleared.max_flying()), (0.25, 5000));
 }
 
@@ -267,7 +267,7 @@ fn cutting_and_dragging() {
     let ticks = log.split("--ticks ").nth(1).unwrap().split('`').next().unwrap();
     let (mut replay, saved) = (World::on_cpu(load("replay-1")).unwrap(), load("save-2"));
     replay.step(None, ticks.parse().unwrap()).unwrap();
-    assert_eq!((replay.mirror().hash(), saved.motions.len()), (saved.bitmap.hash(), 1));
+    assert_eq!((replay.bitmap().unwrap().hash(), saved.motions.len()), (saved.bitmap.hash(), 1));
 }
 
 fn the_workshop() {
@@ -312,7 +312,10 @@ fn the_workshop() {
     let mut replay = World::on_cpu(load(&desktop, "grainfall-replay-1.grain")).unwrap();
     replay.step(None, ticks.parse().unwrap()).unwrap();
     let saved = load(&desktop, "grainfall-save-2.grain").bitmap;
-    assert_eq!((replay.mirror().hash(), replay.materials()), (saved.hash(), saved.materials()));
+    assert_eq!(
+        (replay.bitmap().unwrap().hash(), replay.materials()),
+        (saved.hash(), saved.materials())
+    );
 
     // In the panel, the swatch of the colour opens a picker.
     desktop.act("key 8 key m");

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use grainfall::limits::{MAX_CELLS, MAX_SIDE};
 use grainfall::render::Photographer;
-use grainfall::{Bitmap, Gpu, Grid, Rect, World};
+use grainfall::{Gpu, Grid, Mirror, Rect, World};
 use std::ops::Range;
 
 /// Red, green and blue, in sRGB.
@@ -100,12 +100,12 @@ impl Camera {
     }
 }
 
-fn draw_flat(bitmap: &Bitmap, image: &mut Image, area: Rect, scale: u32) {
-    let colors: Vec<_> = bitmap.materials().iter().map(|(_, material)| material.color).collect();
+fn draw_flat(cells: Mirror, image: &mut Image, area: Rect, scale: u32) {
+    let colors: Vec<_> = cells.materials().iter().map(|(_, material)| material.color).collect();
     for (row, pixels) in (0..).zip(image.rows(area, scale)) {
         let y = area.y + row / scale as i32;
         for (x, pixels) in (area.x..).zip(image.pixels[pixels].chunks_mut(scale as usize)) {
-            pixels.fill(colors[usize::from(bitmap.material((x, y)).index())]);
+            pixels.fill(colors[usize::from(cells.material((x, y)).index())]);
         }
     }
 }

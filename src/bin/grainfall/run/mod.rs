@@ -118,7 +118,7 @@ pub fn main(args: Args) -> Result<()> {
     let stepping = run(&mut running, pace, &mut outputs, &interrupt).with_context(|| {
         format!("{name}: the run failed at tick {}", running.world.mirror().tick())
     })?;
-    let end = running.wait_snapshot().with_context(|| name.to_string())?;
+    let end = running.world.wait_snapshot().with_context(|| name.to_string())?;
     if interrupt.happened() {
         note!("interrupted at tick {}", end.bitmap.tick());
     }

@@ -1,7 +1,7 @@
 //! The world that is being run, with its physics if it has bodies that move by themselves.
 
 use crate::physics::Physics;
-use grainfall::{Result, Snapshot, World};
+use grainfall::{Result, World};
 
 pub struct Running {
     pub world: World,
@@ -27,11 +27,5 @@ impl Running {
 
     pub fn is_settled(&self) -> bool {
         self.world.is_settled() && self.are_bodies_asleep()
-    }
-
-    pub fn wait_snapshot(&mut self) -> Result<Snapshot> {
-        let mut snapshot = self.world.wait_snapshot()?;
-        self.physics.iter().for_each(|physics| physics.complete(&mut snapshot));
-        Ok(snapshot)
     }
 }

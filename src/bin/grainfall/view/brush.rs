@@ -3,7 +3,7 @@
 use super::hose::{Hose, flies};
 use super::sandbox::Job;
 use grainfall::limits::MAX_BLAST_RADIUS;
-use grainfall::{Bitmap, CellPos, Edit, Kind, MaterialId, Materials, Rect, Shape, Velocity};
+use grainfall::{CellPos, Edit, Kind, MaterialId, Materials, Mirror, Rect, Shape, Velocity};
 
 pub const MAX_RADIUS: u32 = 128;
 /// The share of the brush that is refilled each frame while it pours. A solid column looks wrong.
@@ -167,7 +167,7 @@ impl Brush {
     }
 
     /// What a hose that is held does before every tick.
-    pub fn spray(&self, world: &Bitmap) -> Option<Edit> {
+    pub fn spray(&self, world: Mirror) -> Option<Edit> {
         self.hose()?.spray(self.reach(), world)
     }
 

@@ -17,7 +17,7 @@ pub struct Hand {
 }
 
 fn point(physics: &Physics, cell: CellPos) -> Vector {
-    physics.bodies.terrain().to_physics([cell.x as f32 + 0.5, cell.y as f32 + 0.5])
+    physics.bodies.terrain().to_physics(cell.to_point().map(|along| along + 0.5))
 }
 
 impl Hand {
@@ -33,7 +33,7 @@ impl Hand {
     /// One tick's worth.
     pub fn pull(&self, physics: &mut Physics) {
         let (aim, tick) = (point(physics, self.aim), physics.rapier.integration_parameters.dt);
-        let cell = physics.bodies.terrain().to_physics([1.0, 0.0]).x;
+        let cell = physics.bodies.terrain().vector_to_physics([1.0, 0.0]).x;
         let Some(body) = physics.rapier.bodies.get_mut(self.body) else { return };
         let grip = body.position().transform_point(self.grip);
         let change = (aim - grip) * EAGERNESS / tick - body.velocity_at_point(grip);

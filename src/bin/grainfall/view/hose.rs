@@ -1,6 +1,6 @@
 //! A nozzle that stays where it was put, and sprays toward the pointer.
 
-use grainfall::{Bitmap, CellPos, Edit, Kind, MaterialId, Shape};
+use grainfall::{CellPos, Edit, Kind, MaterialId, Mirror, Shape};
 
 /// The share of the nozzle that is refilled each tick, which leaves a jet a ragged edge.
 const JET: f64 = 0.6;
@@ -21,7 +21,7 @@ pub struct Hose {
 
 impl Hose {
     /// One tick's worth. What cannot fly is laid along the aim instead.
-    pub fn spray(&self, radius: u32, world: &Bitmap) -> Option<Edit> {
+    pub fn spray(&self, radius: u32, world: Mirror) -> Option<Edit> {
         let along = || Edit::paint(Shape::line(self.nozzle, self.aim, radius), self.material);
         Some(match world.materials().get(self.material)?.kind {
             kind if flies(kind) => Edit::paint(Shape::circle(self.nozzle, radius), self.material)

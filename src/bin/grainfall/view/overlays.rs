@@ -46,7 +46,7 @@ impl Overlays {
         let world = &sandbox.world;
         let in_view = |cells: Rect| !cells.intersection(stage.camera.visible()).is_empty();
         let mark = |cells: Rect, color: Color32, tint: f32| {
-            let corner = stage.locate([cells.x as f32, cells.y as f32]);
+            let corner = stage.locate([cells.x, cells.y].map(f64::from));
             let size = egui::vec2(cells.width as f32, cells.height as f32);
             let rect = egui::Rect::from_min_size(corner, size * stage.points_per_cell());
             let stroke = Stroke::new(1.0, color.gamma_multiply(0.6));
@@ -80,7 +80,7 @@ impl Overlays {
 /// A ring as large as what the tool does, a line or a box to come, and a hose's aim. They show on light and dark alike.
 pub fn paint_brush(painter: &Painter, stage: &Stage, brush: &Brush) {
     let Some(cell) = stage.pointed_cell() else { return };
-    let locate = |cell: CellPos| stage.locate([cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
+    let locate = |cell: CellPos| stage.locate(cell.to_point().map(|along| along + 0.5));
     let (dark, light) = (Color32::from_black_alpha(110), Color32::from_white_alpha(170));
     let center = locate(brush.hose().map_or(cell, |hose| hose.nozzle));
     let radius = (brush.reach() as f32 + 0.5) * stage.points_per_cell();

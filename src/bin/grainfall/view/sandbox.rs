@@ -6,7 +6,6 @@
 use super::hand::Hand;
 use crate::behind;
 use crate::physics::Physics;
-use grainfall::bodies::Motion;
 use grainfall::colliders::Colliders;
 use grainfall::islands::Search;
 use grainfall::limits::MAX_PENDING_EDITS;
@@ -82,7 +81,7 @@ pub struct Sandbox {
     changed: bool,
     jobs: VecDeque<Job>,
     /// With how the bodies were moving when it was asked for.
-    awaited: Option<(Purpose, Vec<Motion>)>,
+    awaited: Option<Purpose>,
     history: VecDeque<Checkpoint>,
     recording: Option<Recording>,
     watched: Option<CellPos>,
@@ -381,14 +380,12 @@ impl Sandbox {
 
     fn request(&mut self, purpose: Purpose) -> Result<()> {
         self.world.request_snapshot()?;
-        let motions = self.physics.bodies.motions(&self.physics.rapier);
-        (self.awaited, self.stale) = (Some((purpose, motions)), true);
+        (self.awaited, self.stale) = (Some(purpose), true);
         self.world.step(None, 0)
     }
 
-    fn receive(&mut self, mut snapshot: Snapshot) {
-        let Some((purpose, motions)) = self.awaited.take() else { return };
-        snapshot.motions = motions;
+    fn receive(&mut self, snapshot: Snapshot) {
+        let Some(purpose) = self.awaited.take() else { return };
         match purpose {
             Purpose::Checkpoint { recorded } => {
                 let grid = self.world.grid();

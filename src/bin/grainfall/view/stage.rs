@@ -89,13 +89,14 @@ impl Stage {
     pub fn pan(&mut self, pixels: [f32; 2]) {
         let size = [self.grid.width(), self.grid.height()];
         let Camera { center, pixels_per_cell, .. } = self.camera;
-        self.camera.center =
-            [0, 1].map(|i| (center[i] + pixels[i] / pixels_per_cell).clamp(0.0, size[i] as f32));
+        self.camera.center = [0, 1].map(|i| {
+            (center[i] + f64::from(pixels[i] / pixels_per_cell)).clamp(0.0, size[i].into())
+        });
         self.fitted = false;
     }
 
     /// Where a world point is in the window.
-    pub fn locate(&self, world: [f32; 2]) -> Pos2 {
+    pub fn locate(&self, world: [f64; 2]) -> Pos2 {
         (Pos2::from(self.camera.to_screen(world)) + self.origin.into()) / self.pixels_per_point
     }
 

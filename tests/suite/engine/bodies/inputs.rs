@@ -88,7 +88,7 @@ fn recorded_edits_play_again() {
     let mut replay = Snapshot::from(start.bitmap);
     replay.edits = world.take_recorded_edits();
     assert_eq!((replay.edits.len(), world.take_recorded_edits()), (51, vec![]));
-    assert_eq!(Stage(replay).run(50).0.hash(), world.mirror().hash());
+    assert_eq!(Stage(replay).run(50).0.hash(), world.bitmap().unwrap().hash());
 }
 
 fn a_dropped_step_is_undone(gpu: &Gpu) {

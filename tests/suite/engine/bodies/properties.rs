@@ -97,7 +97,7 @@ fn moving_bodies_conserve_and_dirty_no_chunk() {
         world.take_dirty_chunks();
         for _ in 0..15 {
             world.step(None, 10).unwrap();
-            assert_eq!(masses(world.mirror()), before, "{context}: tick {}", world.tick());
+            assert_eq!(masses(world.bitmap().unwrap()), before, "{context}: tick {}", world.tick());
         }
         assert_eq!(world.take_dirty_chunks(), [], "{context}");
     }

@@ -69,10 +69,14 @@ fn colors_change_nothing() {
         let start = bodies::random::world(&mut dice, options, 100);
         let mut worlds = [start.clone(), start].map(|start| Backend::Cpu.world(start));
         for _ in 0..12 {
-            let stain = random::stain(&mut dice, worlds[1].mirror());
+            let stain = random::stain(&mut dice, worlds[1].bitmap().unwrap());
             worlds[1].edit(stain).unwrap();
             worlds.iter_mut().for_each(|world| world.step(None, 10).unwrap());
-            assert_eq!(worlds[0].mirror().hash(), worlds[1].mirror().hash(), "{context}");
+            assert_eq!(
+                worlds[0].bitmap().unwrap().hash(),
+                worlds[1].bitmap().unwrap().hash(),
+                "{context}"
+            );
         }
     }
 }
@@ -93,7 +97,7 @@ fn moving_keeps_every_color() {
         world.edit(grainfall::Edit::push(world.grid().bounds(), [2.0, -3.0])).unwrap();
         world.step(None, 3000).unwrap();
         let (after, tracked) =
-            (colors(world.mirror()), world.materials().matching(|m| m.mass_tracked));
+            (colors(world.bitmap().unwrap()), world.materials().matching(|m| m.mass_tracked));
         assert_eq!(after.difference(&before).next(), None, "{context}");
         assert_eq!(
             before.difference(&after).find(|cell| !tracked.contains(cell.0)),
@@ -115,15 +119,15 @@ fn what_is_lost_taken_and_given_adds_up() {
             amounts.iter().map(|one| one.mass).sum::<f64>()
         };
         let (mut expected, mut world) = ([0.0; 32], Backend::Cpu.world(start));
-        add(&mut expected, &world.mirror().totals(), 1.0);
+        add(&mut expected, &world.bitmap().unwrap().totals(), 1.0);
         for _ in 0..25 {
-            world.edit(random::measured(&mut dice, world.mirror())).unwrap();
+            world.edit(random::measured(&mut dice, world.bitmap().unwrap())).unwrap();
             world.step(None, dice.within(0..12) as u64).unwrap();
             let (report, mut got) = (world.take_removals().remove(0), [0.0; 32]);
             moved[0] += add(&mut expected, &report.amounts, -1.0);
             moved[1] += add(&mut expected, &report.written, 1.0);
-            moved[2] += add(&mut got, &world.mirror().lost(), 1.0);
-            add(&mut got, &world.mirror().totals(), 1.0);
+            moved[2] += add(&mut got, &world.bitmap().unwrap().lost(), 1.0);
+            add(&mut got, &world.bitmap().unwrap().totals(), 1.0);
             assert_eq!(got, expected, "{context}: tick {}", world.tick());
         }
     }
@@ -140,7 +144,7 @@ fn a_save_at_any_tick_carries_on_the_same() {
             let ticks = dice.within(1..14) as u64;
             [&mut world, &mut unbroken].into_iter().for_each(|one| one.step(None, ticks).unwrap());
             hopping = world.wait_snapshot().unwrap();
-            assert_same_cells(unbroken.mirror(), &hopping.bitmap, &context);
+            assert_same_cells(unbroken.bitmap().unwrap(), &hopping.bitmap, &context);
             assert_eq!(unbroken.materials(), hopping.bitmap.materials(), "{context}");
         }
     }

@@ -34,7 +34,7 @@ fn a_dam_break_runs_as_martin_and_moyce_measured() {
         assert!((front / measured - 1.0).abs() < 0.15, "{front} at {time}, not {measured}");
     }
     world.step(None, 1200).unwrap();
-    let end = crate::engine::stage::Outcome(world.mirror().clone());
+    let end = crate::engine::stage::Outcome(world.bitmap().unwrap().clone());
     assert!(world.is_settled() && spread(&end.depths('w')) <= 1.0);
     assert_eq!((mass_of(&end.0, Id::WATER), flying(&end.0)), (3200.0, 0));
 }
@@ -86,11 +86,11 @@ fn a_thin_waterfall_lifts_little_of_a_large_lake() {
     let mut world = Backend::Cpu.world(stage.0);
     for _ in 0..6 {
         world.step(None, 50).unwrap();
-        let aloft = flying(world.mirror());
+        let aloft = flying(world.bitmap().unwrap());
         assert!((30..8000).contains(&aloft), "{aloft} of 80,000 at tick {}", world.tick());
     }
     world.step(None, 600).unwrap();
-    assert!(world.is_settled() && flying(world.mirror()) == 0);
+    assert!(world.is_settled() && flying(world.bitmap().unwrap()) == 0);
 }
 
 fn a_splash_leans_to_neither_side() {

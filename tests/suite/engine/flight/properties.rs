@@ -57,7 +57,7 @@ fn threads_match_the_twin() {
     let mut worlds = [plain_world(stage.0.clone()), Backend::Cpu.world(stage.0)];
     for _ in 0..6 {
         compare(&mut worlds, [10].into_iter(), true, "threads");
-        assert!(flying(worlds[1].mirror()) > 4096);
+        assert!(flying(worlds[1].bitmap().unwrap()) > 4096);
     }
 }
 
@@ -73,7 +73,7 @@ fn ticks_conserve_and_edits_report_what_they_take() {
     for (mut dice, options, context) in seeds(60).filter(|seed| seed.1 != Options::All) {
         let mut world = Backend::Cpu.world(random::world(&mut dice, options, 1));
         let (grid, materials) = (world.grid(), world.materials().clone());
-        let mut expected = masses(&world.mirror().totals());
+        let mut expected = masses(&world.bitmap().unwrap().totals());
         for _ in 0..25 {
             let shape = crate::engine::random::shape(&mut dice, grid);
             let (edit, leaves_debris) = match dice.one_in(4) {
@@ -90,7 +90,7 @@ fn ticks_conserve_and_edits_report_what_they_take() {
                     expected[usize::from(materials.id(debris).unwrap().index())] += taken.mass;
                 }
             }
-            let (end, tick) = (world.mirror(), world.tick());
+            let (end, tick) = (world.bitmap().unwrap(), world.tick());
             assert_eq!(masses(&end.totals()), expected, "{context}: tick {tick}");
             assert!(flying(end) <= end.max_flying() as usize, "{context}: tick {tick}");
             airborne += flying(end);
@@ -108,12 +108,13 @@ fn every_change_flags_its_chunk() {
         for tick in 0..80 {
             world.take_dirty_chunks();
             world.take_visual_dirty_chunks();
-            let before: Bitmap = world.mirror().clone();
+            let before: Bitmap = world.bitmap().unwrap().clone();
             world.step(None, 1).unwrap();
             let [dirty, visual] = [world.take_dirty_chunks(), world.take_visual_dirty_chunks()]
                 .map(|chunks| chunks.iter().map(|at| (at.x, at.y)).collect::<HashSet<_>>());
             for at in grid.bounds().cells() {
-                let [old, new] = [&before, world.mirror()].map(|bitmap| bitmap.material(at));
+                let [old, new] =
+                    [&before, world.bitmap().unwrap()].map(|bitmap| bitmap.material(at));
                 let chunk = (at.x / size, at.y / size);
                 let flagged = || {
                     visual.contains(&chunk)
