@@ -30,7 +30,8 @@ pub enum StreamError {
         cause: io::Error,
     },
     /// A record is damaged, or is from a later release, or holds a material that the world lacks.
-    /// [`Stream::discard`](super::Stream::discard) gives it up.
+    /// [`Stream::discard`](super::Stream::discard) gives it up, and
+    /// [`Stream::recover`](super::Stream::recover) does without a damaged [`Key::Game`].
     #[error("{key} cannot be opened: {cause}")]
     #[non_exhaustive]
     Unusable {

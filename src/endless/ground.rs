@@ -106,6 +106,11 @@ impl Ground {
         Self { regions, parked: Parked { flyers, bodies } }
     }
 
+    /// A cell, if its region is here.
+    pub fn cell_mut(&mut self, place: CellPos) -> Option<&mut Cell> {
+        self.regions.get_mut(&corner_of(place, REGION)).map(|region| &mut region[index_of(place)])
+    }
+
     /// All that is in a window, but for waders.
     pub fn take_all(window: &mut Bitmap, motion: impl Fn(BodyId) -> Option<Motion>) -> Self {
         let from = window.grid().origin();

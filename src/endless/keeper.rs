@@ -53,6 +53,7 @@ impl Keeper {
         // What leaves could not be read again if a name were too long.
         check_savable(&self.blank.clone().into())?;
         let (bounds, mut ground) = (window.moved_to(to).bounds(), Ground::default());
+        let mut loose = Vec::new();
         self.remainders.clear();
         // A body is filed by the top left of its box, which may be in the area before.
         let reach = Rect::new(
@@ -63,8 +64,11 @@ impl Keeper {
         );
         for corner in corners(reach, Rect::default(), AREA) {
             let mut parked = self.read_area(corner)?;
-            let taken = parked.take_within(bounds);
-            self.remainders.extend((!taken.is_empty()).then_some((corner, parked)));
+            let mut taken = parked.take_within(bounds);
+            if !taken.is_empty() {
+                loose.extend(taken.loosen(bounds, materials, &mut parked));
+                self.remainders.push((corner, parked));
+            }
             ground.parked.add(taken);
         }
         for corner in corners(bounds, window.bounds(), REGION) {
@@ -78,6 +82,7 @@ impl Keeper {
                 ground.parked.add(new.parked);
             }
         }
+        loose.into_iter().for_each(|(place, cell)| ground.land(place, cell));
         Ok(ground.into_edit([window.origin(), to]))
     }
 
@@ -148,6 +153,8 @@ impl Keeper {
         self.file()?;
         let contents = Contents { window: files::encode(window), notes, ..Contents::default() };
         self.records.put(Key::Game, contents, window.bitmap.materials());
+        let seed = Contents { seed: Some(window.bitmap.seed()), ..Contents::default() };
+        self.records.put(Key::Seed, seed, window.bitmap.materials());
         self.records.commit()
     }
 

@@ -29,6 +29,7 @@ mod disk;
 mod error;
 mod ground;
 mod keeper;
+mod loose;
 mod opening;
 mod records;
 mod store;

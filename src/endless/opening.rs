@@ -2,26 +2,42 @@
 
 use super::ground::{Ground, far_from};
 use super::keeper::{Generator, Keeper, Motions};
+use super::loose::unfit_for_bodies;
 use super::records::Records;
 use super::{Key, Store, StreamError, corner_around};
 use crate::bodies::Motion;
-use crate::{Bitmap, CellPos, Grid, Materials, Rect, Snapshot, files};
+use crate::rules::bodies::WADER;
+use crate::window::ParkedBody;
+use crate::{Bitmap, Cell, CellPos, Edit, Grid, Materials, Rect, Snapshot, files};
 
-/// Returns the notes too, if it is from a save. `first` is as for `Stream::open`.
+/// Returns the notes too, if it is from a save. `first` is as for `Stream::open`. To `recover` is to do
+/// without a saved game that is damaged.
 pub fn open(
     store: Box<dyn Store>,
     generator: Generator,
     first: &Bitmap,
+    recover: bool,
 ) -> Result<(Keeper, Snapshot, Option<Vec<u8>>), StreamError> {
     let (grid, materials) = (first.grid().window_at(first.grid().origin())?, first.materials());
     let mut records = Records::open(store)?;
-    let Some(saved) = records.get(Key::Game, materials)? else {
-        let mut keeper = Keeper::new(records, generator, materials, first.seed())?;
-        return fill(&mut keeper, grid, first, first).map(|start| (keeper, start, None));
+    let seed = records.get(Key::Seed, materials).ok().flatten().and_then(|copy| copy.seed);
+    let saved = match records.get(Key::Game, materials) {
+        Ok(None) if seed.is_some() => Err(unusable("it is missing from a store that was saved")),
+        saved => saved,
     };
-    let mut old = read_window(&saved.window, materials)?;
+    let saved = match saved {
+        Err(StreamError::Unusable { .. }) if recover => None,
+        saved => saved?,
+    };
+    let Some(saved) = saved else {
+        let last = first.clone().with_seed(seed.unwrap_or(first.seed()));
+        let mut keeper = Keeper::new(records, generator, materials, last.seed())?;
+        return fill(&mut keeper, grid, first, &last).map(|start| (keeper, start, None));
+    };
+    let (mut old, unfit) = read_window(&saved.window, materials)?;
     let mut keeper = Keeper::new(records, generator, materials, old.bitmap.seed())?;
-    if old.bitmap.grid().is_like(grid) && old.bitmap.max_flying() == first.max_flying() {
+    let suits = old.bitmap.grid().is_like(grid) && old.bitmap.max_flying() == first.max_flying();
+    if suits && unfit.is_empty() {
         old.bitmap.flight.gravity = first.flight.gravity;
         return Ok((keeper, old, Some(saved.notes)));
     }
@@ -29,7 +45,9 @@ pub fn open(
     let Rect { x, y, width, height } = old.bitmap.grid().bounds();
     let middle = CellPos::new(x + width as i32 / 2, y + height as i32 / 2);
     let motion = |body| old.motions.iter().find(|one| one.body == body).copied();
-    keeper.keep(Ground::take_all(&mut old.bitmap, motion));
+    let mut ground = Ground::take_all(&mut old.bitmap, motion);
+    ground.parked.bodies.extend(unfit);
+    keeper.keep(ground);
     let start =
         fill(&mut keeper, grid.window_at(corner_around(grid, middle))?, first, &old.bitmap)?;
     Ok((keeper, Snapshot { edits: old.edits, ..start }, Some(saved.notes)))
@@ -58,12 +76,39 @@ fn fill(
     Ok(start)
 }
 
-fn read_window(bytes: &[u8], materials: &Materials) -> Result<Snapshot, StreamError> {
-    let unusable = |cause: String| StreamError::Unusable { key: Key::Game, cause };
-    let saved =
-        files::decode(bytes, "its window".as_ref()).map_err(|error| unusable(error.to_string()))?;
-    if !saved.snapshot.bitmap.grid().is_window() {
-        return Err(unusable("what it holds is not a window".into()));
+fn unusable(cause: impl ToString) -> StreamError {
+    StreamError::Unusable { key: Key::Game, cause: cause.to_string() }
+}
+
+/// The bodies that `materials` do not allow come apart from it, as if they had been parked.
+fn read_window(
+    bytes: &[u8],
+    materials: &Materials,
+) -> Result<(Snapshot, Vec<ParkedBody>), StreamError> {
+    let mut saved = files::decode(bytes, "its window".as_ref()).map_err(unusable)?.snapshot;
+    if !saved.bitmap.grid().is_window() {
+        return Err(unusable("what it holds is not a window"));
     }
-    saved.snapshot.with_materials(materials).map_err(|error| unusable(error.to_string()))
+    let old = saved.bitmap.materials();
+    let ids = Vec::from_iter(old.iter().map(|(_, material)| materials.id(&material.name)));
+    let (unfit, mut parked) = (unfit_for_bodies(materials), Vec::new());
+    for (id, slot, cells) in
+        saved.bitmap.bodies.iter().filter(|(_, slot, _)| !slot.placed.is(WADER))
+    {
+        let body = ParkedBody::new(id, slot, cells.clone());
+        let rematch =
+            |cell: Cell| Some(Cell { material: ids[usize::from(cell.material.0)]?, ..cell });
+        // `with_materials` reports a material that is missing.
+        let cells: Option<Vec<_>> = body.to_cells().into_iter().map(rematch).collect();
+        if let Some(cells) =
+            cells.filter(|all| all.iter().any(|cell| unfit.contains(cell.material)))
+        {
+            let motion = saved.motions.iter().find(|one| one.body == id).copied();
+            parked.push(ParkedBody { cells: ParkedBody::pack(&cells), motion, ..body });
+        }
+    }
+    for body in &parked {
+        saved.bitmap.apply(&Edit::remove_body(body.id))?;
+    }
+    Ok((saved.with_materials(materials).map_err(unusable)?, parked))
 }

@@ -16,6 +16,8 @@ pub enum Key {
     Region(CellPos),
     /// The bodies and the flying cells that are parked in the 1024×1024 cells with this top left cell.
     Parked(CellPos),
+    /// A copy of the seed, from which a game whose own record is damaged goes on.
+    Seed,
 }
 
 impl Key {
@@ -25,9 +27,18 @@ impl Key {
             Self::Game => (0, CellPos::default()),
             Self::Region(corner) => (1, corner),
             Self::Parked(corner) => (2, corner),
+            Self::Seed => (3, CellPos::default()),
         };
         let ([a, b, c, d], [e, f, g, h]) = (x.to_be_bytes(), y.to_be_bytes());
         [kind, a, b, c, d, e, f, g, h]
+    }
+
+    pub(super) fn from_bytes([kind, a, b, c, d, e, f, g, h]: [u8; 9]) -> Option<Self> {
+        let corner =
+            CellPos::new(i32::from_be_bytes([a, b, c, d]), i32::from_be_bytes([e, f, g, h]));
+        [Self::Game, Self::Region(corner), Self::Parked(corner), Self::Seed]
+            .get(usize::from(kind))
+            .copied()
     }
 }
 
@@ -37,6 +48,7 @@ impl fmt::Display for Key {
             Self::Game => write!(f, "the saved game"),
             Self::Region(CellPos { x, y }) => write!(f, "the region at ({x}, {y})"),
             Self::Parked(CellPos { x, y }) => write!(f, "what is parked in the area at ({x}, {y})"),
+            Self::Seed => write!(f, "the copy of the seed"),
         }
     }
 }

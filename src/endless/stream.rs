@@ -3,14 +3,14 @@
 //! One move is under way at a time: it is prepared, made, and then what left comes back from the world.
 //! So the store is up to date whenever a move is prepared, and a move that has had to wait just goes farther.
 
-use super::keeper::Motions;
+use super::keeper::{Generator, Motions};
 use super::worker::{Job, Reply, Worker};
 use super::{BoxError, Key, Store, StreamError, corner_around};
 use crate::error::check_range;
 use crate::grid::REGION;
 use crate::limits::{MAX_COORDINATE, MAX_NOTES_BYTES};
 use crate::world::window::Parting;
-use crate::{Bitmap, CellPos, Edit, Grid, Snapshot, World};
+use crate::{Bitmap, CellPos, Edit, Grid, Materials, Snapshot, World};
 
 enum Moving {
     No,
@@ -60,8 +60,30 @@ impl Stream {
         generator: impl FnMut(&mut Bitmap) -> Result<(), BoxError> + Send + 'static,
         first: &Bitmap,
     ) -> Result<(Self, Snapshot), StreamError> {
-        let (keeper, start, notes) =
-            super::opening::open(Box::new(store), Box::new(generator), first)?;
+        Self::start(Box::new(store), Box::new(generator), first, false)
+    }
+
+    /// [`open`](Self::open), but if the record of the saved game is damaged, it goes on without the saved window,
+    /// tick and notes. The window starts at the place of `first`, with the saved seed, and each region is as it
+    /// last left a window. The next save makes the loss final.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn recover(
+        store: impl Store,
+        generator: impl FnMut(&mut Bitmap) -> Result<(), BoxError> + Send + 'static,
+        first: &Bitmap,
+    ) -> Result<(Self, Snapshot), StreamError> {
+        Self::start(Box::new(store), Box::new(generator), first, true)
+    }
+
+    fn start(
+        store: Box<dyn Store>,
+        generator: Generator,
+        first: &Bitmap,
+        recover: bool,
+    ) -> Result<(Self, Snapshot), StreamError> {
+        let (keeper, start, notes) = super::opening::open(store, generator, first, recover)?;
         let stream = Self {
             worker: Worker::start(keeper)?,
             grid: start.bitmap.grid(),
@@ -100,7 +122,7 @@ impl Stream {
         self.catch_up(world, false)?;
         match std::mem::replace(&mut self.moving, Moving::No) {
             // One that a change of materials has overtaken is prepared again.
-            Moving::Prepared(Ok(edit)) if edit.check(world.materials()).is_ok() => {
+            Moving::Prepared(Ok(edit)) if suits(&edit, world.materials()) => {
                 let motions = world.journey().motions.clone();
                 world.edit(edit)?;
                 (self.grid, self.stage, self.moving) =
@@ -258,6 +280,11 @@ impl Stream {
         }
         Ok(())
     }
+}
+
+fn suits(edit: &Edit, materials: &Materials) -> bool {
+    let mut flyers = edit.window_move().into_iter().flat_map(|change| &change.flyers);
+    edit.check(materials).is_ok() && flyers.all(|flyer| super::loose::suits(flyer, materials))
 }
 
 impl std::fmt::Debug for Stream {

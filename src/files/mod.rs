@@ -6,6 +6,8 @@
 #[cfg(feature = "scene")]
 mod art;
 mod characters;
+#[cfg(feature = "save")]
+mod draft;
 mod error;
 #[cfg(feature = "save")]
 mod grain;
@@ -23,6 +25,8 @@ mod scene;
 
 #[cfg(feature = "scene")]
 pub use art::{parse_art, parse_texture};
+#[cfg(all(feature = "endless", not(target_family = "wasm")))]
+pub(crate) use draft::Draft;
 pub use error::FileError;
 #[cfg(all(feature = "endless", not(target_family = "wasm")))]
 pub(crate) use grain::stored;

@@ -1,16 +1,16 @@
 //! Replaces a file so that a crash or a full disk leaves the old one whole.
 
 use super::FileError;
+use super::draft::Draft;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 /// Writes any file as [`save`](super::save) does: the old one is replaced in a single step, or not
 /// at all. A link is written through, and the old file's permissions are kept.
 ///
-/// `write` fills `NAME.XXXXXX.partial` in the same folder, which must therefore be writable. Only a
-/// killed process leaves that file there.
+/// `write` fills a new file in the same folder, which must therefore be writable. If a killed process
+/// leaves that file there, as `NAME.XXXXXX.partial`, the next call deletes it.
 ///
 /// # Errors
 /// If the file cannot be written, or `write` fails.
@@ -19,14 +19,14 @@ pub fn replace(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
     writing(path.as_ref(), |path| {
-        let draft = draft_for(path)?;
+        let draft = Draft::new(path)?;
         if let Ok(old) = path.metadata() {
-            draft.as_file().set_permissions(old.permissions())?;
+            draft.file.set_permissions(old.permissions())?;
         }
-        let mut out = BufWriter::new(draft.as_file());
+        let mut out = BufWriter::new(&draft.file);
         write(&mut out)?;
-        out.into_inner()?.sync_all()?;
-        Ok(draft.persist(path).map(drop)?)
+        out.into_inner()?;
+        draft.finish(true)
     })
 }
 
@@ -36,7 +36,7 @@ pub fn replace(
 /// If [`replace`] could not begin, or if the old file is read-only.
 pub fn check_writable(path: impl AsRef<Path>) -> Result<(), FileError> {
     writing(path.as_ref(), |path| {
-        draft_for(path)?;
+        Draft::new(path)?;
         match File::options().append(true).open(path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
             _ => Ok(()),
@@ -64,18 +64,4 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
             Err(_) => std::path::absolute(path),
         },
     }
-}
-
-fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
-    /// Leaves room for the ending where a name is as long as the system allows.
-    const MOST_BYTES: usize = 100;
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let prefix = format!("{}.", &name[..name.floor_char_boundary(MOST_BYTES)]);
-    // Made like any other file, since a temporary one could be read only by its owner.
-    let (folder, create) = (path.parent().unwrap_or(path), |at: &Path| File::create_new(at));
-    let draft = tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, create);
-    // The file itself may well be writable.
-    draft.map_err(|error| {
-        io::Error::new(error.kind(), format!("no file can be made in its folder: {error}"))
-    })
 }

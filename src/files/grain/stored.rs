@@ -4,7 +4,6 @@ use super::bytes::{Decoded, Field, Invalid, Reader, Writer, invalid};
 use super::envelope::Envelope;
 use super::window::check_parked;
 use crate::bitmap::flyers::Flyer;
-use crate::edit::BodyEdit;
 use crate::endless::Key;
 use crate::grid::REGION;
 use crate::limits::MAX_MATERIALS;
@@ -27,6 +26,7 @@ pub struct Contents {
     /// The window, as a `.grain` file, and the game's own bytes.
     pub window: Vec<u8>,
     pub notes: Vec<u8>,
+    pub seed: Option<u64>,
 }
 
 struct Saved {
@@ -39,6 +39,7 @@ struct Saved {
     bodies: Vec<ParkedBody>,
     window: Vec<u8>,
     notes: Vec<u8>,
+    seed: Option<u64>,
 }
 
 record!("record", Saved {
@@ -49,6 +50,7 @@ record!("record", Saved {
     bodies = Vec::new(),
     window = Vec::<u8>::new(),
     notes = Vec::<u8>::new(),
+    seed = None,
 });
 
 impl Field for Vec<u8> {
@@ -73,7 +75,7 @@ impl Field for Vec<(MaterialId, String)> {
 }
 
 pub fn encode(key: Key, contents: Contents, materials: &Materials) -> Vec<u8> {
-    let Contents { cells, flyers, bodies, window, notes } = contents;
+    let Contents { cells, flyers, bodies, window, notes, seed } = contents;
     let in_bodies = bodies.iter().flat_map(|body| body.cells.words()).map(|&word| word as u8);
     let ids = cells.iter().map(|cell| cell.material.0).chain(flyers.iter().map(|flyer| flyer.id));
     let used = MaterialSet::from_iter(ids.chain(in_bodies).map(MaterialId));
@@ -87,17 +89,20 @@ pub fn encode(key: Key, contents: Contents, materials: &Materials) -> Vec<u8> {
         bodies,
         window,
         notes,
+        seed,
     }))
 }
 
-/// Its cells take the ids that `materials` has for their names. An error is the cause, in words.
+/// Its cells take the ids that `materials` has for their names, so a body's may no longer be static. An error is
+/// the cause, in words.
 pub fn decode(key: Key, bytes: &[u8], materials: &Materials) -> Result<Contents, String> {
     read(key, bytes, materials).map_err(|Invalid(why)| why)
 }
 
 fn read(wanted: Key, bytes: &[u8], materials: &Materials) -> Decoded<Contents> {
     let (_, mut from) = RECORD.open(bytes)?;
-    let Saved { key, names, mut cells, mut flyers, mut bodies, window, notes } = from.get()?;
+    let Saved { key, names, mut cells, mut flyers, mut bodies, window, notes, seed } =
+        from.get()?;
     from.finish()?;
     check_parked(&flyers)?;
     let area = if matches!(wanted, Key::Region(_)) { REGION * REGION } else { 0 };
@@ -130,10 +135,7 @@ fn read(wanted: Key, bytes: &[u8], materials: &Materials) -> Decoded<Contents> {
     for body in &mut bodies {
         let mut cells = body.to_cells();
         rematch(&mut cells)?;
-        let held = MaterialSet::from_iter(cells.iter().map(|cell| cell.material));
-        let mut solids = held.iter().filter(|&id| id != MaterialId::AIR);
-        solids.try_for_each(|id| BodyEdit::check_material(id, materials))?;
         body.cells = ParkedBody::pack(&cells);
     }
-    Ok(Contents { cells, flyers, bodies, window, notes })
+    Ok(Contents { cells, flyers, bodies, window, notes, seed })
 }

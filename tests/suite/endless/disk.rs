@@ -3,8 +3,9 @@
 use super::{Game, cups, lively, window};
 use crate::files::assert_mentions;
 use crate::harness::{Backend, Dice, Suite};
-use grainfall::endless::{DiskStore, Stream};
-use grainfall::{Bitmap, Edit, MaterialId, Rect};
+use grainfall::endless::{DiskStore, Key, Store};
+use grainfall::{Bitmap, CellPos, Edit, MaterialId, Rect};
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
 use std::process::{Child, Command, ExitCode, Stdio};
@@ -14,7 +15,8 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
         a_store_opens_as_of_the_last_save_however_its_process_is_killed,
         a_store_that_another_process_holds_is_refused,
-        a_file_that_is_no_store_or_is_damaged_is_an_error,
+        a_file_that_is_no_store_is_an_error,
+        the_file_is_little_larger_than_its_records,
     );
     #[cfg(target_os = "linux")]
     cases!(suite.plain: a_full_disk_is_an_error_and_loses_nothing);
@@ -127,6 +129,8 @@ fn a_store_opens_as_of_the_last_save_however_its_process_is_killed() {
         );
         (last, cut_short) = (round, cut_short + u32::from(begun > saved));
     }
+    let files = Vec::from_iter(folder.path().read_dir().unwrap().map(|one| one.unwrap().path()));
+    assert!(files.iter().all(|file| file.extension() == Some("store".as_ref())), "{files:?}");
     assert!(cut_short >= 10, "only {cut_short} kills came during a save");
 }
 
@@ -171,7 +175,7 @@ fn a_full_disk_is_an_error_and_loses_nothing() {
     }
 }
 
-fn a_file_that_is_no_store_or_is_damaged_is_an_error() {
+fn a_file_that_is_no_store_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.store");
     assert_mentions(
@@ -181,28 +185,22 @@ fn a_file_that_is_no_store_or_is_damaged_is_an_error() {
     std::fs::write(&path, "a letter").unwrap();
     assert_mentions(DiskStore::open(&path).unwrap_err(), &["game.store"]);
     assert_eq!(std::fs::read(&path).unwrap(), b"a letter");
+}
 
-    std::fs::remove_file(&path).unwrap();
-    let mut game = open(&path);
-    game.go((5000, 0));
-    game.save();
-    drop(game);
-    let sound = std::fs::read(&path).unwrap();
-    let records =
-        Vec::from_iter((0..sound.len()).filter(|&at| sound[at..].starts_with(b"\x89GRREC")));
-    let mut named = 0;
-    for &at in &records {
-        let mut bytes = sound.clone();
-        bytes[at + 20] ^= 1;
-        std::fs::write(&path, bytes).unwrap();
-        let outcome = Stream::open(DiskStore::open(&path).unwrap(), cups, &first()).and_then(
-            |(mut stream, start)| stream.wait_follow(&mut Backend::Cpu.world(start), (128, 128)),
-        );
-        named +=
-            usize::from(outcome.is_err_and(|error| {
-                error.key().is_some() && error.to_string().contains("checksum")
-            }));
+fn the_file_is_little_larger_than_its_records() {
+    let (folder, mut dice, mut bytes) = (tempfile::tempdir().unwrap(), Dice(2), 0);
+    let path = folder.path().join("game.store");
+    let mut store = DiskStore::open(&path).unwrap();
+    for x in 0..40 {
+        let record = |y| {
+            (Key::Region(CellPos::new(64 * x, 64 * y)), vec![1; dice.within(200..2000) as usize])
+        };
+        let column = HashMap::from_iter((0..64).map(record));
+        bytes += column.values().map(Vec::len).sum::<usize>() as u64;
+        store.write(&column).unwrap();
     }
-    // The window, and each of the 16 regions. The file may also hold old copies.
-    assert!(named >= 17, "{named} of {}", records.len());
+    store.commit().unwrap();
+    drop(store);
+    let length = path.metadata().unwrap().len();
+    assert!(length < bytes * 3 / 2, "{length} for {bytes}");
 }

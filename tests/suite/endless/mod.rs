@@ -1,9 +1,11 @@
 //! Windows that move, and their stores.
 
+mod damage;
 mod disk;
 mod failures;
 mod far;
 mod frontier;
+mod materials;
 mod physics;
 mod saves;
 mod wander;
@@ -18,10 +20,12 @@ use grainfall::{
 };
 
 pub fn register(suite: &mut Suite) {
+    damage::register(suite);
     disk::register(suite);
     failures::register(suite);
     far::register(suite);
     frontier::register(suite);
+    materials::register(suite);
     physics::register(suite);
     saves::register(suite);
     wander::register(suite);

@@ -11,7 +11,7 @@ use grainfall::{
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_save_is_the_window_and_the_store_at_one_tick, a_change_of_materials_keeps_the_stream_going);
-    cases!(suite.plain: regions_are_matched_to_materials_by_name, a_store_of_format_version_1_opens, the_command_says_that_it_cannot_run_a_window);
+    cases!(suite.plain: regions_are_matched_to_materials_by_name, a_store_of_each_format_version_opens, the_command_says_that_it_cannot_run_a_window);
 }
 
 fn first() -> Bitmap {
@@ -107,11 +107,16 @@ fn regions_are_matched_to_materials_by_name() {
     assert_mentions(error, &["the region at (0, 0)", "\"gold\"", "no material of that name"]);
 }
 
+fn a_store_of_each_format_version_opens() {
+    ["version-1.store", "version-2.store"].into_iter().for_each(check_fixture);
+}
+
 /// It was left after 12 ticks of `cups` with a fire in them, and saved 3 ticks later, a window farther right.
-fn a_store_of_format_version_1_opens() {
+/// Each later version is the first, saved again.
+fn check_fixture(name: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("copy.store");
-    std::fs::copy(fixture("version-1.store"), &path).unwrap();
+    std::fs::copy(fixture(name), &path).unwrap();
     let nothing_new =
         |region: &mut Bitmap| Err(format!("{:?} is missing", region.grid().bounds()).into());
     let mut game = Game::open(&Backend::Cpu, DiskStore::open(path).unwrap(), nothing_new, &first());

@@ -11,7 +11,8 @@ pub fn register(suite: &mut Suite) {
         a_closed_or_full_stream_costs_no_file,
         ctrl_c_saves_when_the_reader_has_gone,
         a_write_that_fails_leaves_the_old_file,
-        a_killed_write_leaves_a_draft_named_for_its_file,
+        a_killed_write_leaves_no_file,
+        a_write_deletes_the_drafts_that_were_left_behind,
         a_link_to_a_new_file_is_written_through,
         a_report_of_many_chunks_needs_little_memory,
     );
@@ -91,12 +92,23 @@ fn a_write_that_fails_leaves_the_old_file() {
     assert_eq!(names(&folder)[1..], outputs);
 }
 
-fn a_killed_write_leaves_a_draft_named_for_its_file() {
+fn a_killed_write_leaves_no_file() {
     let folder = Folder::with_scene(NOISE);
     let output = limited(&folder, "ulimit -c 0; ulimit -f 8", "a.toml --ticks 0 --out b.grain");
     assert_eq!(output.status.code(), None);
-    let [_, draft] = &names(&folder)[..] else { panic!("{:?}", names(&folder)) };
-    assert!(draft.starts_with("b.grain.") && draft.ends_with(".partial"), "{draft}");
+    assert_eq!(names(&folder), ["a.toml"]);
+}
+
+fn a_write_deletes_the_drafts_that_were_left_behind() {
+    let folder = Folder::with_scene("");
+    let others = ["b.txt.Active.partial", "b.txt.my.partial", "c.txt.Ab12Cd.partial"];
+    for name in others.iter().chain(&["b.txt.Ab12Cd.partial"]) {
+        std::fs::write(folder.path(name), "").unwrap();
+    }
+    let active = std::fs::File::open(folder.path(others[0])).unwrap();
+    active.lock().unwrap();
+    files::replace(folder.path("b.txt"), |_| Ok(())).unwrap();
+    assert_eq!(names(&folder)[2..], others);
 }
 
 fn a_link_to_a_new_file_is_written_through() {
