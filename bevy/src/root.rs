@@ -44,9 +44,11 @@ impl Default for SandSettings {
 #[reflect(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum SandBackend {
-    /// On Bevy's device, or on the CPU in an app that has none.
+    /// On Bevy's device, or on the CPU in an app that has none or only a software adapter, which is slower.
     #[default]
     Auto,
+    /// On Bevy's device, even a software adapter. In an app that has none, on the CPU.
+    Gpu,
     /// On the CPU. It is drawn all the same.
     Cpu,
 }

@@ -45,7 +45,14 @@ impl SandWorld {
         #[cfg(feature = "avian2d")]
         let arrivals = Some(start.bitmap.bodies().collect());
         let mut world = match (settings.backend, gpu) {
-            (SandBackend::Auto, Some((.., shaders))) => {
+            (SandBackend::Auto, Some((device, ..))) if grainfall::Gpu::is_software(device) => {
+                static NOTICE: std::sync::Once = std::sync::Once::new();
+                NOTICE.call_once(|| {
+                    info!("grainfall runs on the CPU, which is faster than a software adapter")
+                });
+                grainfall::World::on_cpu_with(start, options)?
+            }
+            (SandBackend::Auto | SandBackend::Gpu, Some((.., shaders))) => {
                 grainfall::World::on_shaders(shaders, start, options)?
             }
             _ => grainfall::World::on_cpu_with(start, options)?,

@@ -24,8 +24,11 @@ impl Gpu {
     /// [`Error::NoAdapter`], or [`Error::Unsupported`] if the adapter cannot run compute shaders.
     pub async fn open() -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        // That check adds a dispatch to each of ours, whose counts cannot exceed the limit.
-        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        // That check adds a dispatch to each of ours, whose counts cannot exceed the limit. But the
+        // caller may draw on this device too, and on Direct3D 12 indirect draws go wrong without it.
+        if !cfg!(windows) {
+            descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        }
         Self::open_for(&wgpu::Instance::new(descriptor.with_env()), None).await
     }
 
@@ -90,6 +93,12 @@ impl Gpu {
             .await
             .map_err(|error| unusable(error.to_string()))?;
         Ok(Self { adapter, device, queue })
+    }
+
+    /// Whether a device runs its shaders on the CPU, as lavapipe and WARP do. There a world is several times
+    /// faster [on the CPU backend](crate::World::on_cpu), and can still be [shown](crate::World::show_on).
+    pub fn is_software(device: &wgpu::Device) -> bool {
+        device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
     /// Waits until all that has been submitted is done. In a browser it yields to the event loop

@@ -258,7 +258,7 @@ fn an_edit_shows_without_a_tick() {
     game.spawn((Camera2d, screen.clone()));
     game.app.world_mut().resource_mut::<Time<Virtual>>().pause();
     game.app.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(0));
-    for backend in [SandBackend::Auto, SandBackend::Cpu] {
+    for backend in [SandBackend::Gpu, SandBackend::Cpu] {
         let world = game.start(scene(FLAG), SandSettings { backend, ..default() });
         let corner = |rgb| {
             move |photo: &Photo| photo.shows([(vec2(48.0, 48.0), rgb), (vec2(8.0, 8.0), RED)])

@@ -90,8 +90,15 @@ impl Game {
         self.app.world().resource::<AssetServer>().load(name)
     }
 
+    /// A world that would choose its backend gets the GPU, so that a software adapter tests that path too.
     pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
-        self.app.world_mut().spawn(bundle).id()
+        let mut entity = self.app.world_mut().spawn(bundle);
+        if let Some(mut settings) = entity.get_mut::<SandSettings>()
+            && settings.backend == SandBackend::Auto
+        {
+            settings.backend = SandBackend::Gpu;
+        }
+        entity.id()
     }
 
     pub fn root(&mut self, start: Snapshot) -> SandRoot {

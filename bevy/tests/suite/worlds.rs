@@ -66,11 +66,17 @@ fn flight_and_bodies_have_the_librarys_hash(host: Host) {
     // Frames and ticks need not be in step.
     game.app
         .insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(41)));
-    for backend in [SandBackend::Auto, SandBackend::Cpu] {
-        let world = game.start(start.clone(), SandSettings { backend, ..default() });
+    for backend in [SandBackend::Auto, SandBackend::Gpu, SandBackend::Cpu] {
+        let root = game.root(start.clone());
+        let world = game.app.world_mut().spawn((root, SandSettings { backend, ..default() })).id();
+        game.frames(1);
         game.until("the last tick", |game| (game.sand(world).tick() == TICKS).then_some(()));
         assert_eq!(game.sand_mut(world).wait_snapshot().unwrap().bitmap.hash(), wanted.hash());
-        let on_gpu = host == Host::Renderer && backend == SandBackend::Auto;
+        let device = game.app.world().get_resource::<bevy::render::renderer::RenderDevice>();
+        let on_gpu = device.is_some_and(|device| match backend {
+            SandBackend::Auto => !grainfall::Gpu::is_software(device.wgpu_device()),
+            _ => backend == SandBackend::Gpu,
+        });
         assert_eq!(game.sand(world).stats().dispatches > 0, on_gpu);
     }
 }

@@ -8,6 +8,7 @@
 #[macro_use]
 mod console;
 
+mod backend;
 mod behind;
 mod bench;
 #[cfg(not(target_family = "wasm"))]
@@ -24,7 +25,9 @@ cfg_select! {
     target_family = "wasm" => {
         fn main() {
             std::panic::set_hook(Box::new(|panic| host::show_failure(&anyhow::anyhow!("{panic}"))));
-            view::main(view::Args::default()).unwrap_or_else(|error| host::show_failure(&error));
+            // In a browser the CPU backend has only one thread.
+            let args = view::Args { backend: Some(backend::Backend::Gpu), ..Default::default() };
+            view::main(args).unwrap_or_else(|error| host::show_failure(&error));
         }
     }
     _ => {

@@ -10,7 +10,7 @@ use std::process::{Command, Output};
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: the_report_describes_the_end, until_settled_waits_for_paints_and_keeps_within_ticks);
     cases!(suite.gpu: a_replay_continues_on_the_other_backend, a_world_too_large_for_the_device);
-    cases!(suite.gpu: the_parity_check_gives_three_equal_hashes);
+    cases!(suite.gpu: the_parity_check_gives_three_equal_hashes, the_default_is_the_cpu_on_a_software_adapter);
     cases!(suite.plain:
         without_an_adapter_only_the_default_falls_back,
         bad_input_exits_with_a_message,
@@ -110,9 +110,22 @@ fn the_report_describes_the_end(backend: &Backend) {
 fn a_replay_continues_on_the_other_backend(_: &Gpu) {
     let folder = Folder::with_scene(&everything());
     folder.report("a.toml --ticks 17 --backend cpu --out a.grain");
-    assert_eq!(folder.report("a.grain --ticks 20 --no-sleep --out a.grain")["backend"], "gpu");
+    assert_eq!(
+        folder.report("a.grain --ticks 20 --backend gpu --no-sleep --out a.grain")["backend"],
+        "gpu"
+    );
     let end = folder.report("a.grain --ticks 63 --backend cpu");
     assert_eq!((&end["tick"], &end["hash"]), (&json!(100), &json!(hash_after(&everything(), 100))));
+}
+
+fn the_default_is_the_cpu_on_a_software_adapter(gpu: &Gpu) {
+    let (folder, software) = (Folder::with_scene("map = 's.#'"), Gpu::is_software(&gpu.device));
+    let output = folder.command("a.toml --ticks 1 --json --out a.png").output().unwrap();
+    assert_eq!(report(&output)["backend"], if software { "cpu" } else { "gpu" });
+    assert_eq!(stderr(&output).contains("notice: running on the CPU"), software);
+    // The adapter still shades the picture.
+    folder.report("a.toml --ticks 1 --backend gpu --out b.png");
+    assert_eq!(folder.read("a.png"), folder.read("b.png"));
 }
 
 fn a_world_too_large_for_the_device(gpu: &Gpu) {

@@ -64,10 +64,11 @@ impl Desktop {
     }
 
     /// Opens the viewer on a scene, in the screen's top left corner and with the keyboard.
-    pub fn view(&mut self, scene: &str) {
+    pub fn view(&mut self, backend: &str, scene: &str) {
         std::fs::write(self.path("scene.toml"), scene).unwrap();
         let log = std::fs::File::create(self.path("log")).unwrap();
-        self.viewer = Some(Process(self.grainfall("view scene.toml").stderr(log).spawn().unwrap()));
+        let mut command = self.grainfall(&format!("view scene.toml --backend {backend}"));
+        self.viewer = Some(Process(command.stderr(log).spawn().unwrap()));
         self.window = self.wait_for("the window", |desktop| {
             let found = desktop.xdotool("search --onlyvisible --name scene.toml");
             found.lines().next().map(String::from)

@@ -3,7 +3,7 @@
 use super::desktop::{self, Desktop};
 use super::image::{Image, Rgb, is_red};
 use crate::harness::Suite;
-use grainfall::{MaterialId, Rect, World, files};
+use grainfall::{Gpu, MaterialId, Rect, World, files};
 use std::process::Command;
 
 pub fn register(suite: &mut Suite) {
@@ -40,7 +40,7 @@ fn red_part(image: &Image) -> Option<Rect> {
 
 fn painting_and_looking_around() {
     let mut desktop = Desktop::new();
-    desktop.view(SCENE);
+    desktop.view("cpu", SCENE);
     let panel = Rect::new(0, 0, 256, 720);
     let swatch = desktop.wait_for("the palette", |d| d.look().extent(panel, |p| p == [0xf0, 0, 0]));
     let (x, y) = middle(swatch);
@@ -111,7 +111,7 @@ fn reloading() {
     };
     let banner = |image: &Image| image.extent(Rect::new(256, 48, 1024, 200), is_red).is_some();
     let mut desktop = Desktop::new();
-    desktop.view(&with_block(10));
+    desktop.view("gpu", &with_block(10));
     desktop.wait_to_see("the scene", |image| block_at(image, 10) && !banner(image));
 
     std::fs::write(desktop.path("scene.toml"), "width = 'wide'").unwrap();
@@ -129,7 +129,7 @@ fn reloading() {
 fn saves_and_replays() {
     let rain = "[[paint]]\nmaterial = 'water'\nrect = [0, 10, 128, 3]\nfill = 0.002\nat = 0\nuntil = 100000\n";
     let mut desktop = Desktop::new();
-    desktop.view(&format!("{SCENE}{rain}"));
+    desktop.view("gpu", &format!("{SCENE}{rain}"));
     desktop.act("key ctrl+r");
     desktop.wait_for_title("scene.toml (recording) - grainfall");
     desktop.act("mousemove 500 140 mousedown 1");
@@ -181,7 +181,7 @@ fn saves_and_replays() {
 fn throwing_things() {
     let wall = "[[paint]]\nmaterial = 'ruby'\nrect = [0, 0, 50, 30]\n";
     let mut desktop = Desktop::new();
-    desktop.view(&format!("gravity = 0.25\nmax_flying = 5000\n{SCENE}{wall}"));
+    desktop.view("gpu", &format!("gravity = 0.25\nmax_flying = 5000\n{SCENE}{wall}"));
     let whole = |image: &Image| (256..656).all(|x| is_red(image.at((x, 132))));
     desktop.wait_to_see("the wall", whole);
     desktop.act("key ctrl+r");
@@ -240,7 +240,7 @@ fn throwing_things() {
 fn cutting_and_dragging() {
     let ledge = "[[paint]]\nmaterial = 'ruby'\nrect = [0, 20, 50, 8]\n";
     let mut desktop = Desktop::new();
-    desktop.view(&format!("{SCENE}{ledge}"));
+    desktop.view("cpu", &format!("{SCENE}{ledge}"));
     let red_in = |area| move |image: &Image| image.extent(area, is_red).is_some();
     let (floor, corner) = (Rect::new(256, 640, 1024, 48), Rect::new(1000, 48, 280, 300));
     desktop.wait_to_see("the ledge", red_in(STAGE));
@@ -272,7 +272,7 @@ fn cutting_and_dragging() {
 
 fn the_workshop() {
     let mut desktop = Desktop::new();
-    desktop.view(SCENE);
+    desktop.view("gpu", SCENE);
     desktop.act("key ctrl+r");
     desktop.wait_for_title("scene.toml (recording) - grainfall");
     // A box from cell (10, 50) to (29, 59), and a line along row 70.
@@ -336,13 +336,19 @@ fn frames_and_screenshot() {
     let desktop = Desktop::new();
     let grain = "[[paint]]\nmaterial = 'sand'\nrect = [64, 5, 1, 1]\n";
     std::fs::write(desktop.path("scene.toml"), format!("{SCENE}{grain}")).unwrap();
-    let mut command = desktop.grainfall("view scene.toml --frames 6 --screenshot shot.png");
-    let output = command.env("WINIT_X11_SCALE_FACTOR", "2").output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    let image = Image::from_png(&desktop.path("shot.png"));
-    assert_eq!((image.width, image.height), (2560, 1440));
-    let found = image.extent(Rect::new(512, 96, 2048, 1280), is_sand);
-    assert_eq!(found, Some(Rect::new(512 + 64 * 16, 96 + 11 * 16, 16, 16)));
+    let software = Gpu::is_software(&Gpu::wait_open().unwrap().device);
+    for flag in ["", "--backend gpu", "--backend cpu"] {
+        let arguments = format!("view scene.toml --frames 6 --screenshot shot.png {flag}");
+        let output =
+            desktop.grainfall(&arguments).env("WINIT_X11_SCALE_FACTOR", "2").output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let noticed = String::from_utf8_lossy(&output.stderr).contains("running on the CPU");
+        assert_eq!(noticed, software && flag.is_empty());
+        let image = Image::from_png(&desktop.path("shot.png"));
+        assert_eq!((image.width, image.height), (2560, 1440));
+        let found = image.extent(Rect::new(512, 96, 2048, 1280), is_sand);
+        assert_eq!(found, Some(Rect::new(512 + 64 * 16, 96 + 11 * 16, 16, 16)));
+    }
 }
 
 fn assert_refused(command: &mut Command, words: &[&str]) {

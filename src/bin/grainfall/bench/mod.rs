@@ -11,6 +11,7 @@ mod workloads;
 #[cfg(target_family = "wasm")]
 pub use page::for_page;
 
+use crate::backend::Backend;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use crates::Crates;
@@ -44,12 +45,6 @@ pub struct Args {
     /// Time nothing, and check that one world with every rule ends the same on each backend
     #[arg(long, conflicts_with_all = ["workload", "size", "repeats", "json"])]
     parity: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Backend {
-    Gpu,
-    Cpu,
 }
 
 /// One workload at one size.
@@ -202,7 +197,7 @@ async fn open_checking() -> grainfall::Result<Gpu> {
 pub fn is_hardware(gpu: &Gpu) -> bool {
     // Not every browser says what kind its adapter is.
     let name = crate::host::adapter_name(gpu).to_lowercase();
-    gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+    !Gpu::is_software(&gpu.device)
         && !["swiftshader", "llvmpipe", "basic render", "warp"].iter().any(|one| name.contains(one))
 }
 

@@ -10,10 +10,10 @@ mod palette;
 mod report;
 mod running;
 
+use crate::backend::{Backend, software_notice};
 use crate::physics::Physics;
 use crate::words::{brief, why_no_gpu};
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
 use grainfall::files::{Colors, Loader};
 use grainfall::{Error, Gpu, Materials, Snapshot, World};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -32,7 +32,7 @@ pub struct Args {
     /// How many more ticks to run; 0 only converts or inspects the file
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = ticks)]
     ticks: u64,
-    /// Where to run [default: the GPU if there is one, else the CPU]
+    /// Where to run [default: a hardware GPU if there is one, else the CPU]
     #[arg(long, ignore_case = true)]
     backend: Option<Backend>,
     /// Stop early once nothing is awake and no edit is still to come
@@ -67,12 +67,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Backend {
-    Gpu,
-    Cpu,
-}
-
 fn ticks(typed: &str) -> Result<u64, String> {
     let count = typed.parse::<i64>().ok().and_then(|count| count.try_into().ok());
     count.ok_or_else(|| format!("it must be a whole number from 0 to {}", i64::MAX))
@@ -97,6 +91,10 @@ pub fn main(args: Args) -> Result<()> {
     let name = args.file.display();
 
     let mut on_gpu = gpu.is_some() && args.backend != Some(Backend::Cpu);
+    if let Some(notice) = gpu.as_ref().and_then(|gpu| software_notice(args.backend, gpu)) {
+        note!("notice: {notice}");
+        (gpu, on_gpu) = (gpu.filter(|_| pictures && !args.flat), false);
+    }
     let fits =
         |gpu: &Gpu| World::check_fits(&gpu.device, start.bitmap.grid(), start.bitmap.materials());
     if let Some(Err(error @ Error::TooLargeForDevice { .. })) = gpu.as_ref().map(fits) {

@@ -1,5 +1,6 @@
 //! The viewer's command line.
 
+use crate::backend::Backend;
 use anyhow::anyhow;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,9 @@ use std::path::{Path, PathBuf};
 pub struct Args {
     /// A scene (.toml), picture (.png) or save (.grain) [default: the built-in showcase]
     pub file: Option<PathBuf>,
+    /// Where to run [default: a hardware GPU if there is one, else the CPU]
+    #[arg(long, ignore_case = true)]
+    pub backend: Option<Backend>,
     /// Draw N frames of one tick each, then exit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,

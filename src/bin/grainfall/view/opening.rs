@@ -41,7 +41,8 @@ impl Viewer {
             }
         } else {
             let sandbox =
-                sandbox(&self.gpu, self.sandbox.world.shaders(), snapshot, &source).await?;
+                sandbox(&self.gpu, self.on_cpu, self.sandbox.world.shaders(), snapshot, &source)
+                    .await?;
             self.sandbox.wait_finish().await?;
             self.write_products();
             let old = std::mem::replace(&mut self.sandbox, sandbox).world;
@@ -81,14 +82,20 @@ impl Viewer {
 /// `known` are the shaders of the last world, if there was one.
 pub async fn sandbox(
     gpu: &Gpu,
+    on_cpu: bool,
     known: Option<Shaders>,
     start: Snapshot,
     source: &Source,
 ) -> Result<Sandbox> {
-    let shaders = known.unwrap_or_else(|| Shaders::new(&gpu.device, &gpu.queue));
-    // The tools throw cells and add bodies. On a software adapter, being ready for that doubles the start.
-    let options = WorldOptions::default().with_bodies(crate::bench::is_hardware(gpu));
     let made = async {
+        if on_cpu {
+            let mut world = World::on_cpu(start.clone())?;
+            world.show_on(&gpu.device, &gpu.queue)?;
+            return Sandbox::new(world, start);
+        }
+        let shaders = known.unwrap_or_else(|| Shaders::new(&gpu.device, &gpu.queue));
+        // The tools throw cells and add bodies. On a software adapter, being ready for that doubles the start.
+        let options = WorldOptions::default().with_bodies(crate::bench::is_hardware(gpu));
         World::check_fits(&gpu.device, start.bitmap.grid(), start.bitmap.materials())?;
         shaders.compile(&start, &options, host::show_compiled).await?;
         host::begin_compiling();

@@ -81,9 +81,8 @@ impl Session {
         let Self { screen, args, .. } = self;
         if let Some(first) = self.first.take() {
             screen.show_message("Compiling shaders…").await?;
-            let scripted = args.frames.is_some();
             self.viewer =
-                Some(Viewer::new(screen.gpu.clone(), first, self.post.clone(), scripted).await?);
+                Some(Viewer::new(screen.gpu.clone(), first, self.post.clone(), args).await?);
             screen.window.request_redraw();
             return Ok(());
         }

@@ -1,5 +1,6 @@
 //! The viewer's state, and what each command does to it.
 
+use super::args::Args;
 use super::brush::Brush;
 use super::clock::{BEAT, Clock};
 use super::commands::Command;
@@ -12,6 +13,7 @@ use super::source::{Opened, SCENES, Source};
 use super::stage::Stage;
 use super::workshop::Workshop;
 use super::{opening, palette};
+use crate::backend::{Backend, software_notice};
 use crate::host::{self, IN_BROWSER};
 use anyhow::Result;
 use grainfall::{Gpu, MaterialId, Materials, files};
@@ -40,6 +42,7 @@ pub struct Viewer {
     pub post: Post,
     pub errands: Vec<Errand>,
     pub adapter: String,
+    pub on_cpu: bool,
     pub source: Source,
     pub watcher: Option<host::Watcher>,
     pub reload_at: Option<Instant>,
@@ -72,10 +75,15 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub async fn new(gpu: Gpu, first: Opened, post: Post, scripted: bool) -> Result<Self> {
-        let sandbox = opening::sandbox(&gpu, None, first.snapshot, &first.source).await?;
+    pub async fn new(gpu: Gpu, first: Opened, post: Post, args: &Args) -> Result<Self> {
+        let notice =
+            software_notice(args.backend, &gpu).inspect(|notice| note!("notice: {notice}"));
+        let on_cpu = notice.is_some() || args.backend == Some(Backend::Cpu);
+        let adapter = host::adapter_name(&gpu);
+        let sandbox = opening::sandbox(&gpu, on_cpu, None, first.snapshot, &first.source).await?;
         let mut viewer = Self {
-            adapter: host::adapter_name(&gpu),
+            adapter: if on_cpu { format!("CPU, drawn by {adapter}") } else { adapter },
+            on_cpu,
             source: first.source.clone(),
             errands: Vec::new(),
             watcher: None,
@@ -87,7 +95,7 @@ impl Viewer {
             outputs: Outputs::new(post.clone()),
             workshop: Workshop::default(),
             clock: Clock::default(),
-            scripted,
+            scripted: args.frames.is_some(),
             paused: false,
             single_steps: 0,
             ticks_per_frame: 1,
