@@ -6,9 +6,6 @@
 #import rules/word
 #uniform sizes: Sizes
 
-// All of a cell's state that has no plane. Moves copy it whole, and 0 is a fresh cell's.
-alias Sidecar = u32;
-
 // Passes count cells from the top left of a window, wherever that is.
 fn in_plane(x: i32, y: i32) -> vec2<i32> {
     return sizes.origin + vec2(x, y);

@@ -3,9 +3,10 @@
 //! Cells are bit planes, so one `u32` operation applies a rule to 32 cells of a row. A *strip* is
 //! 16 cells of a row, and any two neighbouring strips make a *block row*. On the GPU a strip is a
 //! `vec4<u32>` with two planes in each word, the even plane in the low half; a registry of more
-//! than 16 materials adds a second `vec4` for the upper id planes. A timer or a partial mass lives
-//! in a per-cell *sidecar* word, which is zero unless the cell's `CARRIES` bit is set.
+//! than 16 materials adds a second `vec4` for the upper id planes. The rest of a cell's state is its
+//! [payload](crate::payload).
 
+use crate::payload::{Payload, SIDECAR};
 use crate::rules::flight::NODES_PER_TILE;
 use crate::{Grid, Mass, Rect};
 
@@ -28,25 +29,23 @@ pub const ID_PLANES: [usize; 8] = [0, 1, 2, 3, 8, 9, 10, 11];
 /// Steps of mass in a full cell.
 pub const FULL: u32 = Mass::FULL.0 as u32;
 
-/// All of a cell's state that has no plane. Moves copy it whole, and 0 is a fresh cell's.
-pub type Sidecar = u32;
-
-/// Some bits of a [`Sidecar`]. The shaders get `NAME_of` and `with_NAME` for each of [`FIELDS`].
+/// Some bits of one word of a [`Payload`]. The shaders get `NAME_of` and `with_NAME` for each of [`FIELDS`].
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub name: &'static str,
+    pub word: usize,
     pub shift: u32,
     pub bits: u32,
     /// A fresh cell's value, which is stored as 0.
     pub fresh: u32,
 }
 
-pub const MASS: Field = Field { name: "mass", shift: 0, bits: 13, fresh: FULL };
-pub const TIMER: Field = Field { name: "timer", shift: 13, bits: 16, fresh: 0 };
+pub const MASS: Field = Field { name: "mass", word: SIDECAR, shift: 0, bits: 13, fresh: FULL };
+pub const TIMER: Field = Field { name: "timer", word: SIDECAR, shift: 13, bits: 16, fresh: 0 };
 /// The material that a lit cell is about to become. It overwrites the timer, which that change resets.
-pub const PENDING: Field = Field { name: "pending", shift: 13, bits: 8, fresh: 0 };
+pub const PENDING: Field = Field { name: "pending", word: SIDECAR, shift: 13, bits: 8, fresh: 0 };
 /// 1 in a pool's full top that has a cell to slip in under its lid. Only the shaders set it, within a tick.
-pub const LIFTS: Field = Field { name: "lifts", shift: 31, bits: 1, fresh: 0 };
+pub const LIFTS: Field = Field { name: "lifts", word: SIDECAR, shift: 31, bits: 1, fresh: 0 };
 pub const FIELDS: [Field; 4] = [MASS, TIMER, PENDING, LIFTS];
 
 /// A cell's own colour: red, green and blue from the lowest byte, and then 255. Air, and a cell that has
@@ -69,17 +68,28 @@ impl Field {
     }
 
     #[inline(always)]
-    pub const fn of(self, sidecar: Sidecar) -> u32 {
-        match sidecar >> self.shift & self.mask() {
+    pub const fn of(self, word: u32) -> u32 {
+        match word >> self.shift & self.mask() {
             0 => self.fresh,
             value => value,
         }
     }
 
     #[inline(always)]
-    pub const fn with(self, sidecar: Sidecar, value: u32) -> Sidecar {
+    pub const fn with(self, word: u32, value: u32) -> u32 {
         let stored = if value == self.fresh { 0 } else { value };
-        sidecar & !(self.mask() << self.shift) | stored << self.shift
+        word & !(self.mask() << self.shift) | stored << self.shift
+    }
+
+    #[inline(always)]
+    pub const fn read(self, payload: Payload) -> u32 {
+        self.of(payload[self.word])
+    }
+
+    #[inline(always)]
+    pub const fn write(self, mut payload: Payload, value: u32) -> Payload {
+        payload[self.word] = self.with(payload[self.word], value);
+        payload
     }
 }
 
@@ -120,7 +130,7 @@ impl Layout {
     }
 
     /// Strips in a row of the GPU's buffer, where cell `x` is in strip `(x + MARGIN) / STRIP`.
-    /// Its sidecar there is at `y * width + x`.
+    /// Each word of its payload is at `y * width + x` in that word's array.
     pub fn strips_across(self) -> u32 {
         self.tiles_across * 2 + 2
     }

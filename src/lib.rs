@@ -54,6 +54,7 @@ pub mod limits;
 mod materials;
 mod parts;
 mod passes;
+mod payload;
 pub mod query;
 pub mod render;
 mod rules;

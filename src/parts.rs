@@ -2,7 +2,8 @@
 //! and where it is stored. Reading and writing cells, hashes, saves, the change to another registry,
 //! and what a world allocates and reads back all follow it.
 
-use crate::layout::{self, FROM_LEFT, FROM_RIGHT, Field, ID_PLANES};
+use crate::layout::{self, FROM_LEFT, FROM_RIGHT, Field, ID_PLANES, color_of, color_word};
+use crate::payload::{COLOR, Payload, SIDECAR};
 use crate::{Cell, Mass, Material, MaterialId, MaterialSet, Materials, Side};
 use std::ops::RangeInclusive;
 
@@ -27,7 +28,7 @@ pub struct Part {
 pub enum Place {
     /// A plane for each bit of its value, lowest first.
     Planes(&'static [usize]),
-    Sidecar(Field),
+    Payload(Field),
 }
 
 /// It comes first, since it says which of the others a cell has.
@@ -63,7 +64,7 @@ pub const SIDECARS: &[Part] = &[
         values: |m, _| m.life().or(m.settle_after_ticks).map(|_| 0..=layout::TIMER.mask()),
         get: |cell| cell.timer.into(),
         set: |cell, ticks| cell.timer = ticks as u16,
-        place: Place::Sidecar(layout::TIMER),
+        place: Place::Payload(layout::TIMER),
     },
     Part {
         name: "mass",
@@ -71,13 +72,44 @@ pub const SIDECARS: &[Part] = &[
         values: |m, _| m.mass_tracked.then_some(1..=Mass::MAX.0.into()),
         get: |cell| cell.mass.0.into(),
         set: |cell, steps| cell.mass = Mass(steps as u16),
-        place: Place::Sidecar(layout::MASS),
+        place: Place::Payload(layout::MASS),
     },
 ];
 
+/// All that a cell has beside its planes.
+#[inline]
+pub fn pack(cell: &Cell) -> Payload {
+    let mut payload = Payload::default();
+    for part in SIDECARS {
+        if let Place::Payload(field) = part.place {
+            payload = field.write(payload, (part.get)(cell));
+        }
+    }
+    payload[COLOR] = color_word(cell.color);
+    payload
+}
+
+/// The reverse of [`pack`], into a cell that has a fresh one's payload so far.
+#[inline]
+pub fn unpack(payload: Payload, mut cell: Cell) -> Cell {
+    for part in SIDECARS {
+        match part.place {
+            Place::Payload(field) if payload[field.word] != 0 => {
+                (part.set)(&mut cell, field.read(payload))
+            }
+            _ => {}
+        }
+    }
+    Cell { color: color_of(payload[COLOR]), ..cell }
+}
+
 /// The materials whose cells can have something in their sidecar word.
 pub fn carriers(materials: &Materials) -> MaterialSet {
-    let in_word = || SIDECARS.iter().filter(|part| matches!(part.place, Place::Sidecar(_)));
+    let in_word = || {
+        SIDECARS
+            .iter()
+            .filter(|part| matches!(part.place, Place::Payload(Field { word: SIDECAR, .. })))
+    };
     materials.matching(|m| in_word().any(|part| (part.values)(m, materials).is_some()))
 }
 

@@ -37,7 +37,7 @@ fn aim(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
         if mark != 0u {
             marks[cell_index(at.x, at.y)] = mark;
             struck = true;
-            let grain = Grain(id, FLYING & when(has(displaced(cells), bit)), Sidecar(), 0u);
+            let grain = Grain(id, FLYING & when(has(displaced(cells), bit)), Payload());
             if is(entries[id], STATIC) {
                 count_change(edits[brush + BRUSH_REPORT], id, 1u, FULL, 0u);
             }

@@ -1,6 +1,7 @@
 // Applies strokes: a workgroup to each tile, and a thread to each of its rows, which takes the
 // tile's strokes in order. `src/gpu/edits.rs` packs them.
 
+#import bitmap/colors
 #import bitmap/flags
 #import gpu/edits
 #import gpu/removed
@@ -33,21 +34,22 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             let id = select(material, old.id, (mode == MODE_SET_MASS || mode == MODE_STAIN) && old.id != 0u);
             let mass = select(FULL, edits[brush + BRUSH_MASS], is(entries[id], TRACKED));
             if id != old.id {
-                count_change(report, old.id, 1u, mass_of(old.sidecar), 0u);
+                count_change(report, old.id, 1u, mass_of(old.payload), 0u);
                 count_change(report, id, 1u, 0u, mass);
-                put_down(&cells, x, y, bit, Grain(id, 0u, with_mass(Sidecar(), mass), dye(id, x + i32(bit), y)));
+                put_down(&cells, x, y, bit, dyed(Grain(id, 0u, with_mass(Payload(), mass)), x + i32(bit), y));
                 changed |= 1u << bit;
                 changed_static |= u32(is(entries[id], STATIC) || is(entries[old.id], STATIC)) << bit;
-            } else if sets_mass(mode) && mass != mass_of(old.sidecar) {
-                count_change(report, id, 0u, mass_of(old.sidecar), mass);
-                set_sidecar(&cells, x, y, bit, with_mass(old.sidecar, mass));
+            } else if sets_mass(mode) && mass != mass_of(old.payload) {
+                count_change(report, id, 0u, mass_of(old.payload), mass);
+                set_sidecar(&cells, x, y, bit, with_mass(old.payload, mass));
                 changed |= 1u << bit;
             }
-            if COLORED {
+            if stores(COLOR) {
                 let own = edits[brush + BRUSH_COLORS];
                 let color = edits[select(own + row * TILE + bit, brush + BRUSH_COLOR, own == ALL)];
-                if id != 0u && color != 0u && color != color_at(x + i32(bit), y) {
-                    set_color(x + i32(bit), y, color);
+                let at = word_index(COLOR, cell_index(x + i32(bit), y));
+                if id != 0u && color != 0u && color != payloads[at] {
+                    payloads[at] = color;
                     stained |= 1u << bit;
                 }
             }

@@ -30,7 +30,7 @@ fn edit_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
         let brush = edits[stroke];
         let mode = edits[brush + BRUSH_MODE];
         let old = load_of(flyer);
-        let mass = mass_of(old.sidecar);
+        let mass = mass_of(old.payload);
         let under = has(edits[edits[stroke + 1u] + u32(at.y) % TILE], u32(at.x) % TILE);
         if old.id == 0u || !(mode == MODE_PAINT || sets_mass(mode)) || !under || !reaches(brush, old.id, at.x, at.y) {
             continue;
@@ -40,7 +40,7 @@ fn edit_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
             hold(&flyer, Grain());
         } else if mode != MODE_PAINT && is(entries[old.id], TRACKED) {
             count_change(edits[brush + BRUSH_REPORT], old.id, 0u, mass, edits[brush + BRUSH_MASS]);
-            flyer.sidecar = with_mass(old.sidecar, edits[brush + BRUSH_MASS]);
+            flyer.payload = with_mass(old.payload, edits[brush + BRUSH_MASS]);
         }
     }
     flyers[id.x] = flyer;

@@ -27,7 +27,7 @@ fn note(kind: u32, grain: Grain, at: vec2<i32>) {
         let down = vec2<i32>(corners >> vec2(16u));
         if at.x >= across[0] && at.x < across[1] && at.y >= down[0] && at.y < down[1] {
             let slot = sizes.event_slots + ((listener * EVENT_KINDS + kind) * MATERIALS + grain.id) * SLOT_WORDS;
-            add_wide(slot, mass_of(grain.sidecar));
+            add_wide(slot, mass_of(grain.payload));
             atomicStore(&flags[slot + SLOT_TICK], params.number);
             // No loop, since with every region listening it would come near llvmpipe's limit on iterations.
             atomicMax(&flags[slot + SLOT_EXTREMES], ~u32(at.x));
@@ -40,7 +40,7 @@ fn note(kind: u32, grain: Grain, at: vec2<i32>) {
 
 fn count_lost(grain: Grain) {
     add_wide(sizes.lost + 4u * grain.id, 1u);
-    add_wide(sizes.lost + 4u * grain.id + 2u, mass_of(grain.sidecar));
+    add_wide(sizes.lost + 4u * grain.id + 2u, mass_of(grain.payload));
 }
 
 // Counts a cell that has left the world.

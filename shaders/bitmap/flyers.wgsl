@@ -11,10 +11,9 @@ struct Flyer {
     velocity: vec2<i32>,
     name: u32,
     pressure: i32,
-    sidecar: Sidecar,
     // A byte each, from the lowest.
     bytes: u32,
-    color: u32,
+    payload: Payload,
 }
 
 const ID = 0u;
@@ -51,13 +50,12 @@ fn is_held(flyer: Flyer) -> bool {
 }
 
 fn load_of(flyer: Flyer) -> Grain {
-    return Grain(byte_of(flyer, ID), 0u, flyer.sidecar, flyer.color);
+    return Grain(byte_of(flyer, ID), 0u, flyer.payload);
 }
 
 fn hold(flyer: ptr<function, Flyer>, grain: Grain) {
     set_byte(flyer, ID, grain.id);
-    (*flyer).sidecar = grain.sidecar;
-    (*flyer).color = grain.color;
+    (*flyer).payload = grain.payload;
 }
 
 // For a pass over the flyers: the one in a slot, or one that is gone if the slot is past the last.

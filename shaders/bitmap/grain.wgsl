@@ -1,18 +1,15 @@
 // One cell out of its row, with all that it carries.
 
-#import layout
-#import generated/fields
+#import payload/read
 #import rules/mod
 #import rules/params
 #import rules/random
-#buffer sidecars: array<Sidecar>
 
 struct Grain {
     id: u32,
     // LEFT, RIGHT or 0: the way that it last moved sideways. Both, if it is displaced or FLYING.
     heading: u32,
-    sidecar: Sidecar,
-    color: u32,
+    payload: Payload,
 }
 
 const LEFT = 1u;
@@ -24,20 +21,20 @@ const IN_BODY = RIGHT;
 
 // In the units of an entry's density.
 fn weight_of(grain: Grain) -> i32 {
-    return i32(entries[grain.id].density * mass_of(grain.sidecar) / FULL);
+    return i32(entries[grain.id].density * mass_of(grain.payload) / FULL);
 }
 
 // What stands in a flyer's place while the cells in the grid move, to keep them out of it. No other
 // static cell has its heading.
 fn plug() -> Grain {
-    return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Sidecar(), 0u);
+    return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Payload());
 }
 
 // What a cell is as another material, which keeps the mass if it is tracked. If not, a partly full cell
 // makes a whole one that often, and otherwise air. It has yet to be dyed.
 fn changed_to(old: Grain, id: u32, x: i32, y: i32) -> Grain {
     let tracked = is(entries[id], TRACKED);
-    let mass = mass_of(old.sidecar);
+    let mass = mass_of(old.payload);
     let made = !ANY_TRACKED || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
-    return Grain(select(0u, id, made), 0u, with_mass(Sidecar(), select(FULL, mass, tracked)), 0u);
+    return Grain(select(0u, id, made), 0u, with_mass(Payload(), select(FULL, mass, tracked)));
 }

@@ -38,7 +38,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
     let old = grain_at(x, y);
     var grain = shattered(params.cause, old, mark, vec2(x, y));
     if grain.id != old.id {
-        grain.color = select(grain.color, dye(grain.id, x, y), grain.color == 0u);
+        grain = dyed(grain, x, y);
         if params.cause == CAUSE_EXPLOSION && is(entries[old.id], EXPLODES) {
             note(BURNT, old, vec2(x, y));
         }
@@ -55,7 +55,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
     if leaves && slot < params.budget {
         let name = (atomicLoad(&ledger[FIRST_NAME]) + rank) & NAME_MASK;
         let shown = (SHOWN << FLAGS) | (THROWN_UNREST << UNREST);
-        var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, Sidecar(), shown, 0u);
+        var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, shown, Payload());
         if params.cause == CAUSE_INERTIA {
             flyer.bytes = (mark >> 24u) << UNREST;
             hold(&flyer, grain);

@@ -1,6 +1,7 @@
 // Applies an edit that takes or gives at most some mass. One workgroup does it all, a thread to each row.
 // A thread first adds up what its row wants, and then gets what the limit leaves after the earlier rows.
 
+#import bitmap/colors
 #import bitmap/flags
 #import gpu/edits
 #import gpu/removed
@@ -49,7 +50,7 @@ fn visit(brush: u32, y: i32, allowed: u32) -> u32 {
             mask ^= 1u << bit;
             let old = pick_up(cells, corner.x, y, bit);
             let id = select(edits[brush + BRUSH_MATERIAL], old.id, takes);
-            let held = mass_of(old.sidecar) & when(old.id != 0u);
+            let held = mass_of(old.payload) & when(old.id != 0u);
             let room = (FULL - min(held, FULL)) & when(id != 0u && (old.id == 0u || old.id == id));
             let wanted = select(room, held, takes) & when(reaches(brush, old.id, x, y));
             let moved = min(wanted, allowed - min(allowed, sum));
@@ -62,12 +63,12 @@ fn visit(brush: u32, y: i32, allowed: u32) -> u32 {
             if mass == 0u {
                 put_down(&cells, corner.x, y, bit, Grain());
             } else if old.id == id {
-                set_sidecar(&cells, corner.x, y, bit, with_mass(old.sidecar, mass));
+                set_sidecar(&cells, corner.x, y, bit, with_mass(old.payload, mass));
             } else {
-                put_down(&cells, corner.x, y, bit, Grain(id, 0u, with_mass(Sidecar(), mass), dye(id, x, y)));
+                put_down(&cells, corner.x, y, bit, dyed(Grain(id, 0u, with_mass(Payload(), mass)), x, y));
             }
             if edits[brush + BRUSH_COLOR] != 0u {
-                set_color(x, y, edits[brush + BRUSH_COLOR]);
+                payloads[word_index(COLOR, cell_index(x, y))] = edits[brush + BRUSH_COLOR];
             }
             changed |= 1u << bit;
             rebuild(x, y, u32(is(entries[id], STATIC)));

@@ -3,6 +3,7 @@
 #import bitmap/colors
 #import bitmap/flags
 #import bitmap/grain
+#import payload/write
 #buffer strips: array<atomic<u32>>
 
 // A cell's bits in the two planes of one of its strip's words.
@@ -27,7 +28,8 @@ fn grain_at(x: i32, y: i32) -> Grain {
     if WIDE {
         id |= (two_bits(x, y, 4u) << 4u) | (two_bits(x, y, 5u) << 6u);
     }
-    return Grain(id, opposite(two_bits(x, y, 2u)), sidecars[cell_index(x, y)], color_at(x, y) & when(id != 0u));
+    let payload = load_sidecar(cell_index(x, y)) | load_dense(cell_index(x, y));
+    return Grain(id, opposite(two_bits(x, y, 2u)), payload & Payload(when(id != 0u)));
 }
 
 // Replaces the `old` cell, and sets the flags. The acted plane stays as it is.
@@ -47,13 +49,11 @@ fn put(x: i32, y: i32, old: Grain, grain: Grain) {
     flip_two_bits(x, y, 0u, id);
     flip_two_bits(x, y, 1u, id >> 2u);
     flip_two_bits(x, y, 2u, opposite(old.heading ^ grain.heading));
-    flip_two_bits(x, y, 3u, u32((old.sidecar == Sidecar()) != (grain.sidecar == Sidecar())) << 1u);
+    flip_two_bits(x, y, 3u, u32(carries_sidecar(old.payload) != carries_sidecar(grain.payload)) << 1u);
     if WIDE {
         flip_two_bits(x, y, 4u, id >> 4u);
         flip_two_bits(x, y, 5u, id >> 6u);
     }
-    sidecars[cell_index(x, y)] = grain.sidecar;
-    if COLORED {
-        colors[cell_index(x, y)] = grain.color;
-    }
+    store_sidecar(cell_index(x, y), grain.payload);
+    store_dense(cell_index(x, y), grain.payload);
 }

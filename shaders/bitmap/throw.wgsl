@@ -25,7 +25,9 @@ fn shattered(cause: u32, old: Grain, mark: u32, at: vec2<i32>) -> Grain {
         return changed_to(old, id, at.x, at.y);
     }
     if is(entry, STATIC) {
-        return Grain(entry.debris, 0u, Sidecar(), old.color & when(entry.debris != 0u));
+        var debris = Grain(entry.debris, 0u, old.payload & Payload(when(entry.debris != 0u)));
+        debris.payload[SIDECAR] = 0u;
+        return debris;
     }
     return old;
 }

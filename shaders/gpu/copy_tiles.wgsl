@@ -23,12 +23,13 @@ fn copy_tiles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
         packet[to + 2u] = words[2];
         packet[to + 3u] = words[3];
     }
-    for (var left = ~empty(load(at.x, at.y)) & when(COLORED); left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        packet[start + 1u + STRIP_WORDS + row * TILE + bit] = color_at(at.x + i32(bit), at.y);
-    }
-    for (var carried = load(at.x, at.y).carries & when(whole); carried != 0u; carried &= carried - 1u) {
-        let bit = firstTrailingBit(carried);
-        packet[start + 1u + STRIP_WORDS + COLOR_WORDS + row * TILE + bit] = sidecars[cell_index(at.x + i32(bit), at.y)];
+    let cells = load(at.x, at.y);
+    var to = start + 1u + STRIP_WORDS + row * TILE;
+    for (var word = select(SIDECAR + 1u, SIDECAR, whole); word < PAYLOAD_WORDS; word++) {
+        for (var left = holders(cells, word); left != 0u; left &= left - 1u) {
+            let bit = firstTrailingBit(left);
+            packet[to + bit] = payloads[word_index(word, cell_index(at.x, at.y) + bit)];
+        }
+        to += TILE * TILE * u32(stores(word));
     }
 }

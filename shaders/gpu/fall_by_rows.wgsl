@@ -76,18 +76,12 @@ fn sweep(tile: u32, block: u32, step: u32, rising: bool) {
     let cell_x = x + i32(step);
     for (var left = column & (carriers | ((carriers & ~column) << 1u)); left != 0u; left &= left - 1u) {
         let cell_y = first_y + back * i32(firstTrailingBit(left));
-        let pair = vec2(cell_index(cell_x, cell_y), cell_index(cell_x, cell_y - back));
-        let held = sidecars[pair.x];
-        sidecars[pair.x] = sidecars[pair.y];
-        sidecars[pair.y] = held;
+        swap_sidecars(cell_index(cell_x, cell_y), cell_index(cell_x, cell_y - back));
     }
-    if COLORED {
+    if stores_dense() {
         for (var left = column; left != 0u; left &= left - 1u) {
             let cell_y = first_y + back * i32(firstTrailingBit(left));
-            let pair = vec2(cell_index(cell_x, cell_y), cell_index(cell_x, cell_y - back));
-            let held = colors[pair.x];
-            colors[pair.x] = colors[pair.y];
-            colors[pair.y] = held;
+            swap_dense(cell_index(cell_x, cell_y), cell_index(cell_x, cell_y - back));
         }
     }
 }

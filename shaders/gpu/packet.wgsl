@@ -10,9 +10,10 @@ const WHOLE_TILES = 2u;
 const ANY_AWAKE = 3u;
 
 struct Request {
-    // For each part: how many items it has room for, and where it starts.
+    // For each part: how many items it has room for, where it starts, and the words in an item.
     room: array<u32, 3>,
     start: array<u32, 3>,
+    stride: array<u32, 3>,
     watched: u32,
     // Varies the order, so that a full packet leaves nothing out for ever.
     rotation: u32,
@@ -28,9 +29,8 @@ struct Region {
 }
 
 const STRIP_WORDS = TILE * 2u * VECS_PER_STRIP * 4u;
-const COLOR_WORDS = TILE * TILE * u32(COLORED);
 
 // Where a tile is in one of the two parts that hold them.
 fn tile_start(part: u32, slot: u32) -> u32 {
-    return request.start[part] + slot * (1u + STRIP_WORDS + COLOR_WORDS + select(0u, TILE * TILE, part == WHOLE_TILES));
+    return request.start[part] + slot * request.stride[part];
 }

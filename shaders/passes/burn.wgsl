@@ -20,7 +20,7 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
         for (var waiting = lit_or_ageing; waiting != 0u; waiting &= waiting - 1u) {
             let bit = firstTrailingBit(waiting);
             let entry = entries[id_at(cells, bit)];
-            let old = sidecars[cell_index(x + i32(bit), y)];
+            let old = load_sidecar(cell_index(x + i32(bit), y));
             let young = timer_of(old) + 1u < entry.life;
             if ANY_EXPLODES && has(lit, bit) && is(entry, EXPLODES) {
                 // The widest explosion in a tile wins, and of equals one at random.
@@ -29,7 +29,7 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
                 atomicMax(&flags[fuses(0u) + tile_number(tile)], fuse);
             }
             if has(lit, bit) || young {
-                sidecars[cell_index(x + i32(bit), y)] = select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit));
+                store_sidecar(cell_index(x + i32(bit), y), select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit)));
                 cells.carries |= (1u << bit) & ~lit;
             }
             if has(lit, bit) {

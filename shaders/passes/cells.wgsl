@@ -1,6 +1,5 @@
 // A block row in registers. `src/layout.rs` describes how it is stored.
 
-#import bitmap/colors
 #import bitmap/grain
 #import layout
 #import generated/selectors
@@ -124,14 +123,21 @@ fn id_of(x: i32, y: i32) -> u32 {
     return id_at(load(x, y), u32(x) % STRIP);
 }
 
-fn sidecar_of(c: Cells, x: i32, y: i32, bit: u32) -> Sidecar {
+// With the other words zero.
+fn sidecar_of(c: Cells, x: i32, y: i32, bit: u32) -> Payload {
     if has(c.carries, bit) {
-        return sidecars[cell_index(x + i32(bit), y)];
+        return load_sidecar(cell_index(x + i32(bit), y));
     }
-    return Sidecar();
+    return Payload();
+}
+
+// The cells of a block row in which a word of the payload can be other than zero.
+fn holders(c: Cells, word: u32) -> u32 {
+    return select(~empty(c), c.carries, word == SIDECAR) & when(stores(word));
 }
 
 fn pick_up(c: Cells, x: i32, y: i32, bit: u32) -> Grain {
     let heading = u32(has(c.from_right, bit)) * LEFT + u32(has(c.from_left, bit)) * RIGHT;
-    return Grain(id_at(c, bit), heading, sidecar_of(c, x, y, bit), color_at(x + i32(bit), y) & when(id_at(c, bit) != 0u));
+    let dense = load_dense(cell_index(x + i32(bit), y)) & Payload(when(id_at(c, bit) != 0u));
+    return Grain(id_at(c, bit), heading, sidecar_of(c, x, y, bit) | dense);
 }

@@ -1,6 +1,7 @@
 // Finds the cells that fire lights, and as what, and hands them over to `burn`. It changes no cell, so
 // fire sees its neighbours as they were before the pass.
 
+#import payload/write
 #import passes/blocks
 #import passes/cells
 #import bitmap/grain
@@ -63,7 +64,7 @@ fn ignite(@builtin(global_invocation_id) id: vec3<u32>) {
             fire = select(fire, cell + vec2(0, 1), has(from_below, bit));
             let named = entries[id_of(cell.x, y)].burns_as;
             let at = cell_index(cell.x, y);
-            sidecars[at] = with_pending(sidecars[at], select(named, id_of(fire.x, fire.y), named == SAME_FIRE));
+            store_sidecar(at, with_pending(load_sidecar(at), select(named, id_of(fire.x, fire.y), named == SAME_FIRE)));
         }
         two_up = up;
         up = here;

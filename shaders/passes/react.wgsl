@@ -103,8 +103,8 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
         if !roll(params.key ^ (REACT << (b.row - a.row)), x + i32(a.bit), y + i32(a.row), outcome.chance) {
             continue;
         }
-        let first_mass = min(mass_of(first.sidecar), FULL);
-        let second_mass = min(mass_of(second.sidecar), FULL);
+        let first_mass = min(mass_of(first.payload), FULL);
+        let second_mass = min(mass_of(second.payload), FULL);
         // Of two cells of one material, either may get the first product.
         let turn = u32(first.id == second.id && has(coin, 2u));
         for (var which = 0u; which < 2u; which++) {

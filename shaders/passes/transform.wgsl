@@ -1,5 +1,6 @@
 // Changes a cell's material, by a reaction, fire, decay or settling.
 
+#import bitmap/colors
 #import bitmap/events
 #import bitmap/flags
 #import passes/moves

@@ -18,11 +18,13 @@ struct grainfall_own_Layout {
     // A bit for each id.
     statics: array<vec4<u32>, 2>,
     origin_index: u32,
+    // Where the colours start among the payloads, if there are any.
+    first_color: u32,
 }
 
 @group(grainfall_own_GROUP) @binding(0) var<uniform> grainfall_own_layout: grainfall_own_Layout;
 @group(grainfall_own_GROUP) @binding(1) var<storage, read> grainfall_own_strips: array<vec4<u32>>;
-@group(grainfall_own_GROUP) @binding(2) var<storage, read> grainfall_own_sidecars: array<u32>;
+@group(grainfall_own_GROUP) @binding(2) var<storage, read> grainfall_own_payloads: array<u32>;
 
 // The world's width and height in cells.
 fn grainfall_size() -> vec2<u32> {
@@ -46,7 +48,7 @@ fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
     let strip = grainfall_own_strip(at, 0u);
     var sidecar = 0u;
     if grainfall_own_bit(strip, grainfall_own_CARRIES, at) != 0u {
-        sidecar = grainfall_own_sidecars[u32(at.y) * grainfall_size().x + u32(at.x)];
+        sidecar = grainfall_own_payloads[u32(at.y) * grainfall_size().x + u32(at.x)];
     }
     let steps = sidecar & grainfall_own_MASS_MASK;
     let from_left = grainfall_own_bit(strip, grainfall_own_FROM_LEFT, at);

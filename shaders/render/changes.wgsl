@@ -63,7 +63,7 @@ fn strip_fingerprint(start: vec2<i32>) -> u32 {
         let has = (vec3(colored, carries, marked) >> vec3(bit)) & vec3(1u);
         // Where a buffer is missing, another stands in for it, which may be shorter.
         let at = cell * has;
-        h = fold(fold(fold(h, colors[at.x] * has.x), grainfall_own_sidecars[at.y] * has.y), owners[at.z] * has.z);
+        h = fold(fold(fold(h, grainfall_own_payloads[grainfall_own_layout.first_color + at.x] * has.x), grainfall_own_payloads[at.y] * has.y), owners[at.z] * has.z);
     }
     return h;
 }

@@ -58,8 +58,6 @@ struct Look {
 @group(1) @binding(2) var bilinear: sampler;
 // For each cell that shows a body: the body's number, and then the y and x of its own cell in 9 bits each.
 @group(1) @binding(3) var<storage, read> owners: array<u32>;
-// Each cell's own colour, or 0, if the frame is COLORED.
-@group(1) @binding(4) var<storage, read> colors: array<u32>;
 @group(2) @binding(0) var<storage, read_write> panels: array<Panel>;
 // What the earlier passes made. Each entry point says what it finds in them.
 @group(2) @binding(1) var input_a: texture_2d<f32>;
@@ -94,7 +92,7 @@ fn look_of(material: u32) -> Look {
 fn look_at(at: vec2<i32>, material: u32) -> Look {
     var look = look_of(material);
     if (frame.flags & COLORED) != 0u && material != 0u {
-        let own = unpack4x8unorm(colors[u32(at.y) * grainfall_size().x + u32(at.x)]);
+        let own = unpack4x8unorm(grainfall_own_payloads[grainfall_own_layout.first_color + u32(at.y) * grainfall_size().x + u32(at.x)]);
         look.color = mix(look.color, own.rgb, own.a);
         look.painted = own.a > 0.0 && (looks[material].z & CHOSEN) == 0u;
     }

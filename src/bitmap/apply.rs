@@ -28,7 +28,7 @@ impl Bitmap {
     /// Of a change of materials it does only the waking.
     pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Turnover {
         let mut turnover = Turnover::new(self.materials.count());
-        self.admit_colors(edit);
+        self.planes.provide(edit.payload_words());
         if edit.new_materials().is_some() {
             self.stir_all();
         }

@@ -42,7 +42,7 @@ impl Bitmap {
                     } else if brush.mode != Mode::Paint && rules.entry(flyer.id.into()).is(TRACKED)
                     {
                         turnover.refill(old.material, old.mass.0.into(), brush.mass.0.into());
-                        flyer.sidecar = MASS.with(flyer.sidecar, brush.mass.0.into());
+                        flyer.payload = MASS.write(flyer.payload, brush.mass.0.into());
                     }
                 }
             });

@@ -1,9 +1,34 @@
 //! The colours that cells have of their own.
 
 use super::Bitmap;
+use super::planes::Planes;
 use crate::edit::Stroke;
-use crate::layout::{TILE, color_of, color_word, ones};
-use crate::{CellPos, Edit, MaterialId};
+use crate::layout::{Color, TILE, color_of, color_word, ones};
+use crate::payload::{COLOR, WordSet};
+use crate::{CellPos, MaterialId};
+
+impl Planes {
+    #[inline(always)]
+    pub fn is_colored(&self) -> bool {
+        !self.payloads[COLOR].is_empty()
+    }
+
+    pub fn provide_colors(&mut self) {
+        self.provide(WordSet::default().with(COLOR, true));
+    }
+
+    /// Of a cell in the world.
+    #[inline(always)]
+    pub fn color(&self, x: i32, y: i32) -> Color {
+        self.payloads.get(self.index.cell(x, y), false)[COLOR]
+    }
+
+    /// In a world with colours.
+    #[inline(always)]
+    pub fn set_color(&mut self, x: i32, y: i32, color: Color) {
+        self.payloads[COLOR][self.index.cell(x, y)] = color;
+    }
+}
 
 impl Bitmap {
     /// A cell's own [colour](crate::Cell::color), if it has one.
@@ -28,13 +53,6 @@ impl Bitmap {
 
     pub(crate) fn repaint_all(&self) {
         self.flags.visual.set_all();
-    }
-
-    /// Makes room for any colours that an edit has.
-    pub(crate) fn admit_colors(&mut self, edit: &Edit) {
-        if edit.colors() {
-            self.planes.provide_colors();
-        }
     }
 
     /// Colours some `cells` of a block row, which have just been made of `material`.

@@ -6,6 +6,7 @@ use super::planes::by_material;
 use crate::cell::Tally;
 use crate::layout::{CARRIES, ones};
 use crate::parts::{Place, SIDECARS};
+use crate::payload::SIDECAR;
 use crate::rules::bodies::WADER;
 use crate::{Amount, CellPos, Mass, MaterialId};
 use std::mem::offset_of;
@@ -37,10 +38,11 @@ impl Bitmap {
             feed(&self.planes.ids(x, y));
             self.planes.marks(x, y).for_each(|plane| feed(&[plane]));
             for bit in ones(self.planes.plane(x, y, CARRIES)) {
-                let sidecar = self.planes.sidecars[self.planes.index.sidecar(x + bit as i32, y)];
+                let payload =
+                    self.planes.payloads.get(self.planes.index.cell(x + bit as i32, y), true);
                 for part in SIDECARS {
-                    if let Place::Sidecar(field) = part.place {
-                        feed(&[field.of(sidecar)]);
+                    if let Place::Payload(field) = part.place {
+                        feed(&[field.read(payload)]);
                     }
                 }
             }
@@ -50,7 +52,9 @@ impl Bitmap {
         }
         if self.flight.count() > 0 {
             for flyer in self.flight.by_name() {
-                feed(&bytemuck::cast_slice(&[flyer])[..offset_of!(Flyer, color) / 4]);
+                feed(&bytemuck::cast_slice(&[flyer])[..offset_of!(Flyer, id) / 4]);
+                let bytes = [flyer.id, flyer.flags, flyer.unrest, flyer.waited];
+                feed(&[flyer.payload[SIDECAR], u32::from_le_bytes(bytes)]);
             }
             feed(&[self.flight.next_name]);
         }

@@ -87,7 +87,7 @@ impl Events {
         for (listener, _) in [true].into_iter().chain(regions).enumerate().filter(|one| one.1) {
             let row = listener * EventKind::ALL.len() + kind as usize;
             let slot = &self.slots[row * self.materials + grain.id as usize];
-            slot.steps.fetch_add(MASS.of(grain.sidecar).into(), Relaxed);
+            slot.steps.fetch_add(MASS.read(grain.payload).into(), Relaxed);
             slot.tick.store(self.tick, Relaxed);
             for (extreme, value) in slot.extremes.iter().zip([!x, !y, x, y]) {
                 extreme.fetch_max(value as u32, Relaxed);
@@ -98,7 +98,7 @@ impl Events {
     pub fn count_lost(&self, grain: Grain) {
         let [cells, steps] = &self.lost[grain.id as usize];
         cells.fetch_add(1, Relaxed);
-        steps.fetch_add(MASS.of(grain.sidecar).into(), Relaxed);
+        steps.fetch_add(MASS.read(grain.payload).into(), Relaxed);
     }
 
     /// Counts a cell that has left the world.

@@ -4,9 +4,9 @@ use super::Bitmap;
 use super::flyers::Flyer;
 use super::grain::{FLYING, Grain};
 use crate::error::check_range;
-use crate::layout::{FROM_LEFT, FROM_RIGHT, color_of, color_word, ones};
+use crate::layout::{FROM_LEFT, FROM_RIGHT, ones};
 use crate::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
-use crate::parts::{Place, SIDECARS};
+use crate::parts::{pack, unpack};
 use crate::rules::flight::{ONE, SHOWN};
 use crate::{Cell, FlyingCell, MaterialId, Result, Velocity};
 
@@ -93,21 +93,10 @@ impl Bitmap {
 impl Flyer {
     /// What the record holds.
     pub fn cell(&self) -> Cell {
-        let mut cell = Cell::fresh(MaterialId(self.id));
-        for part in SIDECARS.iter().filter(|_| self.sidecar != 0) {
-            if let Place::Sidecar(field) = part.place {
-                (part.set)(&mut cell, field.of(self.sidecar));
-            }
-        }
-        Cell { color: color_of(self.color), ..cell }
+        unpack(self.payload, Cell::fresh(MaterialId(self.id)))
     }
 
     pub fn hold_cell(&mut self, cell: Cell) {
-        (self.id, self.sidecar, self.color) = (cell.material.0, 0, color_word(cell.color));
-        for part in SIDECARS {
-            if let Place::Sidecar(field) = part.place {
-                self.sidecar = field.with(self.sidecar, (part.get)(&cell));
-            }
-        }
+        (self.id, self.payload) = (cell.material.0, pack(&cell));
     }
 }

@@ -5,7 +5,8 @@
 //! then meet it as they do any cell. Whatever is not in the grid is in a record, and nothing is in both.
 
 use super::grain::Grain;
-use crate::layout::{Color, Layout, Sidecar, TILE};
+use crate::layout::{Layout, TILE};
+use crate::payload::Payload;
 use crate::rules::flight::{CELL_BITS, ONE, PATIENCE, SHOWN};
 use bytemuck::{Pod, Zeroable};
 
@@ -20,18 +21,16 @@ pub struct Flyer {
     pub name: u32,
     /// That of its node in the last tick, which the next solve starts from.
     pub pressure: i32,
-    /// With `id`, what the record holds: the flying cell, or what it covers while it is shown.
-    pub sidecar: Sidecar,
+    /// With `payload`, what the record holds: the flying cell, or what it covers while it is shown.
     pub id: u8,
     pub flags: u8,
     /// While it has any it stays in flight, and it passes some on to what lies around it.
     pub unrest: u8,
     /// The ticks since it was spent.
     pub waited: u8,
-    /// That of what the record holds. It comes last, since it is no part of a hash.
-    pub color: Color,
-    /// The shaders align a record to eight bytes.
+    /// The shaders align the payload as the vector that it is.
     pub spare: u32,
+    pub payload: Payload,
 }
 
 impl Flyer {
@@ -65,12 +64,12 @@ impl Flyer {
 
     #[inline(always)]
     pub fn load(&self) -> Grain {
-        Grain { id: self.id.into(), heading: 0, sidecar: self.sidecar, color: self.color }
+        Grain { id: self.id.into(), heading: 0, payload: self.payload }
     }
 
     #[inline(always)]
     pub fn hold(&mut self, grain: Grain) {
-        (self.id, self.sidecar, self.color) = (grain.id as u8, grain.sidecar, grain.color);
+        (self.id, self.payload) = (grain.id as u8, grain.payload);
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! One cell out of its row, with all that it carries.
 
-use crate::layout::{Color, FULL, MASS, Sidecar};
+use crate::layout::{FULL, MASS};
+use crate::payload::{COLOR, Payload};
 use crate::rules::{Rules, TRACKED, random};
 
 #[derive(Clone, Copy, Default)]
@@ -9,8 +10,7 @@ pub struct Grain {
     /// [`LEFT`], [`RIGHT`] or 0: the way that it last moved sideways. Both, if it is displaced or
     /// [`FLYING`].
     pub heading: u32,
-    pub sidecar: Sidecar,
-    pub color: Color,
+    pub payload: Payload,
 }
 
 pub const LEFT: u32 = 1;
@@ -25,7 +25,7 @@ impl Grain {
     /// In `Entry::density`'s units.
     #[inline(always)]
     pub fn weight(self, rules: &Rules) -> i32 {
-        (rules.entry(self.id).density * MASS.of(self.sidecar) / FULL) as i32
+        (rules.entry(self.id).density * MASS.read(self.payload) / FULL) as i32
     }
 
     /// What stands in a flyer's place while the cells in the grid move, to keep them out of it.
@@ -39,10 +39,11 @@ impl Grain {
     /// cell makes a whole one that often, and otherwise air. Its place is in the plane.
     #[inline(always)]
     pub fn changed(self, rules: &Rules, id: u32, key: u32, [x, y]: [i32; 2]) -> Self {
-        let (tracked, mass) = (rules.entry(id).is(TRACKED), MASS.of(self.sidecar));
+        let (tracked, mass) = (rules.entry(id).is(TRACKED), MASS.read(self.payload));
         let made = tracked || random::roll_share(key ^ random::YIELD ^ id, [x, y], mass, FULL);
-        let sidecar = MASS.with(0, if tracked { mass } else { FULL });
+        let mut payload = MASS.write(Payload::default(), if tracked { mass } else { FULL });
         let id = if made { id } else { 0 };
-        Self { id, heading: 0, sidecar, color: rules.dye(id, x, y) }
+        payload[COLOR] = rules.dye(id, x, y);
+        Self { id, heading: 0, payload }
     }
 }

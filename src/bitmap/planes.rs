@@ -1,11 +1,10 @@
 //! The CPU's arrays: each stored row holds its planes one after another, as 16-bit strips.
 
 use super::Slab;
-use crate::layout::{
-    self, CARRIES, Color, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, Sidecar, TILE,
-};
-use crate::parts::{MATERIAL, Place, SIDECARS};
-use crate::rules::{NARROW_LANES, Word};
+use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Layout, MARGIN, STRIP, TILE, ones};
+use crate::parts::{MATERIAL, Place, SIDECARS, pack, unpack};
+use crate::payload::{Arrays, DENSE, PAYLOAD_WORDS, SIDECAR, WordSet};
+use crate::rules::{NARROW_LANES, Word, empty};
 use crate::{Cell, CellPos, MaterialId};
 
 /// Indexes the arrays, or any part of them that starts at a whole row.
@@ -38,8 +37,9 @@ impl Index {
             + (x + MARGIN as i32) as usize / STRIP as usize
     }
 
+    /// Where a cell is in each array of payloads.
     #[inline(always)]
-    pub fn sidecar(self, x: i32, y: i32) -> usize {
+    pub fn cell(self, x: i32, y: i32) -> usize {
         (y - self.top) as usize * self.layout.width as usize + x as usize
     }
 
@@ -80,68 +80,77 @@ impl Index {
 pub struct Planes {
     pub index: Index,
     pub strips: Slab<u16>,
-    pub sidecars: Slab<Sidecar>,
-    /// Laid out like those, and empty in a world that has never had any.
-    pub colors: Slab<Color>,
+    /// The sidecars are always there, since pages that are never written are never allocated.
+    pub payloads: Arrays<Slab<u32>>,
     /// Empty until the bitmap has run, which stands for every lookout being up to date.
     pub lookouts: Slab<u32>,
 }
 
 impl Clone for Planes {
     fn clone(&self) -> Self {
-        // Pages that are never written are never allocated, and most sidecars are zero.
-        let mut sidecars = Slab::zeroed(self.sidecars.len());
+        let (strips, lookouts) = (self.strips.clone(), self.lookouts.clone());
+        let mut copy = Self { index: self.index, strips, payloads: Default::default(), lookouts };
+        copy.provide(WordSet::default().with(SIDECAR, true));
+        // Most sidecars are zero, and their pages should stay unallocated in the copy too.
         for (x, y) in self.block_rows() {
-            for bit in layout::ones(self.plane(x, y, CARRIES)) {
-                let at = self.index.sidecar(x + bit as i32, y);
-                sidecars[at] = self.sidecars[at];
+            for bit in ones(self.plane(x, y, CARRIES)) {
+                let at = self.index.cell(x + bit as i32, y);
+                copy.payloads[SIDECAR][at] = self.payloads[SIDECAR][at];
             }
         }
-        Self {
-            index: self.index,
-            strips: self.strips.clone(),
-            sidecars,
-            colors: self.colors.clone(),
-            lookouts: self.lookouts.clone(),
-        }
+        DENSE.for_each(|word| copy.payloads[word] = self.payloads[word].clone());
+        copy
     }
 }
 
 impl Planes {
     pub fn new(layout: Layout) -> Self {
-        let (index, rows) = (Index::new(layout), layout.rows() as usize);
-        let strips = Slab::zeroed(rows * index.strips_per_row());
-        Self {
-            index,
-            strips,
-            sidecars: Slab::zeroed(rows * layout.width as usize),
-            colors: Slab::default(),
-            lookouts: Slab::default(),
+        let index = Index::new(layout);
+        let strips = Slab::zeroed(layout.rows() as usize * index.strips_per_row());
+        let mut planes =
+            Self { index, strips, payloads: Default::default(), lookouts: Slab::default() };
+        planes.provide(WordSet::default().with(SIDECAR, true));
+        planes
+    }
+
+    /// Makes room for some words of the payloads.
+    pub fn provide(&mut self, words: WordSet) {
+        let layout = self.index.layout;
+        for word in words.iter() {
+            if self.payloads[word].is_empty() {
+                self.payloads[word] = Slab::zeroed(layout.rows() as usize * layout.width as usize);
+            }
         }
     }
 
+    /// The cells of a block row in which a word of the payload can be other than zero.
     #[inline(always)]
-    pub fn is_colored(&self) -> bool {
-        !self.colors.is_empty()
-    }
-
-    pub fn provide_colors(&mut self) {
-        if !self.is_colored() {
-            self.colors = Slab::zeroed(self.sidecars.len());
+    pub fn holders(&self, x: i32, y: i32, word: usize) -> u32 {
+        match word {
+            SIDECAR => self.plane(x, y, CARRIES),
+            _ if self.payloads[word].is_empty() => 0,
+            _ => !empty(&self.ids(x, y)),
         }
     }
 
-    /// Of a cell in the world.
+    /// Writes the planes of an unshifted block row with `write`, and then gives its cells the payloads
+    /// that start at `first` in `from`.
     #[inline(always)]
-    pub fn color(&self, x: i32, y: i32) -> Color {
-        self.colors.get(self.index.sidecar(x, y)).copied().unwrap_or(0)
-    }
-
-    /// Does nothing in a world without colours.
-    #[inline(always)]
-    pub fn set_color(&mut self, x: i32, y: i32, color: Color) {
-        if let Some(slot) = self.colors.get_mut(self.index.sidecar(x, y)) {
-            *slot = color;
+    pub fn put_row(
+        &mut self,
+        [x, y]: [i32; 2],
+        from: Arrays<&[u32]>,
+        first: usize,
+        write: impl FnOnce(&mut Self),
+    ) {
+        let before: [u32; PAYLOAD_WORDS] = std::array::from_fn(|word| self.holders(x, y, word));
+        write(self);
+        for (word, before) in before.into_iter().enumerate() {
+            let (now, to) = (self.holders(x, y, word), self.index.cell(x, y));
+            for bit in ones(before | now) {
+                let value = from[word].get(first + bit as usize).filter(|_| now >> bit & 1 != 0);
+                self.payloads[word][to + bit as usize] = value.copied().unwrap_or(0);
+            }
         }
     }
 
@@ -189,47 +198,33 @@ impl Planes {
 
     /// Of a cell in the world.
     pub fn cell(&self, at: CellPos) -> Cell {
-        let (mut cell, carries) = (Cell::fresh(self.material(at)), self.bit(at, CARRIES));
+        let payload = self.payloads.get(self.index.cell(at.x, at.y), self.bit(at, CARRIES));
+        let mut cell = unpack(payload, Cell::fresh(self.material(at)));
         for part in SIDECARS {
-            match part.place {
-                Place::Planes(planes) => (part.set)(&mut cell, self.number(at, planes)),
-                Place::Sidecar(field) if carries => {
-                    (part.set)(&mut cell, field.of(self.sidecars[self.index.sidecar(at.x, at.y)]));
-                }
-                Place::Sidecar(_) => {}
+            if let Place::Planes(planes) = part.place {
+                (part.set)(&mut cell, self.number(at, planes));
             }
         }
-        let flying = self.bit(at, FROM_LEFT) && self.bit(at, FROM_RIGHT);
-        Cell { flying, color: layout::color_of(self.color(at.x, at.y)), ..cell }
+        Cell { flying: self.bit(at, FROM_LEFT) && self.bit(at, FROM_RIGHT), ..cell }
     }
 
     /// Writes `cell` to some `cells` of the block row at (`x`, `y`), and sets no flags.
     pub fn put(&mut self, x: i32, y: i32, cells: u32, cell: Cell) {
-        let mut sidecar = 0;
         for part in [&MATERIAL].into_iter().chain(SIDECARS) {
-            let value = (part.get)(&cell);
-            match part.place {
-                Place::Planes(planes) => {
-                    for (plane, bit) in self.stored(planes) {
-                        self.fill(x, y, plane, cells, value >> bit & 1 != 0);
-                    }
+            if let Place::Planes(planes) = part.place {
+                let value = (part.get)(&cell);
+                for (plane, bit) in self.stored(planes) {
+                    self.fill(x, y, plane, cells, value >> bit & 1 != 0);
                 }
-                Place::Sidecar(field) => sidecar = field.with(sidecar, value),
             }
         }
         if cell.flying {
             self.fill(x, y, FROM_LEFT, cells, true);
             self.fill(x, y, FROM_RIGHT, cells, true);
         }
-        // Most sidecars are never written, and their pages never allocated.
-        let stale = if sidecar == 0 { cells & self.plane(x, y, CARRIES) } else { cells };
-        for bit in layout::ones(stale) {
-            self.sidecars[self.index.sidecar(x + bit as i32, y)] = sidecar;
-        }
-        self.fill(x, y, CARRIES, cells, sidecar != 0);
-        for bit in layout::ones(if self.is_colored() { cells } else { 0 }) {
-            self.set_color(x + bit as i32, y, layout::color_word(cell.color));
-        }
+        let (payload, carried) = (pack(&cell), self.plane(x, y, CARRIES));
+        self.payloads.fill(self.index.cell(x, y), cells, payload, carried);
+        self.fill(x, y, CARRIES, cells, payload[SIDECAR] != 0);
     }
 
     #[inline(always)]
@@ -242,7 +237,7 @@ impl Planes {
     pub fn marks(&self, x: i32, y: i32) -> impl Iterator<Item = u32> {
         let planes = SIDECARS.iter().flat_map(|part| match part.place {
             Place::Planes(planes) => planes,
-            Place::Sidecar(_) => &[],
+            Place::Payload(_) => &[],
         });
         planes.chain(&[CARRIES]).map(move |&plane| self.plane(x, y, plane))
     }
@@ -268,7 +263,7 @@ pub fn holding(ids: &[u32; 8], id: u32) -> u32 {
 /// Splits some `cells` of a block row by material.
 pub fn by_material(ids: [u32; 8], mut cells: u32) -> impl Iterator<Item = (MaterialId, u32)> {
     std::iter::from_fn(move || {
-        let id = id_at(&ids, layout::ones(cells).next()?);
+        let id = id_at(&ids, ones(cells).next()?);
         let alike = cells & holding(&ids, id);
         cells &= !alike;
         Some((MaterialId(id as u8), alike))

@@ -3,33 +3,29 @@
 use super::Flags;
 use super::grain::Grain;
 use super::planes::{Index, Planes};
-use crate::layout::{
-    ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, MARGIN, STRIP, Sidecar, TILE, ones,
-};
+use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, MARGIN, STRIP, TILE, ones};
+use crate::payload::{Arrays, PAYLOAD_WORDS, SIDECAR};
 use crate::rules::{Rules, empty};
+use std::ops::Deref;
 
 /// Some whole rows of cells, to read or, if they are borrowed mutably, to change.
 #[derive(Clone, Copy)]
-pub struct Rows<Strips, Sidecars> {
+pub struct Rows<Strips, Words> {
     index: Index,
     strips: Strips,
-    sidecars: Sidecars,
-    /// Empty in a world without them.
-    colors: Sidecars,
+    pub payloads: Arrays<Words>,
 }
 
-pub type ReadRows<'a> = Rows<&'a [u16], &'a [Sidecar]>;
-pub type OwnRows<'a> = Rows<&'a mut [u16], &'a mut [Sidecar]>;
+pub type ReadRows<'a> = Rows<&'a [u16], &'a [u32]>;
+pub type OwnRows<'a> = Rows<&'a mut [u16], &'a mut [u32]>;
 
 impl Planes {
     pub fn rows(&self) -> ReadRows<'_> {
-        let Self { index, strips, sidecars, colors, .. } = self;
-        Rows { index: *index, strips, sidecars, colors }
+        Rows { index: self.index, strips: &self.strips, payloads: self.payloads.borrow() }
     }
 
     pub fn own_rows(&mut self) -> OwnRows<'_> {
-        let Self { index, strips, sidecars, colors, .. } = self;
-        Rows { index: *index, strips, sidecars, colors }
+        Rows { index: self.index, strips: &mut self.strips, payloads: self.payloads.borrow_mut() }
     }
 
     /// Each row of tiles by itself, from the top.
@@ -37,19 +33,17 @@ impl Planes {
         let (index, margin, rows) = (self.index, MARGIN as usize, TILE as usize);
         let (strips, cells) = (index.strips_per_row(), index.layout.width as usize);
         let bands = (self.strips[margin * strips..].chunks_mut(rows * strips))
-            .zip(self.sidecars[margin * cells..].chunks_mut(rows * cells));
-        let mut colors =
-            self.colors.get_mut(margin * cells..).unwrap_or_default().chunks_mut(rows * cells);
-        (0..).step_by(rows).zip(bands).map(move |(top, (strips, sidecars))| Rows {
+            .zip(self.payloads.chunks(margin * cells, rows * cells));
+        let band = move |(top, (strips, payloads))| Rows {
             index: Index { top, ..index },
             strips,
-            sidecars,
-            colors: colors.next().unwrap_or_default(),
-        })
+            payloads,
+        };
+        (0..).step_by(rows).zip(bands).map(band)
     }
 }
 
-impl<Strips: AsRef<[u16]>, Sidecars: AsRef<[Sidecar]>> Rows<Strips, Sidecars> {
+impl<Strips: AsRef<[u16]>, Words: Deref<Target = [u32]>> Rows<Strips, Words> {
     /// Reads a cell's bit of a plane.
     #[inline(always)]
     fn bits(&self, x: i32, y: i32) -> impl Fn(usize) -> u32 {
@@ -70,12 +64,10 @@ impl<Strips: AsRef<[u16]>, Sidecars: AsRef<[Sidecar]>> Rows<Strips, Sidecars> {
     #[inline(always)]
     pub fn grain(&self, x: i32, y: i32) -> Grain {
         let bit = self.bits(x, y);
-        let carried = || self.sidecars.as_ref()[self.index.sidecar(x, y)];
         Grain {
             id: self.id(x, y),
             heading: bit(FROM_RIGHT) | bit(FROM_LEFT) << 1,
-            sidecar: if bit(CARRIES) != 0 { carried() } else { 0 },
-            color: self.colors.as_ref().get(self.index.sidecar(x, y)).copied().unwrap_or(0),
+            payload: self.payloads.get(self.index.cell(x, y), bit(CARRIES) != 0),
         }
     }
 }
@@ -87,11 +79,6 @@ impl OwnRows<'_> {
         self.put(x, y, old, new);
         flags.repaint(x, y, 1);
         flags.stir(x, y);
-    }
-
-    #[inline(always)]
-    pub fn is_colored(&self) -> bool {
-        !self.colors.is_empty()
     }
 
     /// The air of an unshifted block row.
@@ -115,13 +102,9 @@ impl OwnRows<'_> {
         for (bit, &plane) in ID_PLANES[..index.layout.planes() - 4].iter().enumerate() {
             changed |= fill(plane, new.id >> bit);
         }
-        let emptied = fill(CARRIES, (new.sidecar != 0).into());
-        for bit in ones(if new.sidecar == 0 { emptied } else { cells }) {
-            self.sidecars[index.sidecar(x + bit as i32, y)] = new.sidecar;
-        }
-        for bit in ones(if self.colors.is_empty() { 0 } else { cells }) {
-            self.colors[index.sidecar(x + bit as i32, y)] = new.color;
-        }
+        let carries = new.payload[SIDECAR] != 0;
+        let carried = fill(CARRIES, carries.into()) ^ if carries { cells } else { 0 };
+        self.payloads.fill(index.cell(x, y), cells, new.payload, carried);
         changed
     }
 
@@ -157,12 +140,14 @@ impl OwnRows<'_> {
         ones(id).for_each(|bit| flip(ID_PLANES[bit as usize & 7], 1));
         flip(FROM_RIGHT, heading);
         flip(FROM_LEFT, heading >> 1);
-        if old.sidecar != new.sidecar {
-            flip(CARRIES, u32::from((old.sidecar == 0) != (new.sidecar == 0)));
-            self.sidecars[self.index.sidecar(x, y)] = new.sidecar;
-        }
-        if old.color != new.color {
-            self.colors[self.index.sidecar(x, y)] = new.color;
+        for word in 0..PAYLOAD_WORDS {
+            let (old, new) = (old.payload[word], new.payload[word]);
+            if old != new {
+                if word == SIDECAR {
+                    flip(CARRIES, u32::from((old == 0) != (new == 0)));
+                }
+                self.payloads[word][self.index.cell(x, y)] = new;
+            }
         }
     }
 }

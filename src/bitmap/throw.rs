@@ -2,6 +2,7 @@
 
 use super::grain::{FLYING, Grain};
 use crate::layout::{TILE, ones};
+use crate::payload::{COLOR, Payload, SIDECAR};
 use crate::rules::flight::{capped, scale_down};
 use crate::rules::{EXPLODES, FLIES, Rules, SAME_FIRE, STATIC};
 
@@ -99,9 +100,12 @@ pub fn shattered(
         return old;
     }
     // Debris has the colour that it was dug from.
-    let color =
-        if entry.debris == 0 || old.color == 0 { rules.dye(entry.debris, x, y) } else { old.color };
-    Grain { id: entry.debris, color, ..Grain::default() }
+    let mut payload = if entry.debris == 0 { Payload::default() } else { old.payload };
+    payload[SIDECAR] = 0;
+    if payload[COLOR] == 0 {
+        payload[COLOR] = rules.dye(entry.debris, x, y);
+    }
+    Grain { id: entry.debris, heading: 0, payload }
 }
 
 /// Whether a cell can take off.

@@ -3,10 +3,11 @@
 use super::Bitmap;
 use super::flyers::Flyer;
 use super::planes::Planes;
-use crate::layout::{CARRIES, STRIP, TILE, ones};
+use crate::layout::{CARRIES, STRIP, TILE};
+use crate::payload::{DENSE, PAYLOAD_WORDS, SIDECAR};
 use crate::rules::empty;
 use crate::rules::flight::{NAME_MASK, ONE};
-use crate::window::{Departure, Move, ParkedFlyer, Shift, TILE_CELLS, Tile};
+use crate::window::{Departure, Move, ParkedFlyer, Shift, Tile};
 use crate::{CellPos, Rect};
 
 impl Bitmap {
@@ -30,9 +31,7 @@ impl Bitmap {
         shift.leaving_rects().into_iter().for_each(|cells| self.planes.clear(cells));
         self.planes.slide(shift);
         self.set_origin(change.to);
-        if change.holds.colors {
-            self.planes.provide_colors();
-        }
+        self.planes.provide(change.holds.words);
         for (place, tile) in shift.entering(change) {
             self.planes.fill_tile(corner_of(place), tile, &wanted);
         }
@@ -92,17 +91,12 @@ impl Planes {
                 *word = self.plane(x, y, plane);
             }
         }
-        let words = |all: &[u32]| {
-            let mut own = Vec::with_capacity(TILE_CELLS);
-            (top..top + TILE as i32)
-                .for_each(|y| own.extend_from_slice(&all[index.sidecar(x, y)..][..TILE as usize]));
-            own
-        };
-        if tile.rows.iter().any(|row| row[CARRIES] != 0) {
-            tile.sidecars = words(&self.sidecars);
-        }
-        if self.is_colored() {
-            tile.colors = words(&self.colors);
+        let rows = top..top + TILE as i32;
+        for word in 0..PAYLOAD_WORDS {
+            if rows.clone().any(|y| self.holders(x, y, word) != 0) {
+                let row = |y| &self.payloads[word][index.cell(x, y)..][..TILE as usize];
+                tile.payloads[word] = Vec::from_iter(rows.clone().map(row)).concat();
+            }
         }
         tile
     }
@@ -116,12 +110,14 @@ impl Planes {
             for plane in row.chunks_mut(index.pitch).take(index.layout.planes()) {
                 plane[..strips].fill(0);
             }
-            let words = index.sidecar(cells.x, y)..index.sidecar(cells.columns().end, y);
+            let words = index.cell(cells.x, y)..index.cell(cells.columns().end, y);
             // Most sidecars are never written, and their pages never allocated.
             if carried {
-                self.sidecars[words.clone()].fill(0);
+                self.payloads[SIDECAR][words.clone()].fill(0);
             }
-            self.colors.get_mut(words).unwrap_or_default().fill(0);
+            DENSE.for_each(|word| {
+                self.payloads[word].get_mut(words.clone()).unwrap_or_default().fill(0)
+            });
             if !self.lookouts.is_empty() {
                 let edges = (cells.x..=cells.columns().end).step_by(STRIP as usize);
                 edges.for_each(|x| self.lookouts[index.lookout(x, y)] = 0);
@@ -133,8 +129,7 @@ impl Planes {
     fn slide(&mut self, shift: Shift) {
         let (index, width) = (self.index, self.index.layout.width as usize);
         self.strips.slide(shift.offset(index.strips_per_row(), STRIP));
-        self.sidecars.slide(shift.offset(width, 1));
-        self.colors.slide(shift.offset(width, 1));
+        self.payloads.0.iter_mut().for_each(|array| array.slide(shift.offset(width, 1)));
         self.lookouts.slide(shift.offset(index.pitch, TILE));
     }
 
@@ -144,18 +139,13 @@ impl Planes {
         for (row, y) in (0..TILE as usize).zip(top..) {
             let ids = tile.ids(row);
             let (cells, first) = (wanted(&ids) & !empty(&ids), index.strip(x, y));
-            for (plane, word) in tile.rows[row][..index.layout.planes()].iter().enumerate() {
-                if word & cells != 0 {
-                    index.write(&mut self.strips, first, plane, word & cells);
+            self.put_row([x, y], tile.payloads.borrow(), row * TILE as usize, |planes| {
+                for (plane, word) in tile.rows[row][..index.layout.planes()].iter().enumerate() {
+                    if word & cells != 0 {
+                        index.write(&mut planes.strips, first, plane, word & cells);
+                    }
                 }
-            }
-            let (from, to) = (row * TILE as usize, index.sidecar(x, y));
-            for bit in ones(cells & tile.rows[row][CARRIES]) {
-                self.sidecars[to + bit as usize] = tile.sidecars[from + bit as usize];
-            }
-            for bit in ones(if tile.colors.is_empty() { 0 } else { cells }) {
-                self.colors[to + bit as usize] = tile.colors[from + bit as usize];
-            }
+            });
         }
     }
 }

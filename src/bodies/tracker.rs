@@ -141,7 +141,7 @@ impl Tracker {
         world.edit(Edit::add_wader(body, width, height, pose))?;
         self.follow(
             body,
-            Form::with_density(Cells::new(capsule(size), &[]).to_stamp(size), |_| 1.0),
+            Form::with_density(Cells::default().with_words(capsule(size)).to_stamp(size), |_| 1.0),
         );
         Ok(body)
     }

@@ -14,6 +14,7 @@ pub use shape::Shape;
 pub use stamp::Stamp;
 pub(crate) use stroke::{Brush, Force, Mode, Stroke};
 
+use crate::payload::{COLOR, WordSet};
 use crate::window::Move;
 use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Velocity};
 use std::sync::Arc;
@@ -259,16 +260,16 @@ impl Edit {
         matches!(self.action, Action::Materials(_) | Action::Window(_))
     }
 
-    /// Whether it can give cells colours of their own.
-    pub(crate) fn colors(&self) -> bool {
-        match &self.action {
-            _ if self.color.is_some() => true,
+    /// The dense words of a payload that it can set.
+    pub(crate) fn payload_words(&self) -> WordSet {
+        let colors = match &self.action {
             Action::Stamp { stamp, .. } | Action::Body(BodyEdit::Add { cells: stamp, .. }) => {
                 !stamp.colors.is_empty()
             }
-            Action::Window(change) => change.holds.colors,
+            Action::Window(change) => return change.holds.words,
             _ => false,
-        }
+        };
+        WordSet::default().with(COLOR, colors || self.color.is_some())
     }
 
     /// Those that it changes to.

@@ -42,7 +42,7 @@ pub fn free(buffer: &wgpu::Buffer) {
 impl Drop for super::GpuEngine {
     /// Not at once, since this frame's encoder may hold a step. Views may still draw the cells.
     fn drop(&mut self) {
-        let cells = self.cell_buffers().so_far();
+        let cells = Vec::from_iter(self.cell_buffers().iter().map(|(_, buffer)| buffer));
         let all = self.buffers.iter().map(|(_, buffer)| buffer);
         let own = Vec::from_iter(all.filter(|buffer| !cells.contains(buffer)).cloned());
         wasm_bindgen_futures::spawn_local(async move { own.iter().for_each(free) });

@@ -1,14 +1,16 @@
 //! A world's buffers, each made when it is first needed, and the bind groups over them.
 
 use super::bindings::bind_group;
+use super::bodies::{ATLAS_CELLS, PAGES};
 use super::pipelines::{Pipeline, bindings};
-use super::sizes::{FLIGHT_LISTS, LISTS, owner_bytes};
+use super::sizes::{FLIGHT_LISTS, LISTS, ORIGIN_WORDS, owner_bytes};
 use super::{Sizes, buffer};
 use crate::layout::Layout;
 use crate::passes::{Buffer, Kernel};
+use crate::payload::WordSet;
 use crate::rules::{Needs, Params};
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use wgpu::BufferUsages as Usages;
 
 /// What stands in for a buffer that a pass binds but has no use for yet.
@@ -17,53 +19,79 @@ const STAND_IN_BYTES: u64 = 64;
 const LEAST_STEP_BYTES: u64 = 1 << 14;
 
 /// The cells' buffers, for drawing. `layout.rs` describes them.
+#[derive(Clone)]
 pub struct CellBuffers {
     pub strips: wgpu::Buffer,
-    sidecars: OnceLock<wgpu::Buffer>,
-    pub colors: Option<wgpu::Buffer>,
+    /// An array for each of `words`, if there are any.
+    pub payloads: Option<wgpu::Buffer>,
+    pub words: WordSet,
     /// Set once the world has had a body. `shaders/bitmap/bodies/owners.wgsl` describes it.
-    owners: OnceLock<wgpu::Buffer>,
+    pub owners: Option<wgpu::Buffer>,
     pub layout: Layout,
 }
 
 impl CellBuffers {
-    /// It keeps what it can of the `old` ones, so that a game's own bind groups stay good.
-    pub fn new(device: &wgpu::Device, sizes: &Sizes, old: Option<&Self>) -> Self {
-        let old = old.filter(|old| old.layout == sizes.layout);
-        let bytes =
-            |name| sizes.buffers(Needs::default()).find(|one| one.0 == name).map(|one| one.1);
-        let kept_or_new = |name, old: Option<&wgpu::Buffer>, bytes| {
-            old.filter(|old| old.size() == bytes)
-                .cloned()
-                .unwrap_or_else(|| make(device, name, bytes))
-        };
-        let (strips, colors) =
-            (old.map(|old| &old.strips), old.and_then(|old| old.colors.as_ref()));
-        Self {
-            strips: kept_or_new(Buffer::Strips, strips, bytes(Buffer::Strips).unwrap_or_default()),
-            sidecars: old.map(|old| old.sidecars.clone()).unwrap_or_default(),
-            colors: bytes(Buffer::Colors).map(|bytes| kept_or_new(Buffer::Colors, colors, bytes)),
-            owners: old.map(|old| old.owners.clone()).unwrap_or_default(),
-            layout: sizes.layout,
+    /// They are the `old` ones if those will do.
+    pub fn new(device: &wgpu::Device, layout: Layout, old: Option<&Arc<Self>>) -> Arc<Self> {
+        old.filter(|old| old.layout == layout).cloned().unwrap_or_else(|| {
+            let bytes = 4 * u64::from(layout.strip_words() + ORIGIN_WORDS);
+            let strips = make(device, Buffer::Strips, bytes);
+            Self { strips, payloads: None, words: WordSet::default(), owners: None, layout }.into()
+        })
+    }
+
+    /// The same cells with room for more `words`, and for `owners`. `encoder` carries over the words
+    /// that they had.
+    pub fn grown(
+        &self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        words: WordSet,
+        owners: bool,
+    ) -> Self {
+        let mut new = Self { words: self.words | words, ..self.clone() };
+        if new.words != self.words {
+            let array = 4 * u64::from(self.layout.width * self.layout.height);
+            let payloads = make(device, Buffer::Payloads, array * u64::from(new.words.count()));
+            if let Some(old) = &self.payloads {
+                copy_arrays(encoder, [(old, self.words), (&payloads, new.words)], 0, array);
+            }
+            new.payloads = Some(payloads);
         }
+        if owners {
+            new.owners
+                .get_or_insert_with(|| make(device, Buffer::Owners, owner_bytes(self.layout)));
+        }
+        new
     }
 
-    /// The sidecars, which this makes if no cell has needed them yet.
-    pub fn sidecars(&self, device: &wgpu::Device) -> &wgpu::Buffer {
-        let bytes = 4 * u64::from(self.layout.width) * u64::from(self.layout.height);
-        self.sidecars.get_or_init(|| make(device, Buffer::Sidecars, bytes))
+    /// Those that there are.
+    pub fn iter(&self) -> impl Iterator<Item = (Buffer, &wgpu::Buffer)> {
+        let all = [Some(&self.strips), self.payloads.as_ref(), self.owners.as_ref()];
+        let names = [Buffer::Strips, Buffer::Payloads, Buffer::Owners];
+        names.into_iter().zip(all).filter_map(|(name, buffer)| Some((name, buffer?)))
     }
+}
 
-    pub fn owners(&self, device: &wgpu::Device) -> &wgpu::Buffer {
-        self.owners.get_or_init(|| make(device, Buffer::Owners, owner_bytes(self.layout)))
+/// Copies a buffer that holds `head` bytes, and then an array for each of some words, into one with more words.
+fn copy_arrays(
+    encoder: &mut wgpu::CommandEncoder,
+    [(from, few), (to, more)]: [(&wgpu::Buffer, WordSet); 2],
+    head: u64,
+    array: u64,
+) {
+    encoder.copy_buffer_to_buffer(from, 0, to, 0, head);
+    for word in few.iter() {
+        let start = |words: WordSet| head + array * u64::from(words.slot(word).unwrap_or(0));
+        encoder.copy_buffer_to_buffer(from, start(few), to, start(more), array);
     }
+}
 
-    /// What to bind for now as the strips, the sidecars, the owners and the colours. No cell sends a
-    /// shader to one that is not there.
-    pub fn so_far(&self) -> [&wgpu::Buffer; 4] {
-        let all = [None, self.sidecars.get(), self.owners.get(), self.colors.as_ref()];
-        all.map(|made| made.unwrap_or(&self.strips))
-    }
+/// The buffers that a step can replace with larger copies. Undoing the step brings these back.
+#[derive(Clone)]
+pub struct Checkpoint {
+    cells: Arc<CellBuffers>,
+    atlas: Option<wgpu::Buffer>,
 }
 
 pub struct Buffers {
@@ -76,20 +104,24 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// Those that every world needs, and those of the `old` cells that it can keep.
-    pub fn new(device: &wgpu::Device, sizes: Sizes, old: Option<&CellBuffers>) -> Self {
-        let cells = Arc::new(CellBuffers::new(device, &sizes, old));
-        let kept = [
-            (Buffer::Strips, Some(&cells.strips)),
-            (Buffer::Sidecars, cells.sidecars.get()),
-            (Buffer::Owners, cells.owners.get()),
-            (Buffer::Colors, cells.colors.as_ref()),
-        ];
-        let all = kept.into_iter().filter_map(|(name, one)| Some((name, one?.clone()))).collect();
-        let mut buffers =
-            Self { device: device.clone(), sizes, all, groups: HashMap::new(), cells };
-        buffers.provide(Needs::default());
-        buffers
+    /// It has only those of the cells, which are the `old` ones if those will do.
+    pub fn new(device: &wgpu::Device, sizes: Sizes, old: Option<&Arc<CellBuffers>>) -> Self {
+        let cells = CellBuffers::new(device, sizes.layout, old);
+        let all = cells.iter().map(|(name, buffer)| (name, buffer.clone())).collect();
+        Self { device: device.clone(), sizes, all, groups: HashMap::new(), cells }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { cells: Arc::clone(&self.cells), atlas: self.all.get(&Buffer::Atlas).cloned() }
+    }
+
+    pub fn switch_to(&mut self, Checkpoint { cells, atlas }: Checkpoint) {
+        self.all
+            .retain(|name, _| ![Buffer::Payloads, Buffer::Owners, Buffer::Atlas].contains(name));
+        self.all.extend(cells.iter().map(|(name, buffer)| (name, buffer.clone())));
+        self.all.extend(atlas.map(|atlas| (Buffer::Atlas, atlas)));
+        self.groups.clear();
+        self.cells = cells;
     }
 
     /// One that has been provided, reserved or bound.
@@ -101,9 +133,24 @@ impl Buffers {
         self.all.iter().map(|(&name, buffer)| (name, buffer))
     }
 
-    /// Makes those that the world has come to need, full of zeros.
-    pub fn provide(&mut self, needs: Needs) {
+    /// Makes those that the world has come to need, full of zeros. `encoder` carries the payloads over
+    /// into any that replace smaller ones.
+    pub fn provide(&mut self, mut needs: Needs, encoder: &mut wgpu::CommandEncoder) {
+        let old = self.checkpoint();
+        let cells = old.cells.grown(&self.device, encoder, needs.words, needs.bodies);
+        needs.words = cells.words;
+        if !cells.iter().eq(old.cells.iter()) {
+            self.switch_to(Checkpoint { cells: cells.into(), atlas: old.atlas.clone() });
+        }
         self.sizes.buffers(needs).for_each(|(name, bytes)| self.grow(name, bytes));
+        // One that is too small for the old words is a stand-in, or is left from before an upload.
+        let [head, array] = [PAGES, ATLAS_CELLS].map(|words| 4 * u64::from(words));
+        if let Some(from) = old.atlas.filter(|from| from != self.get(Buffer::Atlas))
+            && from.size() >= head + array * u64::from(old.cells.words.count())
+        {
+            let atlases = [(&from, old.cells.words), (self.get(Buffer::Atlas), needs.words)];
+            copy_arrays(encoder, atlases, head, array);
+        }
     }
 
     /// Makes room for a step's data. Steps fill and empty these buffers by copies in their encoders,
@@ -114,14 +161,9 @@ impl Buffers {
     }
 
     fn grow(&mut self, name: Buffer, bytes: u64) {
-        let new = match name {
-            // Drawing reads these too, so a stand-in will not do even if it is large enough.
-            Buffer::Sidecars => self.cells.sidecars(&self.device).clone(),
-            Buffer::Owners => self.cells.owners(&self.device).clone(),
-            _ if self.all.get(&name).is_some_and(|old| old.size() >= bytes) => return,
-            _ => make(&self.device, name, bytes),
-        };
-        if self.all.insert(name, new.clone()).is_some_and(|old| old != new) {
+        if self.all.get(&name).is_none_or(|old| old.size() < bytes)
+            && self.all.insert(name, make(&self.device, name, bytes)).is_some()
+        {
             self.groups.clear();
         }
     }

@@ -4,8 +4,8 @@ use super::bindings::bind_group;
 use super::transfer::{origin_words, read_strip};
 use super::window::{SCRATCH_BYTES, slide};
 use super::{CellBuffers, Guard, Sizes, buffer, filled_buffer};
-use crate::layout::{CARRIES, MARGIN, STRIP, TILE};
-use crate::passes::Buffer;
+use crate::layout::{MARGIN, STRIP, TILE};
+use crate::payload::WordSet;
 use crate::window::Shift;
 use crate::{Bitmap, CellPos, Rect, Result};
 use std::sync::Arc;
@@ -41,9 +41,9 @@ impl Parcel {
         tile.rows().zip(rows).for_each(|(y, words)| row(y, words));
     }
 
-    /// From an array with a word for each cell, whose row `y` starts at `start(y)`.
-    fn add_cells(&mut self, tile: Rect, all: &[u32], start: impl Fn(i32) -> usize) {
-        self.add(tile.y as u32 * self.0[0] + tile.x as u32, tile.width, tile, |y, row| {
+    /// From an array with a word for each cell, whose row `y` starts at `start(y)`, into one that starts at `first`.
+    fn add_cells(&mut self, first: u32, tile: Rect, all: &[u32], start: impl Fn(i32) -> usize) {
+        self.add(first + tile.y as u32 * self.0[0] + tile.x as u32, tile.width, tile, |y, row| {
             row.copy_from_slice(&all[start(y) + tile.x as usize..][..row.len()]);
         });
     }
@@ -106,25 +106,27 @@ impl Display {
             let scratch = self
                 .scratch
                 .get_or_insert_with(|| buffer(device, "grainfall scratch", SCRATCH_BYTES, usage));
-            let names = [Buffer::Strips, Buffer::Sidecars, Buffer::Owners, Buffer::Colors];
-            let strips = &self.cells.strips;
-            let held = names.into_iter().zip(self.cells.so_far());
-            held.filter(|&(name, held)| name == Buffer::Strips || held != strips)
-                .for_each(|held| slide(&mut encoder, held, scratch, layout, shift));
+            self.cells.iter().for_each(|held| slide(&mut encoder, held, scratch, layout, shift));
             let (words, end) = (origin_words(origin), 4 * u64::from(layout.strip_words()));
-            self.guard.queue.write_buffer(strips, end, bytemuck::cast_slice(&words));
+            self.guard.queue.write_buffer(&self.cells.strips, end, bytemuck::cast_slice(&words));
             Ok(())
         })?;
         self.origin = origin;
         self.guard.submit(encoder)
     }
 
-    fn send(&self, bitmap: &Bitmap, tiles: &[Rect]) -> Result<u64> {
+    fn send(&mut self, bitmap: &Bitmap, tiles: &[Rect]) -> Result<u64> {
         let (planes, layout) = (&bitmap.planes, bitmap.layout());
         let strip_words = 4 * layout.vecs_per_strip();
         let mut strips = Parcel::new(layout.strips_across() * strip_words, 2 * strip_words);
-        let [mut sidecars, mut colors, mut owners] =
-            [(); 3].map(|()| Parcel::new(layout.width, TILE));
+        let [mut payloads, mut owners] = [(); 2].map(|()| Parcel::new(layout.width, TILE));
+        // Drawing reads a word or an owner only where a cell says that it has one.
+        let holds = |tile: &Rect, word| tile.rows().any(|y| planes.holders(tile.x, y, word) != 0);
+        let words =
+            planes.payloads.stored().iter().fold(self.cells.words, |words: WordSet, word| {
+                words.with(word, tiles.iter().any(|tile| holds(tile, word)))
+            });
+        Sizes::of(bitmap, false).check_cells_fit(words, &self.guard.device.limits())?;
         for &tile in tiles {
             let first = (tile.y as u32 + MARGIN) * layout.strips_across()
                 + (tile.x as u32 + MARGIN) / STRIP;
@@ -133,32 +135,30 @@ impl Display {
                 read_strip(planes, tile.x, y, left);
                 read_strip(planes, tile.x + STRIP as i32, y, right);
             });
-            // Drawing reads a sidecar or an owner only where a cell says that it has one.
-            if tile.rows().any(|y| planes.plane(tile.x, y, CARRIES) != 0) {
-                sidecars.add_cells(tile, &planes.sidecars, |y| planes.index.sidecar(0, y));
-            }
-            if planes.is_colored() {
-                colors.add_cells(tile, &planes.colors, |y| planes.index.sidecar(0, y));
+            for (slot, word) in (0..).zip(words.iter()).filter(|&(_, word)| holds(&tile, word)) {
+                let first = slot * layout.width * layout.height;
+                payloads
+                    .add_cells(first, tile, &planes.payloads[word], |y| planes.index.cell(0, y));
             }
             let stamped = |_: &_| tile.rows().any(|y| bitmap.bodies.owners.stamped(tile.x, y) != 0);
             if let Some((_, words)) = bitmap.bodies.owners.parts().filter(stamped) {
-                owners.add_cells(tile, words, |y| y as usize * layout.width as usize);
+                owners.add_cells(0, tile, words, |y| y as usize * layout.width as usize);
             }
         }
 
-        let (device, cells, mut bytes) = (&self.guard.device, &self.cells, 0);
+        let (device, mut bytes) = (&self.guard.device, 0);
         let (mut encoder, mut sent) = (self.guard.encoder(), Vec::new());
-        self.guard.catching(|| {
+        let cells = self.guard.catching(|| {
+            let cells = self.cells.grown(device, &mut encoder, words, owners.tiles() > 0);
             let parcels = [
                 (&strips, Some(&cells.strips)),
-                (&sidecars, (sidecars.tiles() > 0).then(|| cells.sidecars(device))),
-                (&colors, cells.colors.as_ref()),
-                (&owners, (owners.tiles() > 0).then(|| cells.owners(device))),
+                (&payloads, cells.payloads.as_ref()),
+                (&owners, cells.owners.as_ref()),
             ];
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&self.pipeline);
             for (parcel, to) in parcels {
-                let Some(to) = to else { continue };
+                let Some(to) = to.filter(|_| parcel.tiles() > 0) else { continue };
                 let from = filled_buffer(
                     device,
                     "grainfall tiles",
@@ -175,9 +175,10 @@ impl Display {
                 bytes += from.size();
                 sent.push(from);
             }
-            Ok(())
+            Ok(cells)
         })?;
         self.guard.submit(encoder)?;
+        self.cells = cells.into();
         sent.iter().for_each(super::browser::free);
         Ok(bytes)
     }
@@ -186,9 +187,9 @@ impl Display {
 fn cell_buffers(
     guard: &Guard,
     bitmap: &Bitmap,
-    old: Option<&CellBuffers>,
+    old: Option<&Arc<CellBuffers>>,
 ) -> Result<Arc<CellBuffers>> {
     let sizes = Sizes::of(bitmap, false);
-    sizes.check_cells_fit(&guard.device.limits())?;
-    guard.catching(|| Ok(CellBuffers::new(&guard.device, &sizes, old).into()))
+    sizes.check_cells_fit(bitmap.planes.payloads.stored(), &guard.device.limits())?;
+    guard.catching(|| Ok(CellBuffers::new(&guard.device, sizes.layout, old)))
 }

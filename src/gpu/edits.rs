@@ -17,8 +17,7 @@ pub static EDIT: Kernel =
     kernel!("edit" in "bitmap/apply", Scope::Step).reads(&[Buffer::Edits]).writes(EDITED);
 pub static MEASURE: Kernel =
     kernel!("measure" in "bitmap/measure", Scope::Step).reads(&[Buffer::Edits]).writes(EDITED);
-const EDITED: &[Buffer] =
-    &[Buffer::Strips, Buffer::Sidecars, Buffer::Colors, Buffer::Flags, Buffer::Removed];
+const EDITED: &[Buffer] = &[Buffer::Strips, Buffer::Payloads, Buffer::Flags, Buffer::Removed];
 
 pub static EDIT_FLYERS: Kernel =
     kernel!("edit_flyers" in "bitmap/apply_flyers", Scope::List(Buffer::Airborne))

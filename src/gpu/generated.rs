@@ -1,7 +1,7 @@
 //! The WGSL that Rust prints: the numbers that both backends share, and the formulas for one set of materials.
 
 use super::Tuning;
-use super::bodies::{PAGES_ACROSS, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
+use super::bodies::{ATLAS_CELLS, PAGES_ACROSS, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
 use super::edits::{self, PackedBrush};
 use super::sizes::{self, Extras, UNIFORM};
 use super::{events, window};
@@ -9,6 +9,7 @@ use crate::bitmap::lookouts;
 use crate::bitmap::throw::Cause;
 use crate::edit::Mode;
 use crate::layout::{self, Field, Layout};
+use crate::payload::{self, DENSE, PAYLOAD_WORDS};
 use crate::rules::{self, FIRST_SET, Rules, Selector, bodies, bodies::Sum, flight, pools, random};
 use crate::{Edges, EventKind, limits};
 use std::collections::HashMap;
@@ -29,8 +30,14 @@ pub fn all(rules: &Rules, extras: Extras, tuning: Tuning) -> Generated {
     HashMap::from([
         ("numbers", numbers(rules, extras, tuning)),
         // GLSL has no `@size`, so the padding is a field.
-        ("sizes", format!("struct Sizes {{ origin: vec2<i32>, padding: vec2<i32>, {sizes} }}\n")),
-        ("fields", layout::FIELDS.map(field).concat()),
+        (
+            "sizes",
+            format!(
+                "struct Sizes {{ origin: vec2<i32>, padding: vec2<i32>, word_slots: vec4<u32>, {sizes} }}\n"
+            ),
+        ),
+        ("payload", payload()),
+        ("store_dense", store_dense()),
         ("selectors", selectors(rules)),
         ("classes", classes(rules)),
         ("channels", channels(rules)),
@@ -52,6 +59,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN},
         pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE},
         sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
+        payload::{SIDECAR, COLOR, PAYLOAD_WORDS},
         lookouts::{LEFT_BITS},
         edits::{NO_REPORT, STROKES_PER_DISPATCH},
         events::{SLOT_WORDS},
@@ -108,6 +116,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         ("BANKS", Sum::Banks as u32),
         ("JOLT_X", Sum::JoltX as u32),
         ("ROW_WORDS", crate::window::ROW_WORDS as u32),
+        ("ATLAS_CELLS", ATLAS_CELLS),
         ("PAGES_ACROSS", PAGES_ACROSS),
         ("TALLY_WORDS", TALLY_WORDS),
         ("TO_ATLAS", TO_ATLAS),
@@ -132,7 +141,6 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
     ];
     let switches = [
         ("WIDE", wide),
-        ("COLORED", extras.colors),
         ("TEXTURED", rules.textures.iter().any(Option::is_some)),
         ("LISTENING", extras.events),
         ("ANY_OPEN", extras.open_edges),
@@ -154,15 +162,38 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
     )
 }
 
-fn field(field: Field) -> String {
-    let (Field { name, shift, fresh, .. }, mask) = (field, field.mask());
+/// A `line` for each dense word, which takes the place of `#`. A loop would count toward the iterations
+/// that llvmpipe allows a thread.
+fn for_dense(line: &str) -> String {
+    DENSE.map(|word| line.replace('#', &format!("{word}u"))).collect()
+}
+
+fn payload() -> String {
+    let any = for_dense(" || stores(#)");
+    let load = for_dense("if stores(#) { payload[#] = payloads[word_index(#, at)]; } ");
     format!(
-        "fn {name}_of(sidecar: Sidecar) -> u32 {{
-            let stored = (sidecar >> {shift}u) & {mask}u;
+        "alias Payload = vec{PAYLOAD_WORDS}<u32>;
+        fn stores_dense() -> bool {{ return false{any}; }}
+        fn load_dense(at: u32) -> Payload {{ var payload = Payload(); {load}return payload; }}\n"
+    ) + &layout::FIELDS.map(field).concat()
+}
+
+fn store_dense() -> String {
+    let store = for_dense("if stores(#) { payloads[word_index(#, at)] = payload[#]; } ");
+    format!("fn store_dense(at: u32, payload: Payload) {{ {store}}}\n")
+}
+
+fn field(field: Field) -> String {
+    let (Field { name, word, shift, fresh, .. }, mask) = (field, field.mask());
+    format!(
+        "fn {name}_of(payload: Payload) -> u32 {{
+            let stored = (payload[{word}] >> {shift}u) & {mask}u;
             return select(stored, {fresh}u, stored == 0u);
         }}
-        fn with_{name}(sidecar: Sidecar, value: u32) -> Sidecar {{
-            return (sidecar & ~({mask}u << {shift}u)) | (select(value, 0u, value == {fresh}u) << {shift}u);
+        fn with_{name}(old: Payload, value: u32) -> Payload {{
+            var payload = old;
+            payload[{word}] = (old[{word}] & ~({mask}u << {shift}u)) | (select(value, 0u, value == {fresh}u) << {shift}u);
+            return payload;
         }}\n"
     )
 }

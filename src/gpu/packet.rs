@@ -3,12 +3,13 @@
 //! Four words come first: how many flag words, tiles of static cells and whole tiles were waiting,
 //! and whether any tile is awake. The three parts follow. A flag word comes with its index, counting
 //! through the stirred, dirty and visual dirty grids. A tile is its position, its strips row by row,
-//! its colours if the world has any and, if it is whole, its sidecars.
+//! and an array for each word of the payload that the world stores. Only a whole tile has its sidecars.
 
-use super::{Parcel, Sizes, Trip};
-use crate::layout::TILE;
+use super::{Parcel, Trip};
+use crate::layout::{Layout, TILE};
 use crate::limits::MAX_WATCHED_REGIONS;
 use crate::passes::{Buffer, Kernel, Scope, kernel};
+use crate::payload::{Arrays, WordSet};
 use crate::{Rect, Result};
 use bytemuck::{Pod, Zeroable};
 
@@ -16,7 +17,7 @@ pub static GATHER: Kernel = kernel!("gather" in "gpu/gather", Scope::Step)
     .reads(&[Buffer::Request])
     .writes(&[Buffer::Flags, Buffer::Packet]);
 pub static COPY_TILES: Kernel = kernel!("copy_tiles" in "gpu/copy_tiles", Scope::Step)
-    .reads(&[Buffer::Request, Buffer::Strips, Buffer::Sidecars, Buffer::Colors])
+    .reads(&[Buffer::Request, Buffer::Strips, Buffer::Payloads])
     .writes(&[Buffer::Packet]);
 
 const HEADER_WORDS: u32 = 4;
@@ -27,7 +28,7 @@ pub struct Room(pub [u32; 3]);
 
 impl Room {
     const LEAST: [u32; 3] = [128, 4, 0];
-    /// About 5 MB, and twice that with colours. There is room for every stirred word, since those are sent each time.
+    /// At most 5 MB, and 6 more for each dense word. There is room for every stirred word, since those are sent each time.
     const MOST: [u32; 3] = [1 << 16, 1024, 512];
 
     /// The size of a copy is fixed when it is recorded, so it is a guess from the last `demand`.
@@ -36,22 +37,33 @@ impl Room {
             (demand.0[part] + demand.0[part] / 2).clamp(Self::LEAST[part], Self::MOST[part])
         }))
     }
+}
 
+/// Where everything is in one packet.
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub room: Room,
+    pub layout: Layout,
+    pub words: WordSet,
+}
+
+impl Format {
     /// Where a tile's strips end.
-    fn strips_end(sizes: &Sizes) -> u32 {
-        1 + TILE * 2 * sizes.layout.vecs_per_strip() * 4
+    fn strips_end(self) -> u32 {
+        1 + TILE * 2 * self.layout.vecs_per_strip() * 4
     }
 
-    fn record_words(sizes: &Sizes) -> [u32; 3] {
-        let tile = Self::strips_end(sizes) + TILE * TILE * u32::from(sizes.extras.colors);
-        [2, tile, tile + TILE * TILE]
+    /// The words in an item of each part.
+    fn strides(self) -> [u32; 3] {
+        let tile = |words: WordSet| self.strips_end() + TILE * TILE * words.count();
+        [2, tile(self.words.dense()), tile(self.words)]
     }
 
     /// Where each part starts, and where the packet ends.
-    pub(super) fn offsets(self, sizes: &Sizes) -> [u32; 4] {
+    pub fn offsets(self) -> [u32; 4] {
         let mut offsets = [HEADER_WORDS; 4];
-        for (part, words) in Self::record_words(sizes).into_iter().enumerate() {
-            offsets[part + 1] = offsets[part] + self.0[part] * words;
+        for (part, words) in self.strides().into_iter().enumerate() {
+            offsets[part + 1] = offsets[part] + self.room.0[part] * words;
         }
         offsets
     }
@@ -62,6 +74,7 @@ impl Room {
 pub struct Request {
     pub room: [u32; 3],
     pub start: [u32; 3],
+    pub stride: [u32; 3],
     pub watched: u32,
     pub rotation: u32,
     pub regions: [[u32; 4]; MAX_WATCHED_REGIONS],
@@ -69,42 +82,46 @@ pub struct Request {
 
 impl Request {
     /// `watched` is in tiles.
-    pub fn new(sizes: &Sizes, room: Room, watched: &[Rect], rotation: u32) -> Self {
+    pub fn new(format: Format, watched: &[Rect], rotation: u32) -> Self {
         let mut regions = [[0; 4]; MAX_WATCHED_REGIONS];
         for (region, rect) in regions.iter_mut().zip(watched) {
             *region = [rect.x as u32, rect.y as u32, rect.right() as u32, rect.bottom() as u32];
         }
-        let [start @ .., _] = room.offsets(sizes);
-        Self { room: room.0, watched: watched.len() as u32, start, rotation, regions }
+        let [start @ .., _] = format.offsets();
+        Self {
+            room: format.room.0,
+            stride: format.strides(),
+            watched: watched.len() as u32,
+            start,
+            rotation,
+            regions,
+        }
     }
 }
 
 pub struct PendingPacket {
     pub(super) parcel: Parcel,
-    pub(super) room: Room,
-    pub(super) sizes: Sizes,
+    pub(super) format: Format,
 }
 
 impl PendingPacket {
     pub fn read<T>(&self, trip: &Trip, with: impl FnOnce(Packet) -> T) -> Result<T> {
-        trip.read(&self.parcel, |words| with(Packet { words, room: self.room, sizes: &self.sizes }))
+        trip.read(&self.parcel, |words| with(Packet { words, format: self.format }))
     }
 }
 
 pub struct Packet<'a> {
     words: &'a [u32],
-    room: Room,
-    sizes: &'a Sizes,
+    format: Format,
 }
 
 /// One tile of a packet.
 pub struct TileRecord<'a> {
     pub tile: [u32; 2],
     pub strips: &'a [u32],
-    /// Empty unless the world has any.
-    pub colors: &'a [u32],
-    /// Empty unless the tile is whole.
-    pub sidecars: &'a [u32],
+    pub payloads: Arrays<&'a [u32]>,
+    /// Whether it was sent for all of its cells, and not just for the static ones.
+    pub whole: bool,
 }
 
 impl<'a> Packet<'a> {
@@ -114,7 +131,7 @@ impl<'a> Packet<'a> {
 
     /// Whether everything that was waiting fitted.
     pub fn is_complete(&self) -> bool {
-        self.demand().0.into_iter().zip(self.room.0).all(|(demand, room)| demand <= room)
+        self.demand().0.into_iter().zip(self.format.room.0).all(|(demand, room)| demand <= room)
     }
 
     pub fn any_awake(&self) -> bool {
@@ -122,10 +139,9 @@ impl<'a> Packet<'a> {
     }
 
     fn part(&self, part: usize) -> impl Iterator<Item = &'a [u32]> + use<'a> {
-        let start = self.room.offsets(self.sizes)[part] as usize;
-        let records =
-            self.words[start..].chunks_exact(Room::record_words(self.sizes)[part] as usize);
-        records.take(self.demand().0[part].min(self.room.0[part]) as usize)
+        let start = self.format.offsets()[part] as usize;
+        let records = self.words[start..].chunks_exact(self.format.strides()[part] as usize);
+        records.take(self.demand().0[part].min(self.format.room.0[part]) as usize)
     }
 
     /// Each with its index.
@@ -134,13 +150,15 @@ impl<'a> Packet<'a> {
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = TileRecord<'a>> + use<'a> {
-        let strips_end = Room::strips_end(self.sizes) as usize;
-        let colors_end = Room::record_words(self.sizes)[1] as usize;
-        self.part(1).chain(self.part(2)).map(move |record| TileRecord {
-            tile: [record[0] & 0xffff, record[0] >> 16],
-            strips: &record[1..strips_end],
-            colors: &record[strips_end..colors_end],
-            sidecars: &record[colors_end..],
-        })
+        let (strips_end, all) = (self.format.strips_end() as usize, self.format.words);
+        let tile = move |whole: bool, words: WordSet| {
+            move |record: &'a [u32]| TileRecord {
+                tile: [record[0] & 0xffff, record[0] >> 16],
+                strips: &record[1..strips_end],
+                payloads: words.split(&record[strips_end..], (TILE * TILE) as usize),
+                whole,
+            }
+        };
+        self.part(1).map(tile(false, all.dense())).chain(self.part(2).map(tile(true, all)))
     }
 }

@@ -1,12 +1,13 @@
 //! What each of a world's buffers holds, how large it is, and where the parts of the flags start.
 
-use super::bodies::{TALLY_WORDS, atlas_words};
+use super::bodies::{ATLAS_CELLS, PAGES, TALLY_WORDS};
 use super::events::SLOT_WORDS;
 use crate::bitmap::events::slots;
 use crate::bitmap::flyers::Flyer;
 use crate::layout::{Layout, TILE};
 use crate::limits::{MAX_BODIES, MAX_WATCHED_REGIONS};
 use crate::passes::Buffer;
+use crate::payload::WordSet;
 use crate::rules::bodies::Placed;
 use crate::rules::pools::RECORDS_PER_TILE;
 use crate::rules::{Entry, Needs, Outcome};
@@ -81,26 +82,29 @@ fn places(mut next: u32) -> impl FnMut(u32) -> u32 {
 /// What a world's shaders do only if it has a use for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extras {
-    pub colors: bool,
     pub events: bool,
     pub open_edges: bool,
 }
 
 impl Extras {
     pub fn of(bitmap: &Bitmap, events: bool) -> Self {
-        let colors =
-            bitmap.planes.is_colored() || bitmap.rules.textures.iter().any(Option::is_some);
-        Self { colors, events, open_edges: bitmap.open_edges() != Edges::NONE }
+        Self { events, open_edges: bitmap.open_edges() != Edges::NONE }
     }
 }
 
 /// A field of the shaders' `sizes`. They are not constants, so that worlds of any size share shaders.
 type Field = (&'static str, fn(&Sizes) -> u32);
 
-/// The words before those, for the world's top left cell.
+/// The words before those: four for the world's top left cell, and then the [`word_slots`].
 pub const ORIGIN_WORDS: u32 = 4;
+pub const FIRST_FIELD: u32 = ORIGIN_WORDS + 4;
 
-pub const UNIFORM: [Field; 32] = [
+/// The slot of each word of a payload, or all ones if it is not stored.
+pub fn word_slots(words: WordSet) -> [u32; 4] {
+    std::array::from_fn(|word| words.slot(word).unwrap_or(u32::MAX))
+}
+
+pub const UNIFORM: [Field; 33] = [
     ("width", |s| s.layout.width),
     ("height", |s| s.layout.height),
     ("strips_across", |s| s.layout.strips_across()),
@@ -127,6 +131,7 @@ pub const UNIFORM: [Field; 32] = [
     ("fuses", |s| s.fuses),
     ("listeners", |s| s.listeners),
     ("event_slots", |s| s.event_slots),
+    ("textures", |s| s.textures),
     ("busy", |s| s.ledger.busy),
     ("band_counts", |s| s.ledger.band_counts),
     ("tile_counts", |s| s.ledger.tile_counts),
@@ -143,8 +148,6 @@ pub struct Sizes {
     pub layout: Layout,
     pub extras: Extras,
     materials: u32,
-    /// In all the textures.
-    texels: u32,
     /// The words in a grid with a bit for each tile, and for each chunk.
     pub tile_words: u32,
     pub chunk_words: u32,
@@ -174,6 +177,8 @@ pub struct Sizes {
     /// If a game listens. `shaders/bitmap/events.wgsl` describes these.
     pub listeners: u32,
     pub event_slots: u32,
+    /// If any material has one. `shaders/bitmap/colors.wgsl` describes them.
+    pub textures: u32,
     end: u32,
 }
 
@@ -184,7 +189,7 @@ impl Sizes {
 
     pub fn new(grid: Grid, materials: &Materials, extras: Extras) -> Self {
         let textures = materials.iter().filter_map(|(_, material)| material.texture.as_ref());
-        let texels = textures.map(|texture| texture.colors.len() as u32).sum();
+        let texels: u32 = textures.map(|texture| texture.colors.len() as u32).sum();
         let (count, listens) = (materials.count(), u32::from(extras.events));
         let layout = Layout::new(grid, materials.count());
         let explosives = materials.matching(|material| material.explodes.is_some());
@@ -194,9 +199,8 @@ impl Sizes {
         Self {
             grid: grid.unplaced(),
             layout,
-            extras: Extras { colors: extras.colors || texels > 0, ..extras },
+            extras,
             materials: count as u32,
-            texels,
             tile_words,
             chunk_words,
             ledger: Ledger::new(layout),
@@ -214,6 +218,7 @@ impl Sizes {
             fuses: take(2 * layout.tiles() * u32::from(explosives != MaterialSet::NONE)),
             listeners: take(listens * (3 + 2 * MAX_WATCHED_REGIONS as u32)),
             event_slots: take(listens * SLOT_WORDS * slots(MAX_WATCHED_REGIONS, count) as u32),
+            textures: take(if texels == 0 { 0 } else { 2 * count as u32 + texels }),
             end: take(0),
         }
     }
@@ -232,14 +237,13 @@ impl Sizes {
         let words = |bytes: usize| bytes as u32 / 4;
         let list = |items: u32| 2 * HEADER_WORDS + items;
         [
-            (Buffer::Sizes, true, ORIGIN_WORDS + UNIFORM.len() as u32),
+            (Buffer::Sizes, true, FIRST_FIELD + UNIFORM.len().next_multiple_of(4) as u32),
             // What passes look up about each material, and about each pair of them.
             (Buffer::Entries, true, 256 * words(size_of::<Entry>())),
             (Buffer::Outcomes, true, self.materials.pow(2) * words(size_of::<Outcome>())),
             // The cells. The strips end with the world's top left cell, for a game's shaders.
             (Buffer::Strips, true, layout.strip_words() + ORIGIN_WORDS),
-            (Buffer::Sidecars, needs.sidecars, cells),
-            (Buffer::Colors, self.extras.colors, cells + 2 * self.materials + self.texels),
+            (Buffer::Payloads, needs.words.count() > 0, cells * needs.words.count()),
             (Buffer::Lookouts, true, strips),
             // A word for each block row, which one pass hands over to the next.
             (
@@ -273,7 +277,7 @@ impl Sizes {
             (Buffer::Struck, flight, list(tiles)),
             // `shaders/rules/bodies.wgsl`, and the files of these names in `shaders/bitmap/bodies`.
             (Buffer::Bodies, needs.bodies, MAX_BODIES as u32 * words(size_of::<Placed>())),
-            (Buffer::Atlas, needs.bodies, atlas_words(self.extras.colors)),
+            (Buffer::Atlas, needs.bodies, PAGES + ATLAS_CELLS * needs.words.count()),
             (Buffer::Owners, needs.bodies, (owner_bytes(layout) / 4) as u32),
             (Buffer::Tallies, needs.bodies, MAX_BODIES as u32 * TALLY_WORDS),
         ]
@@ -286,9 +290,11 @@ impl Sizes {
         self.check(self.buffers(needs).fold(0, |most, (_, bytes)| bytes.max(most)), limits)
     }
 
-    /// Whether it holds those that drawing reads.
-    pub fn check_cells_fit(&self, limits: &wgpu::Limits) -> Result<()> {
-        self.check_fits(Needs::default(), limits)?;
+    /// Whether it holds those that drawing reads, with these words of the payloads.
+    pub fn check_cells_fit(&self, words: WordSet, limits: &wgpu::Limits) -> Result<()> {
+        let mut needs = Needs::default();
+        needs.words = words;
+        self.check_fits(needs, limits)?;
         self.check(owner_bytes(self.layout), limits)
     }
 

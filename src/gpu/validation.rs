@@ -35,8 +35,7 @@ fn elaborate() -> Materials {
 
 fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleInfo)> {
     let all = *materials != Materials::default();
-    let (extras, rules) =
-        (Extras { colors: all, events: all, open_edges: all }, Rules::new(materials));
+    let (extras, rules) = (Extras { events: all, open_edges: all }, Rules::new(materials));
     let printed = [Tuning::Hardware, Tuning::Software]
         .map(|tuning| (tuning, generated::all(&rules, extras, tuning)));
     let compile = |(pass, (tuning, generated)): (_, &(Tuning, _))| {
@@ -159,7 +158,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
     compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power, density);
     compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
     compare!(Outcome: chance, products);
-    compare!(Request: room, start, watched, rotation, regions);
+    compare!(Request: room, start, stride, watched, rotation, regions);
     let words =
         [POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS, NODE_WORDS].map(|words| 4 * words as usize);
     assert_eq!(["Row", "Room", "Sums", "Node"].map(|name| find(name).1), words);
@@ -169,9 +168,8 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
         offset_of!(Flyer, velocity),
         offset_of!(Flyer, name),
         offset_of!(Flyer, pressure),
-        offset_of!(Flyer, sidecar),
         offset_of!(Flyer, id),
-        offset_of!(Flyer, color),
+        offset_of!(Flyer, payload),
     ];
     assert_eq!((&offsets[..], find("Flyer").1), (&fields[..], size_of::<Flyer>()));
 }

@@ -13,7 +13,8 @@ use super::{Buffer, Pass, Scope};
 use crate::bitmap::planes::Index;
 use crate::bitmap::throw::Struck;
 use crate::bitmap::{BitGrid, Flags};
-use crate::layout::{Color, MARGIN, STRIP, Sidecar, TILE, bits_below};
+use crate::layout::{MARGIN, STRIP, TILE, bits_below};
+use crate::payload::Arrays;
 use crate::rules::{NARROW_LANES, Needs, Params, Rules, Word};
 use crate::window::Shift;
 use crate::{Bitmap, CellPos};
@@ -52,9 +53,7 @@ pub struct Band<'a> {
     pub strips: &'a mut [u16],
     /// In such a pass, the whole world's.
     pub all_strips: &'a [u16],
-    pub sidecars: &'a mut [Sidecar],
-    /// Empty in a world without them.
-    pub colors: &'a mut [Color],
+    pub payloads: Arrays<&'a mut [u32]>,
     pub lookouts: &'a mut [u32],
     /// A word for each block row, which one pass hands over to the next.
     pub handovers: &'a mut [u32],
@@ -157,14 +156,13 @@ impl Cpu {
 
         let skipped = (MARGIN - params.shift_y) as usize;
         let mut strips = bands_of(owned, index.strips_per_row(), skipped);
-        let mut colors = bands_of(&mut planes.colors, index.layout.width as usize, skipped);
-        let rest = bands_of(&mut planes.sidecars, index.layout.width as usize, skipped)
+        let width = index.layout.width as usize;
+        let rest = (planes.payloads.chunks(skipped * width, TILE as usize * width))
             .zip(bands_of(&mut planes.lookouts, index.pitch, skipped))
             .zip(bands_of(&mut self.handovers, index.pitch, skipped));
         let mut bands = Vec::new();
-        for (row, ((sidecars, lookouts), handovers)) in (0..listed.down).zip(rest) {
+        for (row, ((payloads, lookouts), handovers)) in (0..listed.down).zip(rest) {
             let strips = strips.next().unwrap_or_default();
-            let colors = colors.next().unwrap_or_default();
             let top = (row * TILE) as i32 - params.shift_y as i32;
             if top < index.layout.height as i32 && listed.row(row).any(|word| word != 0) {
                 let index = Index { top, ..index };
@@ -172,8 +170,7 @@ impl Cpu {
                     index,
                     strips,
                     all_strips,
-                    sidecars,
-                    colors,
+                    payloads,
                     lookouts,
                     handovers,
                     insides: &self.insides,

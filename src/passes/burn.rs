@@ -4,6 +4,7 @@ use super::blocks::Band;
 use super::cells::{busy_lanes, has};
 use crate::EventKind;
 use crate::layout::{PENDING, TILE, TIMER, ones};
+use crate::payload::SIDECAR;
 use crate::rules::{EXPLODES, Word, random};
 
 pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
@@ -34,14 +35,14 @@ pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
 fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
     let mut cells = band.load(0, x, y);
     for bit in ones(lit_or_ageing) {
-        let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.sidecar(x + bit as i32, y));
-        let old = band.sidecars[at];
+        let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.cell(x + bit as i32, y));
+        let old = band.payloads[SIDECAR][at];
         if has(lit, bit) {
             if entry.is(EXPLODES) {
                 let cell = [x as u32 + bit, y as u32];
                 band.fuses.light(band.rules, band.params.key, cell, cells.id(bit), PENDING.of(old));
             }
-            band.sidecars[at] = PENDING.with(old, 0);
+            band.payloads[SIDECAR][at] = PENDING.with(old, 0);
             band.note(EventKind::Burnt, &cells, x, y, bit);
             band.transform(&mut cells, x, y, bit, PENDING.of(old));
         } else if TIMER.of(old) + 1 < entry.life {

@@ -5,6 +5,7 @@ use super::blocks::Band;
 use super::cells::{has, lane_x};
 use crate::bitmap::planes::{Index, id_at};
 use crate::layout::{ACTED, PENDING, STRIP, TILE, ones};
+use crate::payload::SIDECAR;
 use crate::rules::{Rules, SAME_FIRE, Word};
 
 /// Fire and fuel in a block row, and beside each of its cells.
@@ -94,7 +95,7 @@ pub fn ignite<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
                             SAME_FIRE => world.id(fire_x, fire_y),
                             named => named,
                         };
-                        let sidecar = &mut band.sidecars[band.index.sidecar(x, y)];
+                        let sidecar = &mut band.payloads[SIDECAR][band.index.cell(x, y)];
                         *sidecar = PENDING.with(*sidecar, becomes);
                     }
                 }

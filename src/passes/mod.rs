@@ -58,7 +58,7 @@ const START: &[Pass] = &[
     // Reactions and fire reach 4 cells, but that is into the next tile's blocks.
     kernel!("react" in "passes/react", List(Hot))
         .reads(&[Outcomes])
-        .writes(&[Strips, Sidecars, Colors, Handover, Flags])
+        .writes(&[Strips, Payloads, Handover, Flags])
         .twin(on_blocks!(react::react))
         // Any partition may go first, or a cell would favour one side by its position.
         .twice(|p| [STRIP * ((p.phase ^ p.key) & 1), (p.phase ^ p.key >> 1) & 1])
@@ -66,19 +66,19 @@ const START: &[Pass] = &[
         .when(|needs, _| needs.react),
     kernel!("ignite" in "passes/ignite", List(Hot))
         .reads(&[Strips])
-        .writes(&[Sidecars, Handover])
+        .writes(&[Payloads, Handover])
         .twin(on_blocks!(ignite::ignite))
         .reach(2)
         .when(|needs, _| needs.ignite),
     kernel!("burn" in "passes/burn", List(Hot))
         .reads(&[Handover])
-        .writes(&[Strips, Sidecars, Colors, Flags])
+        .writes(&[Strips, Payloads, Flags])
         .twin(on_blocks!(burn::burn))
         .when(|needs, _| needs.burn),
 ];
 
 const DRAIN: Pass = kernel!("drain" in "passes/drain", List(Awake))
-    .writes(&[Strips, Sidecars, Colors, Flags])
+    .writes(&[Strips, Payloads, Flags])
     .twin(on_blocks!(drain::drain));
 
 const MOVE: &[Pass] = &[
@@ -86,11 +86,11 @@ const MOVE: &[Pass] = &[
     // The second fall reaches 16 rows beyond a tile, and the flows 6 more and 16 cells sideways.
     kernel!("fall" in "gpu/fall_by_blocks", List(Awake))
         .on_hardware(wgsl!("gpu/fall_by_rows"))
-        .writes(&[Strips, Sidecars, Colors])
+        .writes(&[Strips, Payloads])
         .twin(on_blocks!(fall::fall))
         .twice(|p| [0, STRIP * p.phase]),
     kernel!("flow" in "passes/flow", List(Awake))
-        .writes(&[Strips, Sidecars, Colors, Lookouts, Flags])
+        .writes(&[Strips, Payloads, Lookouts, Flags])
         .fills(Shelves)
         .twin(on_blocks!(flow::flow))
         // Each row moves once a tick; which rows go first rotates, so that none is favoured.
@@ -142,33 +142,33 @@ const MOVE: &[Pass] = &[
         .twin(Whole(|cpu, _, _| cpu.pools.record()))
         .when(Needs::pools_in),
     kernel!("pool_measure" in "passes/pools/measure", List(Surfaces))
-        .reads(&[Sidecars, Parents, PoolRows])
+        .reads(&[Payloads, Parents, PoolRows])
         .writes(&[PoolRecords])
         .twin(Whole(|cpu, bitmap, _| cpu.pools.measure(bitmap)))
         .when(Needs::pools_in),
     kernel!("pool_bid" in "passes/pools/bid", List(Surfaces))
-        .reads(&[Sidecars, Parents, PoolRows])
+        .reads(&[Payloads, Parents, PoolRows])
         .writes(&[PoolRecords])
         .twin(Whole(|cpu, _, _| cpu.pools.bid()))
         .when(Needs::pools_in),
     kernel!("pool_share" in "passes/pools/share", List(Surfaces))
-        .reads(&[Sidecars, Parents, PoolRows])
+        .reads(&[Payloads, Parents, PoolRows])
         .writes(&[PoolRecords, Flags])
         .twin(Whole(|cpu, bitmap, params| cpu.pools.share(bitmap, params)))
         .when(Needs::pools_in),
     kernel!("pool_level" in "passes/pools/level", List(Surfaces))
         .reads(&[Parents, PoolRows, PoolRecords])
-        .writes(&[Strips, Sidecars, Colors, Flags])
+        .writes(&[Strips, Payloads, Flags])
         .twin(Whole(|cpu, bitmap, params| cpu.pools.level(bitmap, params)))
         .when(Needs::pools_in),
     kernel!("pool_lift" in "passes/pools/lift", Threads(|layout| layout.width))
-        .writes(&[Strips, Sidecars, Colors, Flags])
+        .writes(&[Strips, Payloads, Flags])
         .twin(Whole(|cpu, bitmap, _| cpu.pools.lift(bitmap)))
         .when(|needs, tick| needs.lids && needs.pools_in(tick)),
 ];
 
 const HARVEST: Pass = kernel!("harvest" in "passes/harvest", List(Awake))
-    .reads(&[Strips, Sidecars, Colors, Bodies])
+    .reads(&[Strips, Payloads, Bodies])
     .writes(&[Owners, Atlas, Tallies])
     .twin(Whole(harvest::harvest));
 
@@ -176,7 +176,7 @@ const FINISH: &[Pass] = &[
     DRAIN.in_phases(1..2).when(|needs, _| needs.open.includes(Edges::LEFT | Edges::RIGHT)),
     HARVEST.when(|needs, _| needs.bodies && (needs.react || needs.burn)),
     kernel!("finish" in "passes/finish", List(Awake))
-        .writes(&[Strips, Sidecars, Colors, Flags])
+        .writes(&[Strips, Payloads, Flags])
         .twin(on_blocks!(finish::finish)),
 ];
 

@@ -3,7 +3,8 @@
 use super::blocks::Band;
 use super::cells::{Cells, busy_lanes, has};
 use crate::bitmap::grain::{Grain, LEFT, RIGHT};
-use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, Sidecar, ones};
+use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, ones};
+use crate::payload::{DENSE, SIDECAR};
 use crate::rules::Word;
 
 impl Band<'_> {
@@ -21,25 +22,18 @@ impl Band<'_> {
 
     /// The sidecar of one cell of the block row at (`x`, `y`).
     #[inline(always)]
-    pub fn sidecar_of(&self, cells: &Cells<u32>, x: i32, y: i32, bit: u32) -> Sidecar {
+    pub fn sidecar_of(&self, cells: &Cells<u32>, x: i32, y: i32, bit: u32) -> u32 {
         if has(cells.carries, bit) {
-            self.sidecars[self.index.sidecar(x + bit as i32, y)]
+            self.payloads[SIDECAR][self.index.cell(x + bit as i32, y)]
         } else {
             0
         }
     }
 
     #[inline(always)]
-    pub fn set_sidecar(
-        &mut self,
-        cells: &mut Cells<u32>,
-        x: i32,
-        y: i32,
-        bit: u32,
-        value: Sidecar,
-    ) {
+    pub fn set_sidecar(&mut self, cells: &mut Cells<u32>, x: i32, y: i32, bit: u32, value: u32) {
         if value != 0 || has(cells.carries, bit) {
-            self.sidecars[self.index.sidecar(x + bit as i32, y)] = value;
+            self.payloads[SIDECAR][self.index.cell(x + bit as i32, y)] = value;
             cells.carries = with_bit(cells.carries, bit, value != 0);
         }
     }
@@ -47,8 +41,9 @@ impl Band<'_> {
     #[inline(always)]
     pub fn pick_up(&self, cells: &Cells<u32>, x: i32, y: i32, bit: u32) -> Grain {
         let heading = (cells.from_right >> bit & 1) * LEFT + (cells.from_left >> bit & 1) * RIGHT;
-        let color = self.colors.get(self.index.sidecar(x + bit as i32, y)).copied().unwrap_or(0);
-        Grain { id: cells.id(bit), heading, sidecar: self.sidecar_of(cells, x, y, bit), color }
+        let payload =
+            self.payloads.get(self.index.cell(x + bit as i32, y), has(cells.carries, bit));
+        Grain { id: cells.id(bit), heading, payload }
     }
 
     /// Overwrites a cell, which has then acted.
@@ -60,10 +55,12 @@ impl Band<'_> {
         cells.from_left = with_bit(cells.from_left, bit, grain.heading == RIGHT);
         cells.from_right = with_bit(cells.from_right, bit, grain.heading == LEFT);
         cells.acted |= 1 << bit;
-        self.set_sidecar(cells, x, y, bit, grain.sidecar);
-        if let Some(color) = self.colors.get_mut(self.index.sidecar(x + bit as i32, y)) {
-            *color = grain.color;
-        }
+        self.payloads.set(
+            self.index.cell(x + bit as i32, y),
+            grain.payload,
+            has(cells.carries, bit),
+        );
+        cells.carries = with_bit(cells.carries, bit, grain.payload[SIDECAR] != 0);
     }
 
     /// Swaps the `swap` cells of two rows, as if each were picked up and put down in the other.
@@ -77,12 +74,18 @@ impl Band<'_> {
     ) {
         for (x, carried) in busy_lanes(swap & (a.carries | b.carries), x) {
             for x in ones(carried).map(|bit| x + bit as i32) {
-                self.sidecars.swap(self.index.sidecar(x, a_y), self.index.sidecar(x, b_y));
+                self.payloads[SIDECAR].swap(self.index.cell(x, a_y), self.index.cell(x, b_y));
             }
         }
-        if !self.colors.is_empty() {
-            for (x, cells) in busy_lanes(swap, x) {
-                self.swap_colors([a_y, b_y].map(|y| self.index.sidecar(x, y)), cells);
+        for word in DENSE {
+            if !self.payloads[word].is_empty() {
+                for (x, cells) in busy_lanes(swap, x) {
+                    swap_words(
+                        self.payloads[word],
+                        [a_y, b_y].map(|y| self.index.cell(x, y)),
+                        cells,
+                    );
+                }
             }
         }
         for (a, b) in a.ids.iter_mut().zip(&mut b.ids) {
@@ -93,24 +96,18 @@ impl Band<'_> {
         swap_bits(swap, &mut a.carries, &mut b.carries);
         (a.acted, b.acted) = (a.acted | swap, b.acted | swap);
     }
+}
 
-    /// For the block rows that start at these places.
-    #[inline(always)]
-    fn swap_colors(&mut self, [a, b]: [usize; 2], cells: u32) {
-        let (upper, lower) = self.colors.split_at_mut(a.max(b));
-        match upper[a.min(b)..].first_chunk_mut::<32>().zip(lower.first_chunk_mut::<32>()) {
-            // With no branch, this becomes a few vector instructions.
-            Some((a, b)) => (0..32).for_each(|bit| {
-                swap_bits(
-                    u32::from(cells & 1 << bit != 0).wrapping_neg(),
-                    &mut a[bit],
-                    &mut b[bit],
-                );
-            }),
-            None => {
-                ones(cells).for_each(|bit| self.colors.swap(a + bit as usize, b + bit as usize))
-            }
-        }
+/// Swaps some `cells` of the block rows that start at two places of an array.
+#[inline(always)]
+fn swap_words(array: &mut [u32], [a, b]: [usize; 2], cells: u32) {
+    let (upper, lower) = array.split_at_mut(a.max(b));
+    match upper[a.min(b)..].first_chunk_mut::<32>().zip(lower.first_chunk_mut::<32>()) {
+        // With no branch, this becomes a few vector instructions.
+        Some((a, b)) => (0..32).for_each(|bit| {
+            swap_bits(u32::from(cells & 1 << bit != 0).wrapping_neg(), &mut a[bit], &mut b[bit]);
+        }),
+        None => ones(cells).for_each(|bit| array.swap(a + bit as usize, b + bit as usize)),
     }
 }
 

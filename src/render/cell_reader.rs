@@ -1,7 +1,8 @@
 //! The bind group and the WGSL through which shaders read cells.
 
 use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
-use crate::gpu::filled_buffer;
+use crate::gpu::{CellBuffers, filled_buffer};
+use crate::payload::COLOR;
 use crate::{MaterialSet, Result, World, WorldView, layout};
 use std::sync::{Arc, OnceLock};
 
@@ -59,20 +60,26 @@ impl CellGroup {
 
     pub fn new(view: &WorldView, layout: &wgpu::BindGroupLayout) -> Result<Self> {
         let (device, cells, statics) = (view.device(), view.cells(), view.materials().statics());
-        let ([strips, sidecars, ..], sizes) = (cells.so_far(), cells.layout);
+        let (buffers @ [strips, payloads], sizes) = (Self::buffers(&cells), cells.layout);
+        let first_color = cells.words.slot(COLOR).unwrap_or(0) * sizes.width * sizes.height;
         let mut numbers =
             vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
         numbers.extend(statics.0);
-        numbers.extend([sizes.strip_words() / 4, 0, 0, 0]);
+        numbers.extend([sizes.strip_words() / 4, first_color, 0, 0]);
         let uniform =
             filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
-        let resources = [&uniform, strips, sidecars].map(wgpu::Buffer::as_entire_binding);
+        let resources = [&uniform, strips, payloads].map(wgpu::Buffer::as_entire_binding);
         let group = bind_group(device, layout, resources);
-        Ok(Self { buffers: [strips.clone(), sidecars.clone()], statics, group })
+        Ok(Self { buffers: buffers.map(Clone::clone), statics, group })
+    }
+
+    /// The strips stand in for payloads that are not there, since no cell then sends a shader to them.
+    fn buffers(cells: &CellBuffers) -> [&wgpu::Buffer; 2] {
+        [&cells.strips, cells.payloads.as_ref().unwrap_or(&cells.strips)]
     }
 
     pub fn is_of(&self, view: &WorldView) -> bool {
-        self.buffers.each_ref() == view.cells().so_far()[..2]
+        self.buffers.each_ref() == Self::buffers(&view.cells())
             && self.statics == view.materials().statics()
     }
 }

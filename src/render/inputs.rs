@@ -5,6 +5,7 @@ use super::frame::{BODIES, COLORED, Frame};
 use super::looks::Looks;
 use super::pipelines::LABEL;
 use crate::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
+use crate::payload::COLOR;
 use crate::{Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
 
@@ -43,10 +44,10 @@ impl Inputs {
                 .map(|ty| buffer_type(ty, false, 0));
         let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         // Not every device lets a vertex shader read storage.
-        let stages = [STAGES | ShaderStages::VERTEX, STAGES, STAGES, STAGES, STAGES];
+        let stages = [STAGES | ShaderStages::VERTEX, STAGES, STAGES, STAGES];
         let layout = layout_by_stages(
             device,
-            stages.into_iter().zip([uniform, uniform, filtering, storage, storage]),
+            stages.into_iter().zip([uniform, uniform, filtering, storage]),
         );
         Self { cell_layout: CellGroup::layout(device, STAGES), layout, frame, looks, sampler }
     }
@@ -55,8 +56,8 @@ impl Inputs {
 /// The groups for one world.
 #[derive(Debug)]
 pub struct Bound {
-    /// By these another world is noticed, or a world's first colour or body.
-    buffers: [wgpu::Buffer; 4],
+    /// By these a world's first body is noticed.
+    owners: Option<wgpu::Buffer>,
     /// Those bits of the frame's flags that say which buffers are there.
     pub flags: u32,
     pub cells: CellGroup,
@@ -66,23 +67,23 @@ pub struct Bound {
 impl Bound {
     pub fn new(view: &WorldView, inputs: &Inputs) -> Result<Self> {
         let cells = view.cells();
-        let buffers @ [strips, _, owners, colors] = cells.so_far();
+        // The strips stand in for owners that are not there, since no cell then sends a shader to them.
+        let (owners, colored) = (cells.owners.as_ref(), cells.words.slot(COLOR).is_some());
         let resources = [
             inputs.frame.as_entire_binding(),
             inputs.looks.as_entire_binding(),
             wgpu::BindingResource::Sampler(&inputs.sampler),
-            owners.as_entire_binding(),
-            colors.as_entire_binding(),
+            owners.unwrap_or(&cells.strips).as_entire_binding(),
         ];
         Ok(Self {
-            buffers: buffers.map(Clone::clone),
-            flags: (u32::from(colors != strips) * COLORED) | (u32::from(owners != strips) * BODIES),
+            owners: owners.cloned(),
+            flags: (u32::from(colored) * COLORED) | (u32::from(owners.is_some()) * BODIES),
             cells: CellGroup::new(view, &inputs.cell_layout)?,
             group: bind_group(view.device(), &inputs.layout, resources),
         })
     }
 
     pub fn is_of(&self, view: &WorldView) -> bool {
-        self.buffers.each_ref() == view.cells().so_far() && self.cells.is_of(view)
+        self.owners == view.cells().owners && self.cells.is_of(view)
     }
 }

@@ -1,6 +1,7 @@
 //! What a world can need, given its materials.
 
 use super::{EXPLODES, INERTIA, RISES, Rules, SAME_FIRE, TRACKED};
+use crate::payload::{COLOR, SIDECAR, WordSet};
 use crate::{Edges, MaterialId, MaterialSet};
 
 /// Which optional passes and buffers could change anything, given every material that a world has
@@ -8,8 +9,8 @@ use crate::{Edges, MaterialId, MaterialSet};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
     possible: MaterialSet,
-    /// Whether any cell can have a timer or a partial mass.
-    pub sidecars: bool,
+    /// The words of a payload that can be other than zero.
+    pub words: WordSet,
     pub react: bool,
     pub ignite: bool,
     pub burn: bool,
@@ -39,7 +40,8 @@ impl Needs {
     pub fn most(rules: &Rules) -> Self {
         let flight = rules.entries.iter().any(|entry| entry.debris != 0);
         let react = !rules.is.reacts_first.is_empty();
-        let mut needs = Self { flight, react, ..Self::default() };
+        let words = WordSet::default().with(COLOR, rules.textures.iter().any(Option::is_some));
+        let mut needs = Self { flight, react, words, ..Self::default() };
         needs.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
         needs
     }
@@ -79,7 +81,7 @@ impl Needs {
             self.explosions =
                 meets(possible, rules.fire) && meets(possible, rules.flagged(EXPLODES));
             self.flight |= self.inertia || self.explosions;
-            self.sidecars = self.flight || meets(possible, rules.carriers);
+            self.words = self.words.with(SIDECAR, self.flight || meets(possible, rules.carriers));
             self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
             self.burn = meets(possible, rules.ages);
             self.rise = meets(possible, rises);
@@ -101,7 +103,7 @@ impl Needs {
     pub fn allow(&mut self, flight: bool, bodies: bool) {
         self.bodies |= bodies;
         self.flight |= flight || bodies;
-        self.sidecars |= self.flight;
+        self.words = self.words.with(SIDECAR, self.flight);
     }
 
     /// Whether pools level in a tick. Those of liquid do on even ticks and those of gas on odd ones,

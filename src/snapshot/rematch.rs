@@ -1,7 +1,6 @@
 //! Moves a world to another registry, matching materials by name.
 
 use super::rows;
-use crate::bitmap::bodies::Cells;
 use crate::bodies::BodyId;
 use crate::cell::Tally;
 use crate::edit::{Action, BodyEdit};
@@ -145,7 +144,7 @@ impl<'a> Names<'a> {
             };
             let words: Vec<u32> = cells.words().iter().map(word).collect::<Result<_>>()?;
             new.bodies.table.set(body, Some(*slot));
-            new.bodies.fill(body, Cells::new(words, cells.colors()));
+            new.bodies.fill(body, cells.with_words(words));
         }
         for (at, owner) in old.bodies.owners.iter() {
             new.own(BodyId(owner.number() as u16), at);
@@ -156,9 +155,7 @@ impl<'a> Names<'a> {
     fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
         let mut new = Bitmap::new(old.grid(), self.new.clone()).with_seed(old.seed());
         new.tick = old.tick();
-        if old.planes.is_colored() {
-            new.planes.provide_colors();
-        }
+        new.planes.provide(old.planes.payloads.stored());
         let mut lost = Tally::new(self.new.count());
         for (sums, id) in old.flags.events.lost().0.into_iter().zip(&self.ids) {
             id.iter().for_each(|id| lost.0[usize::from(id.0)] = sums);

@@ -16,8 +16,8 @@ pub fn read(bitmap: &Bitmap, y: u32, row: &mut Vec<Cell>) {
         for (material, cells) in by_material(ids, !empty(&ids)) {
             ones(cells).for_each(|bit| block[bit as usize] = Cell::fresh(material));
         }
-        let colored = if planes.is_colored() { !empty(&ids) } else { 0 };
-        for bit in ones(planes.marks(x, y).fold(colored, |any, plane| any | plane)) {
+        let dense = if planes.payloads.has_dense() { !empty(&ids) } else { 0 };
+        for bit in ones(planes.marks(x, y).fold(dense, |any, plane| any | plane)) {
             block[bit as usize] = planes.cell(CellPos::new(x + bit as i32, y));
         }
     }

@@ -13,7 +13,8 @@ pub use tile::{ROW_WORDS, TILE_CELLS, Tile};
 
 use crate::bitmap::flyers::Flyer;
 use crate::edit::BodyEdit;
-use crate::parts::{Column, SIDECARS};
+use crate::parts::{Column, SIDECARS, pack};
+use crate::payload::{DENSE, WordSet};
 use crate::{Cell, CellPos, Error, Grid, MaterialId, MaterialSet, Materials, Result};
 
 /// It holds all that enters, so a replay needs no store and no generator.
@@ -34,7 +35,8 @@ pub struct Move {
 #[derive(Clone, Default, PartialEq)]
 pub struct Holds {
     pub materials: MaterialSet,
-    pub colors: bool,
+    /// The dense words of their payloads that are not all zero.
+    pub words: WordSet,
     in_bodies: MaterialSet,
     /// For each of the [`SIDECARS`], the materials with a cell in which it is not fresh.
     with_part: [MaterialSet; SIDECARS.len()],
@@ -44,7 +46,8 @@ impl Holds {
     fn add(&mut self, cells: &[Cell]) {
         for cell in cells.chunk_by(|a, b| a == b).map(|run| &run[0]) {
             self.materials.insert(cell.material);
-            self.colors |= cell.color.is_some();
+            let payload = pack(cell);
+            self.words = DENSE.fold(self.words, |words, word| words.with(word, payload[word] != 0));
             for (part, set) in SIDECARS.iter().zip(&mut self.with_part) {
                 if (part.get)(cell) != (part.get)(&Cell::fresh(cell.material)) {
                     set.insert(cell.material);

@@ -3,8 +3,9 @@
 use crate::bitmap::bodies::Cells;
 use crate::bitmap::bodies::table::Slot;
 use crate::bitmap::flyers::Flyer;
+use crate::bitmap::grain::Grain;
 use crate::bodies::{BodyId, Motion, Pose};
-use crate::layout::{TIMER, color_of, color_word};
+use crate::parts::{pack, unpack};
 use crate::rules::flight::ONE;
 use crate::{Cell, CellPos, MaterialId, Rect};
 
@@ -50,25 +51,19 @@ impl ParkedBody {
 
     /// In row-major order.
     pub fn to_cells(&self) -> Vec<Cell> {
-        let cell = |(at, &word): (usize, &u32)| Cell {
-            timer: TIMER.of(word) as u16,
-            color: self
-                .cells
-                .colors()
-                .get(at)
-                .and_then(|&color| color_of(color))
-                .filter(|_| word != 0),
-            ..Cell::fresh(MaterialId(word as u8))
+        let cell = |Grain { id, payload, .. }| match id {
+            0 => Cell::default(),
+            _ => unpack(payload, Cell::fresh(MaterialId(id as u8))),
         };
-        self.cells.words().iter().enumerate().map(cell).collect()
+        self.cells.grains().map(cell).collect()
     }
 
     /// The reverse.
     pub fn pack(cells: &[Cell]) -> Cells {
-        let words = cells.iter().map(|cell| TIMER.with(cell.material.0.into(), cell.timer.into()));
-        Cells::new(
-            words.collect(),
-            &Vec::from_iter(cells.iter().map(|cell| color_word(cell.color))),
-        )
+        let grain = |cell: &Cell| match cell.material {
+            MaterialId::AIR => Grain::default(),
+            id => Grain { id: id.0.into(), heading: 0, payload: pack(cell) },
+        };
+        cells.iter().map(grain).collect()
     }
 }

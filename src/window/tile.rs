@@ -1,9 +1,9 @@
 //! One tile out of its world, in a form that either backend takes in or gives up by plain copies.
 
 use crate::bitmap::planes::by_material;
-use crate::layout::{CARRIES, Color, FROM_LEFT, FROM_RIGHT, ID_PLANES, Sidecar, TILE};
-use crate::layout::{bits_below, color_of, color_word, ones};
-use crate::parts::{MATERIAL, Place, SIDECARS};
+use crate::layout::{CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, TILE, bits_below, ones};
+use crate::parts::{MATERIAL, Place, SIDECARS, pack, unpack};
+use crate::payload::{Arrays, SIDECAR};
 use crate::{Cell, CellPos, MaterialId};
 
 /// A word for each plane that any world has.
@@ -15,15 +15,13 @@ pub struct Tile {
     /// Its top left cell, in the plane.
     pub corner: CellPos,
     pub rows: Box<[[u32; ROW_WORDS]; TILE as usize]>,
-    /// One for each cell, which means nothing unless that carries one. Empty if none does.
-    pub sidecars: Vec<Sidecar>,
-    /// Likewise, and meaningless in air.
-    pub colors: Vec<Color>,
+    /// A sidecar means nothing unless its cell carries one, and no word does in air.
+    pub payloads: Arrays<Vec<u32>>,
 }
 
 impl Tile {
     pub fn of_air(corner: CellPos) -> Self {
-        Self { corner, rows: Box::default(), sidecars: Vec::new(), colors: Vec::new() }
+        Self { corner, rows: Box::default(), payloads: Arrays::default() }
     }
 
     /// From its cells in row-major order.
@@ -44,20 +42,14 @@ impl Tile {
 
     /// Into some `cells` of a row, which are air so far.
     fn put(&mut self, y: usize, cells: u32, cell: Cell) {
-        let (row, mut sidecar) = (&mut self.rows[y], 0);
+        let (row, payload) = (&mut self.rows[y], pack(&cell));
         for part in [&MATERIAL].into_iter().chain(SIDECARS) {
-            let value = (part.get)(&cell);
-            match part.place {
-                Place::Planes(planes) => {
-                    ones(value).for_each(|bit| row[planes[bit as usize]] |= cells)
-                }
-                Place::Sidecar(field) => sidecar = field.with(sidecar, value),
+            if let Place::Planes(planes) = part.place {
+                ones((part.get)(&cell)).for_each(|bit| row[planes[bit as usize]] |= cells);
             }
         }
-        row[CARRIES] |= if sidecar == 0 { 0 } else { cells };
-        for (all, word) in
-            [(&mut self.sidecars, sidecar), (&mut self.colors, color_word(cell.color))]
-        {
+        row[CARRIES] |= if payload[SIDECAR] == 0 { 0 } else { cells };
+        for (all, word) in self.payloads.0.iter_mut().zip(payload) {
             if word != 0 {
                 all.resize(TILE_CELLS, 0);
                 ones(cells).for_each(|bit| all[y * TILE as usize + bit as usize] = word);
@@ -78,32 +70,24 @@ impl Tile {
     pub fn to_cells(&self) -> Vec<Cell> {
         let mut all = vec![Cell::default(); TILE_CELLS];
         for (y, (cells, row)) in all.chunks_mut(TILE as usize).zip(self.rows.iter()).enumerate() {
-            let marked = row[FROM_LEFT] | row[FROM_RIGHT] | row[CARRIES];
+            let marked = row[FROM_LEFT] | row[FROM_RIGHT];
             let materials = by_material(self.ids(y), u32::MAX);
             for (material, alike) in materials.filter(|&(id, _)| id != MaterialId::AIR) {
                 for bit in ones(alike) {
                     let (cell, at) = (&mut cells[bit as usize], y * TILE as usize + bit as usize);
-                    *cell = Cell::fresh(material);
-                    cell.color = self.colors.get(at).and_then(|&color| color_of(color));
-                    if marked >> bit & 1 != 0 {
-                        self.read_sidecars(cell, |plane| row[plane] >> bit & 1, at);
+                    let bit_of = |plane: usize| row[plane] >> bit & 1;
+                    *cell =
+                        unpack(self.payloads.get(at, bit_of(CARRIES) != 0), Cell::fresh(material));
+                    for part in SIDECARS.iter().filter(|_| marked >> bit & 1 != 0) {
+                        if let Place::Planes(planes) = part.place {
+                            let value =
+                                planes.iter().rfold(0, |sum, &plane| sum << 1 | bit_of(plane));
+                            (part.set)(cell, value);
+                        }
                     }
                 }
             }
         }
         all
-    }
-
-    fn read_sidecars(&self, cell: &mut Cell, bit_of: impl Fn(usize) -> u32, at: usize) {
-        let sidecar = if bit_of(CARRIES) == 0 { 0 } else { self.sidecars[at] };
-        for part in SIDECARS {
-            let value = match part.place {
-                Place::Planes(planes) => {
-                    planes.iter().rfold(0, |sum, &plane| sum << 1 | bit_of(plane))
-                }
-                Place::Sidecar(field) => field.of(sidecar),
-            };
-            (part.set)(cell, value);
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Changes what a running world is made of: its materials, whether it has colours, or all of it.
+//! Changes what a running world is made of: its materials, or all of it.
 
 use super::state::State;
 use super::{Backend, World};
@@ -22,9 +22,7 @@ impl World {
         if !snapshot.bitmap.grid().is_like(old.grid()) || !suits {
             return Err(Error::SnapshotMismatch);
         }
-        if old.planes.is_colored() {
-            snapshot.bitmap.planes.provide_colors();
-        }
+        snapshot.bitmap.planes.provide(old.planes.payloads.stored());
         // A dropped step changes the ticks of recorded edits. A restore recovers from any failure.
         _ = self.absorb();
         let recorded = self.state.recording.as_ref().map_or(0, |all| all.count_before(&snapshot));

@@ -179,7 +179,7 @@ impl Mirror {
             let before: Vec<_> = rows_of(record.tile).map(row).collect();
             put_tile(&mut bitmap.planes, &record);
             for ((x, y), (old, was)) in rows_of(record.tile).zip(before) {
-                if record.sidecars.is_empty() {
+                if !record.whole {
                     self.strip_row(bitmap, x, y);
                 }
                 // A tile can arrive later than its chunk's flag, so it raises the flag again.
@@ -188,7 +188,7 @@ impl Mirror {
                 bitmap.flags.repaint(x, y, changed);
                 bitmap.flags.rebuild(x, y, changed & terrain | was ^ terrain);
             }
-            if !record.sidecars.is_empty() {
+            if record.whole {
                 self.whole.set(record.tile[0], record.tile[1]);
             }
             arrived.insert(record.tile);

@@ -176,12 +176,6 @@ impl World {
 
     /// Gives the world the passes and the buffers that an edit needs.
     fn provide_for(&mut self, edit: &Edit) -> Result<()> {
-        if edit.colors() && !self.mirror().planes.is_colored() {
-            self.rebuild(|bitmap| {
-                bitmap.admit_colors(edit);
-                Ok(())
-            })?;
-        }
         let needs = self.state.needs_with(edit);
         if needs != self.state.needs {
             self.gpu().map_or(Ok(()), |gpu| gpu.engine.check_fits(needs))?;

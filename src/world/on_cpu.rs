@@ -115,7 +115,7 @@ impl OnCpu {
         }
         if let Some((display, view)) = &mut self.shown {
             state.stats.shown_bytes += display.update(&mut state.bitmap)?;
-            view.advance(end, origin);
+            view.advance(&display.cells, end, origin);
         }
         Ok(())
     }

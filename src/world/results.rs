@@ -63,8 +63,8 @@ impl Removal {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The size of its buffers, staging aside. It grows when the world first gets a material that needs
-    /// sidecars or pools.
+    /// The size of its buffers, staging aside. It grows when the world first needs
+    /// sidecars, colours, pools, flight or bodies.
     pub gpu_bytes: u64,
     /// The bytes of every readback recorded so far.
     pub readback_bytes: u64,

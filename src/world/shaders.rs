@@ -17,7 +17,7 @@ use std::sync::Arc;
 /// let gpu = Gpu::wait_open()?;
 /// let shaders = Shaders::new(&gpu.device, &gpu.queue);
 /// let level = Snapshot::from(Bitmap::new(Grid::new(256, 128)?, Materials::default()));
-/// let options = WorldOptions::default().with_bodies(true);
+/// let options = WorldOptions::default();
 /// // Any thread may do this, while another draws a loading screen.
 /// shaders.wait_compile(&level, &options, |done, total| println!("{done} of {total}"))?;
 /// let world = World::on_shaders(&shaders, level, options)?;
@@ -36,7 +36,7 @@ impl Shaders {
     /// how many shaders are done, and of how many. In a browser it yields to the event loop between
     /// them, and elsewhere it blocks. It polls the device, so your own callbacks may run in it.
     ///
-    /// Shaders depend on the materials, and on whether a world has colours, events or an open edge.
+    /// Shaders depend on the materials, and on whether a world has events or an open edge.
     ///
     /// # Errors
     /// If the device is lost, or cannot run them.
@@ -47,8 +47,7 @@ impl Shaders {
         progress: impl FnMut(usize, usize),
     ) -> Result<()> {
         let (library, bitmap) = (&self.0, &start.bitmap);
-        let mut extras = Extras::of(bitmap, options.events);
-        extras.colors |= options.colors || start.edits.iter().any(|later| later.edit.colors());
+        let extras = Extras::of(bitmap, options.events);
         let needs = options.foreseen(first_needs(start)).at_most(&bitmap.rules);
         let guard = Guard::new(&library.device, &library.queue);
         let variant = library.variant(&bitmap.rules, extras);
@@ -70,8 +69,8 @@ impl Shaders {
         pollster::block_on(self.compile(start, options, progress))
     }
 
-    /// How many shaders it has compiled so far. If that rises during play, something was
-    /// [not foreseen](WorldOptions::with_flight).
+    /// How many shaders it has compiled so far. If that rises during play, the materials have
+    /// changed, or something was [left out](WorldOptions::with_flight).
     pub fn count(&self) -> usize {
         self.0.count()
     }

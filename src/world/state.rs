@@ -60,8 +60,10 @@ pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
     let mut needs =
         Needs::new(bitmap.flight.budget, bitmap.open_edges(), bitmap.grid().is_window());
     needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
+    needs.words = needs.words | bitmap.planes.payloads.stored().dense();
     for scheduled in edits {
         needs.allow(scheduled.edit.throws(), scheduled.edit.has_bodies());
+        needs.words = needs.words | scheduled.edit.payload_words();
     }
     needs
 }
@@ -73,10 +75,10 @@ impl State {
         let (mut schedule, mut writes) = (Schedule::default(), MaterialSet::NONE);
         check_all(&edits, bitmap.materials())?;
         for scheduled in edits {
-            bitmap.admit_colors(&scheduled.edit);
             writes = writes | scheduled.edit.writes();
             schedule.add(next_edit.take(), scheduled, bitmap.tick);
         }
+        bitmap.planes.provide(needs.words);
         let present = survey(&mut bitmap);
         needs.admit(&bitmap.rules, present | writes);
         bitmap.reach = passes::reach(needs);
@@ -109,12 +111,14 @@ impl State {
     pub fn needs_with(&self, edit: &Edit) -> Needs {
         let mut needs = self.needs;
         needs.allow(edit.throws(), edit.has_bodies());
+        needs.words = needs.words | edit.payload_words();
         needs.admit(&self.bitmap.rules, edit.writes());
         needs
     }
 
     pub fn set_needs(&mut self, needs: Needs) {
         (self.needs, self.bitmap.reach) = (needs, passes::reach(needs));
+        self.bitmap.planes.provide(needs.words);
     }
 
     /// Of a world on the CPU.

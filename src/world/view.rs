@@ -46,7 +46,8 @@ impl WorldView {
     }
 
     /// `origin` is the world's top left cell.
-    pub(super) fn advance(&self, tick: u64, origin: CellPos) {
+    pub(super) fn advance(&self, cells: &Arc<CellBuffers>, tick: u64, origin: CellPos) {
+        lock(&self.0.cells).clone_from(cells);
         self.0.tick.store(tick, Relaxed);
         let mut grid = lock(&self.0.grid);
         if grid.is_window() {
@@ -60,9 +61,8 @@ impl WorldView {
 
     /// Turns to a world that has started again.
     pub(super) fn follow(&self, cells: &Arc<CellBuffers>, bitmap: &Bitmap) {
-        lock(&self.0.cells).clone_from(cells);
         self.set_materials(bitmap.materials());
-        self.advance(bitmap.tick(), bitmap.grid().origin());
+        self.advance(cells, bitmap.tick(), bitmap.grid().origin());
     }
 
     pub(crate) fn materials(&self) -> Materials {

@@ -1,12 +1,10 @@
-// The bodies' own cells. Each is its sidecar, with its id in the low byte.
+// The bodies' own cells. An *entry* is a cell's payload, with its id in the low byte of the sidecar.
 
 #import bitmap/grain
 #import rules/bodies
-// For each body, where each of its pages starts, in rows of PAGES_ACROSS. The pages follow.
+// For each body, where each of its pages starts, in rows of PAGES_ACROSS. The pages follow, for one word of the
+// payload after another.
 #buffer atlas: array<u32>
-
-// In a world with colours, each page is followed by those of its cells.
-const TO_COLOR = PAGE * PAGE;
 
 fn atlas_index(number: u32, cell: vec2<i32>) -> u32 {
     let at = vec2<u32>(cell);
@@ -22,12 +20,19 @@ fn word_at(number: u32, body: Placed, cell: vec2<i32>) -> u32 {
     return atlas[atlas_index(number, cell)];
 }
 
-// Of a cell in the body's box.
-fn color_in(number: u32, cell: vec2<i32>) -> u32 {
-    if COLORED {
-        return atlas[atlas_index(number, cell) + TO_COLOR];
+// Of a word that is stored, and an `atlas_index`.
+fn atlas_word(word: u32, at: u32) -> u32 {
+    return sizes.word_slots[word] * ATLAS_CELLS + at;
+}
+
+fn entry_at(at: u32) -> Payload {
+    var entry = Payload();
+    for (var word = 0u; word < PAYLOAD_WORDS; word++) {
+        if stores(word) {
+            entry[word] = atlas[atlas_word(word, at)];
+        }
     }
-    return 0u;
+    return entry;
 }
 
 // Whether it has a cell at a place near its box.

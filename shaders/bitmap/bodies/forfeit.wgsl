@@ -10,7 +10,7 @@ fn forfeit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     for (var x = thread; x < edits[params.first_job + 1u]; x += TILE) {
         let id = atlas[atlas_index(edits[params.first_job], vec2<i32>(vec2(x, group.x)))] & 255u;
         if id != 0u {
-            count_lost(Grain(id, 0u, Sidecar(), 0u));
+            count_lost(Grain(id, 0u, Payload()));
         }
     }
 }

@@ -1,7 +1,7 @@
 // Writes back to the bodies what rules and edits have done to their cells in the grid. Each of a body's
 // cells has one cell of the world that speaks for it, so no two threads touch the same one.
 
-#import bitmap/bodies/atlas
+#import payload/write_atlas
 #import bitmap/bodies/owners
 #import bitmap/bodies/tallies
 #import passes/cells
@@ -14,49 +14,44 @@ fn harvest_row(start: vec2<i32>) {
     let cells = load(start.x, start.y);
     let lost = shown & ~in_bodies(cells);
     let changed = lost | (shown & (cells.acted | cells.carries));
-    for (var left = select(changed, shown, COLORED); left != 0u; left &= left - 1u) {
+    for (var left = select(changed, shown, stores_dense()); left != 0u; left &= left - 1u) {
         let bit = firstTrailingBit(left);
         let now = pick_up(cells, start.x, start.y, bit);
-        write_back(start + vec2(i32(bit), 0), vec2(now.sidecar | now.id, now.color) & vec2(when(!has(lost, bit))), has(changed, bit));
+        var entry = now.payload;
+        entry[SIDECAR] |= now.id;
+        write_back(start + vec2(i32(bit), 0), entry & Payload(when(!has(lost, bit))), has(changed, bit));
     }
     owners[stamped_index(start)] = shown & ~lost;
 }
 
-// `now` is a cell's word and its colour, and `parts` says which of them to write.
-fn write(at: u32, now: vec2<u32>, parts: vec2<bool>) {
-    if parts.x {
-        atlas[at] = now.x;
-    }
-    if COLORED && parts.y {
-        atlas[at + TO_COLOR] = now.y;
-    }
-}
-
-// Unless the cell has `changed`, only its colour can differ.
-fn write_back(at: vec2<i32>, now: vec2<u32>, changed: bool) {
+// Unless the cell has `changed`, only its dense words can differ.
+fn write_back(at: vec2<i32>, now: Payload, changed: bool) {
     let number = number_of(owner_at(at));
     let cell = cell_of(owner_at(at));
     let body = bodies[number];
     if any(home_of(body, cell) != at) {
         return;
     }
-    let recolored = color_in(number, cell) != now.y;
-    if !(changed || recolored) {
+    var dense = entry_at(atlas_index(number, cell));
+    let old = dense[SIDECAR] & 255u;
+    dense[SIDECAR] = now[SIDECAR];
+    let differs = any(dense != now);
+    if !(changed || differs) {
         return;
     }
-    let old = atlas[atlas_index(number, cell)] & 255u;
-    let parts = vec2(changed, recolored || (now.x & 255u) != old);
+    let id = now[SIDECAR] & 255u;
+    let words = pick(1u << SIDECAR, when(changed), when(differs || id != old));
     // One that is not shown shares the fate of the cell that is shown in its place, if they are alike.
     for (var i = 0u; i < 4u; i++) {
         let other = cell + vec2(vec4(-1, 1, 0, 0)[i], vec4(0, 0, -1, 1)[i]);
         if holds(body, other) && all(shown_at(body, place_in_world(body, other)) == cell) && all(home_of(body, other) == NO_HOME) {
             if (atlas[atlas_index(number, other)] & 255u) == old {
-                write(atlas_index(number, other), now, parts);
+                set_entry(atlas_index(number, other), now, words);
             }
         }
     }
-    write(atlas_index(number, cell), now, parts);
-    if (now.x & 255u) != old {
+    set_entry(atlas_index(number, cell), now, words);
+    if id != old {
         atomicOr(&tallies[number * TALLY_WORDS + DAMAGE_TALLY], DAMAGED);
     }
 }

@@ -18,12 +18,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let old = load(start.x, start.y);
     let was = stamped(start);
     for (var carried = was & old.carries; carried != 0u; carried &= carried - 1u) {
-        sidecars[cell_index(start.x + i32(firstTrailingBit(carried)), start.y)] = Sidecar();
-    }
-    if COLORED {
-        for (var left = was; left != 0u; left &= left - 1u) {
-            set_color(start.x + i32(firstTrailingBit(left)), start.y, 0u);
-        }
+        store_sidecar(cell_index(start.x + i32(firstTrailingBit(carried)), start.y), Payload());
     }
     var cells = blend(was, Cells(), old);
     var fixed = 0u;
@@ -37,7 +32,9 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
             let cell = shown_at(body, start + vec2(i32(bit), 0));
             let word = word_at(number, body, cell);
             if word != 0u {
-                put_down(&cells, start.x, start.y, bit, Grain(word & 255u, IN_BODY & when(!fixing), word & ~255u, color_in(number, cell)));
+                var grain = Grain(word & 255u, IN_BODY & when(!fixing), entry_at(atlas_index(number, cell)));
+                grain.payload[SIDECAR] = word & ~255u;
+                put_down(&cells, start.x, start.y, bit, grain);
                 owners[cell_index(start.x + i32(bit), start.y)] = new_owner(number, cell);
                 fixed |= u32(fixing) << bit;
             }
@@ -47,7 +44,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         return;
     }
     owners[stamped_index(start)] = cells.acted & ~fixed;
-    if COLORED {
+    if stores_dense() {
         // A pattern can move under cells that keep their material.
         flag_chunks(sizes.visual, start.x, start.y, was | cells.acted);
         flag_tile(sizes.unread, start.x, start.y);

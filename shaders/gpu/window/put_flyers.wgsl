@@ -22,7 +22,10 @@ fn put_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = params.first_job + FLYER_WORDS * id.x;
     let motion = vec4<i32>(vec4(edits[at], edits[at + 1u], edits[at + 2u], edits[at + 3u]));
     let name = (atomicLoad(&ledger[FIRST_NAME]) + id.x) & NAME_MASK;
-    let flyer = Flyer(motion.xy, motion.zw, name, i32(edits[at + 5u]), edits[at + 6u], edits[at + 7u], edits[at + 8u]);
+    var flyer = Flyer(motion.xy, motion.zw, name, i32(edits[at + 5u]), edits[at + 6u], Payload());
+    for (var word = 0u; word < PAYLOAD_WORDS; word++) {
+        flyer.payload[word] = edits[at + 8u + word];
+    }
     flyers[first + id.x] = flyer;
     stir(place_of(flyer).x, place_of(flyer).y);
 }

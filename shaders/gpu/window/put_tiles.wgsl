@@ -1,5 +1,5 @@
 // Fills the tiles that enter, which are air so far. A workgroup takes a tile, and a thread one of its rows.
-// A job is the tile, where its rows and then its sidecars are, and where its colours are, or 0.
+// A job is the tile, where its rows are, and a bit for each word of the payload whose array follows them.
 
 #import gpu/edits
 #import passes/moves
@@ -12,14 +12,14 @@ fn put_tiles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_
     let marks = four_words(start + row * ROW_WORDS + 4u);
     let cells = Cells(four_words(start + row * ROW_WORDS), four_words(start + row * ROW_WORDS + 8u), marks[0], marks[1], 0u, marks[3]);
     store(at.x, at.y, cells);
-    for (var left = cells.carries; left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        sidecars[cell_index(at.x, at.y) + bit] = edits[start + TILE * (ROW_WORDS + row) + bit];
-    }
-    let colored = when(edits[job + 2u] != 0u);
-    for (var left = ~empty(cells) & when(COLORED); left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        set_color(at.x + i32(bit), at.y, edits[(edits[job + 2u] + TILE * row + bit) & colored] & colored);
+    var source = start + TILE * (ROW_WORDS + row);
+    for (var word = 0u; word < PAYLOAD_WORDS; word++) {
+        let given = when(has(edits[job + 2u], word));
+        for (var left = holders(cells, word); left != 0u; left &= left - 1u) {
+            let bit = firstTrailingBit(left);
+            payloads[word_index(word, cell_index(at.x, at.y) + bit)] = edits[(source + bit) & given] & given;
+        }
+        source += (TILE * TILE) & given;
     }
 }
 

@@ -1,5 +1,5 @@
 // Copies the tiles that leave into the packet, and leaves zeros. A workgroup takes a tile, and a thread one
-// of its rows. A job is the tile, where it goes, and where its colours go from there.
+// of its rows. A job is the tile, and where it goes: its rows, and then an array for each word that the world stores.
 
 #import bitmap/bodies/owners
 #import bitmap/lookouts
@@ -20,15 +20,13 @@ fn take_tiles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation
         packet[to + 4u] = marks[i];
         packet[to + 8u] = cells.high[i];
     }
-    for (var left = cells.carries; left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        packet[start + TILE * (ROW_WORDS + row) + bit] = sidecars[cell_index(at.x, at.y) + bit];
-        sidecars[cell_index(at.x, at.y) + bit] = Sidecar();
-    }
-    for (var left = ~empty(cells) & when(COLORED); left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        packet[start + edits[job + 2u] + TILE * row + bit] = color_at(at.x + i32(bit), at.y);
-        set_color(at.x + i32(bit), at.y, 0u);
+    for (var word = 0u; word < PAYLOAD_WORDS; word++) {
+        for (var left = holders(cells, word); left != 0u; left &= left - 1u) {
+            let bit = firstTrailingBit(left);
+            let source = word_index(word, cell_index(at.x, at.y) + bit);
+            packet[start + TILE * (ROW_WORDS + TILE * sizes.word_slots[word] + row) + bit] = payloads[source];
+            payloads[source] = 0u;
+        }
     }
     store(at.x, at.y, Cells());
     // The next tile's thread may write the last of these too, and also writes zero.

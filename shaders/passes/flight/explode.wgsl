@@ -36,7 +36,7 @@ fn explode(@builtin(global_invocation_id) id: vec3<u32>) {
         for (var left = ~empty(cells); left != 0u; left &= left - 1u) {
             let bit = firstTrailingBit(left);
             let at = vec2(rows.x + i32(bit), y);
-            let grain = Grain(id_at(cells, bit), FLYING & when(has(displaced(cells), bit)), sidecars[cell_index(at.x, y)], 0u);
+            let grain = Grain(id_at(cells, bit), FLYING & when(has(displaced(cells), bit)), load_sidecar(cell_index(at.x, y)));
             // The nearest that holds it.
             var nearest = 9u;
             var least = 1 << 30u;

@@ -31,8 +31,8 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
                 rebuild(at.x, at.y, u32(is(entries[covered.id], STATIC)));
             }
             // To a grain that settles, this is a move.
-            let timer = timer_of(shown.sidecar) & when(is(entries[shown.id], AGES));
-            hold(&flyer, Grain(shown.id, 0u, with_timer(shown.sidecar, timer), shown.color));
+            let timer = timer_of(shown.payload) & when(is(entries[shown.id], AGES));
+            hold(&flyer, Grain(shown.id, 0u, with_timer(shown.payload, timer)));
         }
         set_flag(&flyer, SHOWN, false);
     }
@@ -61,8 +61,8 @@ fn age(flyer: ptr<function, Flyer>) {
     if !is(entry, AGES) {
         return;
     }
-    if timer_of(old.sidecar) + 1u < entry.life {
-        (*flyer).sidecar = with_timer(old.sidecar, timer_of(old.sidecar) + 1u);
+    if timer_of(old.payload) + 1u < entry.life {
+        (*flyer).payload = with_timer(old.payload, timer_of(old.payload) + 1u);
     } else if roll(params.key ^ DECAY, at.x, at.y, entry.decay_chance) {
         hold(flyer, dyed(changed_to(old, entry.becomes, at.x, at.y), at.x, at.y));
     }

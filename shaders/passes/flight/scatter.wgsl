@@ -11,7 +11,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let centre = among_nodes(flyer.at);
     // In sixteenths of a full cell.
-    let volume = clamp(i32(mass_of(flyer.sidecar)) + 128, 256, 4096) >> 8u;
+    let volume = clamp(i32(mass_of(flyer.payload)) + 128, 256, 4096) >> 8u;
     let across = centre + vec2(32, 0);
     let down = centre + vec2(0, 32);
     for (var corner = 0u; corner < 4u; corner++) {

@@ -35,17 +35,17 @@ fn transfer(top: Top, side: u32, amount: u32) {
     if ANY_VISCOUS && !levels_now(entries[old.id].pace) {
         return;
     }
-    let mass = mass_of(top.sidecar);
+    let mass = top.mass;
     let total = select(mass - amount, mass + amount, side == TAKE);
     let grows = side == TAKE && total > FULL;
-    var kept = Grain(old.id, old.heading, with_mass(top.sidecar, select(total, FULL, grows)), old.color);
+    var kept = Grain(old.id, old.heading, with_mass(old.payload, select(total, FULL, grows)));
     if total == 0u {
         kept = Grain();
     }
-    let spilt = Grain(old.id, 0u, with_mass(top.sidecar, total - FULL), old.color);
+    let spilt = Grain(old.id, 0u, with_mass(old.payload, total - FULL));
     if grows && top.lidded {
         // Until `pool_lift`, the rest of its sidecar is the new cell's.
-        kept.sidecar = with_lifts(spilt.sidecar, 1u);
+        kept.payload = with_lifts(spilt.payload, 1u);
         call(sizes.column_calls + 2u * u32(top.x), top.y);
     } else if grows {
         replace(top.x, behind(top.y), Grain(), spilt);

@@ -20,17 +20,17 @@ fn pool_lift(@builtin(global_invocation_id) id: vec3<u32>) {
     var y = select(calls.last, calls.first, rising());
     for (; u32(y) < sizes.height && (first != end || (y >= calls.first && y <= calls.last)); y = behind(y)) {
         let old = grain_at(x, y);
-        if lifts_of(old.sidecar) != 0u {
-            let spilt = with_lifts(old.sidecar, 0u);
-            queue[end % 8u] = Grain(old.id, old.heading, with_mass(spilt, FULL), old.color);
-            queue[(end + 1u) % 8u] = Grain(old.id, 0u, spilt, old.color);
+        if lifts_of(old.payload) != 0u {
+            let spilt = with_lifts(old.payload, 0u);
+            queue[end % 8u] = Grain(old.id, old.heading, with_mass(spilt, FULL));
+            queue[(end + 1u) % 8u] = Grain(old.id, 0u, spilt);
             end += 2u;
         } else if first != end && old.id != 0u {
             queue[end % 8u] = old;
             end++;
         }
         let grain = queue[first % 8u];
-        if first != end && (old.id != grain.id || old.heading != grain.heading || old.sidecar != grain.sidecar || old.color != grain.color) {
+        if first != end && (old.id != grain.id || old.heading != grain.heading || any(old.payload != grain.payload)) {
             replace(x, y, old, grain);
         }
         first = min(first + 1u, end);

@@ -16,7 +16,7 @@ fn at_top(top: Top) {
     if top.surface {
         atomicAdd(&pool_records[top.record + COUNT], 1u);
         atomicAdd(&pool_records[top.record + ROWS], height(top.y));
-        atomicAdd(&pool_records[top.record + MASS], mass_of(top.sidecar));
+        atomicAdd(&pool_records[top.record + MASS], top.mass);
         atomicMax(&pool_records[top.record + HIGHEST], top.level);
         atomicMax(&pool_records[top.record + LOWEST], ~top.level);
     }

@@ -12,7 +12,7 @@ struct Top {
     y: i32,
     // Where its pool's record starts.
     record: u32,
-    sidecar: Sidecar,
+    mass: u32,
     // Steps of mass from the world's floor.
     level: u32,
     free: bool,
@@ -51,10 +51,9 @@ fn each_top(id: vec3<u32>) {
             if record == NO_RECORD {
                 continue;
             }
-            let sidecar = sidecars[cell_index(x + i32(bit), y)];
-            let mass = mass_of(sidecar);
+            let mass = mass_of(load_sidecar(cell_index(x + i32(bit), y)));
             let free = has(row.free, bit);
-            at_top(Top(x + i32(bit), y, record_start(record), sidecar, height(y) * FULL + mass, free, has(row.lidded, bit), free || mass < FULL));
+            at_top(Top(x + i32(bit), y, record_start(record), mass, height(y) * FULL + mass, free, has(row.lidded, bit), free || mass < FULL));
         }
     }
 }

@@ -22,7 +22,7 @@ fn bid(top: Top, counted: u32) -> Bid {
     }
     let rows = field(top, ROWS);
     let mean = (rows / count) * FULL + ((rows % count) * FULL + field(top, MASS)) / count;
-    let mass = mass_of(top.sidecar);
+    let mass = top.mass;
     if top.level > mean && (top.surface || top.level >= field(top, HIGHEST)) {
         return Bid(GIVE, min(top.level - mean, mass), top.level - mean);
     }

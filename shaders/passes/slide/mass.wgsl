@@ -6,8 +6,8 @@
 // Tops up a partial cell of the same material ahead.
 fn pour(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>) -> bool {
     let other = pick_up(*ahead, t.x, t.ahead_y, t.bit);
-    let mass = mass_of(t.grain.sidecar);
-    let other_mass = mass_of(other.sidecar);
+    let mass = mass_of(t.grain.payload);
+    let other_mass = mass_of(other.payload);
     if other.id != t.grain.id || other_mass >= FULL {
         return false;
     }
@@ -19,12 +19,12 @@ fn pour(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>) -> boo
 
 // Whether a tracked cell touches more of its kind, and can spread over a drop.
 fn clings(t: Turn, here: Cells) -> bool {
-    return !t.lone && sides(t.drops & empty(here), t.bit) != 0u && mass_of(t.grain.sidecar) >= 2u * FILM;
+    return !t.lone && sides(t.drops & empty(here), t.bit) != 0u && mass_of(t.grain.payload) >= 2u * FILM;
 }
 
 // Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a film behind.
 fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry: u32) -> bool {
-    let mass = mass_of(t.grain.sidecar);
+    let mass = mass_of(t.grain.payload);
     if sides(dry, t.bit) == 0u || mass < 2u * FILM || holds_back(t) {
         return false;
     }
@@ -35,7 +35,7 @@ fn spread(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, dry:
         let to = toward(t.bit, side, step);
         let lower = has(down, to);
         var row = either(lower, *ahead, *here);
-        let part = Grain(t.grain.id, select(side, t.grain.heading, step == 0u), t.grain.sidecar, t.grain.color);
+        let part = Grain(t.grain.id, select(side, t.grain.heading, step == 0u), t.grain.payload);
         set_mass(&row, t.x, select(t.y, t.ahead_y, lower), to, part, select(FILM, mass - count * FILM, step == count));
         *ahead = either(lower, row, *ahead);
         *here = either(lower, *here, row);
@@ -50,7 +50,7 @@ fn set_mass(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, grain: Grain, mas
         return;
     }
     let moved = (*c).acted & ~(empty(*c) & (1u << bit));
-    put_down(c, x, y, bit, Grain(grain.id, grain.heading, with_mass(grain.sidecar, mass), grain.color));
+    put_down(c, x, y, bit, Grain(grain.id, grain.heading, with_mass(grain.payload, mass)));
     (*c).acted = moved;
     flag_chunk(sizes.visual, x + i32(bit), y);
     stir(x + i32(bit), y);

@@ -189,7 +189,7 @@ fn load_behind(t: Turn, behind: Cells) -> u32 {
 fn slide(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, side: u32) {
     let to = toward(t.bit, side, 1u);
     let other = pick_up(*ahead, t.x, t.ahead_y, to);
-    put_down(ahead, t.x, t.ahead_y, to, Grain(t.grain.id, select(0u, side, is(t.entry, FLUID)), t.grain.sidecar, t.grain.color));
+    put_down(ahead, t.x, t.ahead_y, to, Grain(t.grain.id, select(0u, side, is(t.entry, FLUID)), t.grain.payload));
     put_down(here, t.x, t.y, t.bit, pushed_back(other, side));
 }
 
@@ -215,7 +215,7 @@ fn drops_in_sight(t: Turn, open: u32, drops: u32, beyond: Beyond) -> u32 {
 fn shift(t: Turn, here: ptr<function, Cells>, source: u32, to: u32, side: u32) {
     let grain = pick_up(*here, t.x, t.y, source);
     let other = pick_up(*here, t.x, t.y, to);
-    put_down(here, t.x, t.y, to, Grain(grain.id, select(0u, side, is(t.entry, FLUID)), grain.sidecar, grain.color));
+    put_down(here, t.x, t.y, to, Grain(grain.id, select(0u, side, is(t.entry, FLUID)), grain.payload));
     put_down(here, t.x, t.y, source, pushed_back(other, side));
 }
 
@@ -224,7 +224,7 @@ fn pushed_back(grain: Grain, side: u32) -> Grain {
     if !ANY_DISPLACES || grain.id == 0u {
         return Grain();
     }
-    return Grain(grain.id, side ^ (LEFT | RIGHT), grain.sidecar, grain.color);
+    return Grain(grain.id, side ^ (LEFT | RIGHT), grain.payload);
 }
 
 // The sides on which a cell's neighbour is in `mask`.

@@ -2,85 +2,105 @@
 
 use crate::bitmap::grain::{Grain, IN_BODY};
 use crate::edit::{BodyEdit, capsule};
-use crate::layout::{Color, color_of, color_word, ones};
+use crate::layout::{color_of, color_word, ones};
+use crate::payload::{Arrays, COLOR, PAYLOAD_WORDS, Payload, SIDECAR};
 use crate::rules::Rules;
 use crate::rules::bodies::Placed;
 use crate::{CellPos, Mass, MaterialId, Stamp};
 use std::sync::Arc;
 
-/// In row-major order.
+/// Their payloads in row-major order. Each sidecar has its cell's id in the low byte, since a static cell
+/// has no mass to keep there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cells {
-    /// Each is its sidecar, with its id in the low byte: a static cell has no mass to keep there.
-    words: Arc<[u32]>,
-    /// One for each, or none while no cell has one.
-    colors: Arc<[Color]>,
+pub struct Cells(pub Arrays<Arc<[u32]>>);
+
+impl FromIterator<Grain> for Cells {
+    fn from_iter<I: IntoIterator<Item = Grain>>(grains: I) -> Self {
+        let mut arrays: [Vec<u32>; PAYLOAD_WORDS] = Default::default();
+        for grain in grains {
+            arrays.iter_mut().zip(Self::entry_of(grain)).for_each(|(array, word)| array.push(word));
+        }
+        Self::new(arrays.each_ref().map(Vec::as_slice))
+    }
 }
 
 impl Cells {
-    pub fn new(words: Vec<u32>, colors: &[Color]) -> Self {
-        let any = colors.iter().any(|&color| color != 0);
-        Self { words: words.into(), colors: if any { colors.into() } else { Arc::default() } }
+    /// It keeps no dense array that is all zeros.
+    pub fn new(arrays: [&[u32]; PAYLOAD_WORDS]) -> Self {
+        let kept = |word: usize| word == SIDECAR || arrays[word].iter().any(|&value| value != 0);
+        Self(Arrays(std::array::from_fn(|word| {
+            if kept(word) { arrays[word].into() } else { Arc::default() }
+        })))
+    }
+
+    /// The same cells with other ids and sidecars.
+    pub fn with_words(&self, words: Vec<u32>) -> Self {
+        let mut cells = self.clone();
+        cells.0[SIDECAR] = words.into();
+        cells
     }
 
     /// Those of the body that an edit adds. A wader's are 1 or 0.
     pub fn added_by(edit: &BodyEdit, rules: &Rules) -> Option<Self> {
         match edit {
             BodyEdit::Add { cells, .. } => {
-                let words = Vec::from_iter(cells.cells.iter().map(|cell| u32::from(cell.0.0)));
-                let color = |(at, &id): (CellPos, &u32)| match color_word(cells.color(at)) {
-                    0 => rules.dye(id, at.x, at.y),
-                    own => own,
+                let grain = |at: CellPos| {
+                    let mut grain = Grain { id: cells.material(at).0.into(), ..Grain::default() };
+                    grain.payload[COLOR] = match color_word(cells.color(at)) {
+                        0 => rules.dye(grain.id, at.x, at.y),
+                        own => own,
+                    };
+                    grain
                 };
-                let places = cells.placed_at(CellPos::default()).cells();
-                let colors = Vec::from_iter(places.zip(&words).map(color));
-                Some(Self::new(words, &colors))
+                Some(cells.placed_at(CellPos::default()).cells().map(grain).collect())
             }
-            BodyEdit::AddWader { size, .. } => Some(Self::new(capsule(*size), &[])),
+            BodyEdit::AddWader { size, .. } => Some(Self::default().with_words(capsule(*size))),
             _ => None,
         }
     }
 
+    /// The ids, each with its sidecar.
     pub fn words(&self) -> &[u32] {
-        &self.words
+        &self.0[SIDECAR]
     }
 
-    pub fn colors(&self) -> &[Color] {
-        &self.colors
+    pub fn grains(&self) -> impl Iterator<Item = Grain> {
+        (0..self.words().len()).map(|at| Self::grain_of(self.0.get(at, true)))
+    }
+
+    /// A cell as a body stores it.
+    #[inline(always)]
+    pub fn entry_of(Grain { id, mut payload, .. }: Grain) -> Payload {
+        payload[SIDECAR] |= id;
+        payload
     }
 
     #[inline(always)]
-    pub fn word_of(grain: Grain) -> u32 {
-        grain.sidecar | grain.id
-    }
-
-    #[inline(always)]
-    pub fn grain_of(word: u32, color: Color) -> Grain {
-        Grain { id: word & 255, heading: IN_BODY, sidecar: word & !255, color }
+    pub fn grain_of(mut entry: Payload) -> Grain {
+        let id = entry[SIDECAR] & 255;
+        entry[SIDECAR] ^= id;
+        Grain { id, heading: IN_BODY, payload: entry }
     }
 
     /// Air outside the body.
     #[inline(always)]
     pub fn get(&self, body: &Placed, cell: [i32; 2]) -> u32 {
-        if body.holds(cell) { self.words[index(body, cell)] } else { 0 }
-    }
-
-    pub fn set(&mut self, body: &Placed, cell: [i32; 2], word: u32) {
-        Arc::make_mut(&mut self.words)[index(body, cell)] = word;
+        if body.holds(cell) { self.0[SIDECAR][index(body, cell)] } else { 0 }
     }
 
     /// Of a cell in the body's box.
     #[inline(always)]
-    pub fn color(&self, body: &Placed, cell: [i32; 2]) -> Color {
-        self.colors.get(index(body, cell)).copied().unwrap_or(0)
+    pub fn entry(&self, body: &Placed, cell: [i32; 2]) -> Payload {
+        self.0.get(index(body, cell), true)
     }
 
-    pub fn set_color(&mut self, body: &Placed, cell: [i32; 2], color: Color) {
-        if color != self.color(body, cell) {
-            if self.colors.is_empty() {
-                self.colors = vec![0; self.words.len()].into();
+    pub fn set(&mut self, body: &Placed, cell: [i32; 2], entry: Payload) {
+        let (old, length) = (self.entry(body, cell), self.words().len());
+        for word in (0..PAYLOAD_WORDS).filter(|&word| entry[word] != old[word]) {
+            if self.0[word].is_empty() {
+                self.0[word] = vec![0; length].into();
             }
-            Arc::make_mut(&mut self.colors)[index(body, cell)] = color;
+            Arc::make_mut(&mut self.0[word])[index(body, cell)] = entry[word];
         }
     }
 
@@ -100,8 +120,8 @@ impl Cells {
     pub fn to_stamp(&self, [width, height]: [u32; 2]) -> Stamp {
         let cell =
             |&word: &u32| (MaterialId(word as u8), if word == 0 { Mass::ZERO } else { Mass::FULL });
-        let stamp = Stamp::of_cells(width, height, self.words.iter().map(cell).collect());
-        stamp.with_colors(|at| color_of(*self.colors.get((at.y * width as i32 + at.x) as usize)?))
+        let stamp = Stamp::of_cells(width, height, self.words().iter().map(cell).collect());
+        stamp.with_colors(|at| color_of(*self.0[COLOR].get((at.y * width as i32 + at.x) as usize)?))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Counts as lost the cells of a body that is removed once it has left by an open edge.
 
-use super::Cells;
 use super::table::{Slot, Table};
 use crate::bodies::BodyId;
 use crate::edit::BodyEdit;
@@ -29,10 +28,10 @@ impl Table {
 impl Bitmap {
     pub(super) fn forfeit(&self, edit: &BodyEdit) {
         if let Some((body, _)) = self.bodies.table.lost_by(edit, self.open_edges(), self.layout()) {
-            let words = self.bodies.cells[usize::from(body.index())].words();
-            for &word in words.iter().filter(|&&word| word != 0) {
-                self.flags.events.count_lost(Cells::grain_of(word, 0));
-            }
+            let grains = self.bodies.cells[usize::from(body.index())].grains();
+            grains
+                .filter(|grain| grain.id != 0)
+                .for_each(|grain| self.flags.events.count_lost(grain));
         }
     }
 }

@@ -4,6 +4,7 @@ use super::{Bodies, Cells};
 use crate::Bitmap;
 use crate::bitmap::grain::Grain;
 use crate::layout::{ACTED, CARRIES, TILE, ones};
+use crate::payload::{DENSE, SIDECAR};
 use crate::rules::bodies::Owner;
 
 impl Bitmap {
@@ -17,7 +18,7 @@ impl Bitmap {
                 let lost = stamped & !self.in_bodies(x, y);
                 let busy = self.planes.plane(x, y, ACTED) | self.planes.plane(x, y, CARRIES);
                 let changed = lost | stamped & busy;
-                for bit in ones(if self.planes.is_colored() { stamped } else { changed }) {
+                for bit in ones(if self.planes.payloads.has_dense() { stamped } else { changed }) {
                     let at = [x + bit as i32, y];
                     let now = self.planes.rows().grain(at[0], y);
                     let now = if lost >> bit & 1 != 0 { Grain::default() } else { now };
@@ -32,22 +33,19 @@ impl Bitmap {
 }
 
 impl Bodies {
-    /// Unless the cell has `changed`, only its colour can differ.
+    /// Unless the cell has `changed`, only its dense words can differ.
     fn write_back(&mut self, owner: Owner, at: [i32; 2], now: Grain, changed: bool) {
         let (body, cell) = (*self.placed(owner.number()), owner.cell());
-        let (cells, word) = (&mut self.cells[owner.number() as usize], Cells::word_of(now));
-        let recolored = cells.color(&body, cell) != now.color;
-        if !(changed || recolored) || body.home_of(cell) != Some(at) {
+        let (cells, new) = (&mut self.cells[owner.number() as usize], Cells::entry_of(now));
+        let differs = cells.entry(&body, cell)[DENSE] != new[DENSE];
+        if !(changed || differs) || body.home_of(cell) != Some(at) {
             return;
         }
         let old = cells.get(&body, cell) & 255;
         let write = |cells: &mut Cells, cell| {
-            if changed {
-                cells.set(&body, cell, word);
-            }
-            if recolored || word & 255 != old {
-                cells.set_color(&body, cell, now.color);
-            }
+            let mut entry = if differs || now.id != old { new } else { cells.entry(&body, cell) };
+            entry[SIDECAR] = if changed { new[SIDECAR] } else { cells.get(&body, cell) };
+            cells.set(&body, cell, entry);
         };
         // One that is not shown shares the fate of the cell that is shown in its place, if they are alike.
         for [across, down] in [[-1, 0], [1, 0], [0, -1], [0, 1]] {
@@ -61,6 +59,6 @@ impl Bodies {
             }
         }
         write(cells, cell);
-        self.tallies[owner.number() as usize].damaged |= word & 255 != old;
+        self.tallies[owner.number() as usize].damaged |= now.id != old;
     }
 }

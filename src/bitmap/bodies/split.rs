@@ -1,7 +1,9 @@
 //! Takes a part out of a body, as it is now and not as the game last saw it.
 
 use super::{Bodies, Cells};
+use crate::bitmap::grain::Grain;
 use crate::edit::BodyEdit;
+use crate::payload::Payload;
 use crate::{MaterialId, Rect};
 
 impl Bodies {
@@ -11,18 +13,16 @@ impl Bodies {
         let cells = &mut self.cells[usize::from(body.index())];
         let take = |at: crate::CellPos| {
             if mask.material(at) == MaterialId::AIR {
-                return (0, 0);
+                return Grain::default();
             }
             let cell = [corner.x + at.x, corner.y + at.y];
-            let taken = (cells.get(&whole, cell), cells.color(&whole, cell));
-            cells.set(&whole, cell, 0);
-            cells.set_color(&whole, cell, 0);
-            taken
+            let taken = cells.entry(&whole, cell);
+            cells.set(&whole, cell, Payload::default());
+            Cells::grain_of(taken)
         };
-        let (words, colors): (Vec<_>, Vec<_>) =
-            Rect::new(0, 0, mask.width(), mask.height()).cells().map(take).unzip();
+        let part = Rect::new(0, 0, mask.width(), mask.height()).cells().map(take).collect();
         if let Some(into) = into {
-            self.fill(*into, Cells::new(words, &colors));
+            self.fill(*into, part);
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::bitmap::grain::Grain;
 use crate::bitmap::single::OwnRows;
 use crate::layout::{TILE, ones};
 use crate::passes::Crew;
+use crate::payload::Payload;
 use crate::rules::bodies::{FIXING, NUMBER_MASK, Owner, WADER};
 
 impl Bitmap {
@@ -53,27 +54,25 @@ fn stamp_row(
         }
         let free = free.get_or_insert_with(|| rows.air(x, y) | was);
         let open = *free;
-        let mut put = |(word, color): (u32, u32), run: u32| {
-            if run == 0 || word == 0 {
+        let mut put = |entry: Payload, run: u32| {
+            if run == 0 {
                 return;
             }
             *free &= !run;
             if member & FIXING == 0 {
-                changed |= rows.fill(x, y, run, Cells::grain_of(word, color));
+                changed |= rows.fill(x, y, run, Cells::grain_of(entry));
                 *stamped |= run;
             } else {
-                changed |=
-                    rows.fill(x, y, run, Grain { heading: 0, ..Cells::grain_of(word, color) });
+                changed |= rows.fill(x, y, run, Grain { heading: 0, ..Cells::grain_of(entry) });
                 flags.rebuild(x, y, run);
             }
         };
         // Runs of like cells are written together.
-        let (mut last, mut run) = ((0, 0), 0);
+        let (mut last, mut run) = (Payload::default(), 0);
         for bit in ones(near & open) {
             let cell = body.shown_at([x + bit as i32, y]);
-            let word = cells.get(body, cell);
-            if word != 0 {
-                let held = (word, cells.color(body, cell));
+            if cells.get(body, cell) != 0 {
+                let held = cells.entry(body, cell);
                 if held != last {
                     put(std::mem::replace(&mut last, held), std::mem::take(&mut run));
                 }
@@ -90,7 +89,7 @@ fn stamp_row(
     if *stamped | was != 0 {
         // A pattern can move under cells that keep their material.
         flags.touch(x, y);
-        flags.repaint(x, y, if rows.is_colored() { *stamped | was } else { 0 });
+        flags.repaint(x, y, if rows.payloads.has_dense() { *stamped | was } else { 0 });
     }
     if changed != 0 {
         flags.repaint(x, y, changed);

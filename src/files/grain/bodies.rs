@@ -135,8 +135,8 @@ fn add(
         return invalid(format!("the timers of body {} do not suit its cells", id.0));
     };
     bitmap.bodies.table.set(id, Some(slot));
-    bitmap.admit_colors(&edit);
-    bitmap.bodies.fill(id, Cells::new(words, if wader { &[] } else { &cells.colors }));
+    bitmap.planes.provide(edit.payload_words());
+    bitmap.bodies.fill(id, Cells::new([&words, if wader { &[] } else { &cells.colors }]));
     let places = slot.placed.bounds(0);
     let all = shown.len() == places.width as usize * places.height as usize;
     if !(all && places.cells().zip(shown).all(|(at, shown)| !shown || bitmap.own(id, [at.x, at.y])))

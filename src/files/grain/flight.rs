@@ -8,7 +8,7 @@ use crate::limits::MAX_FLYING;
 use crate::parts::Column;
 use crate::rules::flight::{LEFTWARD, MAX_PRESSURE, NAME_MASK, ONE, SHOWN, SPENT, TOP_SPEED};
 use crate::rules::{FLIES, STATIC};
-use crate::{Bitmap, Cell, Mass, MaterialId};
+use crate::{Bitmap, Cell, Mass, MaterialId, payload};
 use std::collections::HashSet;
 
 struct Saved {
@@ -24,7 +24,7 @@ record!("flight", Saved { gravity, max_flying, next_name = 0, flyers = Vec::new(
 impl Field for Vec<Flyer> {
     fn put(&self, out: &mut Writer) {
         out.put(&(self.len() as u32));
-        let colored = self.iter().any(|flyer| flyer.color != 0);
+        let colored = self.iter().any(|flyer| flyer.payload[payload::COLOR] != 0);
         for (name, part) in PARTS.iter().chain(colored.then_some(&COLOR)) {
             self.iter().fold(out.tag(name), |out, flyer| out.put(&(part.get)(flyer)));
         }
@@ -93,8 +93,8 @@ const PARTS: [(&str, Part); 12] = [
         Part {
             least: 0,
             most: TIMER.mask() as i32,
-            get: |flyer| TIMER.of(flyer.sidecar) as i32,
-            set: |flyer, ticks| flyer.sidecar = TIMER.with(flyer.sidecar, ticks as u32),
+            get: |flyer| TIMER.read(flyer.payload) as i32,
+            set: |flyer, ticks| flyer.payload = TIMER.write(flyer.payload, ticks as u32),
         },
     ),
     (
@@ -102,8 +102,8 @@ const PARTS: [(&str, Part); 12] = [
         Part {
             least: 1,
             most: Mass::MAX.0 as i32,
-            get: |flyer| MASS.of(flyer.sidecar) as i32,
-            set: |flyer, steps| flyer.sidecar = MASS.with(flyer.sidecar, steps as u32),
+            get: |flyer| MASS.read(flyer.payload) as i32,
+            set: |flyer, steps| flyer.payload = MASS.write(flyer.payload, steps as u32),
         },
     ),
 ];
@@ -114,8 +114,8 @@ const COLOR: (&str, Part) = (
     Part {
         least: 0,
         most: (1 << 25) - 1,
-        get: |flyer| flyer.color as i32 & ((1 << 25) - 1),
-        set: |flyer, color| flyer.color = color_word(color_of(color as u32)),
+        get: |flyer| flyer.payload[payload::COLOR] as i32 & ((1 << 25) - 1),
+        set: |flyer, color| flyer.payload[payload::COLOR] = color_word(color_of(color as u32)),
     },
 );
 
@@ -138,7 +138,7 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
     );
     let (mut names, mut places) = (HashSet::new(), HashSet::new());
     for flyer in flyers {
-        if flyer.color != 0 {
+        if flyer.payload[payload::COLOR] != 0 {
             bitmap.planes.provide_colors();
         }
         let ([x, y], cell) = (flyer.at.map(|along| along / ONE), flyer.cell());
@@ -154,7 +154,7 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
         } else if !names.insert(flyer.name) {
             "has the name of another"
         } else if flyer.is_gone()
-            || (flyer.id == 0 && flyer.color != 0)
+            || (flyer.id == 0 && flyer.payload[payload::COLOR] != 0)
             || !sidecars.iter().all(suits)
         {
             "holds nothing, or a sidecar that its material cannot have"

@@ -39,10 +39,10 @@ impl Recorder<'_> {
             self.dispatch(&FORFEIT, Params { first_job, ..params }, slot.size()[1]);
         }
         let plan = register.table.plan(edit, tick, layout);
-        let cells = Cells::added_by(edit, &self.engine.rules);
+        let (cells, words) = (Cells::added_by(edit, &self.engine.rules), self.engine.words());
         self.post(|write| {
             if let Some((body, size)) = edit.makes() {
-                register.allocate(body, size, cells.as_ref(), write);
+                register.allocate(body, size, cells.as_ref(), words, write);
             }
             plan.changed.iter().for_each(|&body| register.post(body, write));
         });
@@ -87,9 +87,10 @@ impl Recorder<'_> {
         let cells = kept.then(|| self.engine.copy_cells(&mut self.trip, register, leaving()));
         register.table = table;
         leaving().for_each(|body| register.free(body));
+        let words = self.engine.words();
         self.post(|write| {
             for (body, parked) in entered {
-                register.allocate(body, parked.size, Some(&parked.cells), write);
+                register.allocate(body, parked.size, Some(&parked.cells), words, write);
             }
             let gone = leaving().filter(|&body| register.table.get(body).is_none());
             gone.chain(register.table.iter().map(|(body, _)| body))

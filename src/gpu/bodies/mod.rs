@@ -5,7 +5,7 @@ mod questions;
 mod register;
 
 pub use questions::{PendingAnswer, PendingCells};
-pub use register::{PAGES_ACROSS, Register, TALLY_WORDS, TO_ATLAS, TO_TALLIES, atlas_words};
+pub use register::{ATLAS_CELLS, PAGES, PAGES_ACROSS, Register, TALLY_WORDS, TO_ATLAS, TO_TALLIES};
 
 use crate::passes::Buffer::*;
 use crate::passes::Scope::{List, Step};
@@ -28,16 +28,16 @@ static EVICT: Kernel = kernel!("evict" in "bitmap/bodies/evict", List(Airborne))
     .writes(&[Flyers, Ledger]);
 static STAMP: Kernel = kernel!("stamp" in "bitmap/bodies/stamp", Step)
     .reads(&[Edits, Bodies, Atlas])
-    .writes(&[Strips, Sidecars, Colors, Flags, Owners]);
+    .writes(&[Strips, Payloads, Flags, Owners]);
 static SHOVE: Kernel = kernel!("shove" in "bitmap/bodies/shove", List(Airborne))
     .reads(&[Strips, Bodies, Owners])
     .writes(&[Flyers, Flags]);
 pub static HARVEST_EDITS: Kernel = kernel!("harvest_edits" in "gpu/harvest_edits", Step)
-    .reads(&[Edits, Strips, Sidecars, Colors, Bodies])
+    .reads(&[Edits, Strips, Payloads, Bodies])
     .writes(&[Owners, Atlas, Tallies]);
 static NOTICE: Kernel = kernel!("notice" in "bitmap/bodies/notice", Step)
     .reads(&[Bodies])
     .writes(&[Flags, Tallies, Loads]);
 static WEIGH: Kernel = kernel!("weigh" in "bitmap/bodies/weigh", Step)
-    .reads(&[Edits, Strips, Sidecars, Colors, Bodies, Atlas])
+    .reads(&[Edits, Strips, Payloads, Bodies, Atlas])
     .writes(&[Tallies, Loads]);

@@ -1,6 +1,6 @@
 //! Asks the GPU about bodies at the end of a step, and reads its answer. The twin is `Bitmap::answer`.
 
-use super::register::{PAGES, cells_in};
+use super::register::{ATLAS_CELLS, PAGE_CELLS, PAGES, cells_in};
 use super::{NOTICE, Register, WEIGH};
 use crate::Result;
 use crate::bitmap::bodies::table::Slot;
@@ -11,13 +11,14 @@ use crate::gpu::trip::wide;
 use crate::gpu::{GpuEngine, Outbound, Parcel, Recorder, Trip};
 use crate::layout::TILE;
 use crate::passes::Buffer;
+use crate::payload::WordSet;
 use crate::rules::Params;
 use crate::rules::bodies::SUMS;
 
 /// Some bodies' cells on their way back.
 pub struct PendingCells {
     bodies: Vec<(BodyId, Slot, Parcel)>,
-    page_words: u32,
+    words: WordSet,
 }
 
 impl GpuEngine {
@@ -27,34 +28,34 @@ impl GpuEngine {
         register: &Register,
         bodies: impl Iterator<Item = BodyId>,
     ) -> PendingCells {
-        let page_bytes = 4 * u64::from(register.page_words);
+        let (page_bytes, words) = (4 * u64::from(PAGE_CELLS), self.words());
         let copy = |body| {
             let (slot, pages) = (*register.table.get(body)?, register.pages_of(body));
-            let parcel =
-                trip.fetch_with(page_bytes * pages.len() as u64, |encoder, to, mut offset| {
+            let bytes = page_bytes * pages.len() as u64 * u64::from(words.count());
+            let parcel = trip.fetch_with(bytes, |encoder, to, mut offset| {
+                for first in (0..words.count()).map(|slot| PAGES + slot * ATLAS_CELLS) {
                     for run in pages.chunk_by(|a, b| a + 1 == *b) {
-                        let start = 4 * u64::from(PAGES) + page_bytes * u64::from(run[0]);
-                        let bytes = page_bytes * run.len() as u64;
-                        encoder.copy_buffer_to_buffer(
-                            self.buffers.get(Buffer::Atlas),
-                            start,
-                            to,
-                            offset,
-                            bytes,
-                        );
+                        let start = 4 * u64::from(first + run[0] * PAGE_CELLS);
+                        let (atlas, bytes) =
+                            (self.buffers.get(Buffer::Atlas), page_bytes * run.len() as u64);
+                        encoder.copy_buffer_to_buffer(atlas, start, to, offset, bytes);
                         offset += bytes;
                     }
-                });
+                }
+            });
             Some((body, slot, parcel))
         };
-        PendingCells { bodies: bodies.filter_map(copy).collect(), page_words: register.page_words }
+        PendingCells { bodies: bodies.filter_map(copy).collect(), words }
     }
 }
 
 impl PendingCells {
     pub fn read(&self, trip: &Trip) -> Result<Vec<(BodyId, Slot, Cells)>> {
         let read = |&(body, slot, ref parcel): &(BodyId, Slot, Parcel)| {
-            trip.read(parcel, |words| (body, slot, cells_in(slot.size(), words, self.page_words)))
+            trip.read(parcel, |all| {
+                let pages = self.words.split(all, all.len() / self.words.count() as usize);
+                (body, slot, cells_in(slot.size(), pages))
+            })
         };
         self.bodies.iter().map(read).collect()
     }

@@ -4,11 +4,14 @@ use crate::bitmap::bodies::table::{Table, pages};
 use crate::bitmap::bodies::{Bodies, Cells};
 use crate::bodies::BodyId;
 use crate::limits::{MAX_BODIES, MAX_BODY_SIDE, MAX_BODY_SQUARES};
+use crate::payload::{Arrays, WordSet};
 use crate::rules::bodies::{PAGE, Placed};
 use std::sync::Arc;
 
 pub const PAGES_ACROSS: u32 = MAX_BODY_SIDE / PAGE;
-const PAGE_CELLS: u32 = PAGE * PAGE;
+pub const PAGE_CELLS: u32 = PAGE * PAGE;
+/// In all the pages. The atlas has an array of them for each word of the payload.
+pub const ATLAS_CELLS: u32 = MAX_BODY_SQUARES * PAGE_CELLS;
 pub const TALLY_WORDS: u32 = 7;
 /// Where the first page is.
 pub const PAGES: u32 = MAX_BODIES as u32 * PAGES_ACROSS * PAGES_ACROSS;
@@ -17,22 +20,12 @@ pub const PAGES: u32 = MAX_BODIES as u32 * PAGES_ACROSS * PAGES_ACROSS;
 pub const TO_ATLAS: u32 = 1 << 31;
 pub const TO_TALLIES: u32 = 1 << 30;
 
-/// In a world with colours, a page's follow its cells.
-fn page_words(colored: bool) -> u32 {
-    PAGE_CELLS << u32::from(colored)
-}
-
-pub fn atlas_words(colored: bool) -> u32 {
-    PAGES + MAX_BODY_SQUARES * page_words(colored)
-}
-
 /// Takes some words to write, and their place.
 pub type Runs<'a> = &'a mut dyn FnMut(u32, &[u32]);
 
 #[derive(Clone, Default)]
 pub struct Register {
     pub table: Table,
-    pub(super) page_words: u32,
     /// For each page up to the last in use, whether it is.
     taken: Vec<bool>,
     /// By id, in row-major order. They change seldom, and the table with every move.
@@ -41,11 +34,10 @@ pub struct Register {
 
 impl Register {
     /// Of a world that is being uploaded.
-    pub fn new(bodies: &Bodies, colored: bool, write: Runs) -> Self {
-        let (table, page_words) = (bodies.table.clone(), page_words(colored));
-        let mut register = Self { table, page_words, ..Self::default() };
+    pub fn new(bodies: &Bodies, words: WordSet, write: Runs) -> Self {
+        let mut register = Self { table: bodies.table.clone(), ..Self::default() };
         for (body, slot, cells) in bodies.iter() {
-            register.allocate(body, slot.size(), Some(cells), write);
+            register.allocate(body, slot.size(), Some(cells), words, write);
             register.post(body, write);
         }
         register
@@ -61,7 +53,14 @@ impl Register {
     }
 
     /// Gives a new body the first pages that are free, and its cells if those are known.
-    pub fn allocate(&mut self, body: BodyId, size: [u32; 2], cells: Option<&Cells>, write: Runs) {
+    pub fn allocate(
+        &mut self,
+        body: BodyId,
+        size: [u32; 2],
+        cells: Option<&Cells>,
+        words: WordSet,
+        write: Runs,
+    ) {
         let (number, across) = (u32::from(body.index()), size[0].div_ceil(PAGE));
         let free = (0..).filter(|&page| self.taken.get(page as usize) != Some(&true));
         let own: Vec<u32> = free.take(pages(size) as usize).collect();
@@ -70,19 +69,18 @@ impl Register {
             self.taken[page as usize] = true;
         }
         for (row, own) in (0..).zip(own.chunks(across as usize)) {
-            let starts = Vec::from_iter(own.iter().map(|page| PAGES + page * self.page_words));
+            let starts = Vec::from_iter(own.iter().map(|page| PAGES + page * PAGE_CELLS));
             write(TO_ATLAS | ((number * PAGES_ACROSS + row) * PAGES_ACROSS), &starts);
         }
         for (index, page) in (0..).zip(&own) {
             let Some(cells) = cells else { break };
-            let parts = (0..self.page_words).step_by(PAGE_CELLS as usize);
-            for (start, part) in parts.zip([cells.words(), cells.colors()]) {
-                let mut words = Vec::new();
+            for (slot, word) in (0..).zip(words.iter()) {
+                let mut values = Vec::new();
                 for (row, run) in (0..).zip(runs_of_page(size, index)) {
-                    words.resize(row * PAGE as usize, 0);
-                    words.extend(run.map(|at| part.get(at).unwrap_or(&0)));
+                    values.resize(row * PAGE as usize, 0);
+                    values.extend(run.map(|at| cells.0[word].get(at).unwrap_or(&0)));
                 }
-                write(TO_ATLAS | (PAGES + page * self.page_words + start), &words);
+                write(TO_ATLAS | (PAGES + slot * ATLAS_CELLS + page * PAGE_CELLS), &values);
             }
         }
         write(TO_TALLIES | (number * TALLY_WORDS), &[0; TALLY_WORDS as usize]);
@@ -103,18 +101,18 @@ impl Register {
     }
 }
 
-/// A body's cells, from its pages one after another.
-pub fn cells_in(size: [u32; 2], pages: &[u32], page_words: u32) -> Cells {
-    let mut parts = [(); 2].map(|()| vec![0; (size[0] * size[1]) as usize]);
-    for (index, page) in (0..).zip(pages.chunks(page_words as usize)) {
-        for (part, page) in parts.iter_mut().zip(page.chunks(PAGE_CELLS as usize)) {
-            for (run, words) in runs_of_page(size, index).zip(page.chunks(PAGE as usize)) {
-                part[run.clone()].copy_from_slice(&words[..run.len()]);
+/// A body's cells, from its pages one after another for each word.
+pub fn cells_in(size: [u32; 2], pages: Arrays<&[u32]>) -> Cells {
+    let arrays = pages.0.map(|pages| {
+        let mut array = vec![0; (size[0] * size[1]) as usize];
+        for (index, page) in (0..).zip(pages.chunks(PAGE_CELLS as usize)) {
+            for (run, values) in runs_of_page(size, index).zip(page.chunks(PAGE as usize)) {
+                array[run.clone()].copy_from_slice(&values[..run.len()]);
             }
         }
-    }
-    let [words, colors] = parts;
-    Cells::new(words, &colors)
+        array
+    });
+    Cells::new(arrays.each_ref().map(Vec::as_slice))
 }
 
 /// Where each row of a body's `index`th page is among its cells.

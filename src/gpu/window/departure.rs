@@ -4,39 +4,33 @@ use crate::bitmap::flyers::Flyer;
 use crate::gpu::bodies::PendingCells;
 use crate::gpu::{Parcel, Trip};
 use crate::layout::{CARRIES, TILE};
+use crate::payload::{SIDECAR, WordSet};
 use crate::window::{Departure, Move, ParkedBody, ParkedFlyer, ROW_WORDS, TILE_CELLS, Tile};
 use crate::{CellPos, Materials, Result};
 use std::sync::Arc;
 
-/// Where a tile's parts are in the packet, in words. Its sidecars follow its rows.
-#[derive(Clone, Copy)]
-pub struct TileWords {
-    pub colors: usize,
-    pub end: usize,
+const PLANE_WORDS: usize = TILE as usize * ROW_WORDS;
+
+/// A tile in the packet is its rows, and then an array for each of the `words` that the world stores.
+pub fn tile_words(words: WordSet) -> usize {
+    PLANE_WORDS + TILE_CELLS * words.count() as usize
 }
 
-impl TileWords {
-    const ROWS: usize = TILE as usize * ROW_WORDS;
-
-    pub fn new(sidecars: bool, colored: bool) -> Self {
-        let colors = Self::ROWS + TILE_CELLS * usize::from(sidecars);
-        Self { colors, end: colors + TILE_CELLS * usize::from(colored) }
+fn read_tile(corner: CellPos, words: WordSet, all: &[u32]) -> Tile {
+    let mut tile = Tile::of_air(corner);
+    tile.rows.as_flattened_mut().copy_from_slice(&all[..PLANE_WORDS]);
+    let carries = tile.rows.iter().any(|row| row[CARRIES] != 0);
+    let arrays = words.split(&all[PLANE_WORDS..], TILE_CELLS);
+    for word in words.iter().filter(|&word| carries || word != SIDECAR) {
+        tile.payloads[word] = arrays[word].into();
     }
-
-    fn read(self, corner: CellPos, words: &[u32]) -> Tile {
-        let mut tile = Tile::of_air(corner);
-        tile.rows.as_flattened_mut().copy_from_slice(&words[..Self::ROWS]);
-        if tile.rows.iter().any(|row| row[CARRIES] != 0) {
-            tile.sidecars = words[Self::ROWS..self.colors].into();
-        }
-        Tile { colors: words[self.colors..].into(), ..tile }
-    }
+    tile
 }
 
 /// A departure on its way back.
 pub struct PendingDeparture {
     pub(super) change: Arc<Move>,
-    pub(super) words: TileWords,
+    pub(super) words: WordSet,
     /// Each with its tiles' corners in the plane.
     pub(super) tiles: Vec<(Parcel, Vec<CellPos>)>,
     /// Records in pieces, of which the first record holds two counts. None in a world without flight.
@@ -47,12 +41,12 @@ pub struct PendingDeparture {
 
 impl PendingDeparture {
     pub fn read(self, trip: &Trip, materials: Materials) -> Result<Departure> {
-        let Self { change, words: format, refused, .. } = self;
+        let Self { change, words: stored, refused, .. } = self;
         let mut tiles = Vec::new();
         for (parcel, corners) in &self.tiles {
             trip.read(parcel, |words| {
-                let each = corners.iter().zip(words.chunks(format.end));
-                tiles.extend(each.map(|(&corner, words)| format.read(corner, words)));
+                let each = corners.iter().zip(words.chunks(tile_words(stored)));
+                tiles.extend(each.map(|(&corner, words)| read_tile(corner, stored, words)));
             })?;
         }
 
@@ -66,7 +60,7 @@ impl PendingDeparture {
                     .extend(bytemuck::cast_slice::<_, Flyer>(words).iter().take(wanted).copied());
             })?;
         }
-        let park = |flyer: Flyer| ParkedFlyer::new(change.from, Flyer { spare: 0, ..flyer });
+        let park = |flyer: Flyer| ParkedFlyer::new(change.from, flyer);
         let mut flyers = Vec::from_iter(records.into_iter().skip(1).map(park));
         flyers.sort_unstable_by_key(|parked| parked.flyer.name);
         flyers.extend(change.flyers_after(admitted as usize));

@@ -13,13 +13,13 @@ use super::transfer::origin_words;
 use super::{Parcel, Recorder, Register};
 use crate::bitmap::flyers::Flyer;
 use crate::layout::TILE;
-use crate::passes::Buffer::{self, *};
+use crate::passes::Buffer::*;
 use crate::passes::Scope::{List, Step};
 use crate::passes::{Kernel, THROW, kernel};
 use crate::rules::Params;
 use crate::window::{Move, Shift};
 use crate::{CellPos, Result};
-use departure::TileWords;
+use departure::tile_words;
 use std::sync::Arc;
 
 pub static KERNELS: [&Kernel; 3] = [&TAKE_TILES, &SLIDE_FLAGS, &PUT_TILES];
@@ -27,13 +27,13 @@ pub static FLIGHT_KERNELS: [&Kernel; 2] = [&TAKE_FLYERS, &PUT_FLYERS];
 
 static TAKE_TILES: Kernel = kernel!("take_tiles" in "gpu/window/take_tiles", Step)
     .reads(&[Edits])
-    .writes(&[Strips, Sidecars, Colors, Lookouts, Owners, Packet]);
+    .writes(&[Strips, Payloads, Lookouts, Owners, Packet]);
 static SLIDE_FLAGS: Kernel = kernel!("slide_flags" in "gpu/window/slide_flags", Step)
     .reads(&[Edits, Packet])
     .writes(&[Flags, Tallies]);
 static PUT_TILES: Kernel = kernel!("put_tiles" in "gpu/window/put_tiles", Step)
     .reads(&[Edits])
-    .writes(&[Strips, Sidecars, Colors]);
+    .writes(&[Strips, Payloads]);
 static TAKE_FLYERS: Kernel = kernel!("take_flyers" in "gpu/window/take_flyers", List(Airborne))
     .reads(&[Edits])
     .writes(&[Flyers, Ledger, Packet]);
@@ -61,15 +61,12 @@ impl Recorder<'_> {
         // To the flags, an edit is the end of the last tick.
         let params = Params { serial: Params::last_serial(serial), budget, ..Params::default() };
 
-        let (words, mut tiles) =
-            (TileWords::new(self.needs.sidecars, sizes.extras.colors), Vec::new());
+        let (words, mut tiles) = (self.engine.words(), Vec::new());
         for leaving in Vec::from_iter(shift.leaving()).chunks(TILES_PER_COPY) {
-            let places = (0..).step_by(words.end);
-            let jobs = leaving
-                .iter()
-                .zip(places)
-                .flat_map(|([x, y], to)| [x | y << 16, to, words.colors as u32]);
-            let (jobs, bytes) = (self.edit_data.push(jobs), 4 * (leaving.len() * words.end) as u64);
+            let places = (0..).step_by(tile_words(words));
+            let jobs = leaving.iter().zip(places).flat_map(|([x, y], to)| [x | y << 16, to, 0]);
+            let (jobs, bytes) =
+                (self.edit_data.push(jobs), 4 * (leaving.len() * tile_words(words)) as u64);
             self.engine.buffers.reserve(Packet, bytes);
             self.dispatch_jobs(&TAKE_TILES, params, jobs);
             self.encode_ticks()?;
@@ -86,9 +83,9 @@ impl Recorder<'_> {
         for entering in Vec::from_iter(shift.entering(change)).chunks(TILES_PER_COPY) {
             let mut jobs = Vec::new();
             for ([x, y], tile) in entering {
-                let start = self.edit_data.push_slices(&[tile.rows.as_flattened(), &tile.sidecars]);
-                let colors = self.edit_data.push_slices(&[&tile.colors]);
-                jobs.extend([x | y << 16, start, if tile.colors.is_empty() { 0 } else { colors }]);
+                let start = self.edit_data.push_slices(&[tile.rows.as_flattened()]);
+                self.edit_data.push_slices(&tile.payloads.borrow().0);
+                jobs.extend([x | y << 16, start, tile.payloads.stored().0]);
             }
             let jobs = self.edit_data.push(jobs);
             self.dispatch_jobs(&PUT_TILES, params, jobs);
@@ -102,23 +99,10 @@ impl Recorder<'_> {
     }
 
     fn slide_cells(&mut self, origin: CellPos, shift: Shift) -> Result<()> {
-        let (sizes, needs, buffers) = (self.engine.sizes, self.needs, &mut self.engine.buffers);
+        let (sizes, buffers) = (self.engine.sizes, &mut self.engine.buffers);
         buffers.reserve(Packet, SCRATCH_BYTES);
-        let held: [(Buffer, bool); 5] = [
-            (Strips, true),
-            (Lookouts, true),
-            (Sidecars, needs.sidecars),
-            (Colors, sizes.extras.colors),
-            (Owners, needs.bodies),
-        ];
-        for (name, _) in held.into_iter().filter(|&(_, held)| held) {
-            slide(
-                self.trip.encoder,
-                (name, buffers.get(name)),
-                buffers.get(Packet),
-                sizes.layout,
-                shift,
-            );
+        for held in buffers.cells.iter().chain([(Lookouts, buffers.get(Lookouts))]) {
+            slide(self.trip.encoder, held, buffers.get(Packet), sizes.layout, shift);
         }
         // The last tick's fuses are put out by the tiles that they woke, which are now elsewhere.
         let fuses = [sizes.fuses, sizes.listeners - sizes.fuses].map(|words| 4 * u64::from(words));

@@ -32,10 +32,14 @@ pub fn slide(
             part(0, layout.strip_words(), shift.offset(across as usize, STRIP) * strip as isize)
         }
         Buffer::Lookouts => part(0, layout.rows() * across, shift.offset(across as usize, TILE)),
-        _ => part(0, cells, shift.offset(width, 1)),
-    }
-    if name == Buffer::Owners {
-        part(cells, layout.block_rows(), shift.offset(width / TILE as usize, TILE));
+        Buffer::Owners => {
+            part(0, cells, shift.offset(width, 1));
+            part(cells, layout.block_rows(), shift.offset(width / TILE as usize, TILE));
+        }
+        _ => {
+            let arrays = (0..(buffer.size() / 4) as u32).step_by(cells as usize);
+            arrays.for_each(|first| part(first, cells, shift.offset(width, 1)));
+        }
     }
 }
 

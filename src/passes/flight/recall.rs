@@ -43,9 +43,11 @@ pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
                                 flags.rebuild(x, y, rules.entry(covered.id).is(STATIC).into());
                             }
                             // To a grain that settles, this is a move.
-                            let timer = if entry.is(AGES) { TIMER.of(shown.sidecar) } else { 0 };
-                            flyer
-                                .hold(Grain { sidecar: TIMER.with(shown.sidecar, timer), ..shown });
+                            let timer = if entry.is(AGES) { TIMER.read(shown.payload) } else { 0 };
+                            flyer.hold(Grain {
+                                payload: TIMER.write(shown.payload, timer),
+                                ..shown
+                            });
                         }
                         flyer.set(SHOWN, false);
                     }
@@ -69,11 +71,11 @@ pub fn recall(air: &mut Air, bitmap: &mut Bitmap, params: Params) {
 /// As `burn` does for a cell in the grid.
 #[inline(always)]
 fn age(flyer: &mut Flyer, rules: &Rules, key: u32) {
-    let (entry, timer) = (rules.entry(flyer.id.into()), TIMER.of(flyer.sidecar));
+    let (entry, timer) = (rules.entry(flyer.id.into()), TIMER.read(flyer.payload));
     let name = flyer.name as i32;
     if !entry.is(AGES) {
     } else if timer + 1 < entry.life {
-        flyer.sidecar = TIMER.with(flyer.sidecar, timer + 1);
+        flyer.payload = TIMER.write(flyer.payload, timer + 1);
     } else if random::roll(key ^ random::DECAY, [name, -1], entry.decay_chance) {
         flyer.hold(flyer.load().changed(rules, entry.becomes, key, [name, -1]));
     }

@@ -45,7 +45,7 @@ fn add(
     let [mut across, mut down, mut volumes] = [[0; BATCH]; 3];
     for (i, flyer) in flyers.iter().enumerate().take(BATCH) {
         // In sixteenths of a full cell.
-        volumes[i] = (MASS.of(flyer.sidecar) as i32 + 128).clamp(256, 4096) >> 8;
+        volumes[i] = (MASS.read(flyer.payload) as i32 + 128).clamp(256, 4096) >> 8;
         [across[i], down[i]] = flyer.at;
     }
     // For the left faces, the top faces and the centres.

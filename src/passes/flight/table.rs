@@ -33,7 +33,7 @@ const FILL_GAPS: Kernel =
 const ALLOT: Kernel = kernel!("allot" in "gpu/allot", Threads(|layout| layout.tiles_down))
     .writes(&[Ledger, Airborne, Struck]);
 const LAUNCH: Kernel = kernel!("launch" in "bitmap/launch", List(Struck))
-    .writes(&[Strips, Sidecars, Colors, Flags, Flyers, Ledger, Marks]);
+    .writes(&[Strips, Payloads, Flags, Flyers, Ledger, Marks]);
 
 fn launch(cpu: &mut Cpu, bitmap: &mut Bitmap, cause: Cause, params: Params) {
     let unreported = &mut Tally::new(bitmap.materials().count());
@@ -43,7 +43,7 @@ fn launch(cpu: &mut Cpu, bitmap: &mut Bitmap, cause: Cause, params: Params) {
 /// Before the cells in the grid move.
 pub const FLY: &[Pass] = &[
     kernel!("recall" in "passes/flight/recall", List(Airborne))
-        .writes(&[Strips, Sidecars, Colors, Flags, Flyers, Ledger])
+        .writes(&[Strips, Payloads, Flags, Flyers, Ledger])
         .twin(Whole(|cpu, bitmap, params| {
             cpu.air.prepare(bitmap, cpu.is_plain());
             recall::recall(&mut cpu.air, bitmap, params);
@@ -133,7 +133,7 @@ const CLAIM: Pass = kernel!("claim" in "passes/flight/claim", List(Airborne))
     .twin(Whole(|cpu, bitmap, params| claim::claim(&mut cpu.air, bitmap, params)))
     .when(FLIGHT);
 const SEAT: Pass = kernel!("seat" in "passes/flight/seat", List(Airborne))
-    .writes(&[Strips, Sidecars, Colors, Flags, Flyers, Ledger, Marks])
+    .writes(&[Strips, Payloads, Flags, Flyers, Ledger, Marks])
     .twin(Whole(|cpu, bitmap, params| seat::seat(&mut cpu.air, bitmap, params)))
     .when(FLIGHT);
 
@@ -145,7 +145,7 @@ pub const LAND: &[Pass] = &[
     SEAT.in_phases(1..SEAT_ROUNDS),
     // What is lit lies within a tile of a stirred one, and its blast within a tile of that.
     kernel!("explode" in "passes/flight/explode", List(Awake))
-        .reads(&[Strips, Sidecars, Owners])
+        .reads(&[Strips, Payloads, Owners])
         .writes(&[Flags, Ledger, Marks, Tallies])
         .twin(Whole(|cpu, bitmap, params| {
             cpu.struck = explode::explode(&mut cpu.fuses, bitmap, params)

@@ -3,6 +3,7 @@
 use super::Pools;
 use super::records::GIVE;
 use crate::layout::{FULL, MASS, ones};
+use crate::payload::SIDECAR;
 use crate::{Bitmap, CellPos};
 
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ impl Pools {
                     };
                     let at = CellPos::new(x + bit as i32, y);
                     let mass =
-                        MASS.of(bitmap.planes.sidecars[bitmap.planes.index.sidecar(at.x, y)]);
+                        MASS.of(bitmap.planes.payloads[SIDECAR][bitmap.planes.index.cell(at.x, y)]);
                     let height =
                         if self.rising { y as u32 } else { self.layout.height - 1 - y as u32 };
                     let index = self.cell_index(at.x, y);

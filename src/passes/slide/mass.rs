@@ -12,7 +12,7 @@ impl Turn<'_, '_> {
     pub(super) fn pour(&mut self, grain: Grain) -> bool {
         let (x, bit) = (self.x, self.bit);
         let other = self.band.pick_up(self.ahead, x, self.ahead_y, bit);
-        let (mass, other_mass) = (MASS.of(grain.sidecar), MASS.of(other.sidecar));
+        let (mass, other_mass) = (MASS.read(grain.payload), MASS.read(other.payload));
         if other.id != grain.id || other_mass >= FULL {
             return false;
         }
@@ -26,13 +26,13 @@ impl Turn<'_, '_> {
     pub(super) fn clings(&self, grain: Grain, drops: u32) -> bool {
         !self.is_lone(grain)
             && sides(drops & empty(&self.here.ids), self.bit) != 0
-            && MASS.of(grain.sidecar) >= 2 * FILM
+            && MASS.read(grain.payload) >= 2 * FILM
     }
 
     /// Runs a tracked cell's mass along the `dry` cells on one side, and down one step, leaving a
     /// film behind.
     pub(super) fn spread(&mut self, grain: Grain, dry: u32, drops: u32, coin: u32) -> bool {
-        let (x, y, bit, mass) = (self.x, self.y, self.bit, MASS.of(grain.sidecar));
+        let (x, y, bit, mass) = (self.x, self.y, self.bit, MASS.read(grain.payload));
         if sides(dry, bit) == 0 || mass < 2 * FILM || self.holds_back(grain) {
             return false;
         }
@@ -72,7 +72,7 @@ fn set_mass(
         return band.put_down(cells, x, y, bit, Grain::default());
     }
     let acted = cells.acted & !(empty(&cells.ids) & 1 << bit);
-    band.put_down(cells, x, y, bit, Grain { sidecar: MASS.with(grain.sidecar, mass), ..grain });
+    band.put_down(cells, x, y, bit, Grain { payload: MASS.write(grain.payload, mass), ..grain });
     cells.acted = acted;
     band.flags.repaint(x, y, 1 << bit);
     band.flags.stir(x + bit as i32, y);

@@ -84,6 +84,7 @@ impl OnGpu {
             state.ask(Question { tick: state.clock.tick, ..asked.question });
         }
         self.register = Arc::clone(&self.batches[first].register);
+        self.engine.undo(self.batches[first].buffers.clone());
         self.queued.splice(..0, self.batches.drain(first..).flat_map(|batch| batch.edits));
         self.expected = self.register.table.clone();
         state.recording.iter_mut().for_each(|recording| recording.undo_to(state.clock.tick));
@@ -92,7 +93,7 @@ impl OnGpu {
             queued.tick = state.clock.tick;
             expect(&mut self.expected, &queued.edit, state.clock.tick, self.engine.sizes.layout);
         }
-        (self.engine.has_tables, self.unheard) = (false, state.listening);
+        self.unheard = state.listening;
         self.version += 1;
     }
 

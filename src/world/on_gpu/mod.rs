@@ -8,10 +8,10 @@ use super::mirror::{Gathered, Mirror};
 use super::state::{Clock, State};
 use super::{EditId, Removal, WorldView};
 use crate::bitmap::bodies::table::Table;
+use crate::gpu::{Checkpoint, PendingDeparture, Room, Staging, Timer};
 use crate::gpu::{
     GpuEngine, PendingAnswer, PendingCopy, PendingEvents, PendingPacket, Recorded, Register,
 };
-use crate::gpu::{PendingDeparture, Room, Staging, Timer};
 use crate::layout::{Layout, TILE};
 use crate::rules::Rules;
 use crate::{Bitmap, Edit, Error, Materials, Rect, Result, ScheduledEdit};
@@ -83,8 +83,9 @@ struct Batch {
     fetches: bool,
     events: Option<PendingEvents>,
     answer: Option<PendingAnswer>,
-    /// As it was before.
+    /// As they were before.
     register: Arc<Register>,
+    buffers: Checkpoint,
 }
 
 /// What the last packet said.
@@ -230,7 +231,7 @@ impl OnGpu {
     /// Tells the view where the clock is, and the mirror too if the world is at rest, since it then
     /// looks the same at every tick.
     fn catch_up(&self, state: &mut State) {
-        self.view.advance(state.clock.tick, self.register.table.origin);
+        self.view.advance(self.engine.cell_buffers(), state.clock.tick, self.register.table.origin);
         if self.is_current(state) {
             state.bitmap.tick = state.clock.tick;
         }

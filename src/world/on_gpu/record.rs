@@ -100,8 +100,10 @@ impl OnGpu {
             .and_then(|()| guard.catching(|| self.record_batch(state, encoder, plan)))
             .map_err(|error| self.fail(error))?;
         self.batches.push_back(batch);
-        self.view.advance(state.clock.tick, self.register.table.origin);
-        own.map_or(Ok(()), |encoder| guard.submit(encoder)).map_err(|error| self.fail(error))
+        // A buffer that has grown is empty until its step runs, so other threads learn of it last.
+        let submitted = own.map_or(Ok(()), |encoder| guard.submit(encoder));
+        self.view.advance(self.engine.cell_buffers(), state.clock.tick, self.register.table.origin);
+        submitted.map_err(|error| self.fail(error))
     }
 
     fn record_batch(
@@ -116,6 +118,7 @@ impl OnGpu {
         }
         let (materials, grid, seed) =
             (state.bitmap.materials().clone(), state.bitmap.grid(), state.bitmap.seed());
+        let buffers = self.engine.checkpoint();
         let mut recorder = Recorder::new(
             &mut self.engine,
             state.needs,
@@ -234,6 +237,7 @@ impl OnGpu {
             events,
             answer,
             register,
+            buffers,
         })
     }
 }

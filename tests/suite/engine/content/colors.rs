@@ -1,6 +1,8 @@
 //! Colours that cells have of their own.
 
 use super::{BLUE, RED};
+use crate::engine::frame::{frame, pair, record};
+use crate::engine::random::assert_same_cells;
 use crate::engine::stage::Stage;
 use crate::harness::{Backend, Suite};
 use grainfall::bodies::{BodyId, Pose};
@@ -16,7 +18,7 @@ pub fn register(suite: &mut Suite) {
         a_first_color_keeps_the_tick_the_reports_and_what_is_to_come,
         a_body_carries_its_colors,
     );
-    cases!(suite.gpu: they_cost_four_bytes_a_cell_and_only_where_they_are_used);
+    cases!(suite.gpu: they_cost_four_bytes_a_cell_and_only_where_they_are_used, words_can_come_in_any_order_and_in_steps_that_are_undone);
     cases!(suite.plain: a_stain_wakes_nothing_and_leaves_air_alone, an_island_takes_its_colors_along);
 }
 
@@ -88,7 +90,33 @@ fn they_cost_four_bytes_a_cell_and_only_where_they_are_used(gpu: &Gpu) {
         let options = WorldOptions::default().with_colors(colors);
         Backend::Gpu(gpu.clone()).world_with(Stage::plain(256, 256).0, options).stats().gpu_bytes
     });
-    assert!((4 << 16..(4 << 16) + 100).contains(&(with - without)), "{with} and {without}");
+    assert!(with - without == 4 << 16, "{with} and {without}");
+}
+
+/// The GPU moves the words that it has into a larger buffer, within the step that brings another.
+fn words_can_come_in_any_order_and_in_steps_that_are_undone(gpu: &Gpu) {
+    let (all, cells) =
+        (Rect::new(0, 0, 64, 64), Stamp::from_fn(40, 4, |_| MaterialId::WOOD).unwrap());
+    let mut edits = [
+        Edit::stain(all, RED).fill(0.5, 0),
+        Edit::paint(Rect::new(0, 8, 64, 2), MaterialId::FIRE),
+        Edit::add_body(BodyId::new(0), cells, CellPos::new(2, 10)),
+    ];
+    for _ in 0..edits.len() {
+        let [mut twin, mut world] = pair(gpu, &Stage::plain(64, 64).paint('s', 5, 20, 30, 9));
+        world.watch(&[all]).unwrap();
+        for edit in &edits {
+            [&mut twin, &mut world]
+                .into_iter()
+                .for_each(|world| _ = world.edit(edit.clone()).unwrap());
+            drop(record(gpu, &mut world, 2));
+            frame(gpu, &mut world, 4);
+            twin.step(None, 4).unwrap();
+        }
+        assert_same_cells(twin.mirror(), &world.wait_snapshot().unwrap().bitmap, "the snapshot");
+        assert!(all.cells().all(|at| world.mirror().cell(at) == twin.mirror().cell(at)));
+        edits.rotate_left(1);
+    }
 }
 
 fn a_stain_wakes_nothing_and_leaves_air_alone() {
