@@ -79,7 +79,7 @@ impl Game {
             Outliner::Rapier((bodies, physics).into())
         };
 
-        let options = WorldOptions::default().with_bodies(true);
+        let options = WorldOptions::default();
         let world = match gpu {
             Some(gpu) => World::on_gpu_with(&gpu.device, &gpu.queue, start, options)?,
             None => World::on_cpu_with(start, options)?,

@@ -50,14 +50,15 @@ fn main() -> Result<()> {
     for count in [36, 255] {
         let (gpu, materials) = (Gpu::wait_open()?, materials(count)?);
         let began = Instant::now();
-        let mut world = World::on_gpu(&gpu.device, &gpu.queue, level(256, &materials)?)?;
+        let options = || grainfall::WorldOptions::default().with_flight(false);
+        let mut world =
+            World::on_gpu_with(&gpu.device, &gpu.queue, level(256, &materials)?, options())?;
         let made = began.elapsed();
         let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &world)?;
         wait_frame(&mut world, &mut photographer)?;
         let drawn = began.elapsed();
         if let Some(shaders) = world.shaders() {
-            let mut next =
-                World::on_shaders(&shaders, level(300, &materials)?, Default::default())?;
+            let mut next = World::on_shaders(&shaders, level(300, &materials)?, options())?;
             wait_frame(&mut next, &mut photographer)?;
         }
         let [made, drawn, again] =

@@ -40,7 +40,7 @@ impl Game {
         let mut bodies = Bodies::new(Terrain::new(0.1)?.with_colliders(colliders));
         let mut physics = PhysicsWorld { gravity: Vector::Y * 45.0, ..PhysicsWorld::new() };
         bodies.adopt(&start, &mut physics)?;
-        let options = WorldOptions::default().with_bodies(true);
+        let options = WorldOptions::default();
         let mut world = World::on_gpu_with(&gpu.device, &gpu.queue, start, options)?;
 
         // The save has the drill, like any other body. The notes say which it is.

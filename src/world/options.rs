@@ -36,8 +36,8 @@ impl Default for WorldOptions {
             plain_cpu: false,
             events: false,
             colors: false,
-            flight: false,
-            bodies: false,
+            flight: true,
+            bodies: true,
         }
     }
 }
@@ -60,16 +60,17 @@ impl WorldOptions {
     }
 
     /// Whether it has room for [colours](crate::Cell::color) even if it starts with none. Otherwise its
-    /// first edit with a colour costs what a [new material](crate::Edit::change_materials) does.
+    /// first edit with a colour makes the room, which waits for nothing.
     pub fn with_colors(self, colors: bool) -> Self {
         Self { colors, ..self }
     }
 
     /// Whether the shaders for [thrown](crate::Edit::with_velocity) cells and blasts are compiled while
-    /// loading. They are anyway if a material or the snapshot has a use for them, and otherwise
-    /// the first such edit waits for them.
+    /// loading, as they are by default. A game with no use for them loads sooner with `false`, which leaves
+    /// out those of bodies too. What a material or the first snapshot needs is compiled all the same, and
+    /// anything else stalls the first frame that needs it.
     pub fn with_flight(self, flight: bool) -> Self {
-        Self { flight, ..self }
+        Self { flight, bodies: self.bodies && flight, ..self }
     }
 
     /// The same for [bodies](crate::bodies), which include flight.

@@ -22,7 +22,9 @@ impl Backend {
         self.world_with(start, WorldOptions::default())
     }
 
+    /// It compiles flight and bodies only if they are used, since no test here minds a stall.
     pub fn world_with(&self, start: impl Into<Snapshot>, options: WorldOptions) -> World {
+        let options = options.with_flight(false);
         match self {
             Self::Cpu => World::on_cpu_with(start, options),
             Self::Gpu(gpu) => World::on_gpu_with(&gpu.device, &gpu.queue, start, options),

@@ -75,8 +75,7 @@ fn a_save_taken_at_any_tick_carries_on_the_same() {
 }
 
 fn a_save_continues_on_the_other_backend(gpu: &Gpu) {
-    let on_gpu =
-        |start, ticks| advance(World::on_gpu(&gpu.device, &gpu.queue, start).unwrap(), ticks);
+    let on_gpu = |start, ticks| advance(Backend::Gpu(gpu.clone()).world(start), ticks);
     let end = on_cpu(reopened(&on_gpu(reopened(&busy()), 50)), 40);
     assert_same(&end, &on_cpu(busy(), 90));
 }

@@ -1,7 +1,7 @@
 //! A game's own shader reads the cells that the library reports.
 
 use super::image::wait_bytes;
-use crate::harness::{Dice, Suite};
+use crate::harness::{Backend, Dice, Suite};
 use grainfall::render::CellReader;
 use grainfall::{
     Bitmap, CellPos, Edit, Gpu, Grid, Kind, Mass, Material, MaterialId, Materials, Rect, Shape,
@@ -84,7 +84,7 @@ fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
             let material = MaterialId::new(dice.within(1..[8, count][round % 2]) as u8);
             bitmap.apply(&Edit::paint_with_mass(spot, material, Mass::new(0.6).unwrap())).unwrap();
         }
-        let mut world = World::on_gpu(&gpu.device, &gpu.queue, bitmap).unwrap();
+        let mut world = Backend::Gpu(gpu.clone()).world(bitmap);
         world.step(None, 7).unwrap();
         let truth = world.wait_snapshot().unwrap().bitmap;
 
@@ -107,7 +107,7 @@ fn a_shader_sees_which_cells_fly_or_are_in_bodies(gpu: &Gpu) {
     let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::builder().build().unwrap());
     bitmap.apply(&Edit::paint(Rect::new(30, 40, 10, 10), MaterialId::WATER)).unwrap();
     let thrown = Edit::paint(Rect::new(0, 0, 40, 6), MaterialId::SAND).with_velocity([1.0, 0.0]);
-    let mut world = World::on_gpu(&gpu.device, &gpu.queue, bitmap).unwrap();
+    let mut world = Backend::Gpu(gpu.clone()).world(bitmap);
     world.edit(thrown).unwrap();
     let plank = Stamp::from_fn(9, 3, |_| MaterialId::WOOD).unwrap();
     world.edit(Edit::add_body(Default::default(), plank, CellPos::new(60, 20))).unwrap();
@@ -133,7 +133,7 @@ fn a_shader_sees_which_cells_fly_or_are_in_bodies(gpu: &Gpu) {
 
 fn a_reader_follows_new_materials(gpu: &Gpu) {
     let level = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::default());
-    let mut world = crate::harness::Backend::Gpu(gpu.clone()).world(level);
+    let mut world = Backend::Gpu(gpu.clone()).world(level);
     let reader = CellReader::new(&world, wgpu::ShaderStages::COMPUTE).unwrap();
     // A ninth material changes which are static, and a seventeenth how cells are stored.
     for count in [9, 20] {

@@ -1,7 +1,7 @@
 //! A renderer draws again only what has changed, and must show what a new one would.
 
 use super::render::{Target, scene};
-use crate::harness::{Dice, Suite};
+use crate::harness::{Backend, Dice, Suite};
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::render::{Camera, Photographer};
 use grainfall::{Edit, Gpu, MaterialId, Rect, Shape, Stamp, World};
@@ -16,7 +16,7 @@ fn level(gpu: &Gpu) -> World {
         ("ruby", [250, 100, 90, 60], 1.0),
         ("gas", [500, 0, 110, 9], 1.0),
     ];
-    World::on_gpu(&gpu.device, &gpu.queue, scene([610, 330], &paints)).unwrap()
+    Backend::Gpu(gpu.clone()).world(scene([610, 330], &paints))
 }
 
 fn a_kept_frame_is_like_a_fresh_one(gpu: &Gpu) {

@@ -1,7 +1,7 @@
 //! What the renderer draws.
 
 use super::image::{Image, is_red, wait_bytes};
-use crate::harness::Suite;
+use crate::harness::{Backend, Suite};
 use grainfall::render::{Camera, CellReader, Options, Photographer, Renderer};
 use grainfall::{Edit, Error, Gpu, Mass, MaterialId, Rect, Snapshot, World, files, wgpu};
 use std::collections::HashSet;
@@ -38,7 +38,7 @@ pub fn scene([width, height]: [u32; 2], paints: &[(&str, [i32; 4], f32)]) -> Sna
 }
 
 fn world(gpu: &Gpu, size: [u32; 2], paints: &[(&str, [i32; 4], f32)]) -> World {
-    World::on_gpu(&gpu.device, &gpu.queue, scene(size, paints)).unwrap()
+    Backend::Gpu(gpu.clone()).world(scene(size, paints))
 }
 
 fn sampler(gpu: &Gpu) -> World {
@@ -423,7 +423,7 @@ fn the_first_sidecars_of_a_tiny_world_are_drawn(gpu: &Gpu) {
     let film = Mass::new(0.25).unwrap();
     late.edit(Edit::paint_with_mass(Rect::new(0, 2, 4, 1), MaterialId::WATER, film)).unwrap();
     late.step(None, 0).unwrap();
-    let early = World::on_gpu(&gpu.device, &gpu.queue, late.wait_snapshot().unwrap()).unwrap();
+    let early = Backend::Gpu(gpu.clone()).world(late.wait_snapshot().unwrap());
     let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &late).unwrap();
     let [late, early] = [late, early].map(|world| photographer.wait_picture(&world, 16).unwrap());
     assert_eq!(late, early);

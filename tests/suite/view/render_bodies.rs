@@ -1,17 +1,17 @@
 //! How the renderer draws bodies.
 
 use super::render::{Target, scene};
-use crate::harness::Suite;
+use crate::harness::{Backend, Suite};
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::render::Camera;
-use grainfall::{Edit, Gpu, MaterialId, Rect, Stamp, World};
+use grainfall::{Edit, Gpu, MaterialId, Rect, Stamp};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.gpu: a_pattern_moves_and_turns_with_its_body);
 }
 
 fn a_pattern_moves_and_turns_with_its_body(gpu: &Gpu) {
-    let mut world = World::on_gpu(&gpu.device, &gpu.queue, scene([128, 64], &[])).unwrap();
+    let mut world = Backend::Gpu(gpu.clone()).world(scene([128, 64], &[]));
     // Made before the world has a body.
     let (mut target, body) = (Target::plain(&world), BodyId::new(3));
     let cells = Stamp::from_fn(24, 24, |_| MaterialId::WOOD).unwrap();

@@ -2,7 +2,7 @@
 
 use super::image::Image;
 use super::render::{Target, scene};
-use crate::harness::Suite;
+use crate::harness::{Backend, Suite};
 use grainfall::render::Camera;
 use grainfall::{Edit, Gpu, Mass, MaterialId, Rect, World};
 
@@ -15,7 +15,7 @@ const SIZE: [u32; 2] = [128, 64];
 fn world(gpu: &Gpu, paints: &[(&str, [i32; 4], f32)], edits: Vec<Edit>) -> World {
     let mut start = scene(SIZE, paints);
     edits.iter().for_each(|edit| _ = start.bitmap.apply(edit).unwrap());
-    World::on_gpu(&gpu.device, &gpu.queue, start).unwrap()
+    Backend::Gpu(gpu.clone()).world(start)
 }
 
 fn wait_image(gpu: &Gpu, target: &mut Target, world: &World, zoom: f32) -> Image {

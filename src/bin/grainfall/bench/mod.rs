@@ -14,7 +14,9 @@ pub use page::for_page;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use crates::Crates;
-use grainfall::{Bitmap, Error, Gpu, Grid, PassTime, Snapshot, StateHash, World, wgpu};
+use grainfall::{
+    Bitmap, Error, Gpu, Grid, PassTime, Snapshot, StateHash, World, WorldOptions, wgpu,
+};
 use std::collections::HashMap;
 use web_time::{Duration, Instant};
 use workloads::Workload;
@@ -147,7 +149,9 @@ impl Bench {
             fits.inspect_err(|error| note!("{error}")).is_ok()
         };
         if let Some(gpu) = self.gpu.as_ref().filter(fits) {
-            let on = |gpu: &Gpu| World::on_gpu(&gpu.device, &gpu.queue, start.clone());
+            let options = || WorldOptions::default().with_flight(false);
+            let on =
+                |gpu: &Gpu| World::on_gpu_with(&gpu.device, &gpu.queue, start.clone(), options());
             case.gpu = Some(self.timing(on(gpu)?, &start, workload).await?);
             if let Some(checking) = &self.checking {
                 let timed = wait_ms(&mut on(checking)?, &start, workload, self.repeats).await?;

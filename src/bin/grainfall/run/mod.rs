@@ -15,7 +15,7 @@ use crate::words::{brief, why_no_gpu};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use grainfall::files::{Colors, Loader};
-use grainfall::{Error, Gpu, Materials, Snapshot, World};
+use grainfall::{Error, Gpu, Materials, Snapshot, World, WorldOptions};
 use indicatif::{ProgressBar, ProgressStyle};
 use interrupt::Interrupt;
 use outputs::{Outputs, Target};
@@ -106,8 +106,10 @@ pub fn main(args: Args) -> Result<()> {
     let pace = Pace::new(&start, &args);
     let physics =
         (!start.motions.is_empty()).then(|| Physics::new(&start, |bodies| bodies)).transpose()?;
+    // A run has no player, so its start says all that it needs.
+    let options = WorldOptions::default().with_flight(false);
     let mut world = match &gpu {
-        Some(gpu) if on_gpu => World::on_gpu(&gpu.device, &gpu.queue, start),
+        Some(gpu) if on_gpu => World::on_gpu_with(&gpu.device, &gpu.queue, start, options),
         _ => World::on_cpu(start),
     }
     .with_context(|| name.to_string())?;

@@ -87,7 +87,7 @@ pub async fn sandbox(
 ) -> Result<Sandbox> {
     let shaders = known.unwrap_or_else(|| Shaders::new(&gpu.device, &gpu.queue));
     // The tools throw cells and add bodies. On a software adapter, being ready for that doubles the start.
-    let options = WorldOptions::default().with_bodies(crate::bench::is_hardware(gpu));
+    let options = WorldOptions::default().with_flight(crate::bench::is_hardware(gpu));
     let made = async {
         World::check_fits(&gpu.device, start.bitmap.grid(), start.bitmap.materials())?;
         shaders.compile(&start, &options, host::show_compiled).await?;
