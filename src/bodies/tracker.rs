@@ -155,7 +155,7 @@ impl Tracker {
         })?;
         self.unclaimed.remove(&body);
         self.dropped.remove(&body);
-        let cells = Cells::new(capsule(size), &[]).to_stamp(size);
+        let cells = Cells::default().with_words(capsule(size)).to_stamp(size);
         self.follow(body, Form::with_density(cells, |_| 1.0), true);
         self.note_checked(body);
         Ok(body)

@@ -159,8 +159,8 @@ fn add(
         return invalid(format!("two bodies have the index {index}"));
     }
     bitmap.bodies.table.put(Slot { id, index, ..slot });
-    bitmap.admit_colors(&edit);
-    bitmap.bodies.fill(index, Cells::new(words, if wader { &[] } else { &cells.colors }));
+    bitmap.planes.provide(edit.payload_words());
+    bitmap.bodies.fill(index, Cells::new([&words, if wader { &[] } else { &cells.colors }]));
     let places = slot.placed.bounds(0);
     let all = shown.len() == places.width as usize * places.height as usize;
     if !(all

@@ -45,17 +45,18 @@ impl Recorder<'_> {
         }
         let ended = register.table.ended_by(edit);
         let plan = register.table.plan(edit, tick, layout);
-        let made = register.table.made_by(edit);
+        let (made, words) = (register.table.made_by(edit), self.engine.words());
         let cells = match edit {
             // They stand in for the part's own, which the split then writes over them.
-            BodyEdit::Split { mask, .. } => {
-                Some(Cells::new(mask.cells.iter().map(|cell| cell.0.0.into()).collect(), &[]))
-            }
+            BodyEdit::Split { mask, .. } => Some(
+                Cells::default()
+                    .with_words(mask.cells.iter().map(|cell| cell.0.0.into()).collect()),
+            ),
             _ => Cells::added_by(edit, &self.engine.rules),
         };
         self.post(|write| {
             if let Some((slot, cells)) = made.zip(cells) {
-                register.allocate(&slot, &cells, write);
+                register.allocate(&slot, &cells, words, write);
             }
             plan.changed.iter().for_each(|&index| register.post(index, write));
         });
@@ -103,9 +104,10 @@ impl Recorder<'_> {
         let cells = kept.then(|| self.engine.copy_cells(&mut self.trip, register, left.iter()));
         register.table = table;
         leaving().for_each(|index| register.free(index));
+        let words = self.engine.words();
         self.post(|write| {
             for (slot, parked) in entered {
-                register.allocate(&slot, &parked.cells, write);
+                register.allocate(&slot, &parked.cells, words, write);
             }
             let gone = leaving().filter(|&index| register.table.at(index).is_none());
             gone.chain(register.table.iter().map(|slot| slot.index))

@@ -5,6 +5,7 @@ use super::{SAND, STONE, WATER, WOOD};
 use crate::harness::{Backend, Suite};
 use grainfall::bodies::{Drive, Event};
 use grainfall::colliders::rapier::rapier2d::prelude::*;
+use grainfall::query::Filter;
 use grainfall::{CellPos, Edit, Error, Gpu, MaterialId, Rect};
 
 pub fn register(suite: &mut Suite) {
@@ -128,7 +129,6 @@ fn a_body_that_burns_through_splits(backend: &Backend) {
 
 fn a_piece_keeps_the_velocity_of_its_own_place() {
     let mut game = Game::on(&Backend::Cpu, &[], 0);
-    game.physics.gravity = Vector::ZERO;
     let bar = game.add(Rect::new(40, 60, 80, 4), |_| STONE);
     game.drive(bar, 0.01, Drive::Free);
     game.edit(Edit::carve(Rect::new(80, 50, 4, 20), 255));
@@ -136,8 +136,9 @@ fn a_piece_keeps_the_velocity_of_its_own_place() {
     let speeds =
         Vec::from_iter(game.bodies.motions(&game.physics).iter().map(|one| one.velocity.y));
     assert_eq!(speeds.len(), 2);
-    assert_near(speeds[0], -0.2, 0.02);
-    assert_near(speeds[1], 0.22, 0.02);
+    let fallen = 4.0 * game.world.mirror().gravity();
+    assert_near(speeds[0], fallen - 0.2, 0.02);
+    assert_near(speeds[1], fallen + 0.22, 0.02);
 }
 
 fn what_is_cut_loose_falls_and_what_floated_stays() {

@@ -18,6 +18,7 @@ pub fn register(suite: &mut Suite) {
         a_wader_is_taken_over_or_removed_after_a_load,
         another_engines_moves_are_saved_as_velocities,
         a_replay_is_left_to_its_edits,
+        save_format_3_opens_whole,
         a_stale_id_never_names_another_body,
     );
 }
@@ -142,4 +143,31 @@ fn a_stale_id_never_names_another_body() {
         stale.push(BodyId::from_bits(body.to_bits()));
         game = Game::from_snapshot(&Backend::Cpu, saved(&mut game), 2);
     }
+}
+
+/// The fixture has a falling crate, a wader and a ledge that has just been cut, and one id has been used up.
+/// It must never be written again.
+fn save_format_3_opens_whole() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-3.grain");
+    // TEMP{
+    if !std::path::Path::new(path).exists() {
+        let mut game = Game::new(&[(Rect::new(0, 30, 60, 6), STONE)]);
+        game.add(Rect::new(100, 0, 12, 12), |_| WOOD);
+        game.add_character(RigidBodyBuilder::dynamic(), [80.0, 100.0]);
+        let gone = game.add(Rect::new(130, 0, 4, 4), |_| WOOD);
+        game.edit(Edit::remove_body(gone));
+        game.run(8);
+        game.edit(Edit::carve(Rect::new(20, 20, 4, 30), 255));
+        files::save(&saved(&mut game), path).unwrap();
+    }
+    // }TEMP
+    assert_eq!(std::fs::read(path).unwrap()[8], 3);
+    let start = files::load(path).unwrap();
+    let bodies = Vec::from_iter(start.bitmap.bodies().map(|body| (body.id.to_bits(), body.wader)));
+    assert_eq!(bodies, [(65_536, false), (65_537, true)]);
+    assert!((start.motions[0].velocity.y - 1.0).abs() < 0.01);
+    let mut game = Game::from_snapshot(&Backend::Cpu, start, 0);
+    game.run(1);
+    let running = Vec::from_iter(game.bodies.handles().map(|(body, _)| body.to_bits()));
+    assert_eq!(running, [65_536, 65_539]);
 }
