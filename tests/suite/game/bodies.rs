@@ -152,7 +152,10 @@ fn what_is_cut_loose_falls_and_what_floated_stays() {
     depths.sort_by(f32::total_cmp);
     assert!(matches!(depths[..], [84.0..89.0, 124.0..126.0]), "{depths:?}");
     let end = game.world.bitmap().unwrap();
-    assert_eq!([STONE, WOOD].map(|id| end.count(end.grid().bounds(), id)), [120, 216]);
+    assert_eq!(
+        [STONE, WOOD].map(|id| end.count(end.grid().bounds(), Filter::without_bodies(id))),
+        [120, 216]
+    );
     assert_eq!(Vec::from_iter(end.totals().iter().map(|all| all.mass)), [336.0, 276.0, 6400.0]);
 }
 
