@@ -231,7 +231,12 @@ pub fn fuzz(name: &str, mut load: impl FnMut(&mut Dice) -> Result<Snapshot, File
                 let small = start.bitmap.grid().bounds().cells().nth(10_000).is_none();
                 let mut world = World::on_cpu(start).unwrap();
                 if small {
-                    world.step(None, 60).unwrap();
+                    // A scheduled edit may name a body that is not there.
+                    let ran = world.step(None, 60);
+                    assert!(
+                        matches!(ran, Ok(()) | Err(grainfall::Error::EditRefused { .. })),
+                        "{ran:?}"
+                    );
                     let end = world.wait_snapshot().unwrap();
                     assert_same(&decode(&files::encode(&end)).unwrap().snapshot, &end);
                 }
