@@ -14,6 +14,9 @@ use rapier2d::prelude::{
 };
 use std::collections::BTreeMap;
 
+/// In cells a tick, at the rim. It is well under the speed at which rapier lets a body sleep.
+const STILL: f32 = 0.01;
+
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
 /// One of rapier's steps is one tick, and water has its density 1. Bodies and waders fall with the
@@ -56,6 +59,15 @@ pub struct Bodies {
     walls: Vec<(Rect, ColliderHandle)>,
     /// The rigid body and the size of each wader that a restore has taken away.
     lost_waders: Vec<(RigidBodyHandle, [u32; 2])>,
+}
+
+/// The game's own settings of a rigid body, which a step changes and then puts back.
+struct Borrowed {
+    handle: RigidBodyHandle,
+    force: Vector,
+    torque: f32,
+    /// The speed under which it may sleep.
+    threshold: f32,
 }
 
 impl Bodies {
@@ -284,8 +296,9 @@ impl Bodies {
         let pushed = self.push(world, physics);
         step(physics);
         // Rapier keeps a force until it is reset, and the game may have some of its own.
-        for (handle, force, torque) in pushed {
+        for Borrowed { handle, force, torque, threshold } in pushed {
             let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
+            rigid.activation_mut().normalized_linear_threshold = threshold;
             rigid.reset_forces(false);
             rigid.reset_torques(false);
             rigid.add_force(force, false);
@@ -295,13 +308,8 @@ impl Bodies {
         Ok(events)
     }
 
-    /// Gives the bodies that are awake their weight, and the push of the cells. Returns the force and the
-    /// torque that each had before.
-    fn push(
-        &mut self,
-        world: &World,
-        physics: &mut PhysicsWorld,
-    ) -> Vec<(RigidBodyHandle, Vector, f32)> {
+    /// Gives the bodies that are awake their weight, and the push of the cells. Returns what each had before.
+    fn push(&mut self, world: &World, physics: &mut PhysicsWorld) -> Vec<Borrowed> {
         let (units, mut pushed) = (Units::new(&self.terrain, physics), Vec::new());
         let gravity = units.gravity(world.mirror().gravity());
         for (body, link) in Vec::from_iter(self.awake(physics)) {
@@ -323,7 +331,20 @@ impl Bodies {
                     None => (gravity - physics.gravity) * rigid.gravity_scale() * rigid.mass(),
                 };
                 let (force, torque) = units.push(push);
-                pushed.push((link.handle, rigid.user_force(), rigid.user_torque()));
+                let threshold = rigid.activation().normalized_linear_threshold;
+                pushed.push(Borrowed {
+                    handle: link.handle,
+                    force: rigid.user_force(),
+                    torque: rigid.user_torque(),
+                    threshold,
+                });
+                // Rapier keeps nudging a body that is wedged into something, and takes that for movement.
+                // One with no velocity of its own is let off that test, so that it can sleep.
+                let rim = self.tracker.form(body).map_or(0.0, |form| spin * form.radius());
+                let still = velocity.x.abs() + velocity.y.abs() + rim.abs() < STILL;
+                if still && link.collider.is_some() && threshold > 0.0 {
+                    rigid.activation_mut().normalized_linear_threshold = f32::INFINITY;
+                }
                 rigid.add_force(force + weight, false);
                 rigid.add_torque(torque, false);
             }

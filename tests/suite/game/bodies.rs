@@ -24,7 +24,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 #[track_caller]
-fn assert_near(got: f32, expected: f32, within: f32) {
+pub fn assert_near(got: f32, expected: f32, within: f32) {
     assert!((got - expected).abs() <= within, "{got} is not within {within} of {expected}");
 }
 

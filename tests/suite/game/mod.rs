@@ -2,6 +2,7 @@
 
 mod bodies;
 mod body_queries;
+mod coupling;
 mod islands;
 mod outlines;
 mod physics;
@@ -25,6 +26,7 @@ pub fn register(suite: &mut Suite) {
     outlines::register(suite);
     physics::register(suite);
     bodies::register(suite);
+    coupling::register(suite);
     queries::register(suite);
     rebuilds::register(suite);
     resuming::register(suite);

@@ -23,10 +23,10 @@ impl Game {
             .change("sand", |m| m.displaces = true);
         let mut level = Bitmap::new(Grid::new(160, 128).unwrap(), materials.build().unwrap());
         paints.iter().for_each(|&(rect, id)| _ = level.apply(&Edit::paint(rect, id)).unwrap());
-        Self::from_snapshot(backend, level.into(), delay)
+        Self::from_snapshot(backend, level, delay)
     }
 
-    pub fn from_snapshot(backend: &Backend, start: Snapshot, delay: u64) -> Self {
+    pub fn from_snapshot(backend: &Backend, start: impl Into<Snapshot>, delay: u64) -> Self {
         let bodies = Bodies::new(Terrain::new(0.05).unwrap().with_y_up());
         Self {
             world: backend.world(start),
@@ -58,13 +58,16 @@ impl Game {
         }
     }
 
-    #[track_caller]
-    pub fn settle(&mut self) {
-        let asleep = (0..300).any(|_| {
+    pub fn sleeps_within(&mut self, ticks: u32) -> bool {
+        (0..ticks / 10).any(|_| {
             self.run(10);
             self.world.is_settled() && self.bodies.is_asleep(&self.world, &self.physics)
-        });
-        assert!(asleep, "still awake");
+        })
+    }
+
+    #[track_caller]
+    pub fn settle(&mut self) {
+        assert!(self.sleeps_within(3000), "still awake");
     }
 
     pub fn rigid(&self, body: BodyId) -> &RigidBody {
