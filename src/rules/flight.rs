@@ -57,6 +57,8 @@ pub const THROWN_UNREST: u32 = 12;
 pub const OVERHANG_UNREST: i32 = 32;
 pub const FACE_UNREST: i32 = 48;
 pub const CLIFF_UNREST: i32 = 160;
+/// Sand loses it sooner, and a cliff must keep some until it has begun to slump.
+pub const DRY_CLIFF_UNREST: i32 = 200;
 /// The least that lifts a cell at rest.
 pub const TAKES_OFF: i32 = 16;
 /// What it loses with each node of liquid, of sand, and of air. Upward it loses next to nothing, so
@@ -77,13 +79,13 @@ pub fn side_toll(liquid: bool) -> i32 {
     if liquid { WET_TOLL } else { DRY_TOLL }
 }
 
-// A crowd makes unrest mostly by impacts. If speed made much, a moving lake would keep lifting itself.
+// Sand makes unrest only by impacts, or a slide would keep lifting its own bed. Liquid makes it by speed too.
 /// The change of velocity in a tick that makes none. The solve's own noise stays under it.
 pub const GENTLE: i32 = 3 * ONE / 4;
-/// About what is made for each cell a tick: of a change beyond that; of the speed of a liquid that is
-/// supported; and of that of one in the air, which has to lift a lake just before it lands there.
+/// About what is made for each cell a tick: of a change beyond that; of the speed of a liquid under
+/// pressure, which with less would let a tank land behind its own jet; and of that of any other liquid.
 pub const IMPACT_GAIN: i32 = 20;
-pub const FLOW_GAIN: i32 = 3;
+pub const FLOW_GAIN: i32 = 28;
 pub const FALL_GAIN: i32 = 20;
 /// The most that a crowd makes, so that one squirt between two bodies does not lift a whole lake.
 pub const MOST_MADE: i32 = 96;

@@ -31,12 +31,12 @@ fn push_across(at: u32, axis: u32, along: u32, across: u32, velocity: ptr<functi
     if open.x != 0 {
         return pushed.x;
     }
-    // A thin wall between two crowds has the velocities of both, and must pass on neither.
-    if bytes_of(nodes[at].tolls)[2u * axis] == 255 && min(nodes[at].site, nodes[at - along].site) >> 16u != 0u {
-        *velocity = 0;
-        return 0;
-    }
     if nodes[at].levels[0].x + nodes[at - along].levels[0].x > 0 {
+        // A thin wall between two crowds has the velocities of both, and must pass on neither.
+        if bytes_of(nodes[at].tolls)[2u * axis] == 255 && min(nodes[at].site, nodes[at - along].site) >> 16u != 0u {
+            *velocity = 0;
+            return 0;
+        }
         return -*velocity;
     }
     // It lies along a wall, where the flyers go as those beside them do.

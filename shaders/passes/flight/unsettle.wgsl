@@ -45,7 +45,8 @@ fn unsettle(@builtin(global_invocation_id) id: vec3<u32>) {
             let ahead = vec2(vec3(2, 2, 5)[source], vec3(NODE, 2, 2)[source]);
             for (var left = sources[source]; left != 0u; left &= left - 1u) {
                 let bit = firstTrailingBit(left);
-                let unrest = select(select(FACE_UNREST, CLIFF_UNREST, has(cliff, bit)), OVERHANG_UNREST, source == 0u);
+                let most = select(DRY_CLIFF_UNREST, CLIFF_UNREST, has(is_fluid(load(x, y)), bit));
+                let unrest = select(select(FACE_UNREST, most, has(cliff, bit)), OVERHANG_UNREST, source == 0u);
                 atomicMax(&sums[node_index((vec2(x + i32(bit), y) + ahead) / NODE)].unrest, unrest);
             }
         }

@@ -106,10 +106,12 @@ fn step(flyer: &mut Flyer, bitmap: &Bitmap, nodes: &Nodes, rooms: &Rooms) -> boo
     flyer.pressure = (flyer.pressure + if pressed { level.pressure() } else { 0 }) / 2;
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent([flyer.at[0] - across, flyer.at[1] - down]);
-    let impact = extent([0, 1].map(|axis| flyer.velocity[axis] - before[axis]));
+    let change = extent([flyer.velocity[0] - before[0], flyer.velocity[1] - before[1]]);
+    // A jammed crowd is pushed and stopped in every tick, but does no work.
+    let impact = if speed > CALM { change } else { 0 };
     let gain = if !liquid {
         0
-    } else if supported {
+    } else if pressed && supported {
         FLOW_GAIN
     } else {
         FALL_GAIN

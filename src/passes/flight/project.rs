@@ -32,10 +32,11 @@ pub fn project(air: &mut Air) {
                 };
                 let change = if is_open(at) {
                     pushed(at)
-                } else if is_shared(at) {
-                    flow[axis] = 0;
-                    continue;
                 } else if levels[at].pressure() + levels[at - along].pressure() > 0 {
+                    if is_shared(at) {
+                        flow[axis] = 0;
+                        continue;
+                    }
                     -before
                 } else {
                     // It lies along a wall, where the flyers go as those beside them do.

@@ -18,8 +18,9 @@ pub fn rouse(air: &Air, bitmap: &Bitmap) -> Vec<Struck> {
                 continue;
             }
             let (near, over) = (cells & near_unrest(air, x, y), hanging(bitmap, x, y, cells));
+            let wet = air.rooms.from(x, y).wet;
             for bit in ones(near | over) {
-                let (wet, x) = (air.rooms.from(x, y).wet >> bit & 1 != 0, x + bit as i32);
+                let (wet, x) = (wet >> bit & 1 != 0, x + bit as i32);
                 let stencil = Stencil::new([x, y].map(|along| along * ONE + ONE / 2), &air.rooms);
                 let unrest = stencil.unrest(&air.nodes.levels[0], air.nodes.pitch, side_toll(wet));
                 let throw = if unrest >= TAKES_OFF {

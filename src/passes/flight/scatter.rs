@@ -48,7 +48,7 @@ fn add(
     let [mut volumes, mut corners] = [[0; BATCH]; 2];
     // Along each axis: its own place among the nodes, and its stencil's two.
     let [mut own, mut centres, mut faces] = [[[Between(0); BATCH]; 2]; 3];
-    for (i, flyer) in flyers.iter().enumerate().take(BATCH) {
+    for (i, flyer) in flyers.iter().enumerate().take(BATCH).filter(|(_, flyer)| !flyer.is(SPENT)) {
         // In sixteenths of a full cell.
         volumes[i] = (MASS.read(flyer.payload) as i32 + 128).clamp(256, 4096) >> 8;
         let stencil = Stencil::new(flyer.at, rooms);
@@ -80,7 +80,7 @@ fn add(
     }
 
     for (i, flyer) in flyers.iter().enumerate().take(BATCH) {
-        if flyer.is(SPENT) || corners[i] == 0 {
+        if corners[i] == 0 {
             continue;
         }
         for kind in 0..3 {

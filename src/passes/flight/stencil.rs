@@ -18,9 +18,10 @@ pub struct Stencil {
 impl Stencil {
     #[inline(always)]
     pub fn new(at: [i32; 2], rooms: &Rooms) -> Self {
-        let centres = at.map(Between::centres);
-        let first = centres.map(|along| NODE * along.node() - 2);
-        let open = Self { corners: 15, centres, faces: at.map(Between::faces) };
+        let (x, y) = (Between::centres(at[0]), Between::centres(at[1]));
+        let first = [NODE * x.node() - 2, NODE * y.node() - 2];
+        let faces = [Between::faces(at[0]), Between::faces(at[1])];
+        let open = Self { corners: 15, centres: [x, y], faces };
         if rooms.is_square_loose(first) {
             return open;
         }

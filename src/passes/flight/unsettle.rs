@@ -7,7 +7,9 @@ use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::layout::{STRIP, TILE, ones};
 use crate::rules::Params;
-use crate::rules::flight::{CLIFF_UNREST, FACE_UNREST, NODE, OVERHANG_UNREST, is_resting_tick};
+use crate::rules::flight::{
+    CLIFF_UNREST, DRY_CLIFF_UNREST, FACE_UNREST, NODE, OVERHANG_UNREST, is_resting_tick,
+};
 
 pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Params) {
     for (column, row) in awake.iter() {
@@ -35,6 +37,7 @@ pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Para
                 continue;
             }
             let cliff = narrow(face, (12..=28).step_by(4), |above| lively(bitmap, x, y - above));
+            let wet = bitmap.rules.is.fluid.of(&bitmap.planes.ids(x, y));
             flight.busy.set(column, row);
             // The nearest node may be behind a thin wall. So a face takes the next one toward its air,
             // and an overhang only those in its own columns.
@@ -44,7 +47,8 @@ pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Para
                     let unrest = match (source, cliff >> bit & 1) {
                         (0, _) => OVERHANG_UNREST,
                         (_, 0) => FACE_UNREST,
-                        _ => CLIFF_UNREST,
+                        _ if wet >> bit & 1 != 0 => CLIFF_UNREST,
+                        _ => DRY_CLIFF_UNREST,
                     };
                     let row = if source == 0 { y + NODE } else { y + 2 };
                     let node = [x + bit as i32 + ahead, row].map(|along| along / NODE);
