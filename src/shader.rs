@@ -46,6 +46,7 @@ const SHARED: &[(&str, &str)] = files![
     "passes/flight/claims",
     "passes/flight/nodes",
     "passes/flight/room",
+    "passes/flight/stencil",
     "passes/moves",
     "passes/pools/forest",
     "passes/pools/lakes",

@@ -32,7 +32,7 @@ fn aim(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
         var mark = edits[brush + BRUSH_THROW];
         if blasts {
             shove_body(blast, at, edits[brush + BRUSH_KEY]);
-            mark = blast_throw(blast, open, at, edits[brush + BRUSH_KEY], 0u) & when(exposed(blast, at, false));
+            mark = blast_throw(blast, open, at, edits[brush + BRUSH_KEY], 1u) & when(exposed(blast, at, false));
         }
         if mark != 0u {
             marks[cell_index(at.x, at.y)] = mark;

@@ -65,6 +65,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
             hold(&flyer, grain);
             grain = Grain();
         } else {
+            set_flag(&flyer, BLASTED, params.cause == CAUSE_EXPLOSION || mark >> 24u != 0u);
             grain.heading = FLYING;
         }
         flyers[slot] = flyer;

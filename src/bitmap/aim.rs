@@ -30,7 +30,7 @@ impl Bitmap {
                     Force::Blast(blast) => {
                         self.shove_body(blast, [x, y], brush.key);
                         if self.exposed(blast, [x, y], false) {
-                            let throw = self.blast_throw(blast, open, [x, y], brush.key, 0);
+                            let throw = self.blast_throw(blast, open, [x, y], brush.key, 1);
                             Struck::add(&mut struck, x, y, throw);
                         }
                     }

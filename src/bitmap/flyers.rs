@@ -18,7 +18,8 @@ pub struct Flyer {
     /// Given out in a fixed order, and different for each. Where the record is stored is not fixed,
     /// so claims and chances go by this.
     pub name: u32,
-    /// That of its node in the last tick, which the next solve starts from.
+    /// That of its node in the last tick, which the next solve starts from. Once it is spent, its
+    /// heading along a wall.
     pub pressure: i32,
     /// With `id`, what the record holds: the flying cell, or what it covers while it is shown.
     pub sidecar: Sidecar,

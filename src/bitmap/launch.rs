@@ -6,7 +6,7 @@ use super::flyers::Flyer;
 use super::grain::{FLYING, Grain};
 use super::throw::{Cause, Struck, can_leave, shattered};
 use crate::cell::Tally;
-use crate::rules::flight::{NAME_MASK, ONE, SHOVED, SHOWN, SPENT, THROWN_UNREST};
+use crate::rules::flight::{BLASTED, NAME_MASK, ONE, SHOVED, SHOWN, SPENT, THROWN_UNREST};
 use crate::rules::{EXPLODES, STATIC};
 use crate::{EventKind, Mass, MaterialId};
 
@@ -59,6 +59,7 @@ impl Bitmap {
                     flyer.set(SPENT, throw.note() == 0);
                     flyer.hold(std::mem::take(&mut new));
                 } else {
+                    flyer.set(BLASTED, cause == Cause::Explosion || throw.note() != 0);
                     new = Grain { heading: FLYING, ..new };
                 }
                 flight.add(flyer);

@@ -19,7 +19,7 @@ pub enum Cause {
 }
 
 /// A velocity in steps of 1/128, and a byte whose meaning depends on the cause: an explosion's fire,
-/// or else the cell's unrest. Zero is no throw.
+/// whether an edit is a blast, or else the cell's unrest. Zero is no throw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Throw(pub u32);
 

@@ -71,6 +71,11 @@ impl Form {
         [self.mass, self.mass, self.inertia]
     }
 
+    /// About how far its rim is from its centre.
+    pub(crate) fn radius(&self) -> f32 {
+        (2.0 * self.inertia / self.mass).sqrt()
+    }
+
     /// Its centre of mass.
     pub fn center(&self) -> [f32; 2] {
         self.center

@@ -5,7 +5,7 @@
 
 use super::{Form, Pose};
 use crate::bitmap::bodies::Load;
-use crate::rules::bodies::{RIGHT_BANK, Sum, WATER_DENSITY};
+use crate::rules::bodies::{RIGHT_BANK, SUMS, Sum, WATER_DENSITY};
 use std::f32::consts::FRAC_PI_8;
 
 /// Along x, along y, and clockwise: in cells or radians a tick, or the momentum to match.
@@ -16,7 +16,11 @@ pub type Three = [f32; 3];
 const BEARING: f32 = 48.0;
 const SIDE_FRICTION: f32 = 16.0;
 const BANK: f32 = 24.0;
-/// The mass that such a grain also stops, for each cell that the body falls in a tick.
+/// What a grain under a body bears besides, for each cell of the footing's width and of its depth. These
+/// are Terzaghi's terms for dry sand.
+const BEARING_BY_WIDTH: f32 = 32.0;
+const BEARING_BY_DEPTH: f32 = 48.0;
+/// The mass that such a grain also stops, for each cell that the body moves into it in a tick.
 const IMPACT: f32 = 4.0;
 const SAND_FRICTION: f32 = 0.6;
 /// The rows of lift that still water can take away, and add. Lift comes in whole rows, so without
@@ -27,6 +31,9 @@ const MOST_JOLT: f32 = 6.0;
 /// Lift also jumps by a few cells as a body turns, which could rock it for ever. So liquid holds one that
 /// has stayed put for this many ticks, by up to this share of the cells that touch it, after as many again.
 const STAY: (u32, f32) = (60, 0.25);
+/// The ticks of an unchanged load after which a body that has fallen asleep is left so. A contact
+/// must be holding it.
+const STEADY: u32 = 240;
 /// What is kept in a tick of the liquid that it carried, so that a gap under it is not a new landing.
 const CARRIED_FADE: f32 = 0.9;
 /// The share of that liquid's momentum that leaves in a tick, as waves.
@@ -45,6 +52,8 @@ pub struct Grip {
     carried: f32,
     /// Where it has stayed within a cell of, and for how many ticks.
     stay: (Pose, u32),
+    /// The sums of the last load, and for how many ticks they have been the same.
+    steady: ([i64; SUMS], u32),
 }
 
 /// Something that can give any momentum within bounds, to keep one point still.
@@ -81,8 +90,11 @@ impl Grip {
     pub fn would_move(&self, load: &Load, form: &Form, gravity: f32) -> bool {
         let weighed = Weighed::new(load, form, gravity);
         let unpushed = add(self.others, [0.0, gravity, 0.0]);
-        let [x, y, spin] = weighed.held(add(unpushed, weighed.sped(self.jolt)), 0.0, self.calm());
-        x.hypot(y) + spin.abs() * radius(form) > gravity / 16.0
+        let [x, y, spin] =
+            weighed.held(add(unpushed, weighed.sped(self.jolt)), [0.0; 3], self.calm());
+        let steady = self.steady.0 == load.sums && self.steady.1 >= STEADY;
+        let speed = (x * x + y * y).sqrt() + spin.abs() * form.radius();
+        !steady && speed > weighed.coarseness() * gravity / 16.0
     }
 
     /// The force and the torque for one tick, from a load that is `age` ticks old.
@@ -93,9 +105,12 @@ impl Grip {
         let (pose, size) = (load.slot.pose, load.slot.size().map(|side| side as f32));
         let strayed = [[0.0; 2], size].into_iter().any(|corner| {
             let [here, there] = [pose, self.stay.0].map(|pose| pose.to_world(corner));
-            (here[0] - there[0]).hypot(here[1] - there[1]) > 1.0
+            let [x, y] = [0, 1].map(|k| here[k] - there[k]);
+            x * x + y * y > 1.0
         });
         self.stay = if strayed { (pose, 0) } else { (self.stay.0, self.stay.1.saturating_add(1)) };
+        let same = self.steady.0 == load.sums && !strayed;
+        self.steady = (load.sums, if same { self.steady.1.saturating_add(1) } else { 0 });
         let mut weighed = Weighed::new(load, form, gravity);
         let unpushed = add(add(now, self.others), [0.0, gravity, 0.0]);
         let mut pushed = add(unpushed, weighed.sped(std::mem::take(&mut self.jolt)));
@@ -104,7 +119,7 @@ impl Grip {
         self.carried = weighed.liquid_under().max(CARRIED_FADE * before);
         weighed.masses[1] += self.carried;
         pushed[1] = (form.mass * pushed[1] + before.min(self.carried) * now[1]) / weighed.masses[1];
-        let end = weighed.held(weighed.dragged(pushed, age), now[1], self.calm());
+        let end = weighed.held(weighed.dragged(pushed, age), now, self.calm());
         self.expected = Some([0, 1, 2].map(|k| end[k] - self.others[k]));
         [0, 1, 2].map(|k| (end[k] - unpushed[k]) * form.masses()[k])
     }
@@ -112,11 +127,6 @@ impl Grip {
 
 fn add(a: Three, b: Three) -> Three {
     [0, 1, 2].map(|k| a[k] + b[k])
-}
-
-/// About how far its rim is from its centre.
-fn radius(form: &Form) -> f32 {
-    (2.0 * form.inertia / form.mass).sqrt()
 }
 
 struct Weighed<'a> {
@@ -140,7 +150,7 @@ impl<'a> Weighed<'a> {
     fn sped(&self, jolt: Three) -> Three {
         let (lift, masses) = (self.weight(Sum::Lift), self.masses);
         let lifted = [0.0, lift, self.weight(Sum::LiftMoment) + self.arm[0] * lift];
-        let most = [MOST_JOLT, MOST_JOLT, MOST_JOLT / radius(self.form)];
+        let most = [MOST_JOLT, MOST_JOLT, MOST_JOLT / self.form.radius()];
         [0, 1, 2].map(|k| {
             (jolt[k] / masses[k]).clamp(-most[k], most[k]) - self.gravity * lifted[k] / masses[k]
         })
@@ -155,9 +165,25 @@ impl<'a> Weighed<'a> {
         self.count(sum) / WATER_DENSITY as f32
     }
 
+    /// The rows by which liquid rises between it and close banks, for each row that it sinks.
+    fn squeeze(&self) -> f32 {
+        self.weight(Sum::Squeeze) / 16.0 / self.underside().max(1.0)
+    }
+
+    /// How rough its lift is, from 1 at the surface to an eighth under it, where no rows come and go.
+    /// A body that is only just lighter than water needs the finer measure to come up.
+    fn coarseness(&self) -> f32 {
+        let underside = self.underside();
+        if underside > 0.0 { (self.weight(Sum::Waterline) / underside).max(0.125) } else { 1.0 }
+    }
+
+    fn underside(&self) -> f32 {
+        (self.weight(Sum::WetLevels) + self.weight(Sum::Waterline)) / 2.0
+    }
+
     /// About a half disc of liquid, as wide as its wet underside.
     fn liquid_under(&self) -> f32 {
-        let underside = (self.weight(Sum::WetLevels) + self.weight(Sum::Waterline)) / 2.0;
+        let underside = self.underside();
         let (low, high) = (self.load.slot.placed.low, self.load.slot.placed.high);
         FRAC_PI_8 * underside * underside.min((high[0] - low[0]) as f32)
     }
@@ -171,11 +197,14 @@ impl<'a> Weighed<'a> {
         let [left, up] = self.arm;
         let sideways = (0.08 + 0.5 * x.abs()) * sides + 0.01 * levels;
         // Lift that comes late adds to a swing by gravity times its age, which this outweighs.
-        let speed = y.abs() + spin.abs() * radius(form);
+        let speed = y.abs() + spin.abs() * form.radius();
         let rate = self.gravity * (age.min(16) as f32 + 4.0) + speed;
         let about_center = inertia + left * (2.0 * moment + left * levels) + up * up * sides;
+        // Between close banks lift is that much stiffer, and the liquid has to get by that much faster.
+        let squeeze = self.squeeze();
+        let choked = squeeze * (rate + squeeze * y.abs()) * self.underside();
         let (heave, roll) = (
-            mass + rate * levels + WAVE_DRAG * (mass - form.mass),
+            mass + rate * levels + choked + WAVE_DRAG * (mass - form.mass),
             form.inertia + rate * about_center,
         );
         let (both, momenta) = (rate * (moment + left * levels), [mass * y, form.inertia * spin]);
@@ -188,12 +217,16 @@ impl<'a> Weighed<'a> {
     }
 
     /// What is left of a velocity once sand, and the water's dead band, have done what they can.
-    fn held(&self, mut velocity: Three, falling: f32, calm: f32) -> Three {
-        let (masses, bearing) =
-            (self.masses, BEARING + IMPACT * falling.max(0.0).powi(2) / self.gravity);
+    fn held(&self, mut velocity: Three, now: Three, calm: f32) -> Three {
+        let (masses, impact) = (self.masses, |speed: f32| IMPACT * speed * speed / self.gravity);
         let (bed, banks) = (self.count(Sum::Bed), self.load.sums[Sum::Banks as usize]);
         let [left, right] =
             [banks % i64::from(RIGHT_BANK), banks / i64::from(RIGHT_BANK)].map(|n| n as f32);
+        let bearing = BEARING
+            + BEARING_BY_WIDTH * bed
+            + BEARING_BY_DEPTH * left.min(right)
+            + impact(now[1].max(0.0));
+        let bank = self.gravity * (BANK + impact(now[0]));
         let (waterline, levels) =
             (self.weight(Sum::Waterline).max(0.0), self.weight(Sum::WetLevels));
         let middle = self.count(Sum::BedMoment) / bed.max(1.0);
@@ -211,20 +244,17 @@ impl<'a> Weighed<'a> {
             })
         };
         let [a, b] = pair(middle, spread, 0.0, bearing * bed + SIDE_FRICTION * (left + right));
-        let [c, d] =
-            pair(afloat, waterline / 8.0, -DEAD_BAND[0] * waterline, DEAD_BAND[1] * waterline);
+        let row = waterline * (1.0 + self.squeeze());
+        let [c, d] = pair(afloat, waterline / 8.0, -DEAD_BAND[0] * row, DEAD_BAND[1] * row);
         let most = calm * self.gravity * (levels + self.weight(Sum::WetSides));
-        let [e, f] = [[0.0, 1.0, 0.0], [0.0, 0.0, radius(self.form)]].map(|way| Hold {
-            way,
-            least: -most,
-            most,
-            given: 0.0,
-        });
+        let both_ways = |way: Three, most: f32| Hold { way, least: -most, most, given: 0.0 };
+        let e = both_ways([0.0, 1.0, 0.0], most * self.coarseness());
+        let f = both_ways([0.0, 0.0, self.form.radius()], most);
         let mut holds = [a, b, c, d, Hold { way: [1.0, 0.0, 0.0], ..a }, e, f];
         for _ in 0..16 {
             let friction = SAND_FRICTION * (holds[0].given + holds[1].given);
-            holds[4].least = -friction - self.gravity * BANK * right;
-            holds[4].most = friction + self.gravity * BANK * left;
+            holds[4].least = -friction - bank * right;
+            holds[4].most = friction + bank * left;
             holds.iter_mut().for_each(|hold| hold.act(&mut velocity, masses));
         }
         velocity

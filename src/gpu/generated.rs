@@ -48,7 +48,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         rules::{STATIC, FLUID, RISES, TRACKED, DISPLACES, FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF},
         rules::{FLIES, INERTIA, EXPLODES, AGES},
         bodies::{PAGE, WADER, JUMPED, NUMBER_MASK, MOVING, FIXING, SUMS, DISTURBED, DAMAGED},
-        flight::{CELL_BITS, STRIDE, PATIENCE, SHOWN, SPENT, LEFTWARD, SHOVED, NAME_MASK, THROWN_UNREST, WATER_HEFT, SEAT_ROUNDS},
+        flight::{CELL_BITS, STRIDE, PATIENCE, SHOWN, SPENT, LEFTWARD, BLASTED, SHOVED, NAME_MASK, THROWN_UNREST, WATER_HEFT, SEAT_ROUNDS},
         random::{REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN},
         pools::{DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE, MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE},
         sizes::{HEADER_WORDS, TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS},
@@ -60,8 +60,9 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
     ];
     let signed = named![
         flight::{ONE, TOP_SPEED, NODE, MAX_PRESSURE, DROP, CALM, HARD_LANDING, DENSE, ALONE, GRID_SHARE, SAND_FRICTION, MOMENTUM},
-        flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE},
-        bodies::{BLAST_WEIGHT, RIDING_ROWS, LOADING_ROWS, RAFT, GAP, ACROSS_A_BODY, RIGHT_BANK}
+        flight::{DRY_CLIFF_UNREST, SKID_FRICTION, GENTLE, IMPACT_GAIN, FLOW_GAIN, FALL_GAIN, MOST_MADE},
+        flight::{OVERHANG_UNREST, FACE_UNREST, CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE, SUPPORTED},
+        bodies::{BLAST_WEIGHT, RIDING_ROWS, LOADING_ROWS, RAFT, GAP, CLOSE_BANK, PACKED, ACROSS_A_BODY, RIGHT_BANK}
     ];
     let wide = Layout::is_wide(rules.count);
     let word = |bytes: usize| bytes as u32 / 4;
@@ -102,6 +103,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         ("WET_MOMENT", Sum::WetMoment as u32),
         ("WET_INERTIA", Sum::WetInertia as u32),
         ("WATERLINE", Sum::Waterline as u32),
+        ("SQUEEZE", Sum::Squeeze as u32),
         ("BED", Sum::Bed as u32),
         ("BED_MOMENT", Sum::BedMoment as u32),
         ("BED_INERTIA", Sum::BedInertia as u32),

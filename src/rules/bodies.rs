@@ -16,6 +16,10 @@ pub const LOADING_ROWS: i32 = 64;
 /// How far beside a body its liquid is looked for: past other bodies, and then past gaps in the liquid.
 pub const RAFT: i32 = 64;
 pub const GAP: i32 = 4;
+/// How far beside a body a bank counts as close.
+pub const CLOSE_BANK: i32 = 32;
+/// The depth of flying sand that is taken to reach the ground.
+pub const PACKED: i32 = 32;
 /// Farther than across the largest body at any angle.
 pub const ACROSS_A_BODY: i32 = 768;
 /// The side of the squares in which the GPU stores bodies' cells.
@@ -224,6 +228,9 @@ pub enum Sum {
     WetInertia,
     /// That against its bottoms less that against its tops: the lift that one more row would give.
     Waterline,
+    /// The weight of the liquid against its bottoms, times how many sixteenths of a row that rises between
+    /// it and close banks for each row that it sinks.
+    Squeeze,
     /// The grains that it stands on, their arms, and their arms squared.
     Bed,
     BedMoment,

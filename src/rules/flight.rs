@@ -10,6 +10,12 @@ pub const STRIDE: u32 = 12;
 /// The ticks for which it looks for room, before it is held where it is.
 pub const PATIENCE: u32 = 255;
 
+/// In the second half of its wait a spent flyer follows walls, but for spells that take it off an island.
+#[inline(always)]
+pub fn follows_walls(waited: u32) -> bool {
+    waited > PATIENCE / 2 && waited / 16 % 4 != 2
+}
+
 // Bits of `Flyer::flags`.
 /// It has traded places with the cell where it is.
 pub const SHOWN: u32 = 1;
@@ -17,8 +23,10 @@ pub const SHOWN: u32 = 1;
 pub const SPENT: u32 = 2;
 /// The way that it walks.
 pub const LEFTWARD: u32 = 4;
+/// A blast has just thrown it. The blast holds the cells apart, so no crowd presses on it yet.
+pub const BLASTED: u32 = 8;
 /// A body is about to carry it by its velocity. Never set between edits.
-pub const SHOVED: u32 = 8;
+pub const SHOVED: u32 = 16;
 
 /// Cells along the side of a node, and nodes along the side of a tile.
 pub const NODE: i32 = 4;
@@ -49,6 +57,8 @@ pub const THROWN_UNREST: u32 = 12;
 pub const OVERHANG_UNREST: i32 = 32;
 pub const FACE_UNREST: i32 = 48;
 pub const CLIFF_UNREST: i32 = 160;
+/// Sand loses it sooner, and a cliff must keep some until it has begun to slump.
+pub const DRY_CLIFF_UNREST: i32 = 200;
 /// The least that lifts a cell at rest.
 pub const TAKES_OFF: i32 = 16;
 /// What it loses with each node of liquid, of sand, and of air. Upward it loses next to nothing, so
@@ -60,7 +70,27 @@ pub const AIR_TOLL: i32 = 32;
 pub const WET_FADE: i32 = 1;
 pub const DRY_FADE: i32 = 4;
 
-/// The speed below which a cell may land, and above which a crowd makes unrest.
+/// The bit above a node's unrest. Its crowd touches something that is not in flight.
+pub const SUPPORTED: i32 = 256;
+
+/// What unrest loses with each node to the side.
+#[inline(always)]
+pub fn side_toll(liquid: bool) -> i32 {
+    if liquid { WET_TOLL } else { DRY_TOLL }
+}
+
+// Sand makes unrest only by impacts, or a slide would keep lifting its own bed. Liquid makes it by speed too.
+/// The change of velocity in a tick that makes none. The solve's own noise stays under it.
+pub const GENTLE: i32 = 3 * ONE / 4;
+/// About what is made for each cell a tick: of a change beyond that; of the speed of a liquid under
+/// pressure, which with less would let a tank land behind its own jet; and of that of any other liquid.
+pub const IMPACT_GAIN: i32 = 20;
+pub const FLOW_GAIN: i32 = 28;
+pub const FALL_GAIN: i32 = 20;
+/// The most that a crowd makes, so that one squirt between two bodies does not lift a whole lake.
+pub const MOST_MADE: i32 = 96;
+
+/// The speed below which a cell may land, and above which a liquid makes unrest.
 pub const CALM: i32 = ONE / 2;
 /// The speed from which being stopped is an event.
 pub const HARD_LANDING: i32 = 2 * ONE;
@@ -68,9 +98,10 @@ pub const HARD_LANDING: i32 = 2 * ONE;
 pub const DENSE: i32 = 112;
 pub const ALONE: i32 = 40;
 /// In 64ths: the share of a crowd's velocity that a flyer takes on in a tick, which acts as viscosity;
-/// sand's coefficient of friction; and the momentum of the solve.
+/// sand's coefficients of friction, in a crowd and on what stops it; and the momentum of the solve.
 pub const GRID_SHARE: i32 = 6;
-pub const SAND_FRICTION: i32 = 46;
+pub const SAND_FRICTION: i32 = 38;
+pub const SKID_FRICTION: i32 = 46;
 pub const MOMENTUM: i32 = 56;
 
 /// Water's `Entry::heft`.

@@ -21,7 +21,7 @@ use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
 use bytemuck::{Pod, Zeroable};
 
 /// Raised by every release that changes what a tick does. Saves record it.
-pub const RULES_VERSION: u32 = 3;
+pub const RULES_VERSION: u32 = 4;
 
 // Bits of `Entry::flags`.
 pub const STATIC: u32 = 1;

@@ -85,6 +85,7 @@ fn struck_by(number: u32, body: Placed, at: vec2<i32>, id: u32, flying: bool) ->
     }
     let splashes = wader || (is(entries[id], INERTIA) && speed >= CALM / 2);
     let flies = is(entries[id], FLIES) && (splashes || flying);
-    let unrest = min(THROWN_UNREST + u32(speed >> 5u), 255u);
+    // It goes by the energy, so a body that only bobs lifts nothing but what it touches.
+    let unrest = min(THROWN_UNREST + u32((speed * speed) >> 17u), 255u);
     return new_throw(motion, unrest & when(flies)) & when(hit);
 }

@@ -57,6 +57,7 @@ fn weigh_row(sums: ptr<function, Sums>, number: u32, body: Placed, y: i32) {
     add(sums, LIFT, around * count);
     add(sums, LIFT_MOMENT, around * (count * (first + last - 2 * body.origin.x) / 2));
 
+    var underside = 0;
     for (var x = first & ~31; x <= last; x += i32(TILE)) {
         let span = bits_below(last + 1 - x) & ~bits_below(first - x);
         let own = covered(number, body, vec2(x, y), span);
@@ -78,10 +79,30 @@ fn weigh_row(sums: ptr<function, Sums>, number: u32, body: Placed, y: i32) {
             let submerged = around != 0 || (way.y > 0 && left != 0u && liquid_around(first, last, y + GAP) != 0);
             for (; left != 0u; left &= left - 1u) {
                 let at = vec2(x + i32(firstTrailingBit(left)), y);
-                weigh_face(sums, at, way, at - body.origin, submerged);
+                underside += weigh_face(sums, at, way, at - body.origin, submerged) * max(way.y, 0);
             }
         }
     }
+    if underside != 0 {
+        let banks = vec2(bank(vec2(first, y), -1), bank(vec2(last, y), 1));
+        let width = body.high.x - body.low.x - 1;
+        let gap = max(count + banks.x + banks.y - width, 1);
+        add(sums, SQUEEZE, underside * min(16 * width / gap, 1023) * i32(all(banks < vec2(CLOSE_BANK))));
+    }
+}
+
+// How many cells lie between a body's cell and terrain or sand to one side, up to CLOSE_BANK.
+fn bank(start: vec2<i32>, way: i32) -> i32 {
+    var at = start + vec2(way, 0);
+    var between = 0;
+    for (; between < CLOSE_BANK && in_world(at) && !is_bank(grain_of(at)); between++) {
+        at.x += way;
+    }
+    return between;
+}
+
+fn is_bank(grain: Grain) -> bool {
+    return is_lying_sand(grain) || (is(entries[grain.id], STATIC) && grain.heading != IN_BODY);
 }
 
 // Of a cell in the world, or in its margin.
@@ -94,8 +115,29 @@ fn liquid_weight(grain: Grain) -> i32 {
     return select(0, weight_of(grain), is(entries[grain.id], FLIES) && is(entries[grain.id], FLUID));
 }
 
+fn is_sand(grain: Grain) -> bool {
+    return is(entries[grain.id], FLIES) && !is(entries[grain.id], FLUID);
+}
+
 fn is_lying_sand(grain: Grain) -> bool {
-    return is(entries[grain.id], FLIES) && !is(entries[grain.id], FLUID) && grain.heading != FLYING;
+    return is_sand(grain) && grain.heading != FLYING;
+}
+
+// Whether the sand beyond a body's cell is packed against something at rest, as spray is not. A crowd in
+// flight shows a few holes, so it may have one for every four grains.
+fn is_packed(start: vec2<i32>, way: vec2<i32>) -> bool {
+    var holes = 0;
+    for (var away = 2; away <= PACKED && in_world(start + way * away); away++) {
+        let grain = grain_of(start + way * away);
+        if is_lying_sand(grain) || is(entries[grain.id], STATIC) {
+            break;
+        }
+        holes += i32(!is_sand(grain));
+        if 4 * holes > away {
+            return false;
+        }
+    }
+    return true;
 }
 
 const NO_TELLING = 0x7fffffff;
@@ -113,7 +155,7 @@ fn liquid_beside(start: vec2<i32>, way: i32) -> i32 {
     for (var away = 1; away <= RAFT && seen < GAP && in_world(start + vec2(way * away, 0)); away++) {
         let grain = grain_of(start + vec2(way * away, 0));
         let solid = is(entries[grain.id], STATIC);
-        if is_lying_sand(grain) || (solid && grain.heading != IN_BODY) {
+        if is_bank(grain) {
             break;
         }
         most = max(most, liquid_weight(grain));
@@ -122,8 +164,9 @@ fn liquid_beside(start: vec2<i32>, way: i32) -> i32 {
     return select(most, NO_TELLING, seen == 0);
 }
 
-// Liquid drags only on a row that is `submerged`, so that what a body carries does not slow it.
-fn weigh_face(sums: ptr<function, Sums>, at: vec2<i32>, way: vec2<i32>, arm: vec2<i32>, submerged: bool) {
+// Liquid drags only on a row that is `submerged`, so that what a body carries does not slow it. Returns
+// the weight of that liquid.
+fn weigh_face(sums: ptr<function, Sums>, at: vec2<i32>, way: vec2<i32>, arm: vec2<i32>, submerged: bool) -> i32 {
     let grain = grain_of(at + way);
     let wet = liquid_weight(grain) * i32(submerged);
     let level = abs(way.y);
@@ -133,10 +176,11 @@ fn weigh_face(sums: ptr<function, Sums>, at: vec2<i32>, way: vec2<i32>, arm: vec
     add(sums, WET_MOMENT, wet * level * along);
     add(sums, WET_INERTIA, wet * along * along);
     add(sums, WATERLINE, wet * way.y);
-    if !is_lying_sand(grain) {
-        return;
+    if !is_sand(grain) {
+        return wet;
     }
-    add(sums, BANKS, select(RIGHT_BANK, 1, way.x < 0) * (1 - level));
+    let packed = way.y >= 0 && ((level == 0 && grain.heading != FLYING) || is_packed(at, way));
+    add(sums, BANKS, select(RIGHT_BANK, 1, way.x < 0) * i32(packed) * (1 - level));
     var weight = 0;
     for (var away = 1; way.y < 0 && away <= LOADING_ROWS; away++) {
         let above = grain_of(at + way * away);
@@ -147,9 +191,9 @@ fn weigh_face(sums: ptr<function, Sums>, at: vec2<i32>, way: vec2<i32>, arm: vec
     }
     add(sums, LIFT, -weight);
     add(sums, LIFT_MOMENT, -weight * arm.x);
-    let under = grain_of(at + 2 * way);
-    let firm = i32(way.y > 0 && (!in_world(at + 2 * way) || is_lying_sand(under) || is(entries[under.id], STATIC)));
+    let firm = i32(packed) * level;
     add(sums, BED, firm);
     add(sums, BED_MOMENT, firm * arm.x);
     add(sums, BED_INERTIA, firm * arm.x * arm.x);
+    return wet;
 }

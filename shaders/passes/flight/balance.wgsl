@@ -22,6 +22,7 @@ fn balance(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     let spare = max(248 - fill, 0) * 2 + max(192 - fill, 0) * 8;
     let shortfall = crowd - spare - dot(outward, sign(eases));
     nodes[at].eases = word_of(eases);
+    nodes[at].levels[0].y |= select(0, SUPPORTED, fill != 0 && any(eases == vec4(0)));
     // Nothing presses back from beyond an open edge, so the nodes next to one have no pressure.
     let vents = is_out(NODE * node - 2 - NODE) || is_out(NODE * node - 2 + NODE);
     nodes[at].equation = select(shortfall * 256 + 256 * 32 / max(total, 64), 0, fill < DENSE || total == 0 || vents);

@@ -4,6 +4,7 @@
 #import bitmap/bodies/owners
 #import bitmap/bodies/tallies
 #import bitmap/flyers
+#import passes/flight/room
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn currents(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -15,10 +16,10 @@ fn currents(@builtin(global_invocation_id) id: vec3<u32>) {
         let way = vec2(vec4(-1, 1, 0, 0)[face], vec4(0, 0, -1, 1)[face]);
         let reach = max(dot(flyer.velocity, way), 0) / ONE;
         var away = 0;
-        while away <= reach && !is_stamped(place_of(flyer) + way * (away + 1)) {
+        while away <= reach && is_free(place_of(flyer) + way * (away + 1)) {
             away++;
         }
-        if away <= reach {
+        if away <= reach && is_stamped(place_of(flyer) + way * (away + 1)) {
             let at = place_of(flyer) + way * (away + 1);
             let own = flyer.velocity;
             let given = clamp(own - velocity_at(bodies[number_of(owner_at(at))], at), min(own, vec2(0)), max(own, vec2(0)));

@@ -3,8 +3,7 @@
 #import bitmap/events
 #import bitmap/flyers
 #import gpu/ledger
-#import passes/flight/nodes
-#import passes/flight/room
+#import passes/flight/stencil
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn fly(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -12,7 +11,9 @@ fn fly(@builtin(global_invocation_id) id: vec3<u32>) {
     if is_gone(flyer) || flagged(flyer, SPENT) {
         return;
     }
-    if !is_free(place_of(flyer)) || !flies_on(&flyer) {
+    let blasted = flagged(flyer, BLASTED);
+    set_flag(&flyer, BLASTED, false);
+    if !is_free(place_of(flyer)) || !flies_on(&flyer, blasted) {
         set_flag(&flyer, SPENT, true);
         set_flag(&flyer, LEFTWARD, has(scramble(flyer.name), 0u));
         set_byte(&flyer, UNREST, 0u);
@@ -22,29 +23,36 @@ fn fly(@builtin(global_invocation_id) id: vec3<u32>) {
     flyers[id.x] = flyer;
 }
 
-fn flies_on(flyer: ptr<function, Flyer>) -> bool {
+fn flies_on(flyer: ptr<function, Flyer>, blasted: bool) -> bool {
     let start = (*flyer).at;
-    let centre = among_nodes(start);
+    let before = (*flyer).velocity;
+    let stencil = stencil_at(start);
     var fill = 0;
     var pressed = false;
+    var supported = false;
     for (var corner = 0u; corner < 4u; corner++) {
-        fill = max(fill, i32(nodes[corners(centre)[corner]].site >> 16u));
-        pressed = pressed || nodes[corners(centre)[corner]].levels[0].x != 0;
+        let at = corners(among_nodes(start))[corner];
+        if has(stencil.corners, corner) {
+            fill = max(fill, i32(nodes[at].site >> 16u));
+            pressed = pressed || nodes[at].levels[0].x != 0;
+            supported = supported || (nodes[at].levels[0].y & SUPPORTED) != 0;
+        }
     }
     let entry = entries[byte_of(*flyer, ID)];
     let liquid = is(entry, FLUID);
     var velocity = (*flyer).velocity;
     var travel = velocity;
-    if pressed || fill >= DENSE {
-        let gathered = vec4(gather(0u, centre + vec2(32, 0)), gather(1u, centre + vec2(0, 32)));
+    if (pressed || fill >= DENSE) && !blasted {
+        let gathered = vec4(gather(0u, stencil.across), gather(1u, stencil.down));
         // It goes with the crowd, but keeps most of its own velocity for when it is alone again.
         travel = gathered.xz;
         velocity += gathered.yw;
         velocity += scale_both_down((travel - velocity) * GRID_SHARE, 6u);
-        if pressed {
+        // A crowd in the air has nothing to rub against, so it keeps its momentum.
+        if pressed && supported {
             // In 1024ths. A liquid rubs by its viscosity, and sand by what holds it up.
             let rubs = extent(gathered.yw) * SAND_FRICTION * 16 / max(extent(travel), 1);
-            let kept = 1024 - min(select(rubs, 4 + i32((CERTAIN - entry.pace) >> 16u), liquid), 1024);
+            let kept = 1024 - min(select(rubs, 2 + i32((CERTAIN - entry.pace) >> 16u), liquid), 1024);
             velocity = scale_both_down(velocity * kept, 10u);
             travel = scale_both_down(travel * kept, 10u);
         }
@@ -60,7 +68,7 @@ fn flies_on(flyer: ptr<function, Flyer>) -> bool {
     if any(blocked & (abs((*flyer).velocity) >= vec2(HARD_LANDING))) {
         note(LANDED, load_of(*flyer), place_of(*flyer));
     }
-    let friction = select(SAND_FRICTION, 2, liquid);
+    let friction = select(SKID_FRICTION, 2, liquid);
     if blocked.x {
         velocity = vec2(0, rubbed(velocity.y, (abs(velocity.x) * friction) >> 6u));
     }
@@ -69,18 +77,23 @@ fn flies_on(flyer: ptr<function, Flyer>) -> bool {
     }
     (*flyer).velocity = capped(velocity);
 
-    let level = nodes[nearest(centre)].levels[0];
+    let level = nodes[nearest(stencil.centre)].levels[0];
     // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
-    (*flyer).pressure = ((*flyer).pressure + level.x) / 2;
+    (*flyer).pressure = ((*flyer).pressure + select(0, level.x, pressed)) / 2;
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent((*flyer).at - start);
-    let made = ((speed - CALM) * max(min(fill, 256) - ALONE, 0) * 20) >> 18u;
-    let unrest = clamp(max(level.y - select(DRY_FADE, WET_FADE, liquid), made), 0, 255);
+    let gain = select(0, select(FALL_GAIN, FLOW_GAIN, pressed && supported), liquid);
+    // A jammed crowd is pushed and stopped in every tick, but does no work.
+    let impact = select(0, extent((*flyer).velocity - before), speed > CALM);
+    let shock = max(impact - GENTLE, 0) * IMPACT_GAIN + max(speed - CALM, 0) * gain;
+    let made = min((shock * max(min(fill, 256) - ALONE, 0)) >> 18u, MOST_MADE);
+    let reached = max(unrest_at(stencil, liquid), i32(byte_of(*flyer, UNREST)));
+    let unrest = clamp(max(reached - select(DRY_FADE, WET_FADE, liquid), made), 0, 255);
     set_byte(flyer, UNREST, u32(unrest));
 
     let grounded = !is_free(place_of(*flyer) + vec2(0, 1)) && velocity.y >= 0;
     let calm = unrest == 0 && speed < CALM;
-    return !((calm && (grounded || pressed)) || (grounded && fill < ALONE));
+    return !((calm && (grounded || (pressed && supported))) || (grounded && fill < ALONE));
 }
 
 fn rubbed(speed: i32, most: i32) -> i32 {

@@ -22,7 +22,7 @@ struct Node {
     velocity: vec2<i32>,
     // What pressure adds to that.
     push: vec2<i32>,
-    // The pressure and the unrest. Rounds of `relax` take turns, and the first is current outside them.
+    // The pressure, and the unrest with SUPPORTED. Rounds of `relax` take turns, and the first is current outside them.
     levels: array<vec2<i32>, 2>,
     // The ease of each face in a byte, and then the fill.
     site: u32,
@@ -36,11 +36,6 @@ struct Node {
 
 fn node_index(node: vec2<i32>) -> u32 {
     return u32(node.y + 1) * sizes.nodes_across + u32(node.x);
-}
-
-// The node that stands for a cell.
-fn node_of_cell(at: vec2<i32>) -> vec2<i32> {
-    return at / NODE + 1;
 }
 
 // In a pass over nodes a workgroup takes four tiles, so the list's groups come ALOFT_DEPTH deep.

@@ -11,12 +11,14 @@ fn project(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     }
     let node = node_of_tile(tile, thread);
     let at = node_index(node);
-    let pushes = vec2(push_across(at, 0u, 1u, sizes.nodes_across), push_across(at, 1u, sizes.nodes_across, 1u));
-    nodes[at].push = pushes;
+    var x = nodes[at].velocity.x;
+    var y = nodes[at].velocity.y;
+    nodes[at].push = vec2(push_across(at, 0u, 1u, sizes.nodes_across, &x), push_across(at, 1u, sizes.nodes_across, 1u, &y));
+    nodes[at].velocity = vec2(x, y);
 }
 
 // `along` and `across` are the steps to the next node, along the axis and across it.
-fn push_across(at: u32, axis: u32, along: u32, across: u32) -> i32 {
+fn push_across(at: u32, axis: u32, along: u32, across: u32, velocity: ptr<function, i32>) -> i32 {
     let faces = vec3(at, at - across, at + across);
     var pushed = vec3(0);
     var open = vec3(0);
@@ -30,7 +32,12 @@ fn push_across(at: u32, axis: u32, along: u32, across: u32) -> i32 {
         return pushed.x;
     }
     if nodes[at].levels[0].x + nodes[at - along].levels[0].x > 0 {
-        return -nodes[at].velocity[axis];
+        // A thin wall between two crowds has the velocities of both, and must pass on neither.
+        if bytes_of(nodes[at].tolls)[2u * axis] == 255 && min(nodes[at].site, nodes[at - along].site) >> 16u != 0u {
+            *velocity = 0;
+            return 0;
+        }
+        return -*velocity;
     }
     // It lies along a wall, where the flyers go as those beside them do.
     return (pushed.y + pushed.z) / max(open.y + open.z, 1);

@@ -1,4 +1,4 @@
-// One round of the solve for pressure, in which unrest also spreads by a node.
+// One round of the solve for pressure, in which unrest and support also spread by a node.
 //
 // It is Jacobi's method with momentum, so it treats both sides alike, and news crosses the grid as a damped
 // wave. A pressure is never negative, so nothing sticks to a wall.
@@ -21,13 +21,14 @@ fn relax(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let above = nodes[at - sizes.nodes_across].levels[now];
     let below = nodes[at + sizes.nodes_across].levels[now];
     let outflow = dot(bytes_of(nodes[at].eases), here.x - vec4(left.x, right.x, above.x, below.x));
-    let offered = vec4(left.y, right.y, above.y, below.y) - bytes_of(nodes[at].tolls);
-    let unrest = max(max(here.y, max(offered.x, offered.y)), max(offered.z, offered.w));
+    let offered = (vec4(left.y, right.y, above.y, below.y) & vec4(255)) - bytes_of(nodes[at].tolls);
+    let unrest = max(max(here.y & 255, max(offered.x, offered.y)), max(offered.z, offered.w));
 
     let equation = nodes[at].equation;
     let step = scale_down(((equation >> 8u) - scale_down(outflow, 5u)) * (equation & 255), 8u);
     // The other level still holds the round before this one.
     let speed = select(here.x - nodes[at].levels[1u - now].x, 0, params.phase == 0u);
     let pressure = clamp(here.x + step + scale_down(speed * MOMENTUM, 6u), 0, MAX_PRESSURE);
-    nodes[at].levels[1u - now] = vec2(select(pressure, 0, equation == 0), unrest);
+    let support = (here.y | left.y | right.y | above.y | below.y) & SUPPORTED;
+    nodes[at].levels[1u - now] = select(vec2(pressure, support | unrest), vec2(0, unrest), equation == 0);
 }

@@ -22,6 +22,10 @@ fn is_free(at: vec2<i32>) -> bool {
     return has(rooms[room_index(at.x, at.y)].free, u32(at.x) & 31u);
 }
 
+fn is_walled(at: vec2<i32>) -> bool {
+    return !has(rooms[room_index(at.x, at.y)].loose, u32(at.x) & 31u);
+}
+
 // The 32 cells from (x, y) on, for any x.
 fn room_from(x: i32, y: i32) -> Room {
     let a = rooms[room_index(x, y)];

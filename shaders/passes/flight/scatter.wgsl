@@ -1,7 +1,7 @@
 // Adds each flyer to the nodes around it. Sums and maxima of integers do not depend on their order.
 
 #import bitmap/flyers
-#import passes/flight/nodes
+#import passes/flight/stencil
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -9,11 +9,15 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     if is_gone(flyer) || flagged(flyer, SPENT) {
         return;
     }
+    let stencil = stencil_at(flyer.at);
+    if stencil.corners == 0u {
+        return;
+    }
     let centre = among_nodes(flyer.at);
     // In sixteenths of a full cell.
     let volume = clamp(i32(mass_of(flyer.sidecar)) + 128, 256, 4096) >> 8u;
-    let across = centre + vec2(32, 0);
-    let down = centre + vec2(0, 32);
+    let across = stencil.across;
+    let down = stencil.down;
     for (var corner = 0u; corner < 4u; corner++) {
         // Rounded up, so that any node that it will read from has heard of it.
         let weight = (vec3(weights(across)[corner], weights(down)[corner], weights(centre)[corner]) * volume + 255) >> vec3(8u);
@@ -21,13 +25,17 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
         atomicAdd(&sums[corners(across)[corner]].faces[1], weight.x);
         atomicAdd(&sums[corners(down)[corner]].faces[2], weight.y * flyer.velocity.y);
         atomicAdd(&sums[corners(down)[corner]].faces[3], weight.y);
-        atomicAdd(&sums[corners(centre)[corner]].volume, weight.z);
+        atomicAdd(&sums[corners(centre)[corner]].volume, weight.z * i32(has(stencil.corners, corner)));
     }
-    let at = nearest(centre);
+    let at = nearest(stencil.centre);
     let entry = entries[byte_of(flyer, ID)];
     atomicAdd(&sums[at].count, 1);
     atomicAdd(&sums[at].liquid, i32(is(entry, FLUID)));
     atomicAdd(&sums[at].heft, i32(entry.heft));
     atomicAdd(&sums[at].pressure, flyer.pressure);
-    atomicMax(&sums[at].unrest, i32(byte_of(flyer, UNREST)));
+    let unrest = i32(byte_of(flyer, UNREST)) - tolls_beside(stencil.centre, is(entry, FLUID));
+    if any(unrest > vec2(0)) {
+        atomicMax(&sums[beside(stencil.centre).x].unrest, unrest.x);
+        atomicMax(&sums[beside(stencil.centre).y].unrest, unrest.y);
+    }
 }

@@ -38,10 +38,17 @@ fn unsettle(@builtin(global_invocation_id) id: vec3<u32>) {
             make_busy(vec2(x, y));
         }
         let cliff = under(x, y, face, 12, 28, 4);
-        for (var left = overhang | face; left != 0u; left &= left - 1u) {
-            let bit = firstTrailingBit(left);
-            let unrest = select(select(OVERHANG_UNREST, FACE_UNREST, has(face, bit)), CLIFF_UNREST, has(cliff, bit));
-            atomicMax(&sums[node_index(node_of_cell(vec2(x + i32(bit), y)))].unrest, unrest);
+        // The nearest node may be behind a thin wall. So a face takes the next one toward its air, and an
+        // overhang only those in its own columns.
+        let sources = vec3(overhang & 0x44444444u, vec2(face) & sides);
+        for (var source = 0u; source < 3u && (overhang | face) != 0u; source++) {
+            let ahead = vec2(vec3(2, 2, 5)[source], vec3(NODE, 2, 2)[source]);
+            for (var left = sources[source]; left != 0u; left &= left - 1u) {
+                let bit = firstTrailingBit(left);
+                let most = select(DRY_CLIFF_UNREST, CLIFF_UNREST, has(is_fluid(load(x, y)), bit));
+                let unrest = select(select(FACE_UNREST, most, has(cliff, bit)), OVERHANG_UNREST, source == 0u);
+                atomicMax(&sums[node_index((vec2(x + i32(bit), y) + ahead) / NODE)].unrest, unrest);
+            }
         }
     }
 }

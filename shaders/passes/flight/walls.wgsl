@@ -3,6 +3,7 @@
 #import bitmap/bodies/owners
 #import passes/blocks
 #import passes/flight/nodes
+#import passes/flight/room
 
 @compute @workgroup_size(NODE_THREADS)
 fn walls(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
@@ -20,8 +21,11 @@ fn walls(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         let way = vec2(vec4(-1, 1, 0, 0)[face], vec4(0, 0, -1, 1)[face]);
         for (var away = 0; away <= NODE && eases[face] == 0; away++) {
             let at = NODE * node - 2 + way * away;
-            if is_stamped(at) {
-                equation -= 256 * dot(way, velocity_at(bodies[number_of(owner_at(at))], at));
+            // A body behind terrain forces nothing.
+            if is_walled(at) {
+                if is_stamped(at) {
+                    equation -= 256 * dot(way, velocity_at(bodies[number_of(owner_at(at))], at));
+                }
                 break;
             }
         }

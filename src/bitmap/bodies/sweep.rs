@@ -107,7 +107,8 @@ impl Bitmap {
         let entry = self.rules.entry(grain.id);
         let splashes = body.is(WADER) || (entry.is(INERTIA) && speed >= CALM / 2);
         let flies = entry.is(FLIES) && (splashes || grain.heading == FLYING);
-        let unrest = (THROWN_UNREST + (speed >> 5) as u32).min(255);
+        // It goes by the energy, so a body that only bobs lifts nothing but what it touches.
+        let unrest = (THROWN_UNREST + ((speed * speed) >> 17) as u32).min(255);
         Some(Throw::new(motion, if flies { unrest } else { 0 }))
     }
 }

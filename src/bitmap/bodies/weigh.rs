@@ -6,7 +6,9 @@
 use crate::Bitmap;
 use crate::bitmap::grain::{FLYING, Grain, IN_BODY};
 use crate::layout::{TILE, bits_below, ones};
-use crate::rules::bodies::{GAP, LOADING_ROWS, RAFT, RIGHT_BANK, SUMS, Sum, WADER};
+use crate::rules::bodies::{
+    CLOSE_BANK, GAP, LOADING_ROWS, PACKED, RAFT, RIGHT_BANK, SUMS, Sum, WADER,
+};
 use crate::rules::{FLIES, FLUID, STATIC};
 
 impl Bitmap {
@@ -42,6 +44,7 @@ impl Bitmap {
         add(Sum::Lift, around * count);
         add(Sum::LiftMoment, around * (count * middle / 2));
 
+        let mut underside = 0;
         for &(x, cells) in own {
             let between = bits_below(last + 1 - x) & !bits_below(first - x) & !cells;
             for x in ones(between & self.loose_cells(x, y)).map(|bit| x + bit as i32) {
@@ -64,10 +67,31 @@ impl Bitmap {
                     || way[1] > 0 && cells != 0 && self.liquid_around(first, last, y + GAP) != 0;
                 let submerged = around != 0 || lands();
                 for at in ones(cells).map(|bit| [x + bit as i32, y]) {
-                    self.weigh_face(at, way, body.arm(at), submerged, add);
+                    let wet = self.weigh_face(at, way, body.arm(at), submerged, add);
+                    underside += if way[1] > 0 { wet } else { 0 };
                 }
             }
         }
+        if underside != 0
+            && let Some((left, right)) = self.bank(first, y, -1).zip(self.bank(last, y, 1))
+        {
+            let width = body.high[0] - body.low[0] - 1;
+            let gap = (count + left + right - width).max(1);
+            add(Sum::Squeeze, underside * (16 * width / gap).min(1023));
+        }
+    }
+
+    /// How many cells lie between a body's cell and terrain or sand to one side, if that is close.
+    fn bank(&self, x: i32, y: i32, way: i32) -> Option<i32> {
+        (0..CLOSE_BANK).find(|between| {
+            self.grain_if_any(x + way * (between + 1), y).is_none_or(|grain| self.is_bank(grain))
+        })
+    }
+
+    #[inline(always)]
+    fn is_bank(&self, grain: Grain) -> bool {
+        self.is_lying_sand(grain)
+            || (self.rules.entry(grain.id).is(STATIC) && grain.heading != IN_BODY)
     }
 
     /// The sand and liquid of a block row.
@@ -89,9 +113,33 @@ impl Bitmap {
     }
 
     #[inline(always)]
-    fn is_lying_sand(&self, grain: Grain) -> bool {
+    fn is_sand(&self, grain: Grain) -> bool {
         let entry = self.rules.entry(grain.id);
-        entry.is(FLIES) && !entry.is(FLUID) && grain.heading != FLYING
+        entry.is(FLIES) && !entry.is(FLUID)
+    }
+
+    #[inline(always)]
+    fn is_lying_sand(&self, grain: Grain) -> bool {
+        self.is_sand(grain) && grain.heading != FLYING
+    }
+
+    /// Whether the sand beyond a body's cell is packed against something at rest, as spray is not.
+    /// A crowd in flight shows a few holes, so it may have one for every four grains.
+    fn is_packed(&self, [x, y]: [i32; 2], way: [i32; 2]) -> bool {
+        let mut holes = 0;
+        for away in 2..=PACKED {
+            let Some(grain) = self.grain_if_any(x + way[0] * away, y + way[1] * away) else {
+                break;
+            };
+            if self.is_lying_sand(grain) || self.rules.entry(grain.id).is(STATIC) {
+                break;
+            }
+            holes += i32::from(!self.is_sand(grain));
+            if 4 * holes > away {
+                return false;
+            }
+        }
+        true
     }
 
     /// The lesser of two, so that a stream down one side gives no lift.
@@ -108,7 +156,7 @@ impl Bitmap {
         for away in 1..=RAFT {
             let Some(grain) = self.grain_if_any(x + way * away, y) else { break };
             let solid = self.rules.entry(grain.id).is(STATIC);
-            if seen == GAP || self.is_lying_sand(grain) || (solid && grain.heading != IN_BODY) {
+            if seen == GAP || self.is_bank(grain) {
                 break;
             }
             (most, seen) = (most.max(self.liquid_weight(grain)), seen + i32::from(!solid));
@@ -117,6 +165,7 @@ impl Bitmap {
     }
 
     /// Liquid drags only on a row that is `submerged`, so that what a body carries does not slow it.
+    /// Returns the weight of that liquid.
     #[inline(always)]
     fn weigh_face(
         &self,
@@ -125,9 +174,9 @@ impl Bitmap {
         arm: [i32; 2],
         submerged: bool,
         add: &mut impl FnMut(Sum, i32),
-    ) {
+    ) -> i32 {
         let beyond = |away: i32| self.grain_if_any(x + way[0] * away, y + way[1] * away);
-        let Some(grain) = beyond(1) else { return };
+        let Some(grain) = beyond(1) else { return 0 };
         let wet = self.liquid_weight(grain) * i32::from(submerged);
         if way[1] == 0 {
             add(Sum::WetSides, wet);
@@ -138,23 +187,23 @@ impl Bitmap {
             add(Sum::WetInertia, wet * arm[0] * arm[0]);
             add(Sum::Waterline, wet * way[1]);
         }
-        if !self.is_lying_sand(grain) {
-            return;
+        if !self.is_sand(grain) {
+            return wet;
         }
         if way[1] == 0 {
-            add(Sum::Banks, if way[0] < 0 { 1 } else { RIGHT_BANK });
+            let firm = grain.heading != FLYING || self.is_packed([x, y], way);
+            add(Sum::Banks, i32::from(firm) * if way[0] < 0 { 1 } else { RIGHT_BANK });
         } else if way[1] < 0 {
             let column =
                 (1..=LOADING_ROWS).map_while(beyond).take_while(|&g| self.is_lying_sand(g));
             let weight: i32 = column.map(|grain| grain.weight(&self.rules)).sum();
             add(Sum::Lift, -weight);
             add(Sum::LiftMoment, -weight * arm[0]);
-        } else if beyond(2)
-            .is_none_or(|g| self.is_lying_sand(g) || self.rules.entry(g.id).is(STATIC))
-        {
+        } else if self.is_packed([x, y], way) {
             add(Sum::Bed, 1);
             add(Sum::BedMoment, arm[0]);
             add(Sum::BedInertia, arm[0] * arm[0]);
         }
+        wet
     }
 }

@@ -17,6 +17,9 @@ use std::collections::BTreeMap;
 /// In cells a tick. A body that went farther would jump.
 const FASTEST: f32 = (TOP_SPEED / ONE - 2) as f32;
 
+/// In cells a tick, at the rim. It is well under the speed at which rapier lets a body sleep.
+const STILL: f32 = 0.01;
+
 /// In cells. A body that has fallen this far out of a world with no walls is removed.
 const FARTHEST: f64 = 500_000.0;
 
@@ -248,7 +251,7 @@ impl Bodies {
         }
 
         let units = Units::new(&self.terrain, physics);
-        let mut pushes = Vec::new();
+        let (mut pushes, mut stopped) = (Vec::new(), Vec::new());
         for (body, link) in Vec::from_iter(self.awake(physics)) {
             let rigid = &mut physics.bodies[link.handle];
             let (velocity, spin) = units.velocities(rigid);
@@ -259,6 +262,14 @@ impl Bodies {
                 _ = self.tracker.set_mass(body, rigid.mass() / units.mass());
             } else if capped(velocity) != velocity {
                 units.set_velocities(rigid, capped(velocity), spin);
+            }
+            // Rapier keeps nudging a body that is wedged into something, and takes that for movement.
+            // One with no velocity of its own is let off that test, so that it can sleep.
+            let rim = self.tracker.form(body).map_or(0.0, |form| spin * form.radius());
+            let still = velocity.x.abs() + velocity.y.abs() + rim.abs() < STILL;
+            let threshold = &mut rigid.activation_mut().normalized_linear_threshold;
+            if still && link.collider.is_some() && *threshold > 0.0 {
+                stopped.push((link.handle, std::mem::replace(threshold, f32::INFINITY)));
             }
             let push = self
                 .tracker
@@ -271,6 +282,10 @@ impl Bodies {
             }
         }
         step(physics);
+        for (handle, threshold) in stopped {
+            let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
+            rigid.activation_mut().normalized_linear_threshold = threshold;
+        }
         // Rapier keeps a force until it is reset, and the game may have some of its own.
         for (handle, force, torque) in pushes {
             let Some(rigid) = physics.bodies.get_mut(handle) else { continue };

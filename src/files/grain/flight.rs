@@ -6,7 +6,9 @@ use crate::error::check_range;
 use crate::layout::{MASS, TIMER, color_of, color_word};
 use crate::limits::MAX_FLYING;
 use crate::parts::Column;
-use crate::rules::flight::{LEFTWARD, MAX_PRESSURE, NAME_MASK, ONE, SHOWN, SPENT, TOP_SPEED};
+use crate::rules::flight::{
+    BLASTED, LEFTWARD, MAX_PRESSURE, NAME_MASK, ONE, SHOWN, SPENT, TOP_SPEED,
+};
 use crate::rules::{FLIES, STATIC};
 use crate::{Bitmap, Cell, Mass, MaterialId};
 use std::collections::HashSet;
@@ -84,7 +86,7 @@ const PARTS: [(&str, Part); 12] = [
     ("velocity_x", part!(-TOP_SPEED, TOP_SPEED, velocity[0])),
     ("velocity_y", part!(-TOP_SPEED, TOP_SPEED, velocity[1])),
     ("pressure", part!(0, MAX_PRESSURE, pressure)),
-    ("flags", part!(0, SHOWN | SPENT | LEFTWARD, flags)),
+    ("flags", part!(0, SHOWN | SPENT | LEFTWARD | BLASTED, flags)),
     ("unrest", part!(0, u8::MAX, unrest)),
     ("waited", part!(0, u8::MAX, waited)),
     ("material", part!(0, u8::MAX, id)),

@@ -7,7 +7,7 @@ use crate::Bitmap;
 use crate::bitmap::flyers::{Flyer, sift};
 use crate::bitmap::single::ReadRows;
 use crate::layout::Layout;
-use crate::rules::flight::{LEFTWARD, ONE, SHOWN, SPENT, STRIDE};
+use crate::rules::flight::{LEFTWARD, ONE, SHOWN, SPENT, STRIDE, follows_walls};
 use crate::rules::{Params, Rules, STATIC, random};
 
 /// The claims themselves are made in `seat`, since a band's are its own there.
@@ -48,6 +48,28 @@ impl Around<'_> {
         (x as u32) < self.layout.width && (y as u32) < self.layout.height
     }
 
+    #[inline(always)]
+    fn is_wall(&self, [x, y]: [i32; 2]) -> bool {
+        !self.inside([x, y]) || self.rules.entry(self.rows.id(x, y)).is(STATIC)
+    }
+
+    /// Takes a step with one hand on the wall, which finds a narrow way out that a random walk misses.
+    /// A spent flyer has no pressure, so that field holds its heading, in quarter turns from up.
+    fn follow_wall(&self, flyer: &mut Flyer) {
+        let way = |turns: i32| [[0, -1], [1, 0], [0, 1], [-1, 0]][turns as usize & 3];
+        let ([x, y], hand) = (flyer.place(), if flyer.is(LEFTWARD) { 3 } else { 1 });
+        let (ahead, side) = (way(flyer.pressure), way(flyer.pressure + hand));
+        let corner = self.is_wall([x + side[0] - ahead[0], y + side[1] - ahead[1]])
+            && !self.is_wall([x + side[0], y + side[1]]);
+        let [across, down] = if corner { side } else { ahead };
+        if self.is_wall([x + across, y + down]) {
+            flyer.pressure = (flyer.pressure - hand) & 3;
+        } else {
+            flyer.pressure = (flyer.pressure + if corner { hand } else { 0 }) & 3;
+            flyer.at = [flyer.at[0] + across * ONE, flyer.at[1] + down * ONE];
+        }
+    }
+
     fn wander(&self, flyer: &mut Flyer, key: u32) {
         let beside =
             |flyer: &Flyer, way: [i32; 2]| [0, 1].map(|axis| flyer.place()[axis] + way[axis]);
@@ -70,12 +92,17 @@ impl Around<'_> {
             if !flyer.is(SPENT) {
                 return;
             }
+            if follows_walls(flyer.waited.into()) {
+                self.follow_wall(flyer);
+                coins >>= 2;
+                continue;
+            }
             // Room is most often above. In case it is not, every fourth spell is spent going down.
             let vertical = if flyer.waited / 16 % 4 == 3 { [0, 1] } else { [0, -1] };
             let onward = [if flyer.is(LEFTWARD) { -1 } else { 1 }, 0];
             let way = if coins & 2 == 0 { vertical } else { onward };
             let [x, y] = beside(flyer, way);
-            if self.inside([x, y]) && !self.rules.entry(self.rows.id(x, y)).is(STATIC) {
+            if !self.is_wall([x, y]) {
                 go(flyer, way);
             } else if way == onward {
                 flyer.set(LEFTWARD, !flyer.is(LEFTWARD));

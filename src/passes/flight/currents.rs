@@ -2,6 +2,7 @@
 //! that run along them. Liquid that a body runs into gives none, since its drag covers that.
 
 use super::Air;
+use super::room::Rooms;
 use crate::Bitmap;
 use crate::bitmap::flyers::Flyer;
 use crate::rules::Params;
@@ -14,7 +15,14 @@ pub fn currents(air: &Air, bitmap: &Bitmap, params: Params) {
         |band| {
             for flyer in band.iter().filter(|flyer| !flyer.is(SPENT)) {
                 for face in 0..4 {
-                    strike(bitmap, flyer, face / 2, face as i32 % 2 * 2 - 1, params.number);
+                    strike(
+                        bitmap,
+                        &air.rooms,
+                        flyer,
+                        face / 2,
+                        face as i32 % 2 * 2 - 1,
+                        params.number,
+                    );
                 }
             }
         },
@@ -22,11 +30,14 @@ pub fn currents(air: &Air, bitmap: &Bitmap, params: Params) {
 }
 
 #[inline(always)]
-fn strike(bitmap: &Bitmap, flyer: &Flyer, axis: usize, way: i32, tick: u32) {
+fn strike(bitmap: &Bitmap, rooms: &Rooms, flyer: &Flyer, axis: usize, way: i32, tick: u32) {
     let (bodies, mut at) = (&bitmap.bodies, flyer.place());
     for away in 0..=(flyer.velocity[axis] * way).max(0) / ONE {
         at[axis] += way;
-        let Some(owner) = bodies.owners.at(at) else { continue };
+        if rooms.is_free(at[0], at[1]) {
+            continue;
+        }
+        let Some(owner) = bodies.owners.at(at) else { return };
         let wall = bodies.placed(owner.number()).velocity_at(at, tick);
         let mut given = [0, 1].map(|k| {
             let own = flyer.velocity[k];

@@ -3,7 +3,9 @@
 use super::Air;
 use super::nodes::{Level, Site, Sums, each_node, each_run};
 use super::room::Room;
-use crate::rules::flight::{AIR_TOLL, DRY_TOLL, MAX_PRESSURE, NODE, WATER_HEFT, WET_TOLL, capped};
+use crate::rules::flight::{
+    AIR_TOLL, DRY_TOLL, MAX_PRESSURE, NODE, SUPPORTED, WATER_HEFT, WET_TOLL, capped,
+};
 
 pub fn faces(air: &mut Air) {
     let (nodes, rooms) = (&mut air.nodes, &air.rooms);
@@ -35,6 +37,7 @@ pub fn faces(air: &mut Air) {
             }
         },
     );
+    let sites = &nodes.sites;
     each_node(
         air.crew,
         &air.aloft,
@@ -42,9 +45,13 @@ pub fn faces(air: &mut Air) {
         &mut nodes.levels[0],
         #[inline(always)]
         |level, at| {
-            if sums[at].count != 0 {
-                let pressure = (sums[at].pressure / sums[at].count).clamp(0, MAX_PRESSURE);
-                *level = Level::new(pressure, level.unrest());
+            if sums[at].count | sums[at].volume != 0 {
+                let pressure = (sums[at].pressure / sums[at].count.max(1)).clamp(0, MAX_PRESSURE);
+                let [left, top] = sites[at].ease;
+                let touches =
+                    [left, top, sites[at + 1].ease[0], sites[at + pitch].ease[1]].contains(&0);
+                let support = if touches && sites[at].fill != 0 { SUPPORTED } else { 0 };
+                *level = Level::new(pressure, support, level.unrest());
             }
         },
     );

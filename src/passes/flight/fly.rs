@@ -3,12 +3,17 @@
 use super::Air;
 use super::nodes::{Between, Nodes, index, weights};
 use super::room::Rooms;
+use super::stencil::Stencil;
 use crate::bitmap::flyers::{Flyer, sift};
 use crate::bitmap::grain::Grain;
-use crate::rules::flight::{ALONE, CALM, CELL_BITS, DENSE, DRY_FADE, GRID_SHARE, LEFTWARD, ONE};
 use crate::rules::flight::{
-    HARD_LANDING, SAND_FRICTION, SPENT, WET_FADE, capped, extent, scale_down,
+    ALONE, BLASTED, CALM, CELL_BITS, DENSE, DRY_FADE, FALL_GAIN, FLOW_GAIN,
 };
+use crate::rules::flight::{
+    GENTLE, GRID_SHARE, HARD_LANDING, IMPACT_GAIN, LEFTWARD, MOST_MADE, ONE,
+};
+use crate::rules::flight::{SAND_FRICTION, SKID_FRICTION, SPENT, WET_FADE};
+use crate::rules::flight::{capped, extent, scale_down, side_toll};
 use crate::rules::{FLUID, random};
 use crate::{Bitmap, Edges, EventKind};
 
@@ -40,30 +45,36 @@ pub fn fly(air: &mut Air, bitmap: &mut Bitmap) {
 #[inline(always)]
 fn step(flyer: &mut Flyer, bitmap: &Bitmap, nodes: &Nodes, rooms: &Rooms) -> bool {
     let ([x, y], entry) = (flyer.place(), bitmap.rules.entry(flyer.id.into()));
+    let blasted = flyer.is(BLASTED);
+    flyer.set(BLASTED, false);
     if !rooms.is_free(x, y) {
         return false;
     }
     let ([across, down], pitch) = (flyer.at, nodes.pitch);
-    let centre = [Between::centres(across), Between::centres(down)];
-    let first = index(pitch, [centre[0].node, centre[1].node]);
+    let stencil = Stencil::new(flyer.at, rooms);
+    let first = index(pitch, flyer.at.map(|along| Between::centres(along).node()));
     let (sites, levels) = (four(&nodes.sites, first, pitch), four(&nodes.levels[0], first, pitch));
-    let fill = i32::from(sites[0].fill.max(sites[1].fill).max(sites[2].fill.max(sites[3].fill)));
-    let pressed =
-        levels[0].pressure() | levels[1].pressure() | levels[2].pressure() | levels[3].pressure()
-            != 0;
+    let (mut fill, mut pressed, mut supported) = (0, false, false);
+    for corner in (0..4).filter(|corner| stencil.corners >> corner & 1 != 0) {
+        fill = fill.max(i32::from(sites[corner].fill));
+        pressed |= levels[corner].pressure() != 0;
+        supported |= levels[corner].support() != 0;
+    }
+    let (centre, before) = (stencil.centres, flyer.velocity);
     let liquid = entry.is(FLUID);
     let (mut velocity, mut travel) = (flyer.velocity, flyer.velocity);
-    if pressed || fill >= DENSE {
-        let [crowd_x, push_x] = gather(nodes, 0, Between::faces(across), centre[1]);
-        let [crowd_y, push_y] = gather(nodes, 1, centre[0], Between::faces(down));
+    if (pressed || fill >= DENSE) && !blasted {
+        let [crowd_x, push_x] = gather(nodes, 0, stencil.faces[0], centre[1]);
+        let [crowd_y, push_y] = gather(nodes, 1, centre[0], stencil.faces[1]);
         // It goes with the crowd, but keeps most of its own velocity for when it is alone again.
         let blend = |own: i32, crowd: i32| own + scale_down((crowd - own) * GRID_SHARE, 6);
         velocity = [blend(velocity[0] + push_x, crowd_x), blend(velocity[1] + push_y, crowd_y)];
         travel = [crowd_x, crowd_y];
-        if pressed {
+        // A crowd in the air has nothing to rub against, so it keeps its momentum.
+        if pressed && supported {
             // In 1024ths. A liquid rubs by its viscosity, and sand by what holds it up.
             let lost = match liquid {
-                true => 4 + ((random::CERTAIN - entry.pace) >> 16) as i32,
+                true => 2 + ((random::CERTAIN - entry.pace) >> 16) as i32,
                 false => extent([push_x, push_y]) * SAND_FRICTION * 16 / extent(travel).max(1),
             };
             let slow = |speed: i32| scale_down(speed * (1024 - lost.min(1024)), 10);
@@ -77,7 +88,7 @@ fn step(flyer: &mut Flyer, bitmap: &Bitmap, nodes: &Nodes, rooms: &Rooms) -> boo
     if blocked != [false; 2] && strike(flyer, bitmap, travel, blocked) {
         return false;
     }
-    let friction = if liquid { 2 } else { SAND_FRICTION };
+    let friction = if liquid { 2 } else { SKID_FRICTION };
     let rubbed = |speed: i32, lost: i32| {
         let most = (lost.abs() * friction) >> 6;
         speed - speed.max(-most).min(most)
@@ -90,19 +101,31 @@ fn step(flyer: &mut Flyer, bitmap: &Bitmap, nodes: &Nodes, rooms: &Rooms) -> boo
     }
     flyer.velocity = [capped(velocity[0]), capped(velocity[1])];
 
-    let level = levels[(centre[0].part / 32 + centre[1].part / 32 * 2) as usize & 3];
+    let level = nodes.levels[0][index(pitch, centre.map(Between::nearest))];
     // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
-    flyer.pressure = (flyer.pressure + level.pressure()) / 2;
+    flyer.pressure = (flyer.pressure + if pressed { level.pressure() } else { 0 }) / 2;
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent([flyer.at[0] - across, flyer.at[1] - down]);
-    let made = ((speed - CALM) * (fill.min(256) - ALONE).max(0) * 20) >> 18;
-    let kept = level.unrest() - if liquid { WET_FADE } else { DRY_FADE };
+    let change = extent([flyer.velocity[0] - before[0], flyer.velocity[1] - before[1]]);
+    // A jammed crowd is pushed and stopped in every tick, but does no work.
+    let impact = if speed > CALM { change } else { 0 };
+    let gain = if !liquid {
+        0
+    } else if pressed && supported {
+        FLOW_GAIN
+    } else {
+        FALL_GAIN
+    };
+    let shock = (impact - GENTLE).max(0) * IMPACT_GAIN + (speed - CALM).max(0) * gain;
+    let made = ((shock * (fill.min(256) - ALONE).max(0)) >> 18).min(MOST_MADE);
+    let reached = stencil.unrest(&nodes.levels[0], pitch, side_toll(liquid));
+    let kept = reached.max(flyer.unrest.into()) - if liquid { WET_FADE } else { DRY_FADE };
     flyer.unrest = kept.max(made).clamp(0, 255) as u8;
 
     let [x, y] = flyer.place();
     let grounded = !rooms.is_free(x, y + 1) && flyer.velocity[1] >= 0;
     let calm = flyer.unrest == 0 && speed < CALM;
-    !((calm && (grounded || pressed)) || (grounded && fill < ALONE))
+    !((calm && (grounded || (pressed && supported))) || (grounded && fill < ALONE))
 }
 
 /// Deals with a flyer that was `blocked` along some axes. Returns whether it has left the world.
@@ -130,7 +153,7 @@ fn four<T>(nodes: &[T], first: usize, pitch: usize) -> [&T; 4] {
 /// The velocity along one axis at a place among the faces, and how much of it is the pressure's doing.
 #[inline(always)]
 fn gather(nodes: &Nodes, axis: usize, x: Between, y: Between) -> [i32; 2] {
-    let flows = four(&nodes.flows, index(nodes.pitch, [x.node, y.node]), nodes.pitch);
+    let flows = four(&nodes.flows, index(nodes.pitch, [x.node(), y.node()]), nodes.pitch);
     let (weights, mut sum) = (weights(x, y), 0);
     for corner in 0..4 {
         sum += i64::from(weights[corner]) * flows[corner][axis];

@@ -17,6 +17,7 @@ mod room;
 mod rouse;
 mod scatter;
 mod seat;
+mod stencil;
 mod survey;
 pub mod table;
 mod unplug;

@@ -5,7 +5,7 @@
 
 use crate::layout::Layout;
 use crate::passes::Crew;
-use crate::rules::flight::{NODE, NODES_PER_TILE, ONE};
+use crate::rules::flight::{NODES_PER_TILE, ONE, SUPPORTED};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
@@ -50,21 +50,27 @@ pub struct Equation {
     pub tolls: u32,
 }
 
-/// What each round of `relax` improves: a pressure, above a byte of unrest.
+/// What each round of `relax` improves: a pressure, above the bit [`SUPPORTED`] and a byte of unrest.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Level(i32);
 
 impl Level {
     #[inline(always)]
-    pub fn new(pressure: i32, unrest: i32) -> Self {
-        Self(pressure << 8 | unrest)
+    pub fn new(pressure: i32, support: i32, unrest: i32) -> Self {
+        Self(pressure << 9 | support | unrest)
     }
 
     /// A difference of 1 between two nodes of water changes the velocity between them by 1.
     #[inline(always)]
     pub fn pressure(self) -> i32 {
-        self.0 >> 8
+        self.0 >> 9
+    }
+
+    /// [`SUPPORTED`], or 0.
+    #[inline(always)]
+    pub fn support(self) -> i32 {
+        self.0 & SUPPORTED
     }
 
     #[inline(always)]
@@ -114,25 +120,25 @@ pub fn index(pitch: usize, [i, j]: [i32; 2]) -> usize {
     (j + 1) as usize * pitch + i as usize
 }
 
-/// The node that stands for a cell.
-#[inline(always)]
-pub fn of_cell(x: i32, y: i32) -> [i32; 2] {
-    [x, y].map(|along| along / NODE + 1)
-}
-
 /// A position along one axis as a place among the nodes' centres, or their faces: a whole number of
 /// nodes, and 64ths of the way to the next.
 #[derive(Clone, Copy)]
-pub struct Between {
-    pub node: i32,
-    pub part: i32,
-}
+pub struct Between(pub i32);
 
 impl Between {
     #[inline(always)]
     pub fn centres(along: i32) -> Self {
-        let steps = (along + 3 * ONE / 2 + 32) >> 6;
-        Self { node: steps >> 6, part: steps & 63 }
+        Self((along + 3 * ONE / 2 + 32) >> 6)
+    }
+
+    #[inline(always)]
+    pub fn node(self) -> i32 {
+        self.0 >> 6
+    }
+
+    #[inline(always)]
+    pub fn part(self) -> i32 {
+        self.0 & 63
     }
 
     #[inline(always)]
@@ -142,14 +148,15 @@ impl Between {
 
     #[inline(always)]
     pub fn nearest(self) -> i32 {
-        self.node + (self.part >> 5)
+        (self.0 + 32) >> 6
     }
 }
 
 /// The weights of the four nodes around a place, in row-major order. They add up to 4096.
 #[inline(always)]
 pub fn weights(x: Between, y: Between) -> [i32; 4] {
-    [(64 - x.part) * (64 - y.part), x.part * (64 - y.part), (64 - x.part) * y.part, x.part * y.part]
+    let (x, y) = (x.part(), y.part());
+    [(64 - x) * (64 - y), x * (64 - y), (64 - x) * y, x * y]
 }
 
 /// Calls `work` with each row of nodes of each run of `tiles`: its items, and the index and the place

@@ -25,9 +25,18 @@ pub fn project(air: &mut Air) {
                 };
                 let (before, is_open) =
                     (sites[at].velocity[axis], |at: usize| sites[at].ease[axis] != 0);
+                // A thin wall between two crowds has the velocities of both, and must pass on neither.
+                let is_shared = |at: usize| {
+                    let walled = sites[at].tolls[2 * axis] == u8::MAX;
+                    walled && sites[at].fill != 0 && sites[at - along].fill != 0
+                };
                 let change = if is_open(at) {
                     pushed(at)
                 } else if levels[at].pressure() + levels[at - along].pressure() > 0 {
+                    if is_shared(at) {
+                        flow[axis] = 0;
+                        continue;
+                    }
                     -before
                 } else {
                     // It lies along a wall, where the flyers go as those beside them do.

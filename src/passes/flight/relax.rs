@@ -1,4 +1,4 @@
-//! One round of the solve for pressure, in which unrest also spreads by a node.
+//! One round of the solve for pressure, in which unrest and support also spread by a node.
 //!
 //! It is Jacobi's method with momentum, so it treats both sides alike, and news crosses the grid as a
 //! damped wave. A pressure is never negative, so nothing sticks to a wall.
@@ -27,20 +27,22 @@ pub fn relax(air: &mut Air, params: Params) {
                 (from(first - pitch), from(first + pitch), &equations[first..][..count]);
             for at in 0..count {
                 let (equation, here) = (equations[at], here[at]);
-                let (mut outflow, mut unrest) = (0, here.unrest());
+                let (mut outflow, mut support, mut unrest) = (0, 0, here.unrest());
                 for (other, shift) in
                     [(left[at], 0), (right[at], 8), (above[at], 16), (below[at], 24)]
                 {
                     outflow += (equation.eases >> shift & 255) as i32
                         * (here.pressure() - other.pressure());
+                    support |= other.support();
                     unrest = unrest.max(other.unrest() - (equation.tolls >> shift & 255) as i32);
                 }
                 let step =
                     scale_down((equation.shortfall - scale_down(outflow, 5)) * equation.gain, 8);
                 // The other level still holds the round before this one.
                 let speed = scale_down((here.pressure() - levels[at].pressure()) * momentum, 6);
-                let most = if equation.gain == 0 { 0 } else { MAX_PRESSURE };
-                levels[at] = Level::new((here.pressure() + step + speed).max(0).min(most), unrest);
+                let dense = if equation.gain == 0 { 0 } else { -1 };
+                let pressure = (here.pressure() + step + speed).max(0).min(MAX_PRESSURE & dense);
+                levels[at] = Level::new(pressure, (here.support() | support) & dense, unrest);
             }
         },
     );

@@ -64,6 +64,22 @@ impl Rooms {
         !free & u32::MAX << (left & 31) & u32::MAX >> (31 - (right & 31)) == 0
     }
 
+    #[inline(always)]
+    pub fn is_loose(&self, x: i32, y: i32) -> bool {
+        self.all[self.index(x, y)].loose >> (x & 31) & 1 != 0
+    }
+
+    /// Whether none of the 5×5 cells from this one on is static. A quick test for most stencils.
+    #[inline(always)]
+    pub fn is_square_loose(&self, [x, y]: [i32; 2]) -> bool {
+        let rows = &self.all[self.index(x, y)..][..4 * self.pitch + 2];
+        let all = |tile: usize| {
+            (0..5).fold(u32::MAX, |all, row| all & rows[row * self.pitch + tile].loose)
+        };
+        let next = if x & 31 > 27 { all(1) } else { 0 };
+        (u64::from(next) << 32 | u64::from(all(0))) >> (x & 31) & 31 == 31
+    }
+
     /// The 32 cells from (`x`, `y`) on, for any `x`.
     #[inline(always)]
     pub fn from(&self, x: i32, y: i32) -> Room {

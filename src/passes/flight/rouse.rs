@@ -1,12 +1,13 @@
 //! Throws the cells with inertia that unrest has reached, and those that are over a long drop.
 
 use super::cells::{hanging, lively};
+use super::stencil::Stencil;
 use super::{Air, nodes};
 use crate::Bitmap;
 use crate::bitmap::grain::{LEFT, RIGHT};
 use crate::bitmap::throw::{Struck, Throw};
 use crate::layout::{TILE, ones};
-use crate::rules::flight::{NODE, ONE, TAKES_OFF, WET_FADE};
+use crate::rules::flight::{NODE, ONE, TAKES_OFF, WET_FADE, side_toll};
 
 pub fn rouse(air: &Air, bitmap: &Bitmap) -> Vec<Struck> {
     let tile = |(column, row): (u32, u32)| {
@@ -16,16 +17,17 @@ pub fn rouse(air: &Air, bitmap: &Bitmap) -> Vec<Struck> {
             if cells == 0 {
                 continue;
             }
-            let levels =
-                &air.nodes.levels[0][nodes::index(air.nodes.pitch, nodes::of_cell(x, y))..];
-            let unrest = |bit: u32| levels[bit as usize / NODE as usize].unrest();
-            let shaken = (0..32).step_by(NODE as usize).filter(|&bit| unrest(bit) >= TAKES_OFF);
-            let shaken = cells & shaken.fold(0, |all, bit| all | 15 << bit);
-            for bit in ones(shaken | hanging(bitmap, x, y, cells)) {
-                let x = x + bit as i32;
-                let throw = if shaken >> bit & 1 != 0 {
+            let (near, over) = (cells & near_unrest(air, x, y), hanging(bitmap, x, y, cells));
+            let wet = air.rooms.from(x, y).wet;
+            for bit in ones(near | over) {
+                let (wet, x) = (wet >> bit & 1 != 0, x + bit as i32);
+                let stencil = Stencil::new([x, y].map(|along| along * ONE + ONE / 2), &air.rooms);
+                let unrest = stencil.unrest(&air.nodes.levels[0], air.nodes.pitch, side_toll(wet));
+                let throw = if unrest >= TAKES_OFF {
                     // Unfaded, cells that land and take off again could pass it round for ever.
-                    Throw::new([0, 0], (unrest(bit) - WET_FADE) as u32)
+                    Throw::new([0, 0], (unrest - WET_FADE) as u32)
+                } else if over >> bit & 1 == 0 {
+                    continue;
                 } else {
                     // As fast as it would have fallen in the grid, and onward if it came over a brink.
                     let heading = bitmap.planes.rows().grain(x, y).heading;
@@ -41,4 +43,15 @@ pub fn rouse(air: &Air, bitmap: &Bitmap) -> Vec<Struck> {
         .zip(&air.aloft)
         .flat_map(|(row, all)| all.iter().cloned().flatten().map(move |column| (column, row)));
     aloft.filter_map(tile).collect()
+}
+
+/// The cells of a block row that have enough unrest at one of the four nodes around them.
+#[inline(always)]
+fn near_unrest(air: &Air, x: i32, y: i32) -> u32 {
+    let (levels, pitch) = (&air.nodes.levels[0], air.nodes.pitch);
+    let first = nodes::index(pitch, [x / NODE, (y + 2) / NODE]);
+    let (upper, lower) = (&levels[first..][..10], &levels[first + pitch..][..10]);
+    let shaken = (0..10).filter(|&i| upper[i].unrest().max(lower[i].unrest()) >= TAKES_OFF);
+    // Each reaches three cells to either side, and the first is two cells before the row.
+    (shaken.fold(0u64, |all, i| all | 127 << (NODE as usize * i)) >> 5) as u32
 }

@@ -2,14 +2,16 @@
 
 use super::Air;
 use super::nodes::{Between, Level, Sums, weights};
+use super::room::Rooms;
+use super::stencil::{Stencil, beside};
 use crate::Bitmap;
 use crate::bitmap::flyers::Flyer;
 use crate::layout::MASS;
-use crate::rules::flight::{NODES_PER_TILE, SPENT};
+use crate::rules::flight::{NODES_PER_TILE, SPENT, side_toll};
 use crate::rules::{FLUID, Rules};
 
 pub fn scatter(air: &mut Air, bitmap: &Bitmap) {
-    let (pitch, side) = (air.nodes.pitch, NODES_PER_TILE as usize);
+    let (pitch, side, rooms) = (air.nodes.pitch, NODES_PER_TILE as usize, &air.rooms);
     // A band's flyers reach two rows into the next band's nodes, so neighbours take turns.
     for turn in 0..2 {
         let start = (1 + turn * side) * pitch;
@@ -22,7 +24,7 @@ pub fn scatter(air: &mut Air, bitmap: &Bitmap) {
             |job| {
                 let ((row, band), (sums, levels)) = job;
                 for flyers in band.chunks(BATCH) {
-                    add(flyers, &bitmap.rules, (row * side) as i32, pitch, sums, levels);
+                    add(flyers, &bitmap.rules, rooms, (row * side) as i32, pitch, sums, levels);
                 }
             },
         );
@@ -37,36 +39,50 @@ const BATCH: usize = 32;
 fn add(
     flyers: &[Flyer],
     rules: &Rules,
+    rooms: &Rooms,
     top: i32,
     pitch: usize,
     sums: &mut [Sums],
     levels: &mut [Level],
 ) {
-    let [mut across, mut down, mut volumes] = [[0; BATCH]; 3];
-    for (i, flyer) in flyers.iter().enumerate().take(BATCH) {
+    let [mut volumes, mut corners] = [[0; BATCH]; 2];
+    // Along each axis: its own place among the nodes, and its stencil's two.
+    let [mut own, mut centres, mut faces] = [[[Between(0); BATCH]; 2]; 3];
+    for (i, flyer) in flyers.iter().enumerate().take(BATCH).filter(|(_, flyer)| !flyer.is(SPENT)) {
         // In sixteenths of a full cell.
         volumes[i] = (MASS.of(flyer.sidecar) as i32 + 128).clamp(256, 4096) >> 8;
-        [across[i], down[i]] = flyer.at;
+        let stencil = Stencil::new(flyer.at, rooms);
+        corners[i] = stencil.corners as i32;
+        for axis in 0..2 {
+            own[axis][i] = Between::centres(flyer.at[axis]);
+            (centres[axis][i], faces[axis][i]) = (stencil.centres[axis], stencil.faces[axis]);
+        }
     }
     // For the left faces, the top faces and the centres.
     let (mut firsts, mut shares) = ([[0; BATCH]; 3], [[[0; BATCH]; 4]; 3]);
     let mut nearest = [0; BATCH];
     for i in 0..BATCH {
         let index = |x: i32, y: i32| (y - top) * pitch as i32 + x;
-        let (x, y) = (Between::centres(across[i]), Between::centres(down[i]));
-        let places = [(Between::faces(across[i]), y), (x, Between::faces(down[i])), (x, y)];
+        let (x, y) = (centres[0][i], centres[1][i]);
+        let places = [(faces[0][i], y), (x, faces[1][i]), (own[0][i], own[1][i])];
         for kind in 0..3 {
             let (x, y) = places[kind];
-            firsts[kind][i] = index(x.node, y.node);
+            firsts[kind][i] = index(x.node(), y.node());
             for (share, weight) in shares[kind].iter_mut().zip(weights(x, y)) {
                 // Rounded up, so that any node that it will read from has heard of it.
                 share[i] = (weight * volumes[i] + 255) >> 8;
             }
         }
+        for (corner, share) in shares[2].iter_mut().enumerate() {
+            share[i] *= corners[i] >> corner & 1;
+        }
         nearest[i] = index(x.nearest(), y.nearest());
     }
 
-    for (i, flyer) in flyers.iter().enumerate().take(BATCH).filter(|(_, flyer)| !flyer.is(SPENT)) {
+    for (i, flyer) in flyers.iter().enumerate().take(BATCH) {
+        if corners[i] == 0 {
+            continue;
+        }
         for kind in 0..3 {
             let (upper, lower) = sums[firsts[kind][i] as usize..][..pitch + 2].split_at_mut(pitch);
             let ([a, b, ..], [c, d]) = (upper, lower) else { continue };
@@ -86,6 +102,11 @@ fn add(
         sums.liquid += i32::from(entry.is(FLUID));
         sums.heft += entry.heft as i32;
         sums.pressure = sums.pressure.wrapping_add(flyer.pressure);
-        levels[nearest[i] as usize].raise(flyer.unrest.into());
+        if flyer.unrest != 0 {
+            let row = (centres[1][i].nearest() - top) as usize * pitch;
+            for (column, toll) in beside(centres[0][i], side_toll(entry.is(FLUID))) {
+                levels[row + column as usize].raise(i32::from(flyer.unrest) - toll);
+            }
+        }
     }
 }

@@ -69,7 +69,7 @@ pub const FLY: &[Pass] = &[
         .twin(Whole(|cpu, bitmap, _| survey::survey(&mut cpu.air, bitmap)))
         .when(FLIGHT),
     kernel!("scatter" in "passes/flight/scatter", List(Airborne))
-        .reads(&[Flyers])
+        .reads(&[Flyers, Rooms])
         .writes(&[Sums])
         .twin(Whole(|cpu, bitmap, _| scatter::scatter(&mut cpu.air, bitmap)))
         .when(FLIGHT),
@@ -83,7 +83,7 @@ pub const FLY: &[Pass] = &[
         .twin(Whole(|cpu, bitmap, _| balance::balance(&mut cpu.air, bitmap)))
         .when(FLIGHT),
     kernel!("walls" in "passes/flight/walls", List(Aloft))
-        .reads(&[Bodies, Owners])
+        .reads(&[Rooms, Bodies, Owners])
         .writes(&[Nodes])
         .twin(Whole(|cpu, bitmap, params| walls::walls(&mut cpu.air, bitmap, params)))
         .when(BODIES),
@@ -97,7 +97,7 @@ pub const FLY: &[Pass] = &[
         .twin(Whole(|cpu, _, _| project::project(&mut cpu.air)))
         .when(FLIGHT),
     kernel!("currents" in "passes/flight/currents", List(Airborne))
-        .reads(&[Flyers, Bodies, Owners])
+        .reads(&[Flyers, Rooms, Bodies, Owners])
         .writes(&[Tallies])
         .twin(Whole(|cpu, bitmap, params| currents::currents(&cpu.air, bitmap, params)))
         .when(BODIES),
@@ -107,7 +107,7 @@ pub const FLY: &[Pass] = &[
         .twin(Whole(|cpu, bitmap, _| fly::fly(&mut cpu.air, bitmap)))
         .when(FLIGHT),
     kernel!("rouse" in "passes/flight/rouse", List(Aloft))
-        .reads(&[Strips, Nodes])
+        .reads(&[Strips, Rooms, Nodes])
         .writes(&[Ledger, Marks])
         .twin(Whole(|cpu, bitmap, _| cpu.struck = rouse::rouse(&cpu.air, bitmap)))
         .when(INERTIA),

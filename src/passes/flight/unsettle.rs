@@ -7,7 +7,9 @@ use crate::Bitmap;
 use crate::bitmap::BitGrid;
 use crate::layout::{STRIP, TILE, ones};
 use crate::rules::Params;
-use crate::rules::flight::{CLIFF_UNREST, FACE_UNREST, OVERHANG_UNREST, is_resting_tick};
+use crate::rules::flight::{
+    CLIFF_UNREST, DRY_CLIFF_UNREST, FACE_UNREST, NODE, OVERHANG_UNREST, is_resting_tick,
+};
 
 pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Params) {
     for (column, row) in awake.iter() {
@@ -23,11 +25,9 @@ pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Para
                 let below = wide_air(bitmap, x, y + 1);
                 (13..=16).fold(0, |any, first| any | four_of(below, first))
             });
-            let mut face = 0;
-            for first in [12, 17] {
-                face |= narrow(cells, 0..3, |up| four_of(wide_air(bitmap, x, y - up), first));
-            }
-            face = narrow(face, 1..=8, |above| lively(bitmap, x, y - above));
+            let [left, right] = [12, 17]
+                .map(|first| narrow(cells, 0..3, |up| four_of(wide_air(bitmap, x, y - up), first)));
+            let mut face = narrow(left | right, 1..=8, |above| lively(bitmap, x, y - above));
             if face != 0 {
                 // It could take off by chance, so it must not sleep.
                 bitmap.flags.stir(x, y);
@@ -37,13 +37,22 @@ pub fn unsettle(flight: &mut Air, awake: &BitGrid, bitmap: &Bitmap, params: Para
                 continue;
             }
             let cliff = narrow(face, (12..=28).step_by(4), |above| lively(bitmap, x, y - above));
+            let wet = bitmap.rules.is.fluid.of(&bitmap.planes.ids(x, y));
             flight.busy.set(column, row);
-            for (cells, unrest) in
-                [(overhang, OVERHANG_UNREST), (face, FACE_UNREST), (cliff, CLIFF_UNREST)]
-            {
+            // The nearest node may be behind a thin wall. So a face takes the next one toward its air,
+            // and an overhang only those in its own columns.
+            let sources = [(overhang & 0x4444_4444, 2), (face & left, 2), (face & right, 5)];
+            for (source, (cells, ahead)) in sources.into_iter().enumerate() {
                 for bit in ones(cells) {
-                    let node = nodes::index(flight.nodes.pitch, nodes::of_cell(x + bit as i32, y));
-                    flight.nodes.levels[0][node].raise(unrest);
+                    let unrest = match (source, cliff >> bit & 1) {
+                        (0, _) => OVERHANG_UNREST,
+                        (_, 0) => FACE_UNREST,
+                        _ if wet >> bit & 1 != 0 => CLIFF_UNREST,
+                        _ => DRY_CLIFF_UNREST,
+                    };
+                    let row = if source == 0 { y + NODE } else { y + 2 };
+                    let node = [x + bit as i32 + ahead, row].map(|along| along / NODE);
+                    flight.nodes.levels[0][nodes::index(flight.nodes.pitch, node)].raise(unrest);
                 }
             }
         }

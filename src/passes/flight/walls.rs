@@ -7,7 +7,7 @@ use crate::rules::Params;
 use crate::rules::flight::NODE;
 
 pub fn walls(air: &mut Air, bitmap: &Bitmap, params: Params) {
-    let bodies = &bitmap.bodies;
+    let (bodies, rooms) = (&bitmap.bodies, &air.rooms);
     each_run(
         air.crew,
         &air.aloft,
@@ -19,9 +19,13 @@ pub fn walls(air: &mut Air, bitmap: &Bitmap, params: Params) {
                 let faces = equation.eases.to_le_bytes().into_iter().zip(0..);
                 for face in faces.filter(|&(ease, _)| ease == 0).map(|(_, face)| face) {
                     let (axis, way) = (face / 2, face as i32 % 2 * 2 - 1);
-                    let wall = (0..=NODE).find_map(|away| {
+                    let line = (0..=NODE).map(|away| {
                         let mut at = [i, j].map(|along| NODE * along - 2);
                         at[axis] += way * away;
+                        at
+                    });
+                    // A body behind terrain forces nothing.
+                    let wall = { line }.find(|at| !rooms.is_loose(at[0], at[1])).and_then(|at| {
                         let body = bodies.placed(bodies.owners.at(at)?.number());
                         Some(body.velocity_at(at, params.number)[axis])
                     });

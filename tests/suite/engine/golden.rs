@@ -27,7 +27,7 @@ fn golden_soup_with_a_fire(backend: &Backend) {
     );
     let end = stage.run_on(backend, 200);
     assert_eq!(end.cells('W').len(), 200 - 111, "the fire has walked a cell a tick");
-    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (3, "c9666e47725360a4"));
+    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (4, "c9666e47725360a4"));
 }
 
 fn golden_pools_with_every_material_id(backend: &Backend) {
@@ -50,7 +50,7 @@ fn golden_pools_with_every_material_id(backend: &Backend) {
     };
     assert_eq!(water(&end.totals()), water(&start));
     assert!(end.totals().iter().any(|amount| amount.material == Id::new(254)));
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (3, "d0abf7acc3c009b7"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "d0abf7acc3c009b7"));
 }
 
 fn golden_lifetimes_and_settling(backend: &Backend) {
@@ -61,5 +61,5 @@ fn golden_lifetimes_and_settling(backend: &Backend) {
         .change("oil", |m| m.decay_chance = Some(0.02));
     let end = soup(materials).run_on(backend, 200);
     assert_eq!(['W', 'o', 'g'].map(|symbol| end.cells(symbol).is_empty()), [false, false, true]);
-    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (3, "4fa760c720525c19"));
+    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (4, "4fa760c720525c19"));
 }

@@ -25,21 +25,25 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.gpu: a_fixed_delay_says_when_the_gpu_is_behind);
 }
 
-struct Game {
-    world: World,
+pub struct Game {
+    pub world: World,
     physics: PhysicsWorld,
     bodies: Bodies,
     events: Vec<Event>,
 }
 
 impl Game {
-    /// Rapier's y is upward here, and downward in the command.
     fn on(backend: &Backend, paints: &[(Rect, MaterialId)], delay: u64) -> Self {
         let materials = Materials::builder()
             .change("water", |m| (m.mass_tracked, m.displaces, m.inertia) = (true, true, true))
             .change("sand", |m| m.displaces = true);
         let mut level = Bitmap::new(Grid::new(160, 128).unwrap(), materials.build().unwrap());
         paints.iter().for_each(|&(rect, id)| _ = level.apply(&Edit::paint(rect, id)).unwrap());
+        Self::in_level(backend, level, delay)
+    }
+
+    /// Rapier's y is upward here, and downward in the command.
+    pub fn in_level(backend: &Backend, level: Bitmap, delay: u64) -> Self {
         let bodies = Bodies::new(Terrain::new(0.05).unwrap().with_y_up()).with_walls();
         Self {
             world: backend.world(level),
@@ -53,7 +57,7 @@ impl Game {
         Self::on(&Backend::Cpu, paints, 2)
     }
 
-    fn add(&mut self, rect: Rect, material: impl FnMut(CellPos) -> MaterialId) -> BodyId {
+    pub fn add(&mut self, rect: Rect, material: impl FnMut(CellPos) -> MaterialId) -> BodyId {
         let cells = Stamp::from_fn(rect.width, rect.height, material).unwrap();
         self.bodies
             .add(&mut self.world, &mut self.physics, cells, CellPos::new(rect.x, rect.y))
@@ -64,31 +68,34 @@ impl Game {
         self.world.edit(edit).unwrap();
     }
 
-    fn run(&mut self, ticks: u32) {
+    pub fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.events.extend(self.bodies.step(&mut self.world, &mut self.physics).unwrap());
             self.world.step(None, 1).and_then(|()| self.world.wait()).unwrap();
         }
     }
 
-    #[track_caller]
-    fn settle(&mut self) {
-        let asleep = (0..300).any(|_| {
+    pub fn sleeps_within(&mut self, ticks: u32) -> bool {
+        (0..ticks / 10).any(|_| {
             self.run(10);
             self.world.is_settled() && self.bodies.is_asleep(&self.world, &self.physics)
-        });
-        assert!(asleep, "still awake");
+        })
+    }
+
+    #[track_caller]
+    pub fn settle(&mut self) {
+        assert!(self.sleeps_within(3000), "still awake");
     }
 
     fn rigid(&self, body: BodyId) -> &RigidBody {
         &self.physics.bodies[self.bodies.handle(body).unwrap()]
     }
 
-    fn center(&self, body: BodyId) -> [f32; 2] {
+    pub fn center(&self, body: BodyId) -> [f32; 2] {
         self.bodies.terrain().to_cells(self.rigid(body).center_of_mass())
     }
 
-    fn drive(&mut self, body: BodyId, spin: f32, drive: Drive) {
+    pub fn drive(&mut self, body: BodyId, spin: f32, drive: Drive) {
         let mut motion = Motion::new(body);
         (motion.spin, motion.drive) = (spin, drive);
         self.bodies.set_motion(&mut self.physics, motion).unwrap();
@@ -98,7 +105,7 @@ impl Game {
 const LAKE: (Rect, MaterialId) = (Rect::new(0, 88, 160, 40), WATER);
 
 #[track_caller]
-fn assert_near(got: f32, expected: f32, within: f32) {
+pub fn assert_near(got: f32, expected: f32, within: f32) {
     assert!((got - expected).abs() <= within, "{got} is not within {within} of {expected}");
 }
 

@@ -1,6 +1,7 @@
 //! What a game uses: queries, colliders, islands and bodies.
 
 mod bodies;
+mod coupling;
 mod islands;
 mod outlines;
 mod physics;
@@ -21,6 +22,7 @@ pub fn register(suite: &mut Suite) {
     outlines::register(suite);
     physics::register(suite);
     bodies::register(suite);
+    coupling::register(suite);
     queries::register(suite);
     rebuilds::register(suite);
 }

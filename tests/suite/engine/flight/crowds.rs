@@ -1,6 +1,6 @@
 //! Many cells in flight together, which move as water and sand do.
 
-use super::{flying, lively, mass_of};
+use super::{flying, lively, mass_of, thrown};
 use crate::engine::stage::{Stage, spread};
 use crate::harness::{Backend, Suite};
 use grainfall::{Edit, MaterialId as Id, Rect, Shape};
@@ -13,6 +13,10 @@ pub fn register(suite: &mut Suite) {
         the_heavier_ends_under_the_lighter,
         a_thin_waterfall_lifts_little_of_a_large_lake,
         a_splash_leans_to_neither_side,
+        a_small_blast_leans_to_neither_side,
+        grains_that_collide_in_the_air_keep_their_momentum,
+        a_flood_stirs_no_lake_behind_a_thin_wall,
+        a_wider_neck_runs_faster,
     );
 }
 
@@ -48,6 +52,8 @@ fn a_jet_leaves_a_tank_as_fast_as_its_head_allows() {
             .later('.', Rect::new(70, 112, 3, 8), 2..3);
         let end = stage.run(60).0;
         let jet = end.flying_cells().filter(|one| (76.0..90.0).contains(&one.position[0]));
+        // What has landed runs back along the floor.
+        let jet = jet.filter(|one| one.position[1] < 140.0);
         let speeds = Vec::from_iter(jet.map(|one| one.velocity.x));
         let speed = speeds.iter().sum::<f32>() / speeds.len() as f32;
         // Torricelli's law.
@@ -103,4 +109,62 @@ fn a_splash_leans_to_neither_side() {
         let share = depths[..centre as usize].iter().sum::<f32>() / depths.iter().sum::<f32>();
         assert!((0.42..0.58).contains(&share), "{share} went left of {centre}");
     }
+}
+
+fn a_small_blast_leans_to_neither_side() {
+    for centre in 60..64 {
+        let mut thrown = Vec::new();
+        for tick in 0..4 {
+            let stage = Stage::new(2 * centre as u32 + 1, 120, lively())
+                .paint('s', 0, 90, 2 * centre as u32 + 1, 30)
+                .paint('f', centre - 8, 94, 17, 13)
+                .during(Edit::blast((centre, 99), 12, 50), tick..tick + 1);
+            let grains = stage.run(tick + 14).cells('s').into_iter();
+            thrown.extend(grains.filter(|&(x, y)| y < 88 && x != centre));
+        }
+        let share = thrown.iter().filter(|at| at.0 < centre).count() as f32 / thrown.len() as f32;
+        assert!((0.4..0.6).contains(&share), "{share} went left of {centre}");
+    }
+}
+
+fn grains_that_collide_in_the_air_keep_their_momentum() {
+    let stage = Stage::new(300, 200, lively())
+        .edit(thrown(Rect::new(40, 40, 16, 16), Id::SAND, [4.0, 0.0]))
+        .edit(thrown(Rect::new(70, 40, 16, 16), Id::SAND, [0.0, 0.0]));
+    let end = stage.run(20).0;
+    let across = end.flying_cells().map(|one| one.velocity.x).sum::<f32>() / 512.0;
+    let down = end.flying_cells().map(|one| one.velocity.y).sum::<f32>() / 512.0;
+    assert!((across - 2.0).abs() < 0.2 && (down - 2.5).abs() < 0.25, "{across}, {down}");
+}
+
+fn a_flood_stirs_no_lake_behind_a_thin_wall() {
+    for (thick, x) in (60..64).flat_map(|x| [(1, x), (2, x)]) {
+        let upright = |stage: Stage| stage.paint('#', x, 0, thick, 64);
+        let slanted =
+            |stage| (0..64).fold(stage, |all: Stage, y| all.paint('#', x + 63 - y, y, thick, 1));
+        let lake = || Stage::new(140, 64, lively()).paint('w', x, 44, 80, 20);
+        let cleared = (44..64).fold(lake(), |all, y| all.paint('.', 0, y, (x + 64 - y) as u32, 1));
+        for (stage, lean) in [(upright(lake()), 0.0), (slanted(cleared), 1.0)] {
+            let mut world = Backend::Cpu.world(stage.paint('w', 0, 14, 30, 50).0);
+            for _ in 0..12 {
+                world.step(None, 4).unwrap();
+                assert!(flying(world.mirror()) > 0);
+                for [across, down] in world.mirror().flying_cells().map(|one| one.position) {
+                    let wall = f64::from(x) + lean * (63.0 - down.floor());
+                    assert!(across < wall, "{across}, {down} is past a wall {thick} thick at {x}");
+                }
+            }
+        }
+    }
+}
+
+fn a_wider_neck_runs_faster() {
+    let passed = [4, 6, 8, 12, 24].map(|neck| {
+        let stage = Stage::new(96, 200, lively())
+            .paint('s', 0, 0, 96, 70)
+            .paint('#', 0, 70, 96, 2)
+            .paint('.', 48 - neck / 2, 70, neck as u32, 2);
+        stage.run(70).cells('s').iter().filter(|at| at.1 > 72).count()
+    });
+    assert!(passed.is_sorted() && passed[4] > 6 * passed[0], "{passed:?}");
 }
