@@ -31,6 +31,8 @@ impl ParkedFlyer {
 pub struct ParkedBody {
     /// [`BodyId::UNNAMED`] if it has never been in the window.
     pub id: BodyId,
+    /// Its last place in the table of bodies, which decides what shows where bodies overlap.
+    pub index: Option<u16>,
     pub pose: Pose,
     pub size: [u32; 2],
     pub cells: Cells,
@@ -39,7 +41,7 @@ pub struct ParkedBody {
 
 impl ParkedBody {
     pub fn new(slot: &Slot, cells: Cells) -> Self {
-        Self { id: slot.id, pose: slot.pose, size: slot.size(), cells, motion: None }
+        Self { id: slot.id, index: Some(slot.index), pose: slot.pose, size: slot.size(), cells, motion: None }
     }
 
     /// Its box in the plane.

@@ -5,6 +5,7 @@ use super::Cells;
 use super::table::{Slot, Table};
 use crate::bodies::BodyId;
 use crate::layout::Layout;
+use crate::limits::MAX_BODIES;
 use crate::passes::Crew;
 use crate::rules::bodies::WADER;
 use crate::window::{Move, ParkedBody, Shift};
@@ -57,7 +58,9 @@ impl Table {
                 !parked.bounds().intersection(layout.bounds().moved_by(change.to)).is_empty();
             if inside && self.check_room(id, parked.size).is_ok() {
                 let slot = Slot::new(parked.size, parked.pose, None, false, change.to);
-                let index = self.insert(id, slot);
+                let vacant = |&index: &u16| usize::from(index) < MAX_BODIES && self.at(index).is_none();
+                let index = parked.index.filter(vacant).unwrap_or_else(|| self.index_for(id));
+                self.put(Slot { id, index, ..slot });
                 entered.push((Slot { id, index, ..slot }, parked));
                 touched.push(index);
             } else {

@@ -76,18 +76,20 @@ fn get_part(part: &Part, cell: &mut Cell, from: &mut Reader<'_>) -> Decoded<()> 
 
 struct SavedBody {
     id: BodyId,
+    index: Option<u16>,
     pose: Pose,
     size: [u32; 2],
     cells: Vec<Cell>,
     motion: Option<Motion>,
 }
 
-record!("parked body", SavedBody { id, pose, size, cells, motion = None });
+record!("parked body", SavedBody { id, index = None, pose, size, cells, motion = None });
 
 impl Field for Vec<ParkedBody> {
     fn put(&self, out: &mut Writer) {
-        let saved = |body @ &ParkedBody { id, pose, size, motion, .. }| SavedBody {
+        let saved = |body @ &ParkedBody { id, index, pose, size, motion, .. }| SavedBody {
             id,
+            index,
             pose,
             size,
             cells: body.to_cells(),
@@ -98,14 +100,14 @@ impl Field for Vec<ParkedBody> {
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
         from.list("parked bodies", u32::MAX as usize, |from| {
-            let SavedBody { id, pose, size, cells, motion } = from.get()?;
+            let SavedBody { id, index, pose, size, cells, motion } = from.get()?;
             // A wader's checks are just those that need no registry.
             BodyEdit::AddWader { body: id, size, pose }.check_form()?;
             motion.iter().try_for_each(Motion::check)?;
             if cells.len() != (size[0] * size[1]) as usize {
                 return invalid("a parked body's cells do not suit its size");
             }
-            Ok(ParkedBody { id, pose, size, cells: ParkedBody::pack(&cells), motion })
+            Ok(ParkedBody { id, index, pose, size, cells: ParkedBody::pack(&cells), motion })
         })
     }
 }

@@ -97,7 +97,7 @@ fn a_damaged_record_is_named_and_can_be_given_up() {
         (sound[..30].into(), "checksum"),
         (Vec::new(), "cut short"),
         (changed(0), "not a grainfall record"),
-        (sealed(changed(8)), "format version 3"),
+        (sealed(changed(9)), "format version 514"),
         (store.read(Key::Region(CellPos::new(0, 0))).unwrap().unwrap(), "another place"),
     ] {
         overwrite(&mut store, key, bytes);
