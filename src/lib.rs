@@ -32,55 +32,49 @@
 //! | `rapier` | a rapier2d world kept in step with the terrain, in `colliders::rapier` |
 //! | `cli` (default) | the `grainfall` command, with `scene`, `save`, `threads` and `rapier`; games should turn it off |
 
+#[cfg_attr(feature = "save", macro_use)]
+mod base;
 mod bitmap;
-pub mod bodies;
-mod cell;
-pub mod colliders;
-mod edges;
 mod edit;
 #[cfg(all(feature = "endless", not(target_family = "wasm")))]
 pub mod endless;
-mod error;
-mod events;
+mod engine;
 #[cfg(any(feature = "scene", feature = "save"))]
 pub mod files;
-mod flight;
-mod geometry;
-mod gpu;
-mod grid;
-pub mod islands;
 mod layout;
-pub mod limits;
 mod materials;
-mod parts;
-mod passes;
-mod payload;
+mod physics;
 pub mod query;
 pub mod render;
 mod rules;
-mod shader;
-mod snapshot;
-mod window;
+mod sim;
+mod storage;
 mod world;
 
-pub use bitmap::{Bitmap, Mirror, StateHash};
-pub use cell::{Amount, Cell, Mass, Side};
-pub use edges::Edges;
-pub use edit::{Edit, ScheduledEdit, Shape, Stamp};
-pub use error::{Error, Result};
-pub use events::{Event, EventKind};
-pub use flight::{FlyingCell, Velocity};
-pub use geometry::{CellPos, ChunkPos, Rect};
-pub use gpu::Gpu;
-pub use grid::Grid;
+pub use base::cell::{Amount, Cell, Mass, Side};
+pub use base::edges::Edges;
+pub use base::error::{Error, Result};
+pub use base::events::{Event, EventKind};
+pub use base::geometry::{CellPos, ChunkPos, Rect};
+pub use base::grid::Grid;
+pub use base::ids::MaterialId;
+pub use base::limits;
+pub use base::velocity::{FlyingCell, Velocity};
+pub use bitmap::Bitmap;
+pub use bitmap::digest::StateHash;
+pub use bitmap::mirror::Mirror;
+pub use bitmap::snapshot::Snapshot;
+pub use edit::{Edit, EditId, ScheduledEdit};
+pub use engine::gpu::open::Gpu;
 pub use materials::{
-    Explosion, Kind, Look, Material, MaterialId, MaterialSet, Materials, MaterialsBuilder,
-    Reaction, Texture,
+    Explosion, Kind, Look, Material, MaterialSet, Materials, MaterialsBuilder, Reaction, Texture,
 };
+pub use physics::{bodies, colliders, islands};
 pub use rules::RULES_VERSION;
-pub use snapshot::Snapshot;
+pub use sim::paint::shape::Shape;
+pub use sim::paint::stamp::Stamp;
 pub use wgpu;
-pub use world::{EditId, PassTime, Removal, Shaders, Stats, World, WorldOptions, WorldView};
+pub use world::{PassTime, Removal, Shaders, Stats, World, WorldOptions, WorldView};
 
 // Games keep these in resources and hand them between threads. In a browser wgpu's own types cannot.
 #[cfg(not(target_family = "wasm"))]

@@ -1,7 +1,7 @@
 // Chance as a hash of seed, tick and position. Positions are the plane's, so that what happens in a window
 // does not depend on where its edges are.
 
-#import layout
+#import layout/mod
 
 fn scramble(value: u32) -> u32 {
     var h = (value ^ (value >> 16u)) * 0x7feb352du;

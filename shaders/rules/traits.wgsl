@@ -1,7 +1,7 @@
 // The vocabulary of the movement rules.
 
 #import generated/classes
-#import passes/cells
+#import engine/cells
 
 // The bits of each cell's rank.
 struct Rank {

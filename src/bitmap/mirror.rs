@@ -1,8 +1,10 @@
 //! The read-only view that a game has of a running world.
 
-use super::{BitGrid, Bitmap};
 use crate::layout::TILE;
-use crate::{Cell, CellPos, ChunkPos, Edges, Grid, MaterialId, Materials, Rect, Result, Stamp};
+use crate::storage::bits::BitGrid;
+use crate::{
+    Bitmap, Cell, CellPos, ChunkPos, Edges, Grid, MaterialId, Materials, Rect, Result, Stamp,
+};
 
 /// What the CPU knows of a running world's cells, from [`World::mirror`](crate::World::mirror). It answers
 /// the same [queries](crate::query) as a [`Bitmap`], and a reference to a bitmap converts into one.

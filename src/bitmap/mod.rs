@@ -1,45 +1,23 @@
 //! The bitmap: a world's cells, on the CPU.
 
-mod aim;
-mod apply;
-mod apply_flyers;
-mod bits;
-pub(crate) mod blast;
-pub(crate) mod bodies;
-mod colors;
-mod digest;
-pub(crate) mod events;
-mod flags;
-mod flight;
-pub(crate) mod flyers;
-pub(crate) mod grain;
-mod kick;
-mod launch;
-pub(crate) mod lookouts;
-mod measure;
-mod mirror;
-pub(crate) mod planes;
-pub(crate) mod single;
-mod slab;
-pub(crate) mod throw;
-mod window;
-
-pub(crate) use bits::BitGrid;
-pub use digest::StateHash;
-pub(crate) use flags::Flags;
-pub use mirror::Mirror;
-pub(crate) use slab::Slab;
+pub mod apply;
+pub mod art;
+pub mod digest;
+pub mod flight;
+pub mod mirror;
+pub mod rematch;
+pub mod snapshot;
 
 use crate::layout::{Layout, TILE};
-use crate::rules::{Rules, STATIC};
+use crate::sim::bodies::motion::Body;
+use crate::sim::bodies::{Bodies, Surroundings};
+use crate::sim::flight::flyers::Flight;
+use crate::storage::Storage;
+use crate::storage::bits::BitGrid;
 use crate::{
     Cell, CellPos, ChunkPos, Edges, Edit, Error, Grid, Mass, MaterialId, Materials, Rect, Result,
     Stamp,
 };
-use bodies::Bodies;
-use flyers::Flight;
-use planes::Planes;
-use std::sync::Arc;
 
 /// A world's cells at one tick, with its materials and its chunks' flags.
 ///
@@ -47,120 +25,67 @@ use std::sync::Arc;
 /// its cells through [`World::mirror`](crate::World::mirror).
 #[derive(Clone)]
 pub struct Bitmap {
-    grid: Grid,
-    pub(crate) materials: Materials,
-    pub(crate) rules: Arc<Rules>,
-    pub(crate) planes: Planes,
-    pub(crate) flags: Flags,
+    pub(crate) storage: Storage,
     pub(crate) flight: Flight,
     pub(crate) bodies: Bodies,
-    /// How many tiles around a stirred one are awake.
-    pub(crate) reach: u32,
-    pub(crate) tick: u64,
-    seed: u64,
-    open: Edges,
 }
 
 impl Bitmap {
     /// A world of air at tick 0, with seed 0.
     pub fn new(grid: Grid, materials: Materials) -> Self {
-        let rules = Arc::new(Rules::new(&materials));
-        let layout = Layout::new(grid, materials.count());
-        let (mut planes, flags) = (Planes::new(layout), Flags::new(grid, layout));
-        if rules.textures.iter().any(Option::is_some) {
-            planes.provide_colors();
-        }
-        flags.visual.set_all();
-        let (flight, bodies, open) = (Flight::new(layout), Bodies::new(grid.origin()), Edges::NONE);
-        Self {
-            grid,
-            materials,
-            rules,
-            planes,
-            flags,
-            flight,
-            bodies,
-            reach: 1,
-            tick: 0,
-            seed: 0,
-            open,
-        }
+        let storage = Storage::new(grid, materials);
+        Self { flight: Flight::new(storage.layout()), bodies: Bodies::new(grid.origin()), storage }
     }
 
     /// The same world with these edges open, and walls at the others. What falls, rises, flows or flies
     /// through an open edge is [lost](Self::lost).
     #[must_use]
     pub fn with_open_edges(mut self, open: Edges) -> Self {
-        self.set_open_edges(open);
+        self.storage.set_open_edges(open);
         self
-    }
-
-    pub(crate) fn set_open_edges(&mut self, open: Edges) {
-        let mut lost = self.flags.events.lost();
-        lost.0.resize(self.materials.count(), [0; 2]);
-        self.flags.events.set_lost(&lost);
-        self.open = open;
     }
 
     /// The edges that are open. By default none is.
     pub fn open_edges(&self) -> Edges {
-        self.open
+        self.storage.open_edges()
     }
 
     /// The same world with another seed for fills, reactions and decay.
     #[must_use]
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.storage.seed = seed;
+        self
     }
 
     /// The size, and the chunks.
     pub fn grid(&self) -> Grid {
-        self.grid
+        self.storage.grid()
     }
 
     /// The material registry.
     pub fn materials(&self) -> &Materials {
-        &self.materials
+        self.storage.materials()
     }
 
     /// How many ticks had run when the cells were like this.
     pub fn tick(&self) -> u64 {
-        self.tick
+        self.storage.tick
     }
 
     /// The seed for fills, reactions and decay.
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.storage.seed
     }
 
     /// A cell with its sidecars. Outside the world it is air, with mass 0. A cell in flight shows
     /// where its place is otherwise air, gas or fire.
     pub fn cell(&self, at: impl Into<CellPos>) -> Cell {
-        let Some(at) = self.stored_at(at.into()) else { return Cell::default() };
-        let cell = self.planes.cell(at);
-        let in_body =
-            cell.flow_source.is_some() && self.rules.entry(cell.material.0.into()).is(STATIC);
-        if in_body { Cell { in_body, flow_source: None, ..cell } } else { cell }
+        self.storage.cell(at)
     }
 
     /// A cell's material. Outside the world it is air.
     pub fn material(&self, at: impl Into<CellPos>) -> MaterialId {
-        self.stored_at(at.into()).map_or(MaterialId::AIR, |at| self.planes.material(at))
-    }
-
-    /// The same for a place that counts from the top left of the arrays.
-    pub(crate) fn stored_material(&self, at: impl Into<CellPos>) -> MaterialId {
-        self.material(self.in_plane(at.into()))
-    }
-
-    /// Where the arrays have a cell of the plane, if they do.
-    pub(crate) fn stored_at(&self, at: CellPos) -> Option<CellPos> {
-        self.grid.bounds().contains(at).then(|| at.counted_from(self.grid.origin()))
-    }
-
-    pub(crate) fn in_plane(&self, stored: CellPos) -> CellPos {
-        let [x, y] = self.grid.origin().plus(stored.x, stored.y);
-        CellPos::new(x, y)
+        self.storage.material(at)
     }
 
     /// Writes a cell. Writing the material already there changes nothing; a real change resets the
@@ -170,17 +95,17 @@ impl Bitmap {
     /// Outside the world, or if the material is not registered.
     pub fn set(&mut self, at: impl Into<CellPos>, material: MaterialId) -> Result<()> {
         let at = self.check_inside(at.into())?;
-        self.materials.check_id(material)?;
+        self.storage.materials.check_id(material)?;
         let flight = !self.flight.bands[at.y as usize / TILE as usize].is_empty();
         if flight || self.bodies.owners.stamped(at.x, at.y) != 0 {
-            self.apply_checked(&Edit::paint(self.in_plane(at), material));
-        } else if self.planes.material(at) != material {
+            self.apply_checked(&Edit::paint(self.storage.in_plane(at), material));
+        } else if self.storage.planes.material(at) != material {
             let bit = at.x as u32 % TILE;
-            self.overwrite(
+            self.storage.overwrite(
                 at.x - bit as i32,
                 at.y,
                 1 << bit,
-                self.planes.material(at),
+                self.storage.planes.material(at),
                 Cell::fresh(material),
             );
         }
@@ -198,7 +123,7 @@ impl Bitmap {
         mass: Mass,
         if_air: MaterialId,
     ) -> Result<()> {
-        let at = self.in_plane(self.check_inside(at.into())?);
+        let at = self.storage.in_plane(self.check_inside(at.into())?);
         self.apply(&Edit::set_mass(at, mass, if_air)).map(drop)
     }
 
@@ -207,7 +132,7 @@ impl Bitmap {
     /// A new world finds for itself what can move. For a running one, there is [`Edit::wake`].
     pub fn wake(&mut self, at: impl Into<CellPos>) {
         if let Ok(at) = self.check_inside(at.into()) {
-            self.flags.stir(at.x, at.y);
+            self.storage.flags.stir(at.x, at.y);
         }
     }
 
@@ -228,67 +153,68 @@ impl Bitmap {
     /// releases.
     pub fn awake_tiles(&self) -> impl Iterator<Item = Rect> + use<> {
         let layout = self.layout();
-        let awake = self.flags.awake(self.reach);
+        let awake = self.storage.flags.awake(self.storage.reach);
         let tiles: Vec<Rect> = awake.iter().map(|(x, y)| layout.tile_rect(x, y)).collect();
-        let origin = self.grid.origin();
+        let origin = self.storage.grid.origin();
         tiles.into_iter().filter(|tile| !tile.is_empty()).map(move |tile| tile.moved_by(origin))
     }
 
     /// Whether no tile is awake.
     pub fn is_at_rest(&self) -> bool {
-        self.flags.stirred.iter().all(BitGrid::is_clear)
+        self.storage.is_at_rest()
     }
 
     /// The chunks in which a static cell appeared, vanished or changed, in row-major order.
     pub fn dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        chunks(self.grid, &self.flags.dirty)
+        chunks(self.storage.grid, &self.storage.flags.dirty)
     }
 
     /// The chunks in which any cell's material, mass or colour changed, in row-major order.
     pub fn visual_dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        chunks(self.grid, &self.flags.visual)
+        chunks(self.storage.grid, &self.storage.flags.visual)
     }
 
     /// Clears the dirty flags alone, and returns the chunks that had one, in row-major order.
     pub fn take_dirty_chunks(&mut self) -> Vec<ChunkPos> {
         let taken = self.dirty_chunks().collect();
-        self.flags.dirty.clear();
+        self.storage.flags.dirty.clear();
         taken
     }
 
     /// Clears the visual dirty flags alone, and returns the chunks that had one, in row-major order.
     pub fn take_visual_dirty_chunks(&mut self) -> Vec<ChunkPos> {
         let taken = self.visual_dirty_chunks().collect();
-        self.flags.visual.clear();
+        self.storage.flags.visual.clear();
         taken
     }
 
     /// Clears one chunk's dirty flag.
     pub fn clear_dirty(&mut self, chunk: ChunkPos) {
-        unflag(self.grid, &mut self.flags.dirty, chunk);
+        unflag(self.storage.grid, &mut self.storage.flags.dirty, chunk);
     }
 
     /// Clears one chunk's visual dirty flag.
     pub fn clear_visual_dirty(&mut self, chunk: ChunkPos) {
-        unflag(self.grid, &mut self.flags.visual, chunk);
-    }
-
-    /// The same world with other cells, and no flyers or bodies.
-    pub(crate) fn with_planes(&self, planes: Planes) -> Self {
-        let (materials, rules, flags) =
-            (self.materials.clone(), self.rules.clone(), self.flags.clone());
-        let (flight, bodies) = (self.flight.emptied(), Bodies::new(self.grid.origin()));
-        Self { materials, rules, planes, flags, flight, bodies, ..*self }
+        unflag(self.storage.grid, &mut self.storage.flags.visual, chunk);
     }
 
     pub(crate) fn layout(&self) -> Layout {
-        self.planes.index.layout
+        self.storage.layout()
+    }
+
+    /// Its bodies.
+    pub fn bodies(&self) -> impl Iterator<Item = Body> + '_ {
+        self.bodies.iter().map(|(slot, cells)| cells.to_body(slot))
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { storage: &self.storage, bodies: &self.bodies }
     }
 
     /// Returns where the arrays have it.
     fn check_inside(&self, cell: CellPos) -> Result<CellPos> {
-        let (width, height) = (self.grid.width(), self.grid.height());
-        self.stored_at(cell).ok_or(Error::OutsideWorld { cell, width, height })
+        let (width, height) = (self.storage.grid.width(), self.storage.grid.height());
+        self.storage.stored_at(cell).ok_or(Error::OutsideWorld { cell, width, height })
     }
 }
 
@@ -305,8 +231,8 @@ fn unflag(grid: Grid, flags: &mut BitGrid, chunk: ChunkPos) {
 impl std::fmt::Debug for Bitmap {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Bitmap")
-            .field("grid", &self.grid)
-            .field("tick", &self.tick)
+            .field("grid", &self.storage.grid)
+            .field("tick", &self.storage.tick)
             .finish_non_exhaustive()
     }
 }

@@ -1,10 +1,10 @@
 //! Refuses edits that are past the limits, or do not suit a registry.
 
-use super::{Action, Edit, ScheduledEdit, Shape};
-use crate::bitmap::bodies::table::Table;
-use crate::error::check_range;
-use crate::limits::{MAX_BLAST_RADIUS, MAX_MEASURED_SIDE};
-use crate::{Error, Grid, Materials, Result};
+use super::Action;
+use crate::base::error::check_range;
+use crate::base::limits::{MAX_BLAST_RADIUS, MAX_MEASURED_SIDE};
+use crate::sim::bodies::table::Table;
+use crate::{Edit, Error, Grid, Materials, Result, ScheduledEdit, Shape};
 
 /// Checks the edits to come in a world that has `first`. Each must suit every registry that it will meet.
 pub fn check_all<'a>(

@@ -1,22 +1,13 @@
 //! Edits as values, so that scenes, brushes, replays and network games share one path.
 
-mod bodies;
-mod check;
-mod shape;
-mod stamp;
-mod stroke;
+pub mod bodies;
+pub mod check;
+pub mod strokes;
 
-pub(crate) use bodies::{BodyEdit, capsule};
-pub(crate) use check::check_all;
-#[cfg(feature = "save")]
-pub(crate) use shape::Form;
-pub use shape::Shape;
-pub use stamp::Stamp;
-pub(crate) use stroke::{Brush, Force, Mode, Stroke};
-
-use crate::payload::{COLOR, WordSet};
-use crate::window::Move;
-use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Velocity};
+use crate::layout::payload::{COLOR, WordSet};
+use crate::sim::bodies::edit::BodyEdit;
+use crate::sim::window::Move;
+use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Shape, Stamp, Velocity};
 use std::sync::Arc;
 
 /// A change to a world. Whatever lies outside the world is clipped.
@@ -243,7 +234,7 @@ impl Edit {
     pub(crate) fn throws(&self) -> bool {
         self.velocity.is_some()
             || matches!(self.action, Action::Blast { .. })
-            || self.window_move().is_some_and(|change| !change.flyers.is_empty())
+            || self.window_move().is_some_and(|change| change.brings_flight())
     }
 
     /// Whether a world needs the passes of bodies for it.
@@ -294,5 +285,19 @@ impl ScheduledEdit {
     /// An edit to apply just before each of `ticks`.
     pub fn new(edit: Edit, ticks: std::ops::Range<u64>) -> Self {
         Self { edit, ticks }
+    }
+}
+
+/// Names an edit that was given to [`World::edit`](crate::World::edit), or is
+/// [scheduled](crate::World::scheduled). Edits given later have greater ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EditId(u64);
+
+impl EditId {
+    pub(crate) const FIRST: Self = Self(0);
+
+    /// Returns this id, and moves on to the next.
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self(self.0 + 1))
     }
 }

@@ -1,6 +1,7 @@
 //! What can go wrong between a world and its store.
 
 use super::Key;
+use crate::Result;
 use std::io;
 
 /// Any error of the game's.

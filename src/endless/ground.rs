@@ -1,14 +1,17 @@
 //! What has left a window, or come from the generator, cut up as the store keeps it.
 
-use crate::bitmap::bodies::table::Table;
-use crate::bitmap::flyers::Flyer;
-use crate::bodies::{BodyId, Motion};
-use crate::edit::{Action, Edit};
-use crate::grid::REGION;
+use crate::base::fixed::ONE;
+use crate::base::grid::REGION;
+use crate::base::ids::BodyId;
+use crate::edit::Action;
 use crate::layout::TILE;
-use crate::rules::flight::{ONE, SHOWN};
-use crate::window::{Departure, Move, ParkedBody, ParkedFlyer};
-use crate::{Bitmap, Cell, CellPos, Rect};
+use crate::sim::bodies::motion::Motion;
+use crate::sim::bodies::table::Table;
+use crate::sim::flight::constants::SHOWN;
+use crate::sim::flight::flyers::Flyer;
+use crate::sim::window::parked::{ParkedBody, ParkedFlyer};
+use crate::sim::window::{Departure, Move};
+use crate::{Bitmap, Cell, CellPos, Edit, Rect};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 

@@ -3,9 +3,10 @@
 //! It stays as it is in the store, and is put right only as it enters a window.
 
 use super::ground::{Ground, Parked};
-use crate::bitmap::flyers::Flyer;
-use crate::rules::flight::{ONE, SPENT};
-use crate::window::{ParkedBody, ParkedFlyer};
+use crate::base::fixed::ONE;
+use crate::sim::flight::constants::SPENT;
+use crate::sim::flight::flyers::Flyer;
+use crate::sim::window::parked::{ParkedBody, ParkedFlyer};
 use crate::{Cell, CellPos, MaterialId, MaterialSet, Materials, Rect};
 
 /// Whether a flyer that is not shown suits a registry. One that only seeks a place to land may hold anything.

@@ -28,20 +28,21 @@
 mod disk;
 mod error;
 mod ground;
-mod keeper;
 mod loose;
 mod opening;
 mod records;
 mod store;
+mod store_worker;
+mod stored;
 mod stream;
-mod worker;
+mod thread;
 
 pub use disk::DiskStore;
 pub use error::{BoxError, StreamError};
 pub use store::{Key, MemoryStore, Store};
 pub use stream::Stream;
 
-use crate::grid::REGION;
+use crate::base::grid::REGION;
 use crate::{CellPos, Grid};
 
 /// The corner that puts the middle of a window nearest to a cell.

@@ -1,14 +1,14 @@
 //! Makes the first window: the saved one, or one of another size, or a new game's.
 
 use super::ground::{Ground, far_from};
-use super::keeper::{Generator, Keeper, Motions};
 use super::loose::unfit_for_bodies;
 use super::records::Records;
+use super::store_worker::{Generator, Motions, StoreWorker};
 use super::{Key, Store, StreamError, corner_around};
-use crate::bodies::Motion;
-use crate::rules::bodies::WADER;
-use crate::window::ParkedBody;
-use crate::{Bitmap, Cell, CellPos, Edit, Grid, Materials, Rect, Snapshot, files};
+use crate::sim::bodies::constants::WADER;
+use crate::sim::bodies::motion::Motion;
+use crate::sim::window::parked::ParkedBody;
+use crate::{Bitmap, Cell, CellPos, Edit, Grid, Materials, Rect, Result, Snapshot, files};
 
 /// Returns the notes too, if it is from a save. `first` is as for `Stream::open`. To `recover` is to do
 /// without a saved game that is damaged.
@@ -17,7 +17,7 @@ pub fn open(
     generator: Generator,
     first: &Bitmap,
     recover: bool,
-) -> Result<(Keeper, Snapshot, Option<Vec<u8>>), StreamError> {
+) -> Result<(StoreWorker, Snapshot, Option<Vec<u8>>), StreamError> {
     let (grid, materials) = (first.grid().window_at(first.grid().origin())?, first.materials());
     let mut records = Records::open(store)?;
     let seed = records.get(Key::Seed, materials).ok().flatten().and_then(|copy| copy.seed);
@@ -31,15 +31,16 @@ pub fn open(
     };
     let Some(saved) = saved else {
         let last = first.clone().with_seed(seed.unwrap_or(first.seed()));
-        let mut keeper = Keeper::new(records, generator, materials, last.seed())?;
-        return fill(&mut keeper, grid, first, &last).map(|start| (keeper, start, None));
+        let mut store_worker = StoreWorker::new(records, generator, materials, last.seed())?;
+        return fill(&mut store_worker, grid, first, &last)
+            .map(|start| (store_worker, start, None));
     };
     let (mut old, unfit) = read_window(&saved.window, materials)?;
-    let mut keeper = Keeper::new(records, generator, materials, old.bitmap.seed())?;
+    let mut store_worker = StoreWorker::new(records, generator, materials, old.bitmap.seed())?;
     let suits = old.bitmap.grid().is_like(grid) && old.bitmap.max_flying() == first.max_flying();
     if suits && unfit.is_empty() {
         old.bitmap.flight.gravity = first.flight.gravity;
-        return Ok((keeper, old, Some(saved.notes)));
+        return Ok((store_worker, old, Some(saved.notes)));
     }
 
     let Rect { x, y, width, height } = old.bitmap.grid().bounds();
@@ -47,17 +48,17 @@ pub fn open(
     let motion = |body| old.motions.iter().find(|one| one.body == body).copied();
     let mut ground = Ground::take_all(&mut old.bitmap, motion);
     ground.parked.bodies.extend(unfit);
-    keeper.keep(ground);
+    store_worker.keep(ground);
     let start =
-        fill(&mut keeper, grid.window_at(corner_around(grid, middle))?, first, &old.bitmap)?;
+        fill(&mut store_worker, grid.window_at(corner_around(grid, middle))?, first, &old.bitmap)?;
     let cuts = old.cuts;
-    Ok((keeper, Snapshot { edits: old.edits, cuts, ..start }, Some(saved.notes)))
+    Ok((store_worker, Snapshot { edits: old.edits, cuts, ..start }, Some(saved.notes)))
 }
 
 /// A window with the settings of `first`, and the seed and the tick of `last`. It is filled by a move, from
 /// a place where it holds nothing that is to be kept.
 fn fill(
-    keeper: &mut Keeper,
+    store_worker: &mut StoreWorker,
     grid: Grid,
     first: &Bitmap,
     last: &Bitmap,
@@ -65,16 +66,16 @@ fn fill(
     let empty = Bitmap::new(grid.moved_to(far_from(grid.origin())), first.materials().clone());
     let mut start = Snapshot::from(empty.with_seed(last.seed()));
     let bitmap = &mut start.bitmap;
-    (bitmap.flight, bitmap.tick) = (first.flight.emptied(), last.tick());
+    (bitmap.flight, bitmap.storage.tick) = (first.flight.emptied(), last.tick());
     bitmap.bodies.table.issued = last.bodies.table.issued;
-    let mut edit = keeper.prepare(bitmap.grid(), grid.origin(), first.materials())?;
+    let mut edit = store_worker.prepare(bitmap.grid(), grid.origin(), first.materials())?;
     edit.name_entering_bodies(&bitmap.bodies.table);
     if let Some(change) = edit.window_move() {
         for (slot, parked) in bitmap.bodies.table.clone().cross(change, bitmap.layout()).entered {
             start.motions.extend(parked.motion.map(|motion| Motion { body: slot.id, ..motion }));
         }
         let refused = bitmap.move_window(change, false);
-        keeper.moved(refused, &Motions::new())?;
+        store_worker.moved(refused, &Motions::new())?;
     }
     Ok(start)
 }

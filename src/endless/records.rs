@@ -1,9 +1,9 @@
 //! A store, with the records that it has yet to be given.
 
 use super::error::catching;
-use super::{Key, Store, StreamError};
-use crate::Materials;
-use crate::files::stored::{self, Contents};
+use super::stored::Contents;
+use super::{Key, Store, StreamError, stored};
+use crate::{Materials, Result};
 use std::collections::HashMap;
 
 /// A write may wait for the disk, so there is one to so many bytes.

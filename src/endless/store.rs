@@ -1,7 +1,7 @@
 //! What a store must do, and the one in memory.
 
 use crate::CellPos;
-use crate::gpu::lock;
+use crate::engine::gpu::guard::lock;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::{fmt, io};

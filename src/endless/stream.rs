@@ -3,14 +3,14 @@
 //! One move is under way at a time: it is prepared, made, and then what left comes back from the world.
 //! So the store is up to date whenever a move is prepared, and a move that has had to wait just goes farther.
 
-use super::keeper::{Generator, Motions};
-use super::worker::{Job, Reply, Worker};
+use super::store_worker::{Generator, Motions};
+use super::thread::{Job, Reply, StoreThread};
 use super::{BoxError, Key, Store, StreamError, corner_around};
-use crate::error::check_range;
-use crate::grid::REGION;
-use crate::limits::{MAX_COORDINATE, MAX_NOTES_BYTES};
-use crate::world::window::Parting;
-use crate::{Bitmap, CellPos, Edit, Grid, Materials, Snapshot, World};
+use crate::base::error::check_range;
+use crate::base::grid::REGION;
+use crate::base::limits::{MAX_COORDINATE, MAX_NOTES_BYTES};
+use crate::world::window::StreamMessage;
+use crate::{Bitmap, CellPos, Edit, Grid, Materials, Result, Snapshot, World};
 
 enum Moving {
     No,
@@ -31,7 +31,7 @@ enum Saving {
 ///
 /// Dropping it waits for that thread, and saves nothing.
 pub struct Stream {
-    worker: Worker,
+    worker: StoreThread,
     /// The window, and its count of moves, as this left them.
     grid: Grid,
     stage: u64,
@@ -83,9 +83,9 @@ impl Stream {
         first: &Bitmap,
         recover: bool,
     ) -> Result<(Self, Snapshot), StreamError> {
-        let (keeper, start, notes) = super::opening::open(store, generator, first, recover)?;
+        let (store_worker, start, notes) = super::opening::open(store, generator, first, recover)?;
         let stream = Self {
-            worker: Worker::start(keeper)?,
+            worker: StoreThread::start(store_worker)?,
             grid: start.bitmap.grid(),
             stage: 0,
             moving: Moving::No,
@@ -239,24 +239,24 @@ impl Stream {
     }
 
     fn check(&self, world: &mut World) -> Result<(), StreamError> {
-        if (world.grid(), world.journey().stage) != (self.grid, self.stage) {
+        if (world.grid(), world.stream().stage) != (self.grid, self.stage) {
             return Err(StreamError::Astray);
         }
-        world.journey().streamed = true;
+        world.stream().streamed = true;
         Ok(())
     }
 
     /// Hands on what the world has sent, and takes the thread's replies. It can `wait` for one that is owed.
     fn catch_up(&mut self, world: &mut World, mut wait: bool) -> Result<(), StreamError> {
         self.check(world)?;
-        while let Some(parting) = world.journey().partings.pop_front() {
-            let job = match (parting, &mut self.moving, &mut self.saving) {
-                (Parting::Left(departure), Moving::Made(motions), _) => {
+        while let Some(message) = world.stream().messages.pop_front() {
+            let job = match (message, &mut self.moving, &mut self.saving) {
+                (StreamMessage::Left(departure), Moving::Made(motions), _) => {
                     let motions = std::mem::take(motions);
                     self.moving = Moving::No;
                     Job::Moved(departure, motions)
                 }
-                (Parting::Copy(window), _, Saving::Copying(notes)) => {
+                (StreamMessage::Copy(window), _, Saving::Copying(notes)) => {
                     let notes = std::mem::take(notes);
                     self.saving = Saving::Writing;
                     Job::Save(window, notes)

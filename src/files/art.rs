@@ -1,7 +1,7 @@
 //! Pictures that colour cells: a level's art, and a material's texture.
 
 use super::{FileError, pixels};
-use crate::layout::{Color, color_of, color_word};
+use crate::base::color::{Color, color_of, color_word};
 use crate::{Bitmap, Grid, Texture};
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! The cells of a map or a picture.
 
-use crate::layout::color_of;
-use crate::snapshot::rows;
+use crate::base::color::color_of;
+use crate::storage::rows;
 use crate::{Bitmap, Cell, MaterialId};
 
 /// A level's materials, before they are placed in a world that may be larger.
@@ -19,10 +19,10 @@ impl Level {
         for (y, ids) in (0..).zip(self.ids.chunks(self.width as usize)) {
             row.clear();
             row.extend((0..).zip(ids).map(|(x, &id)| {
-                let color = color_of(bitmap.rules.dye(id.into(), x, y as i32));
+                let color = color_of(bitmap.storage.rules.dye(id.into(), x, y as i32));
                 Cell { color, ..Cell::fresh(MaterialId(id)) }
             }));
-            rows::write(bitmap, y, &row);
+            rows::write(&mut bitmap.storage, y, &row);
         }
     }
 }

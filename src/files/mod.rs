@@ -28,8 +28,6 @@ pub use art::{parse_art, parse_texture};
 #[cfg(all(feature = "endless", not(target_family = "wasm")))]
 pub(crate) use draft::Draft;
 pub use error::FileError;
-#[cfg(all(feature = "endless", not(target_family = "wasm")))]
-pub(crate) use grain::stored;
 #[cfg(feature = "save")]
 pub use grain::{check_savable, decode, encode, save};
 pub use loader::{Loaded, Loader};
@@ -38,7 +36,9 @@ pub use picture::{Colors, parse_png};
 #[cfg(feature = "save")]
 pub use replace::{check_writable, replace};
 #[cfg(feature = "scene")]
-pub use scene::{parse_scene, scene_pictures};
+pub use scene::parse_scene;
+#[cfg(feature = "scene")]
+pub use scene::scene_pictures;
 
 use crate::Snapshot;
 use std::io::Read;

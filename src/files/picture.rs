@@ -1,9 +1,9 @@
 //! Levels from PNG pictures.
 
 use super::level::Level;
-use super::pixels::{self, Pixel};
-use super::{FileError, Loaded, Loader};
-use crate::error::brief;
+use super::pixels::Pixel;
+use super::{FileError, Loaded, Loader, pixels};
+use crate::base::error::brief;
 use crate::{Bitmap, Grid, Material, MaterialId, Materials};
 use std::collections::HashMap;
 use std::path::Path;

@@ -1,7 +1,6 @@
 //! Replaces a file so that a crash or a full disk leaves the old one whole.
 
-use super::FileError;
-use super::draft::Draft;
+use super::{Draft, FileError};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};

@@ -2,8 +2,8 @@
 
 use super::options::{KEYS, Slot};
 use super::{Kind, Material, Reaction};
-use crate::error::{brief, check_range};
-use crate::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS, MAX_TEXTURE_PIXELS};
+use crate::base::error::{brief, check_range};
+use crate::base::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::{Error, Result};
 use std::collections::HashSet;
 

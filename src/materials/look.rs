@@ -1,8 +1,8 @@
 //! How a material is drawn.
 
-use crate::error::check_range;
-use crate::layout::{Color, color_word};
-use crate::limits::MAX_TEXTURE_SIDE;
+use crate::base::color::{Color, color_word};
+use crate::base::error::check_range;
+use crate::base::limits::MAX_TEXTURE_SIDE;
 use crate::{CellPos, Rect, Result};
 use std::sync::Arc;
 

@@ -2,39 +2,6 @@
 
 use super::{Look, Texture};
 
-/// A material's number in its registry. 0 is air.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MaterialId(pub(crate) u8);
-
-impl MaterialId {
-    /// Empty space, `.` in maps.
-    pub const AIR: Self = Self(0);
-    /// Static, `#`.
-    pub const STONE: Self = Self(1);
-    /// Static and flammable, `W`.
-    pub const WOOD: Self = Self(2);
-    /// `s`.
-    pub const SAND: Self = Self(3);
-    /// `w`.
-    pub const WATER: Self = Self(4);
-    /// Flammable, `o`.
-    pub const OIL: Self = Self(5);
-    /// `g`.
-    pub const GAS: Self = Self(6);
-    /// Burns for 40 ticks, `f`.
-    pub const FIRE: Self = Self(7);
-
-    /// The id with this number, registered or not.
-    pub const fn new(index: u8) -> Self {
-        Self(index)
-    }
-
-    /// The number, as shaders see it.
-    pub const fn index(self) -> u8 {
-        self.0
-    }
-}
-
 /// The rule that a material follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

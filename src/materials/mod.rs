@@ -10,11 +10,11 @@ mod set;
 
 pub use builder::MaterialsBuilder;
 pub use look::{Look, Texture};
-pub use material::{Explosion, Kind, Material, MaterialId, Reaction};
+pub use material::{Explosion, Kind, Material, Reaction};
 pub(crate) use pairs::Pair;
 pub use set::MaterialSet;
 
-use crate::{Error, Result};
+use crate::{Error, MaterialId, Result};
 use std::sync::Arc;
 
 /// A world's materials and reactions, checked and fixed. Clones are cheap.

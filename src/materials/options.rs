@@ -2,8 +2,8 @@
 //! a field of [`Material`] and a row here.
 
 use super::{Explosion, Kind, Look, Material, Texture};
-use crate::error::{brief, within};
-use crate::limits::{MAX_EXPLOSION_RADIUS, MAX_TAGS};
+use crate::base::error::{brief, within};
+use crate::base::limits::{MAX_EXPLOSION_RADIUS, MAX_TAGS};
 use std::ops::RangeInclusive;
 
 macro_rules! options {

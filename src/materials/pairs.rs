@@ -1,7 +1,8 @@
 //! Works out which reaction, if any, each pair of materials has, once tags stand for their materials.
 
-use super::{Material, MaterialId, Reaction};
-use crate::error::brief;
+use super::{Material, Reaction};
+use crate::base::error::brief;
+use crate::{MaterialId, Result};
 use std::collections::BTreeMap;
 
 /// A reaction between two materials.

@@ -1,6 +1,6 @@
 //! Sets of materials, the filter of every edit and query.
 
-use super::MaterialId;
+use crate::MaterialId;
 use std::ops::{BitAnd, BitOr, Not};
 
 /// A set of materials. Build one from an id, an array or an iterator; combine with `|`, `&`, `!`.

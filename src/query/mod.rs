@@ -28,13 +28,13 @@ mod of_bitmap;
 mod ray;
 mod sweep;
 
-use crate::bitmap::planes::by_material;
-use crate::bodies::BodyId;
-use crate::cell::Tally;
-use crate::geometry::length;
+use crate::base::cell::Tally;
+use crate::base::geometry::length;
+use crate::base::ids::BodyId;
 use crate::layout::{CARRIES, bits_below, ones};
-use crate::rules::Selector;
-use crate::{Amount, Bitmap, CellPos, Error, Mass, MaterialId, MaterialSet, Mirror, Rect, Result};
+use crate::storage::planes::by_material;
+use crate::storage::scan::Scan;
+use crate::{Amount, CellPos, Error, Mass, MaterialId, MaterialSet, Mirror, Rect, Result};
 
 /// The cells that a query sees: those of some materials, whether in the grid or in a body.
 ///
@@ -76,7 +76,7 @@ pub struct Hit {
     pub distance: f64,
 }
 
-impl Mirror<'_> {
+impl<'a> Mirror<'a> {
     /// The material at a point, if it passes `filter`.
     ///
     /// # Errors
@@ -100,14 +100,14 @@ impl Mirror<'_> {
 
     /// How many cells of a rectangle pass `filter`.
     pub fn count(self, rect: Rect, filter: impl Into<Filter>) -> u64 {
-        let scan = Scan::new(self.bitmap, filter);
+        let scan = self.scan(filter);
         scan.rows(rect).map(|(_, _, cells)| u64::from(cells.count_ones())).sum()
     }
 
     /// The cells and mass in a rectangle of each material that passes `filter`, in order of id. Air and the
     /// materials that are not there are left out.
     pub fn amounts(self, rect: Rect, filter: impl Into<Filter>) -> Vec<Amount> {
-        let (scan, planes) = (Scan::new(self.bitmap, filter), &self.bitmap.planes);
+        let (scan, planes) = (self.scan(filter), &self.bitmap.storage.planes);
         let mut tally = Tally::new(self.materials().count());
         for (x, y, cells) in scan.rows(rect) {
             let CellPos { x, y } = CellPos::new(x, y).counted_from(self.grid().origin());
@@ -122,6 +122,11 @@ impl Mirror<'_> {
         tally.amounts()
     }
 
+    fn scan(self, filter: impl Into<Filter>) -> Scan<'a> {
+        let Filter { materials, bodies } = filter.into();
+        Scan::new(&self.bitmap.storage, materials, bodies)
+    }
+
     /// A point of the plane as casts count it, which is from the world's top left.
     fn stored_point(self, point: [f64; 2]) -> Result<[f64; 2]> {
         let (point, origin) = (finite(point)?, self.grid().origin().to_point());
@@ -129,7 +134,7 @@ impl Mirror<'_> {
     }
 
     fn hit(self, cell: CellPos, start: [f64; 2], point: [f64; 2], normal: [f64; 2]) -> Hit {
-        let (cell, origin) = (self.bitmap.in_plane(cell), self.grid().origin().to_point());
+        let (cell, origin) = (self.bitmap.storage.in_plane(cell), self.grid().origin().to_point());
         Hit {
             cell,
             material: self.material(cell),
@@ -139,71 +144,6 @@ impl Mirror<'_> {
             distance: length([point[0] - start[0], point[1] - start[1]]),
         }
     }
-}
-
-/// Finds the cells of a bitmap that pass a filter, 32 at a time.
-pub(crate) struct Scan<'a> {
-    bitmap: &'a Bitmap,
-    selector: Selector,
-    bodies: bool,
-}
-
-impl<'a> Scan<'a> {
-    pub fn new(bitmap: &'a Bitmap, filter: impl Into<Filter>) -> Self {
-        let Filter { materials, bodies } = filter.into();
-        Self { bitmap, selector: Selector::new(materials, bitmap.materials().count()), bodies }
-    }
-
-    /// Of the static cells that belong to no body.
-    pub fn of_terrain(bitmap: &'a Bitmap, materials: MaterialSet) -> Self {
-        Self::new(bitmap, Filter::without_bodies(materials & bitmap.materials().statics()))
-    }
-
-    pub fn grid(&self) -> crate::Grid {
-        self.bitmap.grid()
-    }
-
-    /// Bit `i` says whether cell (`x + i`, `y`) of the plane passes. `x` is a multiple of 32.
-    pub fn row(&self, x: i32, y: i32) -> u32 {
-        debug_assert_eq!(x % 32, 0);
-        let bitmap = self.bitmap;
-        let Some(CellPos { x, y }) = bitmap.stored_at(CellPos::new(x, y)) else { return 0 };
-        let left_out = if self.bodies { 0 } else { bitmap.in_bodies(x, y) };
-        self.selector.of(&bitmap.planes.ids(x, y)) & bitmap.layout().inside(x, y) & !left_out
-    }
-
-    /// The block rows in which cells of `rect` pass, as x, y and those cells, row-major.
-    pub fn rows(&self, rect: Rect) -> impl Iterator<Item = (i32, i32, u32)> {
-        block_rows(rect.intersection(self.grid().bounds()))
-            .map(|(x, y, cells)| (x, y, cells & self.row(x, y)))
-            .filter(|&(_, _, cells)| cells != 0)
-    }
-
-    /// The first column of row `y` that passes on the way from column `from` to `to`, both included. All
-    /// count from the world's top left.
-    fn first_in_row(&self, y: i32, from: i32, to: i32) -> Option<i32> {
-        let width = self.grid().width();
-        let (left, right) = (from.min(to).max(0), from.max(to).min(width as i32 - 1));
-        walk(from / 32, to / 32, width.div_ceil(32)).find_map(|word| {
-            let x = word * 32;
-            let wanted = bits_below(right.saturating_sub(x) + 1) & !bits_below(left - x);
-            let at = self.bitmap.in_plane(CellPos::new(x, y));
-            let cells = self.row(at.x, at.y) & wanted;
-            let bit = if from <= to { ones(cells).next() } else { cells.checked_ilog2() };
-            bit.map(|bit| x + bit as i32)
-        })
-    }
-}
-
-/// The aligned runs of 32 cells that a rectangle in the world overlaps: x, y and its cells there.
-pub(crate) fn block_rows(rect: Rect) -> impl Iterator<Item = (i32, i32, u32)> {
-    let columns = rect.columns();
-    let rows = if rect.is_empty() { 0..0 } else { rect.rows() };
-    rows.flat_map(move |y| {
-        (columns.start & !31..columns.end)
-            .step_by(32)
-            .map(move |x| (x, y, bits_below(columns.end - x) & !bits_below(columns.start - x)))
-    })
 }
 
 /// The numbers from `from` to `to`, in that order and both included, that lie in `0..count`.
@@ -227,5 +167,22 @@ fn finite(point: [f64; 2]) -> Result<[f64; 2]> {
     match point.into_iter().find(|&along| !(along as f32).is_finite()) {
         Some(bad) => Err(Error::out_of_range("a coordinate", bad, "finite, and within ±10³⁸")),
         None => Ok(point),
+    }
+}
+
+impl Scan<'_> {
+    /// The first column of row `y` that passes on the way from column `from` to `to`, both included. All
+    /// count from the world's top left.
+    fn first_in_row(&self, y: i32, from: i32, to: i32) -> Option<i32> {
+        let width = self.grid().width();
+        let (left, right) = (from.min(to).max(0), from.max(to).min(width as i32 - 1));
+        walk(from / 32, to / 32, width.div_ceil(32)).find_map(|word| {
+            let x = word * 32;
+            let wanted = bits_below(right.saturating_sub(x) + 1) & !bits_below(left - x);
+            let at = self.storage.in_plane(CellPos::new(x, y));
+            let cells = self.row(at.x, at.y) & wanted;
+            let bit = if from <= to { ones(cells).next() } else { cells.checked_ilog2() };
+            bit.map(|bit| x + bit as i32)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! A mirror's queries, as methods of a bitmap.
 
 use super::{Filter, Hit};
-use crate::bodies::BodyId;
+use crate::base::ids::BodyId;
 use crate::{Amount, Bitmap, CellPos, MaterialId, Mirror, Rect, Result};
 
 macro_rules! forward {

@@ -1,6 +1,6 @@
 //! Rays, followed a row at a time.
 
-use super::{Filter, Hit, Scan, cell_ahead, near_side, walk};
+use super::{Filter, Hit, cell_ahead, near_side, walk};
 use crate::{CellPos, Mirror, Result};
 
 impl Mirror<'_> {
@@ -18,7 +18,7 @@ impl Mirror<'_> {
         filter: impl Into<Filter>,
     ) -> Result<Option<Hit>> {
         let (from, to) = (self.stored_point(from)?, self.stored_point(to)?);
-        let scan = Scan::new(self.bitmap, filter);
+        let scan = self.scan(filter);
         let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
         // The line is dx·y − dy·x = offset, which stays precise however far away its ends are.
         let offset = from[1] * to[0] - to[1] * from[0];

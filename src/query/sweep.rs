@@ -1,6 +1,6 @@
 //! Moving boxes, followed a row at a time.
 
-use super::{Filter, Hit, Scan, cell_ahead, finite, near_side, walk};
+use super::{Filter, Hit, cell_ahead, finite, near_side, walk};
 use crate::{CellPos, Error, Mirror, Result};
 
 /// In cells: an overlap this small counts as touching. It covers the rounding of a game that keeps its positions in `f32`.
@@ -89,7 +89,7 @@ impl Mirror<'_> {
         let (corner, motion) = (self.stored_point(corner)?, finite(motion)?);
         let spans = [0, 1].map(|i| Span { low: corner[i], size: size[i], motion: motion[i] });
         let [across, down] = spans;
-        let scan = Scan::new(self.bitmap, filter);
+        let scan = self.scan(filter);
         let rows = |[first, last]: [i32; 2]| walk(first, last, self.grid().height());
         let find = |y, [first, last]: [i32; 2]| {
             scan.first_in_row(y, first, last).map(|x| CellPos::new(x, y))

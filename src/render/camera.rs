@@ -1,6 +1,6 @@
 //! Which part of a world is shown, and how large.
 
-use crate::error::check_range;
+use crate::base::error::check_range;
 use crate::{CellPos, Rect, Result};
 
 /// A view of a world. World points are in cells, and screen points in pixels from the viewport's

@@ -4,7 +4,7 @@ use super::frame::{PANEL, ZONE};
 use super::pipelines::{
     COLOR_FORMAT, FLIGHT_FORMAT, HEADROOM_FORMAT, LABEL, LIGHT_FORMAT, Pipelines,
 };
-use crate::gpu::bindings::bind_group;
+use crate::engine::gpu::bindings::bind_group;
 use wgpu::{BufferUsages, TextureUsages};
 
 #[derive(Debug)]

@@ -1,8 +1,9 @@
 //! The bind group and the WGSL through which shaders read cells.
 
-use crate::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
-use crate::gpu::{CellBuffers, filled_buffer};
-use crate::payload::COLOR;
+use crate::engine::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
+use crate::engine::gpu::buffers::CellBuffers;
+use crate::engine::gpu::filled_buffer;
+use crate::layout::payload::COLOR;
 use crate::{MaterialSet, Result, World, WorldView, layout};
 use std::sync::{Arc, OnceLock};
 
@@ -122,7 +123,7 @@ impl CellReader {
             ("TIMER_MASK", layout::TIMER.mask()),
         ];
         let prelude = constants.map(|(name, n)| format!("const grainfall_own_{name} = {n}u;\n"));
-        prelude.concat() + crate::shader::wgsl!("render/cell_reader")
+        prelude.concat() + crate::engine::shader::wgsl!("render/cell_reader")
     }
 
     /// The layout of [`CellReader::bind_group`].

@@ -4,8 +4,8 @@ use super::cell_reader::CellGroup;
 use super::frame::{BODIES, COLORED, Frame};
 use super::looks::Looks;
 use super::pipelines::LABEL;
-use crate::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
-use crate::payload::COLOR;
+use crate::engine::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
+use crate::layout::payload::COLOR;
 use crate::{Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
 

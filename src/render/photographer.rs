@@ -3,9 +3,11 @@
 use super::canvas::{begin_pass, texture};
 use super::pipelines::COLOR_FORMAT;
 use super::{Camera, Options, Renderer};
-use crate::error::check_range;
-use crate::gpu::{Guard, Outbound, Parcel, Progress, Staging, Trip};
-use crate::limits::MAX_CELLS;
+use crate::base::error::check_range;
+use crate::base::limits::MAX_CELLS;
+use crate::engine::gpu::guard::SharedDevice;
+use crate::engine::gpu::staging::Staging;
+use crate::engine::gpu::submission::{Progress, StagingRange, Submission, SubmissionEncoder};
 use crate::{Error, Rect, Result, World, WorldView};
 use std::sync::Arc;
 use std::task::Poll;
@@ -98,10 +100,10 @@ impl Photographer {
         let mut picture = Picture::blank(area, scale)?;
         let taken = pieces(area, scale).try_for_each(|cells| {
             let piece = self.draw(&view, area, cells, scale)?;
-            piece.trip.wait(&guard)?;
+            piece.submission.wait(&guard)?;
             piece.copy_into(&mut picture)?;
             guard.catching(|| {
-                piece.trip.recycle(&mut self.staging);
+                piece.submission.recycle(&mut self.staging);
                 Ok(())
             })
         });
@@ -155,19 +157,21 @@ impl Photographer {
             pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
             self.renderer.draw(&mut pass);
             drop(pass);
-            let mut trip = Outbound::new(&mut self.staging, &mut encoder);
-            let pixels = trip.fetch_with((pitch * height).into(), |encoder, buffer, offset| {
-                let (bytes_per_row, rows_per_image) = (Some(pitch), None);
-                let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image };
-                encoder.copy_texture_to_buffer(
-                    self.target.texture().as_image_copy(),
-                    wgpu::TexelCopyBufferInfo { buffer, layout },
-                    wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                );
-            });
+            let mut submission = SubmissionEncoder::new(&mut self.staging, &mut encoder);
+            let pixels =
+                submission.fetch_with((pitch * height).into(), |encoder, buffer, offset| {
+                    let (bytes_per_row, rows_per_image) = (Some(pitch), None);
+                    let layout =
+                        wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image };
+                    encoder.copy_texture_to_buffer(
+                        self.target.texture().as_image_copy(),
+                        wgpu::TexelCopyBufferInfo { buffer, layout },
+                        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                    );
+                });
             let [x, y] = [cells.x - area.x, cells.y - area.y].map(|cells| cells * scale as i32);
             let place = Rect::new(x, y, width, height);
-            Ok(Piece { trip: trip.finish()?, pixels, pitch, place })
+            Ok(Piece { submission: submission.finish()?, pixels, pitch, place })
         })?;
         guard.submit(encoder)?;
         Ok(piece)
@@ -185,8 +189,8 @@ fn pieces(area: Rect, scale: u32) -> impl Iterator<Item = Rect> {
 
 /// A part of a picture, on its way back.
 struct Piece {
-    trip: Trip,
-    pixels: Parcel,
+    submission: Submission,
+    pixels: StagingRange,
     /// The bytes from one row to the next.
     pitch: u32,
     /// In pixels.
@@ -194,11 +198,11 @@ struct Piece {
 }
 
 impl Piece {
-    async fn arrival(&self, guard: &Guard) -> Result<()> {
+    async fn arrival(&self, guard: &SharedDevice) -> Result<()> {
         std::future::poll_fn(|context| {
-            self.trip.wake(context.waker());
+            self.submission.wake(context.waker());
             guard.poll(false)?;
-            if self.trip.progress()? != Progress::Pending {
+            if self.submission.progress()? != Progress::Pending {
                 return Poll::Ready(guard.check());
             }
             // Native wgpu runs callbacks only in a poll, and nothing else need be polling.
@@ -213,7 +217,7 @@ impl Piece {
     fn copy_into(&self, picture: &mut Picture) -> Result<()> {
         let Rect { x, y, width, .. } = self.place;
         let rows = picture.rgba.chunks_exact_mut(picture.width as usize * 4).skip(y as usize);
-        self.trip.read(&self.pixels, |words| {
+        self.submission.read(&self.pixels, |words| {
             for (row, drawn) in rows.zip(words.chunks_exact(self.pitch as usize / 4)) {
                 let drawn: &[u8] = bytemuck::cast_slice(&drawn[..width as usize]);
                 row[x as usize * 4..][..drawn.len()].copy_from_slice(drawn);

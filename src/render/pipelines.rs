@@ -6,8 +6,8 @@ use super::frame::{
 use super::looks::{CHOSEN, GLOWS, style};
 use super::{CellReader, Options};
 use crate::Look;
-use crate::gpu::bindings::{bind_group_layout, buffer_type};
-use crate::shader::{assemble, wgsl};
+use crate::engine::gpu::bindings::{bind_group_layout, buffer_type};
+use crate::engine::shader::{assemble, wgsl};
 use wgpu::TextureFormat;
 
 pub const LABEL: Option<&str> = Some("grainfall draw");
@@ -148,7 +148,7 @@ impl Pipelines {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{canvas::PANEL_BYTES, frame::Frame};
+    use crate::{canvas::PANEL_BYTES, frame::Frame};
     use naga::back::{glsl, hlsl, msl, spv};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     use std::mem::offset_of;

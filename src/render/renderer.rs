@@ -6,7 +6,7 @@ use super::frame::{Frame, LINEAR_TARGET, PANEL, TRANSPARENT_AIR};
 use super::inputs::{Bound, Inputs};
 use super::looks::{Looks, looks};
 use super::pipelines::Pipelines;
-use crate::gpu::Guard;
+use crate::engine::gpu::guard::SharedDevice;
 use crate::{Error, Result, World, WorldView};
 use std::sync::Arc;
 use wgpu::TextureFormat;
@@ -88,7 +88,7 @@ impl Options {
 /// a renderer for each.
 #[derive(Debug)]
 pub struct Renderer {
-    pub(super) guard: Arc<Guard>,
+    pub(super) guard: Arc<SharedDevice>,
     flags: u32,
     pipelines: Pipelines,
     inputs: Inputs,
@@ -130,7 +130,7 @@ impl Renderer {
         })
     }
 
-    fn unguarded(guard: Arc<Guard>, view: &WorldView, options: Options) -> Result<Self> {
+    fn unguarded(guard: Arc<SharedDevice>, view: &WorldView, options: Options) -> Result<Self> {
         let device = view.device();
         let inputs = Inputs::new(device);
         let bound = Bound::new(view, &inputs)?;

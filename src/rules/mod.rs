@@ -1,24 +1,15 @@
 //! A registry compiled into the tables and formulas that both backends run.
 
-pub mod bodies;
-pub mod flight;
-mod needs;
-mod params;
-pub mod pools;
 pub mod random;
-mod selector;
-mod traits;
-mod word;
+pub mod selector;
+pub mod traits;
+pub mod word;
 
-pub use needs::Needs;
-pub use params::{Params, REPEAT_EVERY};
-pub use selector::Selector;
-pub use traits::{Traits, alike, empty};
-pub use word::{NARROW_LANES, Word};
-
-use crate::layout::Color;
+use crate::base::color::Color;
 use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
 use bytemuck::{Pod, Zeroable};
+use selector::Selector;
+use word::Word;
 
 /// Raised by every release that changes what a tick does. Saves record it.
 pub const RULES_VERSION: u32 = 4;
@@ -85,12 +76,12 @@ pub struct Entry {
     pub hardness: u32,
     /// What a blast makes of a static cell.
     pub debris: u32,
-    /// Its density in flight, where water has [`flight::WATER_HEFT`].
+    /// Its density in flight, where water has [`WATER_HEFT`].
     pub heft: u32,
     /// Those of its explosion.
     pub radius: u32,
     pub power: u32,
-    /// What it weighs on a body, where water has [`bodies::WATER_DENSITY`].
+    /// What it weighs on a body, where water has [`WATER_DENSITY`].
     pub density: u32,
 }
 
@@ -186,13 +177,13 @@ pub struct Rules {
     /// The id bits that tell the quads apart.
     quad_bits: usize,
     /// The pairs that react, each once.
-    pairs: Vec<[MaterialId; 2]>,
-    flammable: MaterialSet,
-    fire: MaterialSet,
-    ages: MaterialSet,
-    floats: MaterialSet,
+    pub pairs: Vec<[MaterialId; 2]>,
+    pub flammable: MaterialSet,
+    pub fire: MaterialSet,
+    pub ages: MaterialSet,
+    pub floats: MaterialSet,
     /// Those with something in their sidecar word.
-    carriers: MaterialSet,
+    pub carriers: MaterialSet,
     /// Some static material, or air if there is none.
     pub plug: u32,
     /// By id.
@@ -237,10 +228,10 @@ impl Rules {
                 lone_pace: random::threshold(pace * pace.max(LEAST_LONE_SHARE)),
                 hardness: m.hardness.into(),
                 debris: m.debris.as_ref().map_or(0, |name| id(name).0.into()),
-                heft: flight::heft(m.rank_in_tenths()),
+                heft: heft(m.rank_in_tenths()),
                 radius: m.explodes.map_or(0, |explosion| explosion.radius),
                 power: m.explodes.map_or(0, |explosion| explosion.power.into()),
-                density: (m.effective_density() * f64::from(bodies::WATER_DENSITY)).round() as u32,
+                density: (m.effective_density() * f64::from(WATER_DENSITY)).round() as u32,
                 channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
                 life: m.life().or(m.settle_after_ticks).unwrap_or(0),
                 becomes: m
@@ -330,7 +321,7 @@ impl Rules {
             fire,
             ages,
             floats,
-            carriers: crate::parts::carriers(materials),
+            carriers: crate::layout::parts::carriers(materials),
             plug: materials.statics().iter().next().map_or(0, |id| id.0.into()),
             textures: materials.iter().map(|(_, m)| m.texture.clone()).collect(),
         }
@@ -391,3 +382,15 @@ impl Rules {
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
+
+/// Water's `Entry::heft`.
+pub const WATER_HEFT: u32 = 16;
+
+/// The density in flight of a material with this rank, in tenths: from half of water's to twice it.
+fn heft(rank: u32) -> u32 {
+    let water = Kind::Water.rank();
+    (WATER_HEFT * rank * rank / (water * water)).clamp(WATER_HEFT / 2, 2 * WATER_HEFT)
+}
+
+/// Water's `Entry::density`.
+pub const WATER_DENSITY: u32 = 128;

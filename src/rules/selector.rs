@@ -1,6 +1,6 @@
 //! A set of materials as a formula over the id planes, which tests 32 cells at once.
 
-use super::Word;
+use super::word::Word;
 use crate::{MaterialId, MaterialSet};
 
 /// An OR of terms, each an AND of id bits. Unregistered ids may fall either way.

@@ -1,6 +1,8 @@
 //! The vocabulary of the movement rules: what 32 cells are, and how they compare with 32 others.
 
-use super::{Channel, Rules, Selector, Selectors, Word};
+use super::selector::Selector;
+use super::word::Word;
+use super::{Channel, Rules, Selectors};
 
 /// Outside the world every mask is clear, so it behaves as a wall.
 #[derive(Clone, Copy)]

@@ -1,12 +1,15 @@
 //! What a [`Tracker`](crate::bodies::Tracker) needs of a world.
 
-use super::World;
 use super::cuts::Cuts;
-use crate::bitmap::bodies::table::{Slot, Table};
-use crate::bitmap::bodies::{Answer, Cells, Question};
-use crate::bodies::{Body, BodyId, Motion, Motions, Pose};
-use crate::window::Move;
-use crate::{Result, Snapshot};
+use super::motions::Motions;
+use crate::base::ids::BodyId;
+use crate::sim::bodies::atlas::Cells;
+use crate::sim::bodies::motion::{Body, Motion};
+use crate::sim::bodies::notice::{BodyReport, BodyRequest};
+use crate::sim::bodies::pose::Pose;
+use crate::sim::bodies::table::{Slot, Table};
+use crate::sim::window::Move;
+use crate::{Result, Snapshot, World};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a world keeps for its physics engine. No tick depends on it.
@@ -120,12 +123,12 @@ impl World {
     }
 
     /// Has the next step that runs a tick end with an answer.
-    pub(crate) fn ask(&mut self, question: Question) {
-        self.state.ask(Question { tick: self.tick(), ..question });
+    pub(crate) fn ask(&mut self, request: BodyRequest) {
+        self.state.ask(BodyRequest { tick: self.tick(), ..request });
     }
 
     /// The oldest answer that has come in, if it is from no later than `tick`.
-    pub(crate) fn take_answer(&mut self, tick: u64) -> Option<Answer> {
+    pub(crate) fn take_answer(&mut self, tick: u64) -> Option<BodyReport> {
         self.state.answers.pop_front_if(|answer| answer.tick <= tick)
     }
 
@@ -136,10 +139,10 @@ impl World {
 
     /// Whether any answer that could hold news has yet to be taken.
     pub(crate) fn has_news(&self) -> bool {
-        let news = |answer: &Answer| {
+        let news = |answer: &BodyReport| {
             !(answer.notices.is_empty() && answer.loads.is_empty() && answer.cells.is_empty())
         };
-        self.state.question.as_ref().is_some_and(|question| !question.is_idle())
+        self.state.request.as_ref().is_some_and(|request| !request.is_idle())
             || self.state.answers.iter().any(news)
             || self.owes_answer(u64::MAX)
     }

@@ -1,13 +1,13 @@
 //! Changes what a running world is made of: its materials, or all of it.
 
+use super::Backend;
 use super::state::State;
-use super::{Backend, World};
-use crate::bitmap::bodies::Answer;
-use crate::gpu::IN_BROWSER;
-use crate::query::Scan;
+use crate::engine::gpu::browser::IN_BROWSER;
 use crate::rules::Rules;
-use crate::rules::bodies::{DAMAGED, DISTURBED};
-use crate::{Bitmap, Error, MaterialSet, Materials, Result, Snapshot};
+use crate::sim::bodies::constants::{DAMAGED, DISTURBED};
+use crate::sim::bodies::notice::BodyReport;
+use crate::storage::scan::Scan;
+use crate::{Bitmap, Error, MaterialSet, Materials, Result, Snapshot, World};
 
 impl World {
     /// Goes back to a snapshot, keeping the buffers, pipelines, views and watched regions. The mirror
@@ -23,7 +23,7 @@ impl World {
         if !snapshot.bitmap.grid().is_like(old.grid()) || !suits {
             return Err(Error::SnapshotMismatch);
         }
-        snapshot.bitmap.planes.provide(old.planes.payloads.stored());
+        snapshot.bitmap.storage.planes.provide(old.storage.planes.payloads.stored());
         // A dropped step changes the ticks of recorded edits. A restore recovers from any failure.
         _ = self.absorb();
         // An id that was handed out since the snapshot must not name another body.
@@ -32,7 +32,7 @@ impl World {
         let recorded = self.state.recording.as_ref().map_or(0, |all| all.count_before(&snapshot));
         let old = self.start_from(State::new(snapshot, self.state.next_edit)?)?;
         self.state.recording.iter_mut().for_each(|recording| recording.truncate(recorded));
-        self.state.journey.stage = old.journey.stage + 1;
+        self.state.stream.stage = old.stream.stage + 1;
         Ok(())
     }
 
@@ -42,15 +42,19 @@ impl World {
         let (sleeping, stats, listening, watched) =
             (*sleeping, *stats, *listening, watched.clone());
         let mut state = State { sleeping, stats, listening, watched, ..new };
-        let terrain = Scan::of_terrain(old, MaterialSet::ALL);
-        for (x, y) in old.planes.block_rows() {
+        let terrain = Scan::of_terrain(&old.storage, MaterialSet::ALL);
+        for (x, y) in old.storage.planes.block_rows() {
             let [column, row] = old.grid().origin().plus(x, y);
-            state.bitmap.flags.rebuild(x, y, terrain.row(column, row));
+            state.bitmap.storage.flags.rebuild(x, y, terrain.row(column, row));
         }
         if old.grid() != state.bitmap.grid() {
-            state.bitmap.flags.dirty.set_all();
+            state.bitmap.storage.flags.dirty.set_all();
         }
-        old.flags.dirty.iter().for_each(|(x, y)| state.bitmap.flags.dirty.set(x, y));
+        old.storage
+            .flags
+            .dirty
+            .iter()
+            .for_each(|(x, y)| state.bitmap.storage.flags.dirty.set(x, y));
         match &mut self.backend {
             Backend::Cpu(cpu) => cpu.restore(&mut state)?,
             Backend::Gpu(gpu) => gpu.restore(&mut state)?,
@@ -87,14 +91,14 @@ impl World {
         })
     }
 
-    /// Does some `work` that may step or wait, and keeps from it the snapshot and the question
+    /// Does some `work` that may step or wait, and keeps from it the snapshot and the request
     /// that the game wants at the end of its next whole step.
     fn before_step_end<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (wanted, question) =
-            (std::mem::take(&mut self.state.snapshot_wanted), self.state.question.take());
+        let (wanted, request) =
+            (std::mem::take(&mut self.state.snapshot_wanted), self.state.request.take());
         let outcome = work(self);
         self.state.snapshot_wanted |= wanted;
-        question.into_iter().for_each(|question| self.state.ask(question));
+        request.into_iter().for_each(|request| self.state.ask(request));
         outcome
     }
 
@@ -103,11 +107,11 @@ impl World {
         let notices =
             Vec::from_iter(self.body_table().iter().map(|slot| (slot.id, DAMAGED | DISTURBED)));
         if !notices.is_empty() {
-            self.state.answers.push_back(Answer {
+            self.state.answers.push_back(BodyReport {
                 number: u64::MAX,
                 tick: self.tick(),
                 notices,
-                ..Answer::default()
+                ..BodyReport::default()
             });
         }
     }
@@ -115,24 +119,24 @@ impl World {
     /// Returns whether the world must still be woken: what was at rest under the old chances and durations
     /// may not be under the new.
     pub(super) fn change_materials(&mut self, new: &Materials) -> Result<bool> {
-        let (old, reshaped) = (self.state.bitmap.rules.clone(), self.is_reshaped_by(new));
+        let (old, reshaped) = (self.state.bitmap.storage.rules.clone(), self.is_reshaped_by(new));
         if reshaped {
             self.rebuild(|bitmap| bitmap.change_materials(new))?;
         } else {
             self.state.bitmap.change_materials(new)?;
-            let needs = self.state.needs.under(&self.state.bitmap.rules);
+            let needs = self.state.needs.under(&self.state.bitmap.storage.rules);
             self.state.set_needs(needs);
             self.known_view().iter().for_each(|view| view.set_materials(self.materials()));
         }
         self.materials_changed = true;
         self.state.schedule.forget_registries();
-        Ok(!reshaped && !self.state.bitmap.rules.has_tables_of(&old))
+        Ok(!reshaped && !self.state.bitmap.storage.rules.has_tables_of(&old))
     }
 
     /// Whether a change takes other shaders or buffers.
     fn is_reshaped_by(&self, new: &Materials) -> bool {
         let changed = self.materials().changed_to(new);
-        !changed.is_ok_and(|new| Rules::new(&new).is_shaped_like(&self.state.bitmap.rules))
+        !changed.is_ok_and(|new| Rules::new(&new).is_shaped_like(&self.state.bitmap.storage.rules))
     }
 
     /// Whether a change that is scheduled before `end` will have to wait for the device.

@@ -1,8 +1,8 @@
 //! Tells where terrain has been removed, so that the pieces which it held up can be looked for.
 
-use crate::colliders::mask::Mask;
 use crate::layout::{TILE, bits_below};
-use crate::query::{Scan, block_rows};
+use crate::sim::paint::mask::Mask;
+use crate::storage::scan::{Scan, block_rows};
 use crate::{Bitmap, CellPos, MaterialSet, Rect};
 
 /// It is part of the world so that a snapshot can hold the cuts that have yet to be searched.
@@ -42,14 +42,14 @@ impl Cuts {
 
     /// Takes in the terrain that an area now has, and returns the runs that it has lost.
     fn lost_in(&mut self, bitmap: &Bitmap, area: Rect) -> Vec<Rect> {
-        let (grid, scan) = (bitmap.grid(), Scan::of_terrain(bitmap, MaterialSet::ALL));
+        let (grid, scan) = (bitmap.grid(), Scan::of_terrain(&bitmap.storage, MaterialSet::ALL));
         let (terrain, origin) = self.searched.get_or_insert_with(|| {
             let mut terrain = Mask::new(grid.width(), grid.height());
             terrain.read(&scan, grid.bounds());
             (terrain, grid.origin())
         });
         if *origin != grid.origin() {
-            let shift = crate::window::Shift::new(*origin, grid.origin(), bitmap.layout());
+            let shift = crate::storage::shift::Shift::new(*origin, grid.origin(), bitmap.layout());
             *origin = grid.origin();
             terrain.slide(shift);
             for [x, y] in shift.outside(shift.kept(), TILE) {

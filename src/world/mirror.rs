@@ -1,13 +1,16 @@
 //! Keeps a GPU world's mirror in step: from packets, and from edits that the GPU has yet to see.
 
-use crate::bitmap::BitGrid;
-use crate::bitmap::throw::Struck;
-use crate::cell::Turnover;
-use crate::edit::{Brush, Mode, Stroke};
-use crate::gpu::{Packet, put_tile};
+use crate::base::cell::Turnover;
+use crate::engine::gpu::packet::Packet;
+use crate::engine::gpu::transfer::put_tile;
 use crate::layout::TILE;
-use crate::rules::{Selector, alike, empty};
-use crate::window::{Move, Shift};
+use crate::rules::selector::Selector;
+use crate::rules::traits::{alike, empty};
+use crate::sim::flight::throw::TileThrows;
+use crate::sim::paint::stroke::{Brush, Mode, Stroke};
+use crate::sim::window::Move;
+use crate::storage::bits::BitGrid;
+use crate::storage::shift::Shift;
 use crate::{Bitmap, Cell, CellPos, Edit, MaterialId, MaterialSet, Rect};
 use std::collections::HashSet;
 
@@ -52,9 +55,9 @@ impl MirrorSync {
         };
         let first = bitmap.grid().bounds().in_units_of(TILE).corner();
         watched.iter().for_each(|tiles| mirror.whole.set_rect(tiles.counted_from(first)));
-        bitmap.planes.lookouts = Default::default();
+        bitmap.storage.planes.lookouts = Default::default();
         (bitmap.flight, bitmap.bodies.owners) = (bitmap.flight.emptied(), Default::default());
-        for (x, y) in bitmap.planes.block_rows() {
+        for (x, y) in bitmap.storage.planes.block_rows() {
             if !mirror.whole.get(x as u32 / TILE, y as u32 / TILE) {
                 mirror.strip_row(bitmap, x, y);
             }
@@ -64,21 +67,21 @@ impl MirrorSync {
 
     /// Leaves only the static cells of a block row.
     fn strip_row(&self, bitmap: &mut Bitmap, x: i32, y: i32) {
-        let ids = bitmap.planes.ids(x, y);
+        let ids = bitmap.storage.planes.ids(x, y);
         let loose = !(self.is_static.of(&ids) | empty(&ids));
         if loose != 0 {
-            bitmap.planes.put(x, y, loose, Cell::default());
+            bitmap.storage.planes.put(x, y, loose, Cell::default());
         }
     }
 
     fn terrain(&self, bitmap: &Bitmap, x: i32, y: i32) -> u32 {
-        self.is_static.of(&bitmap.planes.ids(x, y)) & !bitmap.in_bodies(x, y)
+        self.is_static.of(&bitmap.storage.planes.ids(x, y)) & !bitmap.storage.in_bodies(x, y)
     }
 
     /// Shows a move at once. Of what enters it takes the terrain, and the GPU sends any that is watched.
     pub fn move_window(&mut self, bitmap: &mut Bitmap, change: &Move) {
         self.whole.slide(Shift::of(change, bitmap.layout()).in_units_of(TILE));
-        bitmap.move_cells(change, |ids| self.is_static.of(ids));
+        bitmap.storage.move_cells(change, |ids| self.is_static.of(ids));
     }
 
     /// Shows an edit made before `tick`, in the tiles of `clip` that pass `only`. This is a guess
@@ -92,7 +95,7 @@ impl MirrorSync {
         only: impl Fn([u32; 2]) -> bool,
     ) {
         if edit.new_materials().is_some() {
-            bitmap.stir_all();
+            bitmap.storage.stir_all();
         }
         let mut unused = Turnover::new(bitmap.materials().count());
         let strokes = edit.strokes(bitmap.materials(), bitmap.grid(), clip, bitmap.seed(), tick);
@@ -105,9 +108,9 @@ impl MirrorSync {
             }
             // How far a limit goes depends on cells that the mirror may lack.
             if !stroke.brush.mode.is_measured() {
-                bitmap.apply_stroke(&stroke, &mut unused);
+                bitmap.storage.apply_stroke(&stroke, &mut unused);
             }
-            bitmap.flags.stirred[0].set(stroke.tile[0], stroke.tile[1]);
+            bitmap.storage.flags.stirred[0].set(stroke.tile[0], stroke.tile[1]);
         }
     }
 
@@ -115,7 +118,7 @@ impl MirrorSync {
     /// GPU's to say.
     fn broken_by(&self, bitmap: &Bitmap, stroke: Stroke) -> Stroke {
         let mut rows = [0; TILE as usize];
-        for (x, y, _) in bitmap.aim(&stroke).iter().flat_map(Struck::cells) {
+        for (x, y, _) in bitmap.surroundings().aim(&stroke).iter().flat_map(TileThrows::cells) {
             rows[y as usize % TILE as usize] |= 1 << (x as u32 % TILE);
         }
         let brush = Brush { mode: Mode::Paint, replaces: self.statics, ..stroke.brush };
@@ -173,18 +176,18 @@ impl MirrorSync {
                 continue;
             }
             record.tile = [(at.x - all.x) as u32, (at.y - all.y) as u32];
-            let row = |(x, y)| (bitmap.planes.ids(x, y), self.terrain(bitmap, x, y));
+            let row = |(x, y)| (bitmap.storage.planes.ids(x, y), self.terrain(bitmap, x, y));
             let before: Vec<_> = rows_of(record.tile).map(row).collect();
-            put_tile(&mut bitmap.planes, &record);
+            put_tile(&mut bitmap.storage.planes, &record);
             for ((x, y), (old, was)) in rows_of(record.tile).zip(before) {
                 if !record.whole {
                     self.strip_row(bitmap, x, y);
                 }
                 // A tile can arrive later than its chunk's flag, so it raises the flag again.
-                let changed = !alike(&old, &bitmap.planes.ids(x, y));
+                let changed = !alike(&old, &bitmap.storage.planes.ids(x, y));
                 let terrain = self.terrain(bitmap, x, y);
-                bitmap.flags.repaint(x, y, changed);
-                bitmap.flags.rebuild(x, y, changed & terrain | was ^ terrain);
+                bitmap.storage.flags.repaint(x, y, changed);
+                bitmap.storage.flags.rebuild(x, y, changed & terrain | was ^ terrain);
             }
             if record.whole {
                 self.whole.set(record.tile[0], record.tile[1]);
@@ -206,14 +209,14 @@ impl MirrorSync {
         }
         // The awake tiles may not have fitted, or not be known yet, but the world is not at rest.
         if awake && bitmap.is_at_rest() {
-            bitmap.flags.stir(0, 0);
+            bitmap.storage.flags.stir(0, 0);
         }
     }
 }
 
 fn take_flags(bitmap: &mut Bitmap, packet: &Packet, shift: Shift) {
     let sides = [TILE, bitmap.grid().chunk_size(), bitmap.grid().chunk_size()];
-    let flags = &mut bitmap.flags;
+    let flags = &mut bitmap.storage.flags;
     flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
     for (mut index, bits) in packet.flag_words() {
         let grids = [&mut flags.stirred[0], &mut flags.dirty, &mut flags.visual];

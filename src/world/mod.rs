@@ -3,7 +3,9 @@
 mod bodies;
 mod change;
 mod cuts;
+mod display;
 mod mirror;
+pub(crate) mod motions;
 mod on_cpu;
 mod on_gpu;
 mod options;
@@ -15,21 +17,25 @@ mod schedule;
 mod shaders;
 mod start;
 mod state;
+mod tick;
+#[cfg(test)]
+mod validation;
 mod view;
 pub(crate) mod window;
 
 pub use options::WorldOptions;
-pub use results::{EditId, PassTime, Removal, Stats};
+pub use results::{PassTime, Removal, Stats};
 pub use shaders::Shaders;
 pub use view::WorldView;
 
-use crate::edit::{BodyEdit, check_all};
-use crate::error::check_range;
-use crate::gpu::check_can_wait;
-use crate::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
+use crate::base::error::check_range;
+use crate::base::limits::{MAX_PENDING_EDITS, MAX_WATCHED_REGIONS};
+use crate::edit::check::check_all;
+use crate::engine::gpu::browser::check_can_wait;
+use crate::sim::bodies::edit::BodyEdit;
 use crate::{
-    Bitmap, ChunkPos, Edit, Error, Event, Grid, Materials, Mirror, Rect, Result, ScheduledEdit,
-    Snapshot,
+    Bitmap, ChunkPos, Edit, EditId, Error, Event, Grid, Materials, Mirror, Rect, Result,
+    ScheduledEdit, Snapshot,
 };
 use on_cpu::OnCpu;
 use on_gpu::OnGpu;
@@ -115,7 +121,7 @@ impl World {
     fn apply(&mut self, id: EditId, edit: Edit) -> Result<()> {
         self.provide_for(&edit)?;
         if let Some(change) = edit.window_move() {
-            self.state.journey.stage += 1;
+            self.state.stream.stage += 1;
             self.note_crossings(change);
         }
         if let Some((body, _)) = edit.body_edit().and_then(BodyEdit::makes) {
@@ -370,7 +376,7 @@ impl World {
 
     /// A GPU world's shaders, for [the next one](Self::on_shaders).
     pub fn shaders(&self) -> Option<Shaders> {
-        self.gpu().map(|gpu| Shaders(gpu.engine.library.clone()))
+        self.gpu().map(|gpu| Shaders(gpu.engine.cache.clone()))
     }
 
     /// What the world has cost on the GPU.

@@ -1,28 +1,27 @@
 //! Drives a world on the CPU, where every call does its work at once.
 
+use super::display::Display;
 use super::state::State;
-use super::window::Parting;
-use super::{EditId, Removal, WorldView};
-use crate::cell::Turnover;
-use crate::gpu::Display;
-use crate::passes::Cpu;
-use crate::window::Shift;
-use crate::{Edit, Result};
+use super::tick::CpuTicker;
+use super::window::StreamMessage;
+use crate::base::cell::Turnover;
+use crate::storage::shift::Shift;
+use crate::{Edit, EditId, Removal, Result, WorldView};
 
 pub struct OnCpu {
-    cpu: Cpu,
+    cpu: CpuTicker,
     shown: Option<(Display, WorldView)>,
 }
 
 impl OnCpu {
     pub fn new(state: &State, plain: bool) -> Self {
-        Self { cpu: Cpu::new(&state.bitmap, plain), shown: None }
+        Self { cpu: CpuTicker::new(&state.bitmap, plain), shown: None }
     }
 
     /// Starts again from a new `state`.
     pub fn restore(&mut self, state: &mut State) -> Result<()> {
         self.show_afresh(state)?;
-        self.cpu = Cpu::new(&state.bitmap, self.cpu.is_plain());
+        self.cpu = CpuTicker::new(&state.bitmap, self.cpu.is_plain());
         Ok(())
     }
 
@@ -54,9 +53,9 @@ impl OnCpu {
         let turnover = match edit.window_move() {
             Some(change) => {
                 self.cpu.slide(Shift::of(change, state.bitmap.layout()));
-                let kept = state.journey.streamed;
-                let left = Parting::Left(state.bitmap.move_window(change, kept));
-                state.journey.partings.extend(kept.then_some(left));
+                let kept = state.stream.streamed;
+                let left = StreamMessage::Left(state.bitmap.move_window(change, kept));
+                state.stream.messages.extend(kept.then_some(left));
                 Turnover::new(0)
             }
             None => state.bitmap.apply_checked(edit),
@@ -76,14 +75,14 @@ impl OnCpu {
         let end = state.end_of_step(ticks)?;
         if state.listening {
             let regions = state.stored_watched();
-            state.bitmap.flags.events.listen(&regions, state.bitmap.rules.count);
+            state.bitmap.storage.flags.events.listen(&regions, state.bitmap.storage.rules.count);
         }
         loop {
             if state.bitmap.is_at_rest() {
                 state.sleep_until(end);
             }
             let tick = state.clock.tick;
-            state.bitmap.tick = tick;
+            state.bitmap.storage.tick = tick;
             if tick == end {
                 break;
             }
@@ -104,10 +103,10 @@ impl OnCpu {
         }
         state.schedule.forget(end);
         let origin = state.bitmap.grid().origin();
-        let events = state.bitmap.flags.events.take(end, origin);
+        let events = state.bitmap.storage.flags.events.take(end, origin);
         state.add_events(events);
-        if let Some(question) = state.take_question(end) {
-            state.answers.push_back(state.bitmap.answer(&question));
+        if let Some(request) = state.take_request(end) {
+            state.answers.push_back(state.bitmap.bodies.answer(&state.bitmap.storage, &request));
             done("weigh");
         }
         if std::mem::take(&mut state.snapshot_wanted) {

@@ -1,7 +1,7 @@
 //! How a world is run, as against what is in it.
 
 use crate::Rect;
-use crate::rules::Needs;
+use crate::engine::needs::Needs;
 
 /// How to run a world, for [`World::on_gpu_with`](crate::World::on_gpu_with) and
 /// [`World::on_cpu_with`](crate::World::on_cpu_with). The default is what the other constructors use.

@@ -1,8 +1,8 @@
 //! Times each pass of a world's ticks.
 
-use super::{Backend, PassTime, World};
-use crate::Result;
-use crate::gpu::Timer;
+use super::Backend;
+use crate::engine::gpu::timer::Timer;
+use crate::{PassTime, Result, World};
 use std::time::Duration;
 use web_time::Instant;
 

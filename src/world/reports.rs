@@ -1,6 +1,6 @@
 //! The removal reports that the game has yet to take.
 
-use super::{EditId, Removal};
+use crate::{EditId, Removal};
 use std::collections::HashMap;
 
 /// With this many waiting, an edit that reports again adds to its last report. A scheduled edit can

@@ -1,22 +1,8 @@
 //! What a world tells its game, beside the mirror.
 
-use crate::Amount;
-use crate::cell::Turnover;
+use crate::base::cell::Turnover;
+use crate::{Amount, EditId};
 use std::time::Duration;
-
-/// Names an edit that was given to [`World::edit`](crate::World::edit), or is
-/// [scheduled](crate::World::scheduled). Edits given later have greater ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EditId(u64);
-
-impl EditId {
-    pub(crate) const FIRST: Self = Self(0);
-
-    /// Returns this id, and moves on to the next.
-    pub(super) fn take(&mut self) -> Self {
-        std::mem::replace(self, Self(self.0 + 1))
-    }
-}
 
 /// What a [reported](crate::Edit::reported) edit removed, and what it wrote.
 ///

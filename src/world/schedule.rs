@@ -1,6 +1,6 @@
 //! The edits still to come, arranged so that a tick's cost does not grow with how many there are.
 
-use crate::edit::check_all;
+use crate::edit::check::check_all;
 use crate::{Edit, EditId, Materials, Result, ScheduledEdit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};

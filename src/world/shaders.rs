@@ -1,9 +1,11 @@
 //! Compiled shaders, apart from any one world.
 
-use super::WorldOptions;
 use super::state::first_needs;
-use crate::gpu::{Extras, Guard, Library};
-use crate::{Result, Snapshot};
+use super::tick::FEATURES;
+use crate::engine::gpu::guard::SharedDevice;
+use crate::engine::gpu::pipeline_cache::PipelineCache;
+use crate::engine::gpu::sizes::Extras;
+use crate::{Result, Snapshot, WorldOptions};
 use std::sync::Arc;
 
 /// The shaders that have been compiled on one device. Worlds that are made
@@ -24,12 +26,12 @@ use std::sync::Arc;
 /// # Ok::<(), grainfall::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Shaders(pub(super) Arc<Library>);
+pub struct Shaders(pub(super) Arc<PipelineCache>);
 
 impl Shaders {
     /// With nothing compiled yet.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self(Library::new(device, queue).into())
+        Self(PipelineCache::new(device, queue, FEATURES).into())
     }
 
     /// Compiles all that a world made from `start` with these `options` will need, and tells `progress`
@@ -46,12 +48,12 @@ impl Shaders {
         options: &WorldOptions,
         progress: impl FnMut(usize, usize),
     ) -> Result<()> {
-        let (library, bitmap) = (&self.0, &start.bitmap);
-        let extras = Extras::of(bitmap, options.events);
-        let needs = options.foreseen(first_needs(start)).at_most(&bitmap.rules);
-        let guard = Guard::new(&library.device, &library.queue);
-        let variant = library.variant(&bitmap.rules, extras);
-        let compiled = library.compile(&guard, &variant, needs, progress).await;
+        let (cache, bitmap) = (&self.0, &start.bitmap);
+        let extras = Extras::of(&bitmap.storage, options.events);
+        let needs = options.foreseen(first_needs(start)).at_most(&bitmap.storage.rules);
+        let guard = SharedDevice::new(&cache.device, &cache.queue);
+        let variant = cache.variant(&bitmap.storage.rules, extras);
+        let compiled = cache.compile(&guard, &variant, needs, progress).await;
         compiled.map_err(|error| guard.explain(error))
     }
 

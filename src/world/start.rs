@@ -3,10 +3,13 @@
 use super::on_cpu::OnCpu;
 use super::on_gpu::OnGpu;
 use super::state::State;
-use super::{Backend, EditId, Shaders, World, WorldOptions, check_watched};
-use crate::gpu::{Extras, GpuEngine, Sizes};
-use crate::rules::{Needs, Rules};
-use crate::{Grid, Materials, Result, Snapshot};
+use super::tick::FEATURES;
+use super::{Backend, check_watched};
+use crate::engine::gpu::GpuEngine;
+use crate::engine::gpu::sizes::{Extras, Sizes};
+use crate::engine::needs::Needs;
+use crate::rules::Rules;
+use crate::{EditId, Grid, Materials, Result, Shaders, Snapshot, World, WorldOptions};
 
 impl World {
     /// Runs a world on your device, which needs no optional feature and only the default limits.
@@ -49,10 +52,14 @@ impl World {
         let (start, device) = (start.into(), &shaders.0.device);
         Self::check_fits(device, start.bitmap.grid(), start.bitmap.materials())?;
         let mut state = first_state(start, &options)?;
-        let sizes = Sizes::of(&state.bitmap, options.events);
+        let sizes = Sizes::of(&state.bitmap.storage, options.events, FEATURES);
         sizes.check_fits(state.needs, &device.limits())?;
-        let engine =
-            GpuEngine::new(&shaders.0, &state.bitmap, sizes, options.foreseen(state.needs))?;
+        let engine = GpuEngine::new(
+            &shaders.0,
+            &state.bitmap.storage,
+            sizes,
+            options.foreseen(state.needs),
+        )?;
         let backend = Backend::Gpu(Box::new(OnGpu::new(engine, &mut state)?));
         Ok(Self { state, backend, materials_changed: false })
     }
@@ -81,7 +88,7 @@ impl World {
     /// # Errors
     /// [`Error::TooLargeForDevice`](crate::Error::TooLargeForDevice) if it cannot.
     pub fn check_fits(device: &wgpu::Device, grid: Grid, materials: &Materials) -> Result<()> {
-        Sizes::new(grid, materials, Extras::default())
+        Sizes::new(grid, materials, Extras::default(), FEATURES)
             .check_fits(Needs::most(&Rules::new(materials)), &device.limits())
     }
 }
@@ -89,7 +96,7 @@ impl World {
 fn first_state(mut start: Snapshot, options: &WorldOptions) -> Result<State> {
     check_watched(&options.watched)?;
     if options.colors {
-        start.bitmap.planes.provide_colors();
+        start.bitmap.storage.planes.provide_colors();
     }
     let (sleeping, listening, watched) =
         (options.sleeping, options.events, options.watched.clone());

@@ -4,17 +4,19 @@ use super::bodies::Physics;
 use super::recording::Recording;
 use super::reports::Reports;
 use super::schedule::Schedule;
-use super::window::Journey;
-use super::{EditId, Stats};
-use crate::bitmap::bodies::{Answer, Question};
-use crate::bitmap::planes::by_material;
-use crate::edit::{BodyEdit, check_all};
-use crate::error::check_range;
-use crate::limits::MAX_PENDING_EDITS;
-use crate::passes;
-use crate::rules::bodies::WADER;
-use crate::rules::{Needs, Params};
-use crate::{Bitmap, Edit, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot};
+use super::window::StreamLink;
+use crate::base::error::check_range;
+use crate::base::limits::MAX_PENDING_EDITS;
+use crate::edit::check::check_all;
+use crate::engine::needs::Needs;
+use crate::engine::params::Params;
+use crate::sim::bodies::constants::WADER;
+use crate::sim::bodies::edit::BodyEdit;
+use crate::sim::bodies::notice::{BodyReport, BodyRequest};
+use crate::storage::planes::by_material;
+use crate::{
+    Bitmap, Edit, EditId, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot, Stats,
+};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -54,10 +56,10 @@ pub struct State {
     /// The first edit that has been left out since a step last returned, with its tick and the reason.
     pub refusal: Option<(EditId, u64, Error)>,
     /// About bodies: what is yet to be asked, and what has come back, oldest first.
-    pub question: Option<Question>,
-    pub answers: VecDeque<Answer>,
+    pub request: Option<BodyRequest>,
+    pub answers: VecDeque<BodyReport>,
     pub physics: Physics,
-    pub journey: Journey,
+    pub stream: StreamLink,
     /// See [`Mirror::epoch`](crate::Mirror).
     pub epoch: u64,
 }
@@ -67,7 +69,7 @@ pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
     let mut needs =
         Needs::new(bitmap.flight.budget, bitmap.open_edges(), bitmap.grid().is_window());
     needs.allow(bitmap.flight.count() > 0, bitmap.bodies.table.span() > 0);
-    needs.words = needs.words | bitmap.planes.payloads.stored().dense();
+    needs.words = needs.words | bitmap.storage.planes.payloads.stored().dense();
     for scheduled in edits {
         needs.allow(scheduled.edit.throws(), scheduled.edit.has_bodies());
         needs.words = needs.words | scheduled.edit.payload_words();
@@ -87,14 +89,14 @@ impl State {
                 bitmap.bodies.table.reserve(body);
             }
             writes = writes | scheduled.edit.writes();
-            schedule.add(next_edit.take(), scheduled, bitmap.tick);
+            schedule.add(next_edit.take(), scheduled, bitmap.storage.tick);
         }
-        bitmap.planes.provide(needs.words);
+        bitmap.storage.planes.provide(needs.words);
         let present = survey(&mut bitmap);
-        needs.admit(&bitmap.rules, present | writes);
-        bitmap.reach = passes::reach(needs);
+        needs.admit(&bitmap.storage.rules, present | writes);
+        bitmap.storage.reach = super::tick::reach(needs);
         Ok(Self {
-            clock: Clock { tick: bitmap.tick, serial: 0, relabels: 0 },
+            clock: Clock { tick: bitmap.storage.tick, serial: 0, relabels: 0 },
             needs,
             bitmap,
             schedule,
@@ -109,10 +111,10 @@ impl State {
             next_edit,
             recording: None,
             refusal: None,
-            question: None,
+            request: None,
             answers: VecDeque::new(),
             physics,
-            journey: Journey::default(),
+            stream: StreamLink::default(),
             epoch: NEXT_EPOCH.fetch_add(1, Relaxed),
         })
     }
@@ -122,13 +124,13 @@ impl State {
         let mut needs = self.needs;
         needs.allow(edit.throws(), edit.has_bodies());
         needs.words = needs.words | edit.payload_words();
-        needs.admit(&self.bitmap.rules, edit.writes());
+        needs.admit(&self.bitmap.storage.rules, edit.writes());
         needs
     }
 
     pub fn set_needs(&mut self, needs: Needs) {
-        (self.needs, self.bitmap.reach) = (needs, passes::reach(needs));
-        self.bitmap.planes.provide(needs.words);
+        (self.needs, self.bitmap.storage.reach) = (needs, super::tick::reach(needs));
+        self.bitmap.storage.planes.provide(needs.words);
     }
 
     /// Of a world on the CPU.
@@ -165,14 +167,14 @@ impl State {
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
     }
 
-    /// Takes the question that a step which ends at `end` is to answer.
-    pub fn take_question(&mut self, end: u64) -> Option<Question> {
-        self.question.take_if(|question| question.tick < end).filter(|_| self.needs.bodies)
+    /// Takes the request that a step which ends at `end` is to answer.
+    pub fn take_request(&mut self, end: u64) -> Option<BodyRequest> {
+        self.request.take_if(|request| request.tick < end).filter(|_| self.needs.bodies)
     }
 
-    pub fn ask(&mut self, mut question: Question) {
-        question.absorb(self.question.take().unwrap_or_default());
-        self.question = Some(question);
+    pub fn ask(&mut self, mut request: BodyRequest) {
+        request.absorb(self.request.take().unwrap_or_default());
+        self.request = Some(request);
     }
 
     pub fn end_of_step(&self, ticks: u64) -> Result<u64> {
@@ -201,7 +203,7 @@ impl State {
             serial: Params::next_serial(serial),
             relabels: relabels.saturating_sub(1),
         };
-        let (reach, sleepless) = (self.bitmap.reach, (!self.sleeping).into());
+        let (reach, sleepless) = (self.bitmap.storage.reach, (!self.sleeping).into());
         let gravity = self.bitmap.flight.gravity;
         Params {
             serial,
@@ -217,38 +219,37 @@ impl State {
 /// Readies a bitmap to run: wakes the tiles that could change and no others, and flags every chunk
 /// that needs a first collider or picture. Returns the materials in it.
 fn survey(bitmap: &mut Bitmap) -> MaterialSet {
-    let (restless, statics) = (bitmap.rules.restless(), bitmap.materials().statics());
+    let (restless, statics) = (bitmap.storage.rules.restless(), bitmap.materials().statics());
     let mut present = MaterialSet::NONE;
-    bitmap.flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
-    bitmap.flags.dirty.clear();
-    bitmap.start_bodies();
-    bitmap.repaint_all();
-    for (x, y) in bitmap.planes.block_rows() {
-        for (material, cells) in by_material(bitmap.planes.ids(x, y), bitmap.layout().inside(x, y))
+    bitmap.storage.flags.stirred.iter_mut().for_each(|stirred| stirred.clear());
+    bitmap.storage.flags.dirty.clear();
+    bitmap.bodies.clear_tallies();
+    bitmap.storage.repaint_all();
+    for (x, y) in bitmap.storage.planes.block_rows() {
+        for (material, cells) in
+            by_material(bitmap.storage.planes.ids(x, y), bitmap.layout().inside(x, y))
         {
             present.insert(material);
             if restless.contains(material) {
-                bitmap.flags.stir(x, y);
+                bitmap.storage.flags.stir(x, y);
             }
             if statics.contains(material) {
-                bitmap.flags.rebuild(x, y, cells & !bitmap.in_bodies(x, y));
+                bitmap.storage.flags.rebuild(x, y, cells & !bitmap.storage.in_bodies(x, y));
             }
         }
     }
-    bitmap.mark_flyers();
-    for flyer in bitmap.flight.iter() {
-        let [x, y] = flyer.place();
-        present.insert(MaterialId(flyer.id));
-        bitmap.flags.stir(x, y);
+    for ([x, y], cell) in bitmap.flight.held_cells() {
+        present.insert(cell.material);
+        bitmap.storage.flags.stir(x, y);
     }
     for (_, cells) in bitmap.bodies.iter().filter(|(slot, _)| !slot.placed.is(WADER)) {
         cells.words().iter().for_each(|&word| present.insert(MaterialId(word as u8)));
     }
-    for lag in bitmap.lagging_lookouts() {
-        bitmap.flags.stir(lag.x as i32, lag.y as i32);
+    for lag in bitmap.storage.lagging_lookouts() {
+        bitmap.storage.flags.stir(lag.x as i32, lag.y as i32);
     }
-    if bitmap.planes.lookouts.is_empty() {
-        bitmap.planes.lookouts = bitmap.steady_lookouts();
+    if bitmap.storage.planes.lookouts.is_empty() {
+        bitmap.storage.planes.lookouts = bitmap.storage.steady_lookouts();
     }
     present
 }

@@ -1,6 +1,7 @@
 //! What drawing needs of a world, apart from the world itself.
 
-use crate::gpu::{CellBuffers, Guard, lock};
+use crate::engine::gpu::buffers::CellBuffers;
+use crate::engine::gpu::guard::{SharedDevice, lock};
 use crate::{Bitmap, CellPos, Grid, Materials};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -24,7 +25,7 @@ struct Shared {
 }
 
 impl WorldView {
-    pub(super) fn new(guard: &Guard, cells: &Arc<CellBuffers>, bitmap: &Bitmap) -> Self {
+    pub(super) fn new(guard: &SharedDevice, cells: &Arc<CellBuffers>, bitmap: &Bitmap) -> Self {
         Self(Arc::new(Shared {
             device: guard.device.clone(),
             queue: guard.queue.clone(),
@@ -78,8 +79,8 @@ impl WorldView {
     }
 
     /// A guard apart from the world's, so that each hears only of its own errors.
-    pub(crate) fn new_guard(&self) -> Guard {
-        Guard::new(&self.0.device, &self.0.queue)
+    pub(crate) fn new_guard(&self) -> SharedDevice {
+        SharedDevice::new(&self.0.device, &self.0.queue)
     }
 }
 

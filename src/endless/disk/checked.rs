@@ -3,7 +3,8 @@
 //! redb verifies its checksums only as it opens a file. Without this, a page that was damaged later could
 //! hide a record, and would get a sound checksum with the next write.
 
-use crate::gpu::lock;
+use crate::Result;
+use crate::engine::gpu::guard::lock;
 use redb::backends::FileBackend;
 use redb::{BackendError, StorageBackend};
 use std::io::{self, ErrorKind};

@@ -6,6 +6,7 @@ mod recovery;
 
 use super::error::catching;
 use super::{Key, Store};
+use crate::Result;
 use crate::files::Draft;
 use checked::CheckedFile;
 use redb::{

@@ -1,9 +1,10 @@
 //! Copies what is undamaged in a store's file to a new one.
 
-use super::label::{self, Label};
-use super::{DiskStore, Records, UNLABELLED, create, explain};
-use crate::endless::Key;
+use super::label::Label;
+use super::{Records, UNLABELLED, create, explain, label};
+use crate::Result;
 use crate::endless::error::catching;
+use crate::endless::{DiskStore, Key};
 use redb::{Database, ReadableDatabase, ReadableTable};
 use std::collections::BTreeMap;
 use std::fs::File;

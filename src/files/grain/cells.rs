@@ -1,12 +1,12 @@
 //! The cells in a save: the names of the parts that it holds, and then each row, a part at a time.
 
-use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
-use super::record::{missing, unknown};
-use crate::bitmap::lookouts::Lag;
-use crate::error::within;
+use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
+use crate::base::codec::record::{missing, unknown};
+use crate::base::error::within;
 use crate::layout::STRIP;
-use crate::parts::{Column, MATERIAL, SIDECARS};
-use crate::snapshot::rows;
+use crate::layout::parts::{Column, MATERIAL, SIDECARS};
+use crate::storage::lookouts::Lag;
+use crate::storage::rows;
 use crate::{Bitmap, Cell};
 
 fixed!(Lag { x, y, bits });
@@ -17,7 +17,7 @@ pub fn put(bitmap: &Bitmap, out: &mut Writer) {
     columns.iter().fold(&mut *out, |out, column| out.tag(column.part.name)).end();
     let mut row = Vec::new();
     for y in 0..bitmap.grid().height() {
-        rows::read(bitmap, y, &mut row);
+        rows::read(&bitmap.storage, y, &mut row);
         for column in &columns {
             for cell in row.iter().filter(|cell| column.values(cell.material).is_some()) {
                 let value = (column.part.get)(cell).to_le_bytes();
@@ -51,7 +51,7 @@ pub fn fill(
     for y in 0..bitmap.grid().height() {
         row.fill(Cell::default());
         read(y, &mut row)?;
-        rows::write(bitmap, y, &row);
+        rows::write(&mut bitmap.storage, y, &row);
     }
     Ok(())
 }
@@ -81,7 +81,7 @@ pub fn get_part(
 pub fn get_lags(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
     let most = (bitmap.grid().width() / STRIP + 1) * bitmap.grid().height();
     let lags = from.list("lagging lookouts", most as usize, Reader::get)?;
-    if !rows::write_lags(bitmap, &lags) {
+    if !rows::write_lags(&mut bitmap.storage, &lags) {
         return invalid("a lookout is not one of its world's");
     }
     Ok(())

@@ -1,8 +1,9 @@
 //! The colours of cells, stamps and textures, in a save.
 
-use super::bytes::{Decoded, Field, Reader, Writer};
-use crate::layout::{Color, color_of, color_word, ones};
-use crate::rules::empty;
+use crate::base::codec::bytes::{Decoded, Field, Reader, Writer};
+use crate::base::color::{Color, color_of, color_word};
+use crate::layout::ones;
+use crate::rules::traits::empty;
 use crate::{Bitmap, Texture};
 
 pub fn put_color(color: Color, out: &mut Writer) {
@@ -15,22 +16,24 @@ pub fn get_color(from: &mut Reader<'_>) -> Decoded<Color> {
 
 /// The places in a block row that are not air.
 fn filled(bitmap: &Bitmap, x: i32, y: i32) -> impl Iterator<Item = i32> + use<> {
-    ones(!empty(&bitmap.planes.ids(x, y))).map(move |bit| x + bit as i32)
+    ones(!empty(&bitmap.storage.planes.ids(x, y))).map(move |bit| x + bit as i32)
 }
 
 /// Writes nothing for a world without colours, or without cells.
 pub fn put(bitmap: &Bitmap, out: &mut Writer) {
-    for (x, y) in bitmap.planes.block_rows().take_while(|_| bitmap.planes.is_colored()) {
-        filled(bitmap, x, y).for_each(|x| put_color(bitmap.planes.color(x, y), out));
+    for (x, y) in
+        bitmap.storage.planes.block_rows().take_while(|_| bitmap.storage.planes.is_colored())
+    {
+        filled(bitmap, x, y).for_each(|x| put_color(bitmap.storage.planes.color(x, y), out));
     }
 }
 
 /// For a bitmap that has its cells.
 pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
-    bitmap.planes.provide_colors();
-    for (x, y) in bitmap.planes.block_rows() {
+    bitmap.storage.planes.provide_colors();
+    for (x, y) in bitmap.storage.planes.block_rows() {
         for x in filled(bitmap, x, y) {
-            bitmap.planes.set_color(x, y, get_color(from)?);
+            bitmap.storage.planes.set_color(x, y, get_color(from)?);
         }
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! A world's open edges, and what has left by them, in a save.
 
-use super::bytes::{Decoded, Field, Reader, Writer, invalid};
-use crate::cell::Tally;
-use crate::limits::MAX_MATERIALS;
+use crate::base::cell::Tally;
+use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, invalid};
+use crate::base::limits::MAX_MATERIALS;
 use crate::{Bitmap, Edges};
 
 struct Saved {
@@ -25,7 +25,7 @@ impl Field for Tally {
 /// Writes nothing for a world that has always had walls.
 pub fn put(bitmap: &Bitmap, out: &mut Writer) {
     if bitmap.open_edges() != Edges::NONE || !bitmap.lost().is_empty() {
-        out.put(&Saved { open: bitmap.open_edges().0, lost: bitmap.flags.events.lost() });
+        out.put(&Saved { open: bitmap.open_edges().0, lost: bitmap.storage.flags.events.lost() });
     }
 }
 
@@ -34,7 +34,7 @@ pub fn get(bitmap: &mut Bitmap, from: &mut Reader<'_>) -> Decoded<()> {
     if open > Edges::ALL.0 || lost.0.len() != bitmap.materials().count() {
         return invalid("its open edges, or what was lost by them, do not suit its world");
     }
-    bitmap.flags.events.set_lost(&lost);
-    bitmap.set_open_edges(Edges(open));
+    bitmap.storage.flags.events.set_lost(&lost);
+    bitmap.storage.set_open_edges(Edges(open));
     Ok(())
 }

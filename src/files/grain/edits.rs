@@ -1,9 +1,10 @@
 //! The edits still to come, in a save.
 
-use super::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
 use super::colors::put_color;
-use crate::edit::{Action, Form};
-use crate::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
+use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
+use crate::base::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
+use crate::edit::Action;
+use crate::sim::paint::shape::Form;
 use crate::{
     CellPos, Edit, Mass, MaterialId, MaterialSet, Rect, ScheduledEdit, Shape, Stamp, Velocity,
 };
@@ -84,7 +85,7 @@ impl Field for Stamp {
             "color" => from.several(area, Reader::get).map(|read| colors = read),
             "material" => from.several(area, Reader::get).map(|read| materials = read),
             "mass" => from.several(area, Reader::get).map(|read| masses = read),
-            _ => super::record::unknown("part of a stamp", tag),
+            _ => crate::base::codec::record::unknown("part of a stamp", tag),
         })?;
         if (materials.len(), masses.len()) != (area, area) {
             return invalid("a stamp lacks its materials or its masses");

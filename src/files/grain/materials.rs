@@ -1,8 +1,8 @@
 //! The registry in a save.
 
-use super::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
-use super::record::unknown;
-use crate::limits::{MAX_MATERIALS, MAX_TAGS};
+use crate::base::codec::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
+use crate::base::codec::record::unknown;
+use crate::base::limits::{MAX_MATERIALS, MAX_TAGS};
 use crate::materials::options::{KEYS, Slot};
 use crate::{Explosion, Kind, Look, Material, Materials, MaterialsBuilder, Reaction};
 

@@ -1,30 +1,20 @@
 //! Saves. docs/formats.md describes the bytes.
 
-#[macro_use]
-mod record;
-
-mod bodies;
-mod bytes;
 mod cells;
 mod colors;
 mod edges;
 mod edits;
-mod envelope;
-mod flight;
 mod materials;
 mod sections;
-#[cfg(all(feature = "endless", not(target_family = "wasm")))]
-pub(crate) mod stored;
 mod version_1;
-mod window;
 
 use super::{FileError, Loaded, Loader, MAX_FILE_BYTES};
 use crate::Snapshot;
-use crate::bodies::Motion;
-use crate::error::check_range;
-use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
-use bytes::{Decoded, MAX_NAME_BYTES, Reader, Writer};
-use envelope::Envelope;
+use crate::base::codec::bytes::{Decoded, MAX_NAME_BYTES, Reader, Writer};
+use crate::base::codec::envelope::Envelope;
+use crate::base::error::check_range;
+use crate::base::limits::{MAX_BODIES, MAX_PENDING_EDITS};
+use crate::sim::bodies::motion::Motion;
 use std::path::Path;
 
 /// New sections and properties do not change its version.
@@ -114,5 +104,5 @@ fn check(Snapshot { bitmap, edits, motions, .. }: &Snapshot) -> crate::Result<()
             return Err(crate::Error::Material { name, key: "name", problem });
         }
     }
-    crate::edit::check_all(edits, bitmap.materials())
+    crate::edit::check::check_all(edits, bitmap.materials())
 }

@@ -1,10 +1,11 @@
 //! The body of a save: its sections, each under its name.
 
-use super::bytes::{Decoded, Field, Reader, Writer, invalid};
-use super::record::{missing, unknown};
-use super::{bodies, cells, colors, edges, flight, materials};
+use super::{cells, colors, edges, materials};
+use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, invalid};
+use crate::base::codec::record::{missing, unknown};
+use crate::base::limits::{MAX_BODIES, MAX_PENDING_EDITS};
 use crate::files::{Loaded, Loader};
-use crate::limits::{MAX_BODIES, MAX_PENDING_EDITS};
+use crate::sim::{bodies, flight};
 use crate::{Bitmap, CellPos, Grid, Material, RULES_VERSION, Reaction, Snapshot};
 
 /// What has to be known before there can be cells.
@@ -52,7 +53,7 @@ impl World {
         loader.admit(grid, &materials)?;
         // Its pages are not touched, and so cost nothing, until rows arrive to fill them.
         let mut bitmap = Bitmap::new(grid, materials).with_seed(self.seed);
-        (bitmap.tick, bitmap.bodies.table.issued) = (self.tick, self.issued_ids);
+        (bitmap.storage.tick, bitmap.bodies.table.issued) = (self.tick, self.issued_ids);
         Ok(Loaded { rules_version: self.rules_version, ..Loaded::new(bitmap.into()) })
     }
 }
@@ -78,7 +79,7 @@ const SECTIONS: &[Section] = &[
     },
     Section {
         name: "lookouts",
-        put: |world, out| list_if_any(&world.bitmap.lagging_lookouts(), out),
+        put: |world, out| list_if_any(&world.bitmap.storage.lagging_lookouts(), out),
         get: |world, from| cells::get_lags(&mut world.bitmap, from),
     },
     Section {
@@ -93,13 +94,17 @@ const SECTIONS: &[Section] = &[
     },
     Section {
         name: "flight",
-        put: |world, out| flight::put(&world.bitmap, out),
-        get: |world, from| flight::get(&mut world.bitmap, from),
+        put: |world, out| flight::save::put(&world.bitmap.storage, &world.bitmap.flight, out),
+        get: |world, from| {
+            flight::save::get(&mut world.bitmap.storage, &mut world.bitmap.flight, from)
+        },
     },
     Section {
         name: "bodies",
-        put: |world, out| bodies::put(&world.bitmap, out),
-        get: |world, from| bodies::get(&mut world.bitmap, from),
+        put: |world, out| bodies::save::put(&world.bitmap.storage, &world.bitmap.bodies, out),
+        get: |world, from| {
+            bodies::save::get(&mut world.bitmap.storage, &mut world.bitmap.bodies, from)
+        },
     },
     Section {
         name: "motions",

@@ -1,13 +1,14 @@
 //! Reads the body of a save in format version 1, which names nothing: each value has its place.
 
-use super::bytes::{Decoded, Reader, invalid};
 use super::sections::World;
 use super::{cells, edits, materials};
-use crate::edit::{Action, Form};
+use crate::base::codec::bytes::{Decoded, Reader, invalid};
+use crate::base::limits::MAX_PENDING_EDITS;
+use crate::edit::Action;
 use crate::files::{Loaded, Loader};
-use crate::limits::MAX_PENDING_EDITS;
+use crate::layout::parts::{Column, MATERIAL, SIDECARS};
 use crate::materials::options::{KEYS, Slot};
-use crate::parts::{Column, MATERIAL, SIDECARS};
+use crate::sim::paint::shape::Form;
 use crate::{Bitmap, Edit, Kind, Material, Reaction, ScheduledEdit, Shape, Stamp};
 
 /// How many rows the tables of options and of sidecars had.

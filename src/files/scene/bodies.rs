@@ -2,12 +2,13 @@
 
 use super::value::{Parsed, Table, Value};
 use super::{level, materials, paint, throws};
-use crate::bitmap::bodies::table::Table as Bodies;
-use crate::bodies::{BodyId, Drive, Motion};
-use crate::colliders::mask::Piece;
-use crate::edit::BodyEdit;
-use crate::error::check_range;
-use crate::limits::{MAX_BODIES, MAX_BODY_SIDE};
+use crate::base::error::check_range;
+use crate::base::ids::BodyId;
+use crate::base::limits::{MAX_BODIES, MAX_BODY_SIDE};
+use crate::sim::bodies::edit::BodyEdit;
+use crate::sim::bodies::motion::{Drive, Motion};
+use crate::sim::bodies::table::Table as Bodies;
+use crate::sim::paint::mask::Piece;
 use crate::{CellPos, Edit, MaterialId, MaterialSet, Materials, Rect, Stamp};
 
 const KEYS: [&str; 12] = [

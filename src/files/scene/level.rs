@@ -2,10 +2,10 @@
 
 use super::value::{Fault, Parsed, Table, Value};
 use super::{materials, pictures};
-use crate::files::Loader;
 use crate::files::characters::describe;
 use crate::files::level::Level;
-use crate::files::picture::{self, Colors, Reading};
+use crate::files::picture::Reading;
+use crate::files::{Colors, Loader, picture};
 use crate::{Grid, Materials};
 use std::collections::HashMap;
 use std::path::Path;

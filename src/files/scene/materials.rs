@@ -2,10 +2,10 @@
 
 use super::value::{Fault, Parsed, Table, Value};
 use super::{pictures, suggest};
-use crate::error::{brief, check_range};
+use crate::base::error::{brief, check_range};
+use crate::base::limits::{MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::files::characters::is_invisible;
 use crate::files::parse_texture;
-use crate::limits::{MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::materials::options::{KEYS, Slot};
 use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials, Reaction};
 

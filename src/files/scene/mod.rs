@@ -16,8 +16,8 @@ pub use named::scene_pictures;
 use super::art::Art;
 use super::level::Level;
 use super::{FileError, Loaded, Loader, MAX_SCENE_BYTES};
-use crate::error::check_range;
-use crate::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
+use crate::base::error::check_range;
+use crate::base::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
 use crate::{Bitmap, Edges, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
@@ -113,7 +113,7 @@ fn build(
     // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
     let mut bitmap = Bitmap::new(grid, materials).with_seed(seed).with_open_edges(open);
     gravity
-        .map_or(Ok(()), |gravity| bitmap.set_gravity(gravity))
+        .map_or(Ok(()), |gravity| bitmap.flight.set_gravity(gravity))
         .map_err(|error| scene.fault(error))?;
     bitmap.flight.budget = max_flying.unwrap_or(bitmap.flight.budget);
     if let Some((level, _)) = level {

@@ -2,7 +2,7 @@
 
 use super::value::{Parsed, Table, Value};
 use super::{materials, throws};
-use crate::limits::{MAX_COORDINATE, MAX_PENDING_EDITS, MAX_POLYGON_CORNERS, MAX_SIDE};
+use crate::base::limits::{MAX_COORDINATE, MAX_PENDING_EDITS, MAX_POLYGON_CORNERS, MAX_SIDE};
 use crate::{CellPos, Edit, Mass, Materials, Rect, ScheduledEdit, Shape};
 use std::ops::Range;
 

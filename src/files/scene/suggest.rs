@@ -1,6 +1,6 @@
 //! Guesses what a mistyped name was meant to be.
 
-use crate::error::brief;
+use crate::base::error::brief;
 use crate::files::characters::{describe, is_invisible, is_unusual};
 
 /// The characters of a name that are compared. Comparing long ones whole would take too long.

@@ -2,7 +2,7 @@
 
 use super::paint::{point, shape};
 use super::value::{Parsed, Table, Value};
-use crate::limits::MAX_BLAST_RADIUS;
+use crate::base::limits::MAX_BLAST_RADIUS;
 use crate::{Edit, Velocity};
 
 pub fn push(table: Table<'_>, salt: u32) -> Parsed<Edit> {

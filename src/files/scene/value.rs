@@ -2,7 +2,7 @@
 
 use super::suggest;
 use crate::Error;
-use crate::error::{brief, within};
+use crate::base::error::{brief, within};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use toml::Spanned;

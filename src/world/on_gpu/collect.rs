@@ -1,26 +1,18 @@
 //! Follows a GPU world's batches: takes in those that ran, and undoes those that never will.
 
-use super::{Batch, Edition, Fetch, OnGpu, PendingParting, PendingSnapshot, Seen, expect};
-use crate::bitmap::bodies::Question;
-use crate::gpu::{Progress, Room, Trip};
+use super::{Batch, OnGpu, Seen, expect};
+use crate::engine::gpu::packet::{Capacity, Packet};
+use crate::engine::gpu::submission::Progress;
+use crate::sim::bodies::gpu_atlas::BodyAtlas;
+use crate::sim::bodies::notice::BodyRequest;
+use crate::world::mirror::Gathered;
 use crate::world::state::State;
-use crate::world::window::Parting;
-use crate::{Bitmap, Error, Removal, Result, Snapshot};
+use crate::{Error, Result};
 use std::sync::Arc;
 
 impl Batch {
     fn progress(&self) -> Result<Progress> {
-        self.recorded.trip.progress()
-    }
-}
-
-impl PendingSnapshot {
-    fn read(self, trip: &Trip, mirror: &Bitmap) -> Result<Snapshot> {
-        let Self { copy, edits, edition: Edition(materials, rules), tick, next_edit, physics } =
-            self;
-        let mut bitmap = copy.read(trip, mirror)?;
-        (bitmap.tick, bitmap.materials, bitmap.rules) = (tick, materials, rules);
-        Ok(physics.add_to(Snapshot { edits, next_edit, ..bitmap.into() }))
+        self.recorded.submission.progress()
     }
 }
 
@@ -65,7 +57,7 @@ impl OnGpu {
             match (first, batch.progress()?) {
                 (None, Pending | Done) => {}
                 // Ours alone, so it would be rejected again each time that it was recorded.
-                (_, Rejected) if batch.submitted_here => return Err(Error::SubmitRejected),
+                (_, Rejected) if batch.plan.submitted_here => return Err(Error::SubmitRejected),
                 (None, how) => first = Some((index, how)),
                 (Some(_), Dropped | Rejected) => {}
                 (Some((_, Dropped)), Pending | Done) => return Err(Error::StepsOutOfOrder),
@@ -80,14 +72,14 @@ impl OnGpu {
     fn undo(&mut self, state: &mut State, first: usize) {
         state.clock = self.batches[first].start;
         state.schedule.rewind();
-        state.snapshot_wanted |= self.batches.range(first..).any(|batch| batch.snapshot.is_some());
-        for asked in self.batches.range_mut(first..).filter_map(|batch| batch.answer.take()) {
-            state.ask(Question { tick: state.clock.tick, ..asked.question });
+        state.snapshot_wanted |= self.batches.range(first..).any(|batch| batch.plan.snapshot);
+        for asked in self.batches.range_mut(first..).filter_map(|batch| batch.request.take()) {
+            state.ask(BodyRequest { tick: state.clock.tick, ..asked });
         }
-        self.register = Arc::clone(&self.batches[first].register);
+        self.atlas = Arc::clone(&self.batches[first].atlas);
         self.engine.undo(self.batches[first].buffers.clone());
         self.queued.splice(..0, self.batches.drain(first..).flat_map(|batch| batch.edits));
-        self.expected = self.register.table.clone();
+        self.expected = self.atlas.table.clone();
         state.recording.iter_mut().for_each(|recording| recording.undo_to(state.clock.tick));
         for queued in &mut self.queued {
             // Its fill must be drawn as a replay will draw it.
@@ -98,59 +90,38 @@ impl OnGpu {
         self.version += 1;
     }
 
+    /// Brings the mirror up to a packet, from a batch that ended at the tick `end` with these bodies.
+    pub(super) fn take_packet(
+        &mut self,
+        state: &mut State,
+        packet: &Packet,
+        gathered: &Gathered,
+        atlas: Arc<BodyAtlas>,
+        [version, end]: [u64; 2],
+    ) {
+        if !Arc::ptr_eq(&self.mirrored, &atlas) {
+            state.bitmap.bodies = atlas.for_mirror();
+            self.mirrored = atlas;
+        }
+        let newer = self.batches.iter().flat_map(|batch| &batch.edits).chain(&self.queued);
+        let newer = newer.map(|queued| (&queued.edit, queued.tick));
+        self.mirror.absorb(&mut state.bitmap, packet, gathered, newer);
+        state.bitmap.storage.tick = state.bitmap.tick().max(end);
+        self.demand =
+            Capacity([0, 1, 2].map(|part| packet.demand().0[part].max(self.demand.0[part] / 2)));
+        let (awake, complete) = (packet.any_awake(), packet.is_complete());
+        self.seen = Seen { version, tick: end, awake, complete };
+    }
+
     fn take_in(&mut self, state: &mut State, batch: Batch) -> Result<()> {
-        let Batch { end, version, recorded, mut reports, packet, snapshot, answer, events, .. } =
-            batch;
-        let trip = &recorded.trip;
-        if recorded.ran_after()? != std::mem::replace(&mut self.last_stamp, trip.stamp) {
+        let Batch { recorded, readbacks, .. } = batch;
+        let submission = &recorded.submission;
+        if recorded.ran_after()? != std::mem::replace(&mut self.last_stamp, submission.stamp) {
             return Err(Error::StepsOutOfOrder);
         }
-        for removed in &recorded.removed {
-            removed.read(trip, |number, more| {
-                let report = &mut reports[number];
-                report.absorb(Removal::new(report.edit, report.tick, &more));
-            })?;
-        }
-        reports.into_iter().for_each(|report| state.reports.add(report));
-        if let Some((packet, gathered)) = packet {
-            if !Arc::ptr_eq(&self.mirrored, &batch.end_register) {
-                self.mirrored = batch.end_register;
-                state.bitmap.bodies = self.mirrored.for_mirror();
-            }
-            packet.read(trip, |packet| {
-                let newer = self.batches.iter().flat_map(|batch| &batch.edits).chain(&self.queued);
-                let newer = newer.map(|queued| (&queued.edit, queued.tick));
-                self.mirror.absorb(&mut state.bitmap, &packet, &gathered, newer);
-                state.bitmap.tick = state.bitmap.tick.max(end);
-                self.demand = Room(
-                    [0, 1, 2].map(|part| packet.demand().0[part].max(self.demand.0[part] / 2)),
-                );
-                let (awake, complete) = (packet.any_awake(), packet.is_complete());
-                self.seen = Seen { version, tick: end, awake, complete };
-            })?;
-        }
-        if let Some(events) = events {
-            state.add_events(events.read(trip, end)?);
-        }
-        if let Some(answer) = answer {
-            state.answers.push_back(answer.read(trip, end)?);
-        }
-        for parting in batch.partings {
-            state.journey.partings.push_back(match parting {
-                PendingParting::Left(left, materials) => Parting::Left(left.read(trip, materials)?),
-                PendingParting::Copy(copy) => Parting::Copy(copy.read(trip, &state.bitmap)?.into()),
-            });
-        }
-        if let Some(copy) = snapshot {
-            let snapshot = copy.read(trip, &state.bitmap)?;
-            if !batch.fetches {
-                state.snapshot = Some(snapshot);
-            } else if matches!(self.fetch, Some(Fetch::Asked(stamp)) if stamp == trip.stamp) {
-                self.fetch = Some(Fetch::Arrived(snapshot.bitmap.into()));
-            }
-        }
+        readbacks.into_iter().try_for_each(|arrive| arrive(submission, self, state))?;
         self.engine.guard.catching(|| {
-            recorded.trip.recycle(&mut self.staging);
+            recorded.submission.recycle(&mut self.staging);
             Ok(())
         })
     }

@@ -2,23 +2,30 @@
 
 mod collect;
 mod record;
+mod step_recorder;
+mod transfer;
 mod wait;
 
 use super::bodies::PhysicsCopy;
-use super::mirror::{Gathered, MirrorSync};
+use super::mirror::MirrorSync;
 use super::state::{Clock, State};
-use super::{EditId, Removal, WorldView};
-use crate::bitmap::BitGrid;
-use crate::bitmap::bodies::table::Table;
-use crate::gpu::{Checkpoint, PendingDeparture, Room, Staging, Timer};
-use crate::gpu::{
-    GpuEngine, PendingAnswer, PendingCopy, PendingEvents, PendingPacket, Recorded, Register,
-};
+use crate::engine::gpu::GpuEngine;
+use crate::engine::gpu::buffers::Checkpoint;
+use crate::engine::gpu::packet::Capacity;
+use crate::engine::gpu::recorder::Recorded;
+use crate::engine::gpu::staging::Staging;
+use crate::engine::gpu::submission::Submission;
+use crate::engine::gpu::timer::Timer;
 use crate::layout::{Layout, TILE};
 use crate::rules::Rules;
-use crate::{Bitmap, Edit, Error, Materials, Rect, Result, ScheduledEdit};
+use crate::sim::bodies::gpu_atlas::BodyAtlas;
+use crate::sim::bodies::notice::BodyRequest;
+use crate::sim::bodies::table::Table;
+use crate::storage::bits::BitGrid;
+use crate::{Bitmap, Edit, EditId, Error, Materials, Rect, Result, WorldView};
 use std::collections::VecDeque;
 use std::sync::Arc;
+use transfer::upload;
 use wait::Fetch;
 
 /// An edit given to `World::edit`, with the tick that it comes just before, which draws its fill.
@@ -26,71 +33,47 @@ struct Queued {
     id: EditId,
     edit: Edit,
     tick: u64,
-    edition: Edition,
+    edition: MaterialVersion,
     /// Set if a stream wants the whole state as it is after this.
     copies: Option<PhysicsCopy>,
 }
 
-/// A [`Parting`](super::window::Parting) on its way back.
-enum PendingParting {
-    Left(PendingDeparture, Materials),
-    Copy(Box<PendingSnapshot>),
-}
-
-/// A snapshot on its way back.
-struct PendingSnapshot {
-    copy: PendingCopy,
-    edits: Vec<ScheduledEdit>,
-    edition: Edition,
-    tick: u64,
-    next_edit: EditId,
-    physics: PhysicsCopy,
-}
-
-impl PendingSnapshot {
-    fn new(copy: PendingCopy, state: &State, edition: Edition, tick: u64) -> Self {
-        Self {
-            copy,
-            edits: state.schedule.remaining(tick),
-            edition,
-            tick,
-            next_edit: state.next_edit,
-            physics: state.physics.copy(),
-        }
-    }
-}
-
 /// A world's materials at one moment, with their rules.
 #[derive(Clone)]
-struct Edition(Materials, Arc<Rules>);
+struct MaterialVersion(Materials, Arc<Rules>);
 
-impl Edition {
+impl MaterialVersion {
     fn of(bitmap: &Bitmap) -> Self {
-        Self(bitmap.materials().clone(), Arc::clone(&bitmap.rules))
+        Self(bitmap.materials().clone(), Arc::clone(&bitmap.storage.rules))
     }
+}
+
+/// Reads one result of a batch that has run, and puts it where it belongs.
+type Arrival = Box<dyn FnOnce(&Submission, &mut OnGpu, &mut State) -> Result<()> + Send + Sync>;
+
+/// What a batch holds beside the queued edits.
+#[derive(Clone, Copy)]
+struct Plan {
+    end: u64,
+    packet: bool,
+    snapshot: bool,
+    /// Whether it ends a step.
+    last: bool,
+    submitted_here: bool,
 }
 
 /// Recorded work whose results have not been taken in: a step, or a part of a long one.
 struct Batch {
     start: Clock,
-    end: u64,
-    version: u64,
-    submitted_here: bool,
     recorded: Recorded,
     edits: Vec<Queued>,
-    /// Without their amounts, in the order that the recorder was told them.
-    reports: Vec<Removal>,
-    packet: Option<(PendingPacket, Gathered)>,
-    partings: Vec<PendingParting>,
-    snapshot: Option<PendingSnapshot>,
-    /// Whether that is for a [`Fetch`], and not for the game.
-    fetches: bool,
-    events: Option<PendingEvents>,
-    answer: Option<PendingAnswer>,
-    /// As it was before, and as it is after.
-    register: Arc<Register>,
-    end_register: Arc<Register>,
-    /// As they were before.
+    /// What it fetches, in the order in which that is to be taken in.
+    readbacks: Vec<Arrival>,
+    /// What was asked of it, which another batch must do if this one is undone.
+    plan: Plan,
+    request: Option<BodyRequest>,
+    /// Both as they were before.
+    atlas: Arc<BodyAtlas>,
     buffers: Checkpoint,
 }
 
@@ -120,25 +103,27 @@ pub struct OnGpu {
     queued: Vec<Queued>,
     batches: VecDeque<Batch>,
     /// The bodies after all that has been recorded, and after the queued edits too.
-    register: Arc<Register>,
+    atlas: Arc<BodyAtlas>,
     pub expected: Table,
     /// The bodies that the mirror shows.
-    mirrored: Arc<Register>,
+    mirrored: Arc<BodyAtlas>,
     /// The stamp of the last batch that was taken in, or 0 after an upload.
     last_stamp: u64,
     /// Counts the edits, which are all that can end a rest.
     version: u64,
     seen: Seen,
-    demand: Room,
+    demand: Capacity,
     /// Whether there may be events on the GPU that no batch fetches.
     unheard: bool,
     fetch: Option<Fetch>,
+    /// Whether the snapshot that is recorded next is for that, and not for the game.
+    fetching: bool,
     failure: Option<Error>,
 }
 
 impl OnGpu {
     pub fn new(mut engine: GpuEngine, state: &mut State) -> Result<Self> {
-        let register = engine.upload(&state.bitmap, state.needs)?;
+        let atlas = upload(&mut engine, &state.bitmap, state.needs)?;
         state.stats.gpu_bytes = engine.bytes();
         let watched = watched_tiles(state);
         Ok(Self {
@@ -150,14 +135,15 @@ impl OnGpu {
             watched,
             queued: Vec::new(),
             batches: VecDeque::new(),
-            expected: register.table.clone(),
-            register: register.into(),
+            expected: atlas.table.clone(),
+            atlas: atlas.into(),
             mirrored: Arc::default(),
             last_stamp: 0,
             version: 0,
-            demand: Room::default(),
+            demand: Capacity::default(),
             unheard: false,
             fetch: None,
+            fetching: false,
             failure: None,
             engine,
         })
@@ -165,15 +151,15 @@ impl OnGpu {
 
     /// Starts again from a new `state`, with the same regions watched.
     pub fn restore(&mut self, state: &mut State) -> Result<()> {
-        self.engine.suit(&state.bitmap, state.needs)?;
+        self.engine.suit(&state.bitmap.storage, state.needs)?;
         // An upload runs the game's callbacks, and one that panics leaves the buffers half written.
         self.failure = Some(Error::Unsupported("a restore was cut short; restore again".into()));
-        let uploaded = self.engine.upload(&state.bitmap, state.needs);
+        let uploaded = upload(&mut self.engine, &state.bitmap, state.needs);
         self.failure = None;
-        self.register = uploaded.map_err(|error| self.fail(error))?.into();
+        self.atlas = uploaded.map_err(|error| self.fail(error))?.into();
         (self.queued, self.batches, self.last_stamp, self.unheard, self.fetch) = Default::default();
         self.view.follow(self.engine.cell_buffers(), &state.bitmap);
-        self.expected = self.register.table.clone();
+        self.expected = self.atlas.table.clone();
         state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);
         self.watched = watched_tiles(state);
@@ -191,7 +177,7 @@ impl OnGpu {
     }
 
     pub fn owes_answer(&self, tick: u64) -> bool {
-        self.batches.iter().any(|batch| batch.answer.is_some() && batch.end <= tick)
+        self.batches.iter().any(|batch| batch.request.is_some() && batch.plan.end <= tick)
     }
 
     fn known_at_rest(&self) -> bool {
@@ -215,7 +201,7 @@ impl OnGpu {
         let (tick, bounds) = (state.clock.tick, state.bitmap.grid().bounds());
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
         expect(&mut self.expected, &edit, tick, self.engine.sizes.layout);
-        let edition = Edition::of(&state.bitmap);
+        let edition = MaterialVersion::of(&state.bitmap);
         self.queued.push(Queued { id, edit, tick, edition, copies: None });
         self.fetch = None;
         self.version += 1;
@@ -246,9 +232,9 @@ impl OnGpu {
     /// Tells the view where the clock is, and the mirror too if the world is at rest, since it then
     /// looks the same at every tick.
     fn catch_up(&self, state: &mut State) {
-        self.view.advance(self.engine.cell_buffers(), state.clock.tick, self.register.table.origin);
+        self.view.advance(self.engine.cell_buffers(), state.clock.tick, self.atlas.table.origin);
         if self.is_current(state) {
-            state.bitmap.tick = state.clock.tick;
+            state.bitmap.storage.tick = state.clock.tick;
         }
     }
 

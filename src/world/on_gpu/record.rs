@@ -1,11 +1,19 @@
 //! Records a GPU world's steps, into the game's encoder or into its own.
 
-use super::{Batch, Edition, Gathered, OnGpu, PendingParting, PendingSnapshot, Queued};
-use crate::cell::Turnover;
-use crate::error::check_range;
-use crate::gpu::{Outbound, Recorder, Room};
-use crate::limits::MAX_TICKS_PER_STEP;
+use super::step_recorder::StepRecorder;
+use super::transfer::copy_world;
+use super::wait::Fetch;
+use super::{Arrival, Plan};
+use super::{Batch, MaterialVersion, OnGpu, Queued};
+use crate::base::cell::Turnover;
+use crate::base::error::check_range;
+use crate::base::limits::MAX_TICKS_PER_STEP;
+use crate::engine::gpu::packet::{Capacity, Packet};
+use crate::engine::gpu::recorder::Recorder;
+use crate::engine::gpu::submission::{Readback, SubmissionEncoder};
+use crate::world::mirror::Gathered;
 use crate::world::state::{Clock, State};
+use crate::world::window::StreamMessage;
 use crate::{Edit, Removal, Result};
 use std::sync::Arc;
 
@@ -14,17 +22,6 @@ const PACKETS_IN_FLIGHT: usize = 8;
 /// Cells times ticks: about 5 GB of memory traffic with every tile awake, well inside the two
 /// seconds that Windows allows even on an integrated GPU.
 const CELL_TICKS_PER_SUBMIT: u64 = 1 << 29;
-
-/// What a batch holds beside the queued edits.
-#[derive(Clone, Copy)]
-struct Plan {
-    end: u64,
-    packet: bool,
-    snapshot: bool,
-    /// Whether it ends a step.
-    last: bool,
-    submitted_here: bool,
-}
 
 impl OnGpu {
     pub fn step(
@@ -75,7 +72,7 @@ impl OnGpu {
         end: u64,
         last: bool,
     ) -> Result<()> {
-        let unread = self.batches.iter().filter(|batch| batch.packet.is_some()).count();
+        let unread = self.batches.iter().filter(|batch| batch.plan.packet).count();
         let plan = Plan {
             end,
             packet: unread < PACKETS_IN_FLIGHT,
@@ -86,7 +83,7 @@ impl OnGpu {
         let nothing_runs = self.ticks_to_record(state, end) == 0 && self.queued.is_empty();
         self.fetch.take_if(|_| !nothing_runs);
         let asked =
-            last && state.question.as_ref().is_some_and(|one| one.tick < end && !one.is_idle());
+            last && state.request.as_ref().is_some_and(|one| one.tick < end && !one.is_idle());
         let fetches = plan.snapshot || asked || (last && self.unheard);
         if nothing_runs && !fetches && (self.is_current(state) || !plan.packet) {
             state.clock.tick = end;
@@ -102,7 +99,7 @@ impl OnGpu {
         self.batches.push_back(batch);
         // A buffer that has grown is empty until its step runs, so other threads learn of it last.
         let submitted = own.map_or(Ok(()), |encoder| guard.submit(encoder));
-        self.view.advance(self.engine.cell_buffers(), state.clock.tick, self.register.table.origin);
+        self.view.advance(self.engine.cell_buffers(), state.clock.tick, self.atlas.table.origin);
         submitted.map_err(|error| self.fail(error))
     }
 
@@ -122,70 +119,93 @@ impl OnGpu {
         let mut recorder = Recorder::new(
             &mut self.engine,
             state.needs,
-            Outbound::new(&mut self.staging, encoder),
+            SubmissionEncoder::new(&mut self.staging, encoder),
             self.timer.as_mut(),
         )?;
         if state.listening && state.clock.tick < plan.end {
             recorder.listen(&state.stored_watched())?;
             self.unheard = true;
         }
-        let mut reports = Vec::new();
+        let (mut recorder, mut reports) = (StepRecorder::new(recorder), Vec::new());
         let mut report = |id, edit: &Edit, tick| {
             edit.reported.then(|| {
                 reports.push(Removal::new(id, tick, &Turnover::new(0)));
                 reports.len() - 1
             })
         };
-        let (mut demand, register) = (self.demand, Arc::clone(&self.register));
-        let mut partings = Vec::new();
-        for Queued { id, edit, tick, edition: edition @ Edition(materials, rules), copies } in
-            &edits
+        let (mut demand, atlas) = (self.demand, Arc::clone(&self.atlas));
+        let mut for_stream: Vec<Arrival> = Vec::new();
+        for Queued {
+            id,
+            edit,
+            tick,
+            edition: edition @ MaterialVersion(materials, rules),
+            copies,
+        } in &edits
         {
             // A body that it counted on may have come from the schedule, in a step that was undone.
-            if let Some(Err(cause)) = edit.body_edit().map(|edit| self.register.table.check(edit)) {
+            if let Some(Err(cause)) = edit.body_edit().map(|edit| self.atlas.table.check(edit)) {
                 state.refusal.get_or_insert((*id, start.tick, cause));
                 continue;
             }
             recorder.use_rules(rules, start.serial)?;
             // The mirror has made every move, and this has made those that came before the edit.
-            let grid = grid.moved_to(self.register.table.origin);
+            let grid = grid.moved_to(self.atlas.table.origin);
             let strokes = edit.strokes(materials, grid, grid.bounds(), seed, *tick);
             demand.0[1] = demand.0[1].saturating_add(strokes.len() as u32).min(1 << 30);
             recorder.edit(strokes, report(*id, edit, start.tick), start.serial)?;
             if edit.new_materials().is_some() {
-                recorder.stir_all(start.serial)?;
+                recorder.after_strokes(start.serial)?.stir_all(start.serial)?;
             }
             if let Some(edit) = edit.body_edit() {
-                let register = Arc::make_mut(&mut self.register);
-                recorder.change_bodies(register, edit, start.tick, start.serial)?;
+                let atlas = Arc::make_mut(&mut self.atlas);
+                recorder.after_strokes(start.serial)?.change_bodies(
+                    atlas,
+                    edit,
+                    start.tick,
+                    start.serial,
+                )?;
             }
             if let Some(change) = edit.window_move() {
-                let (register, kept) = (Arc::make_mut(&mut self.register), state.journey.streamed);
-                let left = recorder.move_window(register, change, kept, start.serial)?;
-                partings.extend(left.map(|left| PendingParting::Left(left, materials.clone())));
+                let (atlas, kept) = (
+                    Arc::make_mut(&mut self.atlas),
+                    state.stream.streamed.then(|| materials.clone()),
+                );
+                let recorder = recorder.after_strokes(start.serial)?;
+                if let Some(left) = recorder.move_window(atlas, change, kept, start.serial)? {
+                    for_stream.push(Box::new(|submission, _, state| {
+                        left(submission)
+                            .map(|left| state.stream.messages.push_back(StreamMessage::Left(left)))
+                    }));
+                }
                 // One round for what falls, and one for what rises.
                 state.clock.relabels = 2;
             }
             if let Some(physics) = copies.clone() {
-                recorder.flush(start.serial)?;
-                let copy = recorder.copy_state(start.serial, &self.register);
-                let copy = PendingSnapshot::new(copy, state, edition.clone(), start.tick);
-                partings.push(PendingParting::Copy(PendingSnapshot { physics, ..copy }.into()));
+                let recorder = recorder.after_strokes(start.serial)?;
+                recorder.flush()?;
+                let copy =
+                    copy_world(recorder, &self.atlas, state, start, (edition.clone(), physics));
+                for_stream.push(Box::new(|submission, _, state| {
+                    let copy = StreamMessage::Copy(copy(submission, &state.bitmap)?.into());
+                    state.stream.messages.push_back(copy);
+                    Ok(())
+                }));
             }
         }
-        recorder.use_rules(&state.bitmap.rules, start.serial)?;
+        recorder.use_rules(&state.bitmap.storage.rules, start.serial)?;
         while state.clock.tick < plan.end {
             let Clock { tick, serial, .. } = state.clock;
             for (id, edit) in state.schedule.due(tick) {
-                if let Err(cause) = edit.check_now(grid, &self.register.table) {
+                if let Err(cause) = edit.check_now(grid, &self.atlas.table) {
                     state.refusal.get_or_insert((id, tick, cause));
                     continue;
                 }
                 let strokes = edit.strokes(&materials, grid, grid.bounds(), seed, tick);
                 recorder.edit(strokes, report(id, edit, tick), serial)?;
                 if let Some(edit) = edit.body_edit() {
-                    recorder.change_bodies(
-                        Arc::make_mut(&mut self.register),
+                    recorder.after_strokes(serial)?.change_bodies(
+                        Arc::make_mut(&mut self.atlas),
                         edit,
                         tick,
                         serial,
@@ -196,49 +216,78 @@ impl OnGpu {
             recorder.tick(state.advance())?;
         }
         let serial = state.clock.serial;
-        recorder.flush(serial)?;
-        if !Arc::ptr_eq(&register, &self.register) {
-            self.expected.clone_from(&self.register.table);
+        let mut recorder = recorder.flushed(serial)?;
+        if !Arc::ptr_eq(&atlas, &self.atlas) {
+            self.expected.clone_from(&self.atlas.table);
         }
-        let question = plan.last.then(|| state.take_question(plan.end)).flatten();
-        let answer = question.map(|one| recorder.ask(&self.register, one, serial)).transpose()?;
-        let heard = plan.last && std::mem::take(&mut self.unheard);
-        let events = heard.then(|| recorder.gather_events(grid.origin())).transpose()?;
-        let mut packet = None;
+        let request = plan.last.then(|| state.take_request(plan.end)).flatten();
+        let mut readbacks: Vec<Arrival> = Vec::new();
+        if let Some(request) = &request {
+            let answer = recorder.ask(&self.atlas, request, serial, plan.end)?;
+            readbacks.push(Box::new(|submission, _, state| {
+                answer(submission).map(|one| state.answers.push_back(one))
+            }));
+        }
+        if plan.last && std::mem::take(&mut self.unheard) {
+            let events = recorder.gather_events(grid.origin(), plan.end)?;
+            readbacks.push(Box::new(|submission, _, state| {
+                events(submission).map(|all| state.add_events(all))
+            }));
+        }
         if plan.packet {
             demand.0[2] = if self.watched.is_empty() { 0 } else { demand.0[2].max(4) };
             let gathered = Gathered { window: grid.bounds(), watched: self.watched.clone() };
-            let pending =
-                recorder.gather(serial, Room::for_demand(demand), &gathered.stored_watched())?;
-            packet = Some((pending, gathered));
+            let (range, format) = recorder.gather(
+                serial,
+                Capacity::for_demand(demand),
+                &gathered.stored_watched(),
+            )?;
+            let (atlas, moment) = (Arc::clone(&self.atlas), [self.version, plan.end]);
+            readbacks.push(Box::new(move |submission, gpu, state| {
+                submission.read(&range, |words| {
+                    gpu.take_packet(state, &Packet { words, format }, &gathered, atlas, moment)
+                })
+            }));
         }
-        let snapshot = plan.snapshot.then(|| {
+        // Copies come after the packet, since they take their chunks' flags from the mirror.
+        readbacks.append(&mut for_stream);
+        if plan.snapshot {
             state.snapshot_wanted = false;
-            let copy = recorder.copy_state(serial, &self.register);
-            PendingSnapshot::new(copy, state, Edition::of(&state.bitmap), plan.end)
-        });
-        let recorded = recorder.finish()?;
+            let (now, fetching) =
+                ((MaterialVersion::of(&state.bitmap), state.physics.copy()), self.fetching);
+            let copy = copy_world(&mut recorder, &self.atlas, state, state.clock, now);
+            readbacks.push(Box::new(move |submission, gpu, state| {
+                let snapshot = copy(submission, &state.bitmap)?;
+                if !fetching {
+                    state.snapshot = Some(snapshot);
+                } else if matches!(gpu.fetch, Some(Fetch::Asked(stamp)) if stamp == submission.stamp) {
+                    gpu.fetch = Some(Fetch::Arrived(snapshot.bitmap.into()));
+                }
+                Ok(())
+            }));
+        }
+        let mut recorded = recorder.finish()?;
+        readbacks.push(reports_of(reports, std::mem::take(&mut recorded.removed)));
         state.stats.gpu_bytes = self.engine.bytes();
         state.stats.dispatches += recorded.dispatches;
-        state.stats.readback_bytes += recorded.trip.fetched_bytes;
-        let (Plan { end, submitted_here, .. }, version) = (plan, self.version);
-        Ok(Batch {
-            start,
-            end,
-            version,
-            submitted_here,
-            recorded,
-            edits,
-            reports,
-            packet,
-            partings,
-            snapshot,
-            fetches: false,
-            events,
-            answer,
-            register,
-            end_register: Arc::clone(&self.register),
-            buffers,
-        })
+        state.stats.readback_bytes += recorded.submission.fetched_bytes;
+        Ok(Batch { start, recorded, edits, readbacks, plan, request, atlas, buffers })
     }
+}
+
+/// `reports` lack their amounts, and `counters` refer to them by their places.
+fn reports_of(
+    mut reports: Vec<Removal>,
+    counters: Vec<Readback<Vec<(usize, Turnover)>>>,
+) -> Arrival {
+    Box::new(move |submission, _, state| {
+        for read in counters {
+            for (number, more) in read(submission)? {
+                let report = &mut reports[number];
+                report.absorb(Removal::new(report.edit, report.tick, &more));
+            }
+        }
+        reports.into_iter().for_each(|report| state.reports.add(report));
+        Ok(())
+    })
 }

@@ -1,7 +1,7 @@
 //! Waits for a GPU world, and where nothing may block, fetches the cells that a rebuild needs.
 
 use super::OnGpu;
-use crate::gpu::IN_BROWSER;
+use crate::engine::gpu::browser::IN_BROWSER;
 use crate::world::state::State;
 use crate::{Bitmap, Error, Result};
 use std::time::Duration;
@@ -42,7 +42,7 @@ impl OnGpu {
         while !self.batches.is_empty() {
             self.wait_for_device(state).await?;
             let Some(batch) = self.batches.front() else { break };
-            if !batch.submitted_here
+            if !batch.plan.submitted_here
                 && Instant::now() > *deadline.get_or_insert(Instant::now() + GRACE)
             {
                 return Err(Error::StepNotSubmitted);
@@ -57,7 +57,7 @@ impl OnGpu {
     /// Says whether a submit of our own is sure to come after every step so far.
     pub fn check_in_order(&mut self, state: &mut State) -> Result<()> {
         self.collect(state)?;
-        let in_order = self.batches.iter().all(|batch| batch.submitted_here);
+        let in_order = self.batches.iter().all(|batch| batch.plan.submitted_here);
         if in_order { Ok(()) } else { Err(Error::Behind) }
     }
 
@@ -69,20 +69,20 @@ impl OnGpu {
         match self.fetch.take() {
             Some(Fetch::Arrived(mut copy)) if self.batches.is_empty() => {
                 // Neither a tick at rest nor a change of colours has dropped it.
-                let Bitmap { materials, rules, .. } = &state.bitmap;
-                (copy.tick, copy.materials, copy.rules) = (tick, materials.clone(), rules.clone());
+                let (now, old) = (&state.bitmap.storage, &mut copy.storage);
+                (old.tick, old.materials, old.rules) =
+                    (tick, now.materials.clone(), now.rules.clone());
                 return Ok(*copy);
             }
             Some(fetch) => self.fetch = Some(fetch),
             None => {
                 let requested = std::mem::replace(&mut state.snapshot_wanted, true);
+                self.fetching = true;
                 let submitted = self.submit(state, tick);
-                state.snapshot_wanted = requested;
+                (state.snapshot_wanted, self.fetching) = (requested, false);
                 submitted?;
-                self.fetch = self.batches.back_mut().map(|batch| {
-                    batch.fetches = true;
-                    Fetch::Asked(batch.recorded.trip.stamp)
-                });
+                self.fetch =
+                    self.batches.back().map(|batch| Fetch::Asked(batch.recorded.submission.stamp));
             }
         }
         Err(Error::Behind)

@@ -1,0 +1,28 @@
+// Changes a cell's material, by a reaction, fire, decay or settling.
+
+#import storage/colors
+#import storage/events
+#import storage/flags
+#import engine/moves
+
+fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
+    let old = pick_up(*c, x, y, bit);
+    if old.id == id {
+        return;
+    }
+    var grain = dyed(changed_to(old, id, x + i32(bit), y), x + i32(bit), y);
+    if is(entries[old.id], STATIC) && old.heading == IN_BODY {
+        grain.heading = IN_BODY & when(is(entries[grain.id], STATIC));
+    } else if is(entries[grain.id], STATIC) || is(entries[old.id], STATIC) {
+        flag_chunk(sizes.dirty, x + i32(bit), y);
+        flag_tile(sizes.unread_static, x + i32(bit), y);
+    }
+    put_down(c, x, y, bit, grain);
+}
+
+// Counts a cell toward an event, before it changes.
+fn note_cell(kind: u32, c: Cells, x: i32, y: i32, bit: u32) {
+    if LISTENING {
+        note(kind, pick_up(c, x, y, bit), vec2(x + i32(bit), y));
+    }
+}

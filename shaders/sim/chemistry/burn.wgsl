@@ -1,0 +1,50 @@
+// Changes the cells that `ignite` found to be lit, and ages fire and whatever has a lifetime.
+
+#import engine/blocks
+#import engine/transform
+#buffer handover: array<u32>
+
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
+fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(id.x);
+    if tile == NO_ITEM {
+        return;
+    }
+    let rows = share(tile, id.y);
+    let x = rows.x;
+    var stirring = false;
+    for (var y = rows.top; y < rows.bottom; y++) {
+        var cells = load(x, y);
+        let lit = handover[handover_index(x, y)] * params.ignite;
+        let lit_or_ageing = lit | (is_ages(cells) & ~cells.acted);
+        for (var waiting = lit_or_ageing; waiting != 0u; waiting &= waiting - 1u) {
+            let bit = firstTrailingBit(waiting);
+            let entry = entries[id_at(cells, bit)];
+            let old = load_sidecar(cell_index(x + i32(bit), y));
+            let young = timer_of(old) + 1u < entry.life;
+            if ANY_EXPLODES && has(lit, bit) && is(entry, EXPLODES) {
+                // The widest explosion in a tile wins, and of equals one at random.
+                let place = (u32(y) % TILE * TILE + bit) ^ (params.key & 1023u);
+                let fuse = (entry.radius << 26u) | (place << 16u) | (id_at(cells, bit) << 8u) | pending_of(old);
+                atomicMax(&flags[fuses(0u) + tile_number(tile)], fuse);
+            }
+            if has(lit, bit) || young {
+                store_sidecar(cell_index(x + i32(bit), y), select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit)));
+                cells.carries |= (1u << bit) & ~lit;
+            }
+            if has(lit, bit) {
+                note_cell(BURNT, cells, x, y, bit);
+            }
+            if has(lit, bit) || (!young && roll(params.key ^ DECAY, x + i32(bit), y, entry.decay_chance)) {
+                transform(&cells, x, y, bit, select(entry.becomes, pending_of(old), has(lit, bit)));
+            }
+            stirring = stirring || has(lit, bit) || young || entry.decay_chance != 0u;
+        }
+        if lit_or_ageing != 0u {
+            store(x, y, cells);
+        }
+    }
+    if stirring {
+        stir(x, rows.top);
+    }
+}

@@ -1,0 +1,135 @@
+// Reactions, in blocks of 32×2.
+
+#import engine/blocks
+#import engine/transform
+#buffer handover: array<u32>
+#buffer outcomes: array<Outcome>
+
+struct Outcome {
+    chance: u32,
+    products: u32,
+}
+
+// The first cells of some pairs: side by side in either row, and one above the other.
+struct Pairs {
+    upper: u32,
+    lower: u32,
+    across: u32,
+}
+
+// A cell of the block. Its row is 0 or 1.
+struct Spot {
+    row: u32,
+    bit: u32,
+}
+
+// A thread has at least a block.
+const THREADS = min(THREADS_PER_TILE, TILE / 2u);
+
+@compute @workgroup_size(ITEMS_PER_GROUP, THREADS)
+fn react(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(id.x);
+    if tile == NO_ITEM {
+        return;
+    }
+    let rows = share_among(THREADS, tile, id.y);
+    let x = rows.x;
+    for (var y = rows.top; y < rows.bottom; y += 2) {
+        let upper = load(x, y);
+        let lower = load(x, y + 1);
+        let across = may_react(upper, lower) & inside(x, y) & inside(x, y + 1);
+        react_pairs(upper, lower, x, y, Pairs(side_pairs(upper, x, y), side_pairs(lower, x, y + 1), across));
+    }
+}
+
+fn left_cells() -> u32 {
+    return select(LEFT_CELLS_UNSHIFTED, LEFT_CELLS_SHIFTED, params.shift_x != 0u);
+}
+
+fn side_pairs(c: Cells, x: i32, y: i32) -> u32 {
+    let to_the_right = with_ids(c.low >> vec4(1u), c.high >> vec4(1u));
+    return may_react(c, to_the_right) & left_cells() & inside(x, y) & (inside(x, y) >> 1u);
+}
+
+// A quick test that every reacting pair passes.
+fn may_react(a: Cells, b: Cells) -> u32 {
+    let named = (is_reacts_first(a) & is_reacts_second(b)) | (is_reacts_second(a) & is_reacts_first(b));
+    return named & (~alike(a, b) | is_reacts_alone(a));
+}
+
+// The cells of a block row that reacted in the first phase.
+fn taken_before(x: i32, y: i32) -> u32 {
+    return (handover[handover_index(x - i32(STRIP), y)] >> STRIP) | (handover[handover_index(x + i32(STRIP), y)] << STRIP);
+}
+
+// Removes the pair whose turn it is. Of two pairs that want the same cell the first wins, so by the
+// `coin` no direction is always first.
+fn next_pair(waiting: ptr<function, Pairs>, coin: u32) -> array<Spot, 2> {
+    let left = *waiting;
+    // A cell with both its side pairs in this phase has none in the other, so here they go first.
+    let early = left.across & when(has(coin, 0u)) & ~(left_cells() & (left_cells() << 1u));
+    let across = early != 0u || (left.upper | left.lower) == 0u;
+    let in_lower = !across && left.upper == 0u;
+    let due = select(select(left.upper, left.lower, in_lower), select(left.across, early, early != 0u), across);
+    let bit = first_one(due, !has(coin, 1u));
+    *waiting = Pairs(left.upper ^ (u32(!across && !in_lower) << bit), left.lower ^ (u32(in_lower) << bit), left.across ^ (u32(across) << bit));
+    return array(Spot(u32(in_lower), bit), Spot(u32(in_lower || across), bit + u32(!across)));
+}
+
+fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: Pairs) {
+    var upper = upper_before;
+    var lower = lower_before;
+    var taken_upper = 0u;
+    var taken_lower = 0u;
+    if params.phase != 0u && (pairs.upper | pairs.lower | pairs.across) != 0u {
+        taken_upper = taken_before(x, y);
+        taken_lower = taken_before(x, y + 1);
+    }
+    let coin = hash(params.key ^ ORDER, x, y);
+    var changed = false;
+    var waiting = pairs;
+    while (waiting.upper | waiting.lower | waiting.across) != 0u {
+        let pair = next_pair(&waiting, coin);
+        let a = pair[0];
+        let b = pair[1];
+        let first = pick_up(either(a.row == 0u, upper, lower), x, y + i32(a.row), a.bit);
+        let second = pick_up(either(b.row == 0u, upper, lower), x, y + i32(b.row), b.bit);
+        let outcome = outcomes[first.id * MATERIALS + second.id];
+        if outcome.chance == 0u || has(select(taken_lower, taken_upper, a.row == 0u), a.bit) || has(select(taken_lower, taken_upper, b.row == 0u), b.bit) {
+            continue;
+        }
+        // It stays awake for as long as it could react.
+        stir(x + i32(a.bit), y + i32(a.row));
+        if !roll(params.key ^ (REACT << (b.row - a.row)), x + i32(a.bit), y + i32(a.row), outcome.chance) {
+            continue;
+        }
+        let first_mass = min(mass_of(first.payload), FULL);
+        let second_mass = min(mass_of(second.payload), FULL);
+        // Of two cells of one material, either may get the first product.
+        let turn = u32(first.id == second.id && has(coin, 2u));
+        for (var which = 0u; which < 2u; which++) {
+            let row = select(b.row, a.row, which == 0u);
+            let bit = select(b.bit, a.bit, which == 0u);
+            var cells = either(row == 0u, upper, lower);
+            // As much of each reacts as there is of the lesser, on average.
+            let mass = select(second_mass, first_mass, which == 0u);
+            if !ANY_TRACKED || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
+                note_cell(REACTED, cells, x, y + i32(row), bit);
+                transform(&cells, x, y + i32(row), bit, (outcome.products >> (8u * (which ^ turn))) & 0xffu);
+            }
+            upper = either(row == 0u, cells, upper);
+            lower = either(row == 0u, lower, cells);
+            taken_upper |= (1u - row) << bit;
+            taken_lower |= row << bit;
+        }
+        changed = true;
+    }
+    if changed {
+        store(x, y, upper);
+        store(x, y + 1, lower);
+    }
+    if params.phase == 0u {
+        handover[handover_index(x, y)] = taken_upper;
+        handover[handover_index(x, y + 1)] = taken_lower;
+    }
+}

@@ -1,0 +1,44 @@
+// Works out what the pressure adds to the velocity across each face.
+
+#import engine/blocks
+#import sim/flight/nodes
+
+@compute @workgroup_size(NODE_THREADS)
+fn project(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    let tile = listed(item_of(group, thread));
+    if tile == NO_ITEM {
+        return;
+    }
+    let node = node_of_tile(tile, thread);
+    let at = node_index(node);
+    var x = nodes[at].velocity.x;
+    var y = nodes[at].velocity.y;
+    nodes[at].push = vec2(push_across(at, 0u, 1u, sizes.nodes_across, &x), push_across(at, 1u, sizes.nodes_across, 1u, &y));
+    nodes[at].velocity = vec2(x, y);
+}
+
+// `along` and `across` are the steps to the next node, along the axis and across it.
+fn push_across(at: u32, axis: u32, along: u32, across: u32, velocity: ptr<function, i32>) -> i32 {
+    let faces = vec3(at, at - across, at + across);
+    var pushed = vec3(0);
+    var open = vec3(0);
+    for (var i = 0u; i < 3u; i++) {
+        let ease = bytes_of(nodes[faces[i]].site)[axis];
+        let fall = nodes[max(faces[i], along) - along].levels[0].x - nodes[faces[i]].levels[0].x;
+        pushed[i] = clamp(scale_down(ease * fall, 5u), -TOP_SPEED, TOP_SPEED);
+        open[i] = sign(ease);
+    }
+    if open.x != 0 {
+        return pushed.x;
+    }
+    if nodes[at].levels[0].x + nodes[at - along].levels[0].x > 0 {
+        // A thin wall between two crowds has the velocities of both, and must pass on neither.
+        if bytes_of(nodes[at].tolls)[2u * axis] == 255 && min(nodes[at].site, nodes[at - along].site) >> 16u != 0u {
+            *velocity = 0;
+            return 0;
+        }
+        return -*velocity;
+    }
+    // It lies along a wall, where the flyers go as those beside them do.
+    return (pushed.y + pushed.z) / max(open.y + open.z, 1);
+}

@@ -1,0 +1,18 @@
+// Finds where there is room to fly.
+
+#import engine/blocks
+#import engine/cells
+#import sim/flight/room
+
+@compute @workgroup_size(ITEMS_PER_GROUP, TILE / ALOFT_DEPTH)
+fn survey(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = listed(id.x);
+    if tile == NO_ITEM {
+        return;
+    }
+    let at = tile_corner(tile) + vec2(0, i32(id.y));
+    let cells = load(at.x, at.y);
+    // That takes in the plugs.
+    let loose = (is_loose(cells) | cells.from_right) & inside(at.x, at.y);
+    rooms[room_index(at.x, at.y)] = Room(loose & ~is_flies(cells), loose, is_inertia(cells) & is_fluid(cells));
+}

@@ -1,0 +1,40 @@
+// One cell out of its row, with all that it carries.
+
+#import layout/read_payload
+#import rules/mod
+#import engine/params
+#import rules/random
+
+struct Grain {
+    id: u32,
+    // LEFT, RIGHT or 0: the way that it last moved sideways. Both, if it is displaced or FLYING.
+    heading: u32,
+    payload: Payload,
+}
+
+const LEFT = 1u;
+const RIGHT = 2u;
+// The heading of a cell that a flyer has put in the grid until the next tick.
+const FLYING = 3u;
+// The heading of a static cell that belongs to a body.
+const IN_BODY = RIGHT;
+
+// In the units of an entry's density.
+fn weight_of(grain: Grain) -> i32 {
+    return i32(entries[grain.id].density * mass_of(grain.payload) / FULL);
+}
+
+// What stands in a flyer's place while the cells in the grid move, to keep them out of it. No other
+// static cell has its heading.
+fn plug() -> Grain {
+    return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Payload());
+}
+
+// What a cell is as another material, which keeps the mass if it is tracked. If not, a partly full cell
+// makes a whole one that often, and otherwise air. It has yet to be dyed.
+fn changed_to(old: Grain, id: u32, x: i32, y: i32) -> Grain {
+    let tracked = is(entries[id], TRACKED);
+    let mass = mass_of(old.payload);
+    let made = !ANY_TRACKED || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
+    return Grain(select(0u, id, made), 0u, with_mass(Payload(), select(FULL, mass, tracked)));
+}

@@ -1,0 +1,114 @@
+//! What a world can need, given its materials.
+
+use crate::layout::payload::{COLOR, SIDECAR, WordSet};
+use crate::rules::{EXPLODES, INERTIA, RISES, Rules, SAME_FIRE, TRACKED};
+use crate::{Edges, MaterialId, MaterialSet};
+
+/// Which optional passes and buffers could change anything, given every material that a world has
+/// been handed and all that those can turn into. Leaving the others out does not affect results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    possible: MaterialSet,
+    /// The words of a payload that can be other than zero.
+    pub words: WordSet,
+    pub react: bool,
+    pub ignite: bool,
+    pub burn: bool,
+    pub rise: bool,
+    /// For materials that fall, and for those that rise.
+    pub pools: [bool; 2],
+    pub lids: bool,
+    /// Whether any cell can be in flight.
+    pub flight: bool,
+    pub inertia: bool,
+    pub explosions: bool,
+    /// How many can be.
+    pub budget: u32,
+    pub bodies: bool,
+    pub open: Edges,
+    /// Whether it is a window, which can move.
+    pub window: bool,
+}
+
+impl Needs {
+    /// Those of a world of air.
+    pub fn new(budget: u32, open: Edges, window: bool) -> Self {
+        Self { budget, open, window, ..Self::default() }
+    }
+
+    /// All that a world with these rules can ever need, but for flight if no material is made for it.
+    pub fn most(rules: &Rules) -> Self {
+        let flight = rules.entries.iter().any(|entry| entry.debris != 0);
+        let react = !rules.is.reacts_first.is_empty();
+        let words = WordSet::default().with(COLOR, rules.textures.iter().any(Option::is_some));
+        let mut needs = Self { flight, react, words, ..Self::default() };
+        needs.admit(rules, (0..rules.count).map(|id| MaterialId(id as u8)).collect());
+        needs
+    }
+
+    /// The [most](Self::most) that a world with these needs can come to, unless it is first given
+    /// flight or bodies.
+    pub fn at_most(self, rules: &Rules) -> Self {
+        let mut most = Self { open: self.open, window: self.window, ..Self::most(rules) };
+        most.allow(self.flight, self.bodies);
+        most
+    }
+
+    /// Allows for `materials` being in the world.
+    pub fn admit(&mut self, rules: &Rules, materials: MaterialSet) {
+        let mut possible = self.possible | materials | MaterialId::AIR.into();
+        let meets = |set: MaterialSet, other| set & other != MaterialSet::NONE;
+        while possible != self.possible {
+            self.possible = possible;
+            let mut add = |id: u32| possible.insert(MaterialId(id as u8));
+            for id in self.possible.iter() {
+                let entry = rules.entry(id.0.into());
+                add(entry.becomes);
+                add(entry.debris);
+                if entry.burns_as != SAME_FIRE && meets(self.possible, rules.fire) {
+                    add(entry.burns_as);
+                }
+            }
+            for [a, b] in
+                rules.pairs.iter().filter(|pair| pair.iter().all(|&id| self.possible.contains(id)))
+            {
+                let products = rules.outcome(a.0.into(), b.0.into()).products;
+                [products & 0xff, products >> 8].into_iter().for_each(&mut add);
+                self.react = true;
+            }
+            let (tracked, rises) = (rules.flagged(TRACKED), rules.flagged(RISES));
+            self.inertia = meets(possible, rules.flagged(INERTIA));
+            self.explosions =
+                meets(possible, rules.fire) && meets(possible, rules.flagged(EXPLODES));
+            self.flight |= self.inertia || self.explosions;
+            self.words = self.words.with(SIDECAR, self.flight || meets(possible, rules.carriers));
+            self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
+            self.burn = meets(possible, rules.ages);
+            self.rise = meets(possible, rises);
+            // A lid is part of a lake from the start, since it may sleep before its pool arrives.
+            let pooled = tracked | rules.floats;
+            self.pools = [meets(possible, pooled & !rises), meets(possible, pooled & rises)];
+            self.lids = meets(possible, rules.floats);
+        }
+    }
+
+    /// Those of the same world under other rules.
+    pub fn under(mut self, rules: &Rules) -> Self {
+        let possible = std::mem::take(&mut self.possible);
+        self.admit(rules, possible);
+        self
+    }
+
+    /// Allows for cells being thrown, and for bodies, which throw what they push aside.
+    pub fn allow(&mut self, flight: bool, bodies: bool) {
+        self.bodies |= bodies;
+        self.flight |= flight || bodies;
+        self.words = self.words.with(SIDECAR, self.flight);
+    }
+
+    /// Whether pools level in a tick. Those of liquid do on even ticks and those of gas on odd ones,
+    /// so that the two never claim the same air.
+    pub fn pools_in(&self, tick: u32) -> bool {
+        self.pools[(tick & 1) as usize]
+    }
+}

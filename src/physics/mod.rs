@@ -1,0 +1,5 @@
+//! What a physics engine needs of a world: outlines, loose pieces and the forces on bodies.
+
+pub mod bodies;
+pub mod colliders;
+pub mod islands;

@@ -1,0 +1,63 @@
+//! Changes the cells that `ignite` found to be lit, and ages fire and whatever has a lifetime.
+
+use crate::EventKind;
+use crate::engine::blocks::Band;
+use crate::engine::cells::{busy_lanes, has};
+use crate::layout::payload::SIDECAR;
+use crate::layout::{PENDING, TILE, TIMER, ones};
+use crate::rules::word::Word;
+use crate::rules::{EXPLODES, random};
+
+pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
+    w.vectorized(
+        #[inline(always)]
+        || {
+            for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
+                let cells = band.load(w, x, y);
+                let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
+                let at = band.handover_index(x, y);
+                let lit = w.load(&band.handovers[at..][..W::LANES])
+                    & w.splat(band.params.ignite.wrapping_neg());
+                for (block_x, cells) in busy_lanes(lit | ageing, x) {
+                    burn_row(
+                        band,
+                        block_x,
+                        y,
+                        lit.lane((block_x - x) as usize / TILE as usize),
+                        cells,
+                    );
+                }
+            }
+        },
+    )
+}
+
+#[inline(never)]
+fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
+    let mut cells = band.load(0, x, y);
+    for bit in ones(lit_or_ageing) {
+        let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.cell(x + bit as i32, y));
+        let old = band.payloads[SIDECAR][at];
+        if has(lit, bit) {
+            if entry.is(EXPLODES) {
+                let cell = [x as u32 + bit, y as u32];
+                band.fuses.light(band.rules, band.params.key, cell, cells.id(bit), PENDING.of(old));
+            }
+            band.payloads[SIDECAR][at] = PENDING.with(old, 0);
+            band.note(EventKind::Burnt, &cells, x, y, bit);
+            band.transform(&mut cells, x, y, bit, PENDING.of(old));
+        } else if TIMER.of(old) + 1 < entry.life {
+            band.set_sidecar(&mut cells, x, y, bit, TIMER.with(old, TIMER.of(old) + 1));
+        } else if entry.decay_chance == 0 {
+            continue;
+        } else if random::roll(
+            band.params.key ^ random::DECAY,
+            band.origin.plus(x + bit as i32, y),
+            entry.decay_chance,
+        ) {
+            band.transform(&mut cells, x, y, bit, entry.becomes);
+        }
+        band.flags.stir(x, y);
+    }
+    band.store(x, y, &cells);
+}

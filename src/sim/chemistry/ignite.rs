@@ -1,0 +1,107 @@
+//! Finds the cells that fire lights, and as what, and hands them over to `burn`. It changes no cell, so
+//! fire sees its neighbours as they were before the pass.
+
+use crate::engine::blocks::Band;
+use crate::engine::cells::{has, lane_x};
+use crate::layout::payload::SIDECAR;
+use crate::layout::{ACTED, PENDING, STRIP, TILE, ones};
+use crate::rules::word::Word;
+use crate::rules::{Rules, SAME_FIRE};
+use crate::storage::planes::{Index, id_at};
+
+/// Fire and fuel in a block row, and beside each of its cells.
+#[derive(Clone, Copy)]
+struct Tinder<W> {
+    fire: W,
+    fire_left: W,
+    fire_right: W,
+    fuel: W,
+    fuel_left: W,
+    fuel_two_left: W,
+    fuel_right: W,
+}
+
+/// The whole world's strips, for reading.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    index: Index,
+    strips: &'a [u16],
+}
+
+impl Surroundings<'_> {
+    #[inline(never)]
+    fn tinder<W: Word>(self, w: W, rules: &Rules, x: i32, y: i32) -> Tinder<W> {
+        w.vectorized(
+            #[inline(always)]
+            || {
+                let (west_fire, west_fuel) = self.fire_and_fuel(w, rules, x - STRIP as i32, y);
+                let (east_fire, east_fuel) = self.fire_and_fuel(w, rules, x + STRIP as i32, y);
+                Tinder {
+                    fire: west_fire >> 16 | east_fire << 16,
+                    fire_left: west_fire >> 15 | east_fire << 17,
+                    fire_right: west_fire >> 17 | east_fire << 15,
+                    fuel: west_fuel >> 16 | east_fuel << 16,
+                    fuel_left: west_fuel >> 15 | east_fuel << 17,
+                    fuel_two_left: west_fuel >> 14 | east_fuel << 18,
+                    fuel_right: west_fuel >> 17 | east_fuel << 15,
+                }
+            },
+        )
+    }
+
+    /// Fire that a reaction has just made acts from the next tick.
+    #[inline(always)]
+    fn fire_and_fuel<W: Word>(self, w: W, rules: &Rules, x: i32, y: i32) -> (W, W) {
+        let at = self.index.strip(x, y);
+        let ids = self.index.ids(w, self.strips, at);
+        (
+            rules.is.fire.of(&ids) & !self.index.read(w, self.strips, at, ACTED),
+            rules.is.flammable.of(&ids),
+        )
+    }
+
+    fn id(self, x: i32, y: i32) -> u32 {
+        id_at(&self.index.ids(0, self.strips, self.index.strip(x, y)), x as u32 % STRIP)
+    }
+}
+
+pub fn ignite<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
+    w.vectorized(
+        #[inline(always)]
+        || {
+            let rules = band.rules;
+            let world =
+                Surroundings { index: Index::new(band.index.layout), strips: band.all_strips };
+            let mut two_up = world.tinder(w, rules, x, top - 2);
+            let (mut up, mut here) =
+                (world.tinder(w, rules, x, top - 1), world.tinder(w, rules, x, top));
+            for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
+                let down = world.tinder(w, rules, x, y + 1);
+                // A fire lights the first fuel in the order top, left, right, bottom.
+                let from_below = down.fire;
+                let from_right = here.fire_right & !up.fuel_right;
+                let from_left = here.fire_left & !up.fuel_left & !here.fuel_two_left;
+                let from_above = up.fire & !two_up.fuel & !up.fuel_left & !up.fuel_right;
+                let lit = here.fuel & (from_below | from_right | from_left | from_above);
+                for lane in 0..W::LANES {
+                    *band.handover(lane_x(x, lane), y) = lit.lane(lane);
+                    for bit in ones(lit.lane(lane)) {
+                        let x = lane_x(x, lane) + bit as i32;
+                        let sources =
+                            [(from_below, x, y + 1), (from_right, x + 1, y), (from_left, x - 1, y)];
+                        let source =
+                            sources.into_iter().find(|(from, ..)| has(from.lane(lane), bit));
+                        let (fire_x, fire_y) = source.map_or((x, y - 1), |(_, x, y)| (x, y));
+                        let becomes = match rules.entry(world.id(x, y)).burns_as {
+                            SAME_FIRE => world.id(fire_x, fire_y),
+                            named => named,
+                        };
+                        let sidecar = &mut band.payloads[SIDECAR][band.index.cell(x, y)];
+                        *sidecar = PENDING.with(*sidecar, becomes);
+                    }
+                }
+                (two_up, up, here) = (up, here, down);
+            }
+        },
+    )
+}

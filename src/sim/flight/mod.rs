@@ -1,0 +1,82 @@
+//! Cells in flight: their records, the passes that move them, their share of the GPU and of a save.
+//! docs/architecture.md says how the passes fit together.
+
+pub mod balance;
+pub mod cells;
+pub mod claim;
+pub mod claims;
+pub mod constants;
+pub mod faces;
+pub mod fly;
+pub mod flyers;
+pub mod gpu;
+pub mod kick;
+pub mod launch;
+pub mod list;
+pub mod nodes;
+pub mod passes;
+pub mod project;
+pub mod recall;
+pub mod relax;
+pub mod room;
+pub mod rouse;
+#[cfg(feature = "save")]
+pub mod save;
+pub mod scatter;
+pub mod seat;
+pub mod stencil;
+pub mod strokes;
+pub mod summary;
+pub mod survey;
+pub mod throw;
+pub mod unplug;
+pub mod unsettle;
+
+use crate::engine::thread_pool::ThreadPool;
+use crate::storage::Storage;
+use crate::storage::bits::BitGrid;
+use flyers::{Flight, Flyer};
+use nodes::Nodes;
+use room::Rooms;
+use std::ops::Range;
+use throw::TileThrows;
+
+/// What the CPU's passes of flight keep. All of it is zero between ticks, and pages that no flyer comes
+/// near are never written.
+#[derive(Default)]
+pub struct FlightSolver {
+    pub threads: ThreadPool,
+    /// The tiles that hold a flyer or a source of unrest.
+    busy: BitGrid,
+    /// For each row of tiles, the runs of those within one of a busy one.
+    pub aloft: Vec<Vec<Range<u32>>>,
+    pub rooms: Rooms,
+    pub nodes: Nodes,
+    /// For each cell, the strongest claim on it.
+    claims: Vec<u32>,
+    /// What the last pass that throws cells has left for `launch`.
+    pub struck: Vec<TileThrows>,
+}
+
+impl FlightSolver {
+    /// Starts a tick, and makes the arrays if it is the first with flight.
+    pub fn prepare(&mut self, storage: &Storage, flight: &Flight, plain: bool) {
+        let layout = storage.layout();
+        if self.claims.is_empty() {
+            self.busy = BitGrid::new(layout.tiles_across, layout.tiles_down);
+            (self.rooms, self.nodes) = (Rooms::new(layout), Nodes::new(layout));
+            self.claims = vec![0; layout.width as usize * layout.height as usize];
+        }
+        self.threads =
+            if plain { ThreadPool::default() } else { ThreadPool::for_cells(flight.count()) };
+    }
+}
+
+/// The bands that hold any flyers, each with its number and its item of `others`.
+fn bands<T>(
+    flight: &mut Flight,
+    others: impl Iterator<Item = T>,
+) -> impl Iterator<Item = (usize, &mut Vec<Flyer>, T)> {
+    let all = flight.bands.iter_mut().zip(others).enumerate();
+    all.map(|(row, (band, other))| (row, band, other)).filter(|(_, band, _)| !band.is_empty())
+}

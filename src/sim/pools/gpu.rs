@@ -1,0 +1,23 @@
+//! The pools' share of a GPU world.
+
+use super::constants::{POOL_ROW_WORDS, POOL_TILE_WORDS, wgsl_constants};
+use crate::engine::feature::Feature;
+use crate::engine::gpu::sizes::Sizes;
+use crate::engine::needs::Needs;
+use crate::engine::pass::Buffer;
+
+pub const POOLS: Feature = Feature { constants: wgsl_constants, buffers, ..Feature::NONE };
+
+fn buffers(sizes: &Sizes, needs: Needs) -> Vec<(Buffer, u32)> {
+    if !needs.pools.contains(&true) {
+        return Vec::new();
+    }
+    let layout = sizes.layout;
+    let (cells, tiles) = (layout.width * layout.height, layout.tiles());
+    vec![
+        // `forest`, `rows` and `records` in `shaders/passes/pools` describe these.
+        (Buffer::Parents, cells + 2 * tiles),
+        (Buffer::PoolRows, layout.height * layout.tiles_across * POOL_ROW_WORDS),
+        (Buffer::PoolRecords, tiles * POOL_TILE_WORDS),
+    ]
+}

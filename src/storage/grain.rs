@@ -1,0 +1,49 @@
+//! One cell out of its row, with all that it carries.
+
+use crate::layout::payload::{COLOR, Payload};
+use crate::layout::{FULL, MASS};
+use crate::rules::{Rules, TRACKED, random};
+
+#[derive(Clone, Copy, Default)]
+pub struct Grain {
+    pub id: u32,
+    /// [`LEFT`], [`RIGHT`] or 0: the way that it last moved sideways. Both, if it is displaced or
+    /// [`FLYING`].
+    pub heading: u32,
+    pub payload: Payload,
+}
+
+pub const LEFT: u32 = 1;
+pub const RIGHT: u32 = 2;
+/// The heading of a cell that a flyer has put in the grid until the next tick.
+pub const FLYING: u32 = LEFT | RIGHT;
+
+/// The heading of a static cell that belongs to a body.
+pub const IN_BODY: u32 = RIGHT;
+
+impl Grain {
+    /// In `Entry::density`'s units.
+    #[inline(always)]
+    pub fn weight(self, rules: &Rules) -> i32 {
+        (rules.entry(self.id).density * MASS.read(self.payload) / FULL) as i32
+    }
+
+    /// What stands in a flyer's place while the cells in the grid move, to keep them out of it.
+    /// No other static cell has its heading.
+    #[inline(always)]
+    pub fn plug(rules: &Rules) -> Self {
+        Self { id: rules.plug, heading: if rules.plug == 0 { 0 } else { LEFT }, ..Self::default() }
+    }
+
+    /// What it is as another material, which keeps the mass if it is tracked. If not, a partly full
+    /// cell makes a whole one that often, and otherwise air. Its place is in the plane.
+    #[inline(always)]
+    pub fn changed(self, rules: &Rules, id: u32, key: u32, [x, y]: [i32; 2]) -> Self {
+        let (tracked, mass) = (rules.entry(id).is(TRACKED), MASS.read(self.payload));
+        let made = tracked || random::roll_share(key ^ random::YIELD ^ id, [x, y], mass, FULL);
+        let mut payload = MASS.write(Payload::default(), if tracked { mass } else { FULL });
+        let id = if made { id } else { 0 };
+        payload[COLOR] = rules.dye(id, x, y);
+        Self { id, heading: 0, payload }
+    }
+}
