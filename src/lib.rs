@@ -96,8 +96,12 @@ const _: () = {
 mod manual {
     #[doc = include_str!("../docs/first-game.md")]
     mod first_game {}
-    #[doc = include_str!("../docs/embedding.md")]
-    mod embedding {}
+    #[doc = include_str!("../docs/editing.md")]
+    mod editing {}
+    #[doc = include_str!("../docs/colliders.md")]
+    mod colliders {}
+    #[doc = include_str!("../docs/saving.md")]
+    mod saving {}
     #[doc = include_str!("../docs/bodies.md")]
     mod bodies {}
     #[doc = include_str!("../docs/content.md")]

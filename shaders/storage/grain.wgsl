@@ -14,7 +14,7 @@ struct Grain {
 
 const LEFT = 1u;
 const RIGHT = 2u;
-// The heading of a cell that a flyer has put in the grid until the next tick.
+// The heading of a flying cell that shows in the grid until the next tick.
 const FLYING = 3u;
 // The heading of a static cell that belongs to a body.
 const IN_BODY = RIGHT;
@@ -24,7 +24,7 @@ fn weight_of(grain: Grain) -> i32 {
     return i32(entries[grain.id].density * mass_of(grain.payload) / FULL);
 }
 
-// What stands in a flyer's place while the cells in the grid move, to keep them out of it. No other
+// What stands in a flying cell's place while the cells in the grid move, to keep them out of it. No other
 // static cell has its heading.
 fn plug() -> Grain {
     return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Payload());

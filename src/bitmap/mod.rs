@@ -11,7 +11,7 @@ pub mod snapshot;
 use crate::layout::{Layout, TILE};
 use crate::sim::bodies::motion::Body;
 use crate::sim::bodies::{Bodies, Surroundings};
-use crate::sim::flight::flyers::Flight;
+use crate::sim::flight::Flight;
 use crate::storage::Storage;
 use crate::storage::bits::BitGrid;
 use crate::{

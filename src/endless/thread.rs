@@ -1,4 +1,4 @@
-//! The thread that runs a store_worker, and what passes between it and the frame's.
+//! The thread that runs a `StoreWorker`, and what passes between it and the frame's.
 
 use super::store_worker::{Motions, StoreWorker};
 use super::{Key, StreamError};

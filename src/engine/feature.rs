@@ -2,8 +2,7 @@
 
 use super::gpu::sizes::Sizes;
 use super::needs::Needs;
-use super::pass::Buffer;
-use super::pass::Kernel;
+use super::pass::{Buffer, Kernel};
 
 /// A feature's share of a GPU world. `Needs` says which parts of it a world has a use for.
 pub struct Feature {

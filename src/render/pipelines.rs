@@ -148,7 +148,7 @@ impl Pipelines {
 
 #[cfg(test)]
 mod tests {
-    use crate::{canvas::PANEL_BYTES, frame::Frame};
+    use crate::render::{canvas::PANEL_BYTES, frame::Frame};
     use naga::back::{glsl, hlsl, msl, spv};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     use std::mem::offset_of;

@@ -9,7 +9,6 @@ use crate::base::color::Color;
 use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
 use bytemuck::{Pod, Zeroable};
 use selector::Selector;
-use word::Word;
 
 /// Raised by every release that changes what a tick does. Saves record it.
 pub const RULES_VERSION: u32 = 4;

@@ -15,7 +15,7 @@ pub struct Grain {
 
 pub const LEFT: u32 = 1;
 pub const RIGHT: u32 = 2;
-/// The heading of a cell that a flyer has put in the grid until the next tick.
+/// The heading of a flying cell that shows in the grid until the next tick.
 pub const FLYING: u32 = LEFT | RIGHT;
 
 /// The heading of a static cell that belongs to a body.
@@ -28,7 +28,7 @@ impl Grain {
         (rules.entry(self.id).density * MASS.read(self.payload) / FULL) as i32
     }
 
-    /// What stands in a flyer's place while the cells in the grid move, to keep them out of it.
+    /// What stands in a flying cell's place while the cells in the grid move, to keep them out of it.
     /// No other static cell has its heading.
     #[inline(always)]
     pub fn plug(rules: &Rules) -> Self {

@@ -1,4 +1,4 @@
-//! Whole rows of cells in and out of a storage: all that the file formats know of its layout.
+//! Whole rows of cells in and out of a `Storage`: all that the file formats know of its layout.
 
 use super::Storage;
 use super::lookouts::Lag;

@@ -2,13 +2,11 @@
 
 use crate::Bitmap;
 use crate::engine::blocks::BlockRunner;
-use crate::engine::feature::Feature;
-use crate::engine::feature::Features;
+use crate::engine::feature::{Feature, Features};
 use crate::engine::mark::MARK;
 use crate::engine::needs::Needs;
 use crate::engine::params::Params;
-use crate::engine::pass::PassPlan;
-use crate::engine::pass::{GridTwin, Pass};
+use crate::engine::pass::{GridTwin, Pass, PassPlan};
 use crate::sim::bodies::passes::BodyTwin;
 use crate::sim::flight::FlightSolver;
 use crate::sim::flight::passes::{FlightParts, FlightTwin};

@@ -27,7 +27,7 @@ impl crate::World {
         &mut self.state.stream
     }
 
-    /// Has the whole state, as it is now, join the messages.
+    /// Has the whole state, as it is now, go to its stream.
     pub(crate) fn copy_for_stream(&mut self) -> crate::Result<()> {
         self.admit()?;
         match &mut self.backend {

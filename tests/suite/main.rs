@@ -4,10 +4,12 @@
 mod harness;
 
 mod endless;
-mod engine;
 mod files;
 mod game;
+mod layers;
+mod sim;
 mod view;
+mod world;
 
 fn main() -> std::process::ExitCode {
     if let Some(code) = endless::be_the_child() {
@@ -15,7 +17,9 @@ fn main() -> std::process::ExitCode {
     }
     let mut suite = harness::Suite::new();
     endless::register(&mut suite);
-    engine::register(&mut suite);
+    layers::register(&mut suite);
+    sim::register(&mut suite);
+    world::register(&mut suite);
     files::register(&mut suite);
     game::register(&mut suite);
     view::register(&mut suite);

@@ -1,6 +1,6 @@
 //! Records: values that each follow their name, so that a later release can add more.
 
-use super::bytes::{Decoded, Field, Reader, Writer, invalid};
+use super::bytes::{Decoded, Reader, Writer, invalid};
 
 impl Writer {
     /// Writes the name of a section, a property, a part or a kind.
@@ -84,7 +84,7 @@ macro_rules! get_fields {
 /// stops this from compiling; list it with the default that earlier saves stand for.
 macro_rules! record {
     ($what:literal, $name:ident { $($field:ident $(= $default:expr)?),* $(,)? }) => {
-        impl Field for $name {
+        impl $crate::base::codec::bytes::Field for $name {
             fn put(&self, out: &mut Writer) {
                 let Self { $($field),* } = self;
                 put_fields!(out, $($field $(= $default)?),*);
@@ -104,7 +104,7 @@ macro_rules! kinds {
     ($what:literal, $name:ident {
         $($tag:literal { $($field:ident $(= $default:expr)?),* } => $variant:ident $made:tt),* $(,)?
     }) => {
-        impl Field for $name {
+        impl $crate::base::codec::bytes::Field for $name {
             fn put(&self, out: &mut Writer) {
                 match self {
                     $(Self::$variant $made => {

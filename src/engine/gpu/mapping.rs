@@ -20,7 +20,7 @@ pub enum MapState {
 struct BodyReport {
     state: MapState,
     /// A panic dropped the callback unheard. That says nothing of whether the work was submitted:
-    /// one of the game's callbacks takes with it all that wgpu was about to run or atlas.
+    /// one of the game's callbacks takes with it all that wgpu was about to run or register.
     interrupted: bool,
     waker: Option<Waker>,
 }

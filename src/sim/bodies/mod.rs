@@ -30,7 +30,7 @@ pub mod tallies;
 pub mod walls;
 pub mod weigh;
 
-use super::flight::flyers::Flight;
+use super::flight::Flight;
 use super::flight::throw::Cause;
 use crate::base::cell::Tally;
 use crate::base::ids::BodyId;

@@ -32,10 +32,12 @@ pub mod throw;
 pub mod unplug;
 pub mod unsettle;
 
+pub use flyers::Flight;
+
 use crate::engine::thread_pool::ThreadPool;
 use crate::storage::Storage;
 use crate::storage::bits::BitGrid;
-use flyers::{Flight, Flyer};
+use flyers::Flyer;
 use nodes::Nodes;
 use room::Rooms;
 use std::ops::Range;

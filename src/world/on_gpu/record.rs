@@ -3,8 +3,7 @@
 use super::step_recorder::StepRecorder;
 use super::transfer::copy_world;
 use super::wait::Fetch;
-use super::{Arrival, Plan};
-use super::{Batch, MaterialVersion, OnGpu, Queued};
+use super::{Arrival, Batch, MaterialVersion, OnGpu, Plan, Queued};
 use crate::base::cell::Turnover;
 use crate::base::error::check_range;
 use crate::base::limits::MAX_TICKS_PER_STEP;

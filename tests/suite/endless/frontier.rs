@@ -1,8 +1,8 @@
 //! What the edge of a window does to the cells at it, and to those beyond.
 
 use super::{FAR, Game, cups, drawn, lively, masses, window};
-use crate::engine::random::assert_same_cells;
 use crate::harness::{Backend, Suite};
+use crate::sim::random::assert_same_cells;
 use grainfall::endless::MemoryStore;
 use grainfall::{Edit, EventKind, Mass, Material, MaterialId, Rect, Shape};
 use std::sync::mpsc::channel;

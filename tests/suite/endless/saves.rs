@@ -1,9 +1,9 @@
 //! Saving an endless game, and opening it again.
 
 use super::{FAR, Game, cups, drawn, lively, masses, window};
-use crate::engine::random::assert_same_cells;
 use crate::files::{assert_mentions, fixture};
 use crate::harness::{Backend, Suite};
+use crate::sim::random::assert_same_cells;
 use grainfall::endless::{DiskStore, Key, MemoryStore, Stream};
 use grainfall::{
     Bitmap, CellPos, Edit, Kind, Material, MaterialId, Materials, Rect, ScheduledEdit, files,

@@ -1,10 +1,10 @@
 //! The promises that hold for every window, tried on random walks over random planes.
 
 use super::{FAR, Game, Generator, dice_for, window};
-use crate::engine::flight;
-use crate::engine::properties::seeds;
-use crate::engine::random::{Options, assert_same_cells, assert_same_flags, assert_same_statics};
 use crate::harness::{Backend, Dice, Suite};
+use crate::sim::flight;
+use crate::sim::properties::seeds;
+use crate::sim::random::{Options, assert_same_cells, assert_same_flags, assert_same_statics};
 use grainfall::bodies::{BodyId, Pose, Tracker};
 use grainfall::endless::{MemoryStore, Stream};
 use grainfall::{

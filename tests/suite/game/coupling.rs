@@ -3,9 +3,9 @@
 use super::bodies::assert_near;
 use super::rig::Game;
 use super::{AIR, SAND, STONE, WATER, WOOD};
-use crate::engine::flight::lively;
-use crate::engine::properties::seeds;
 use crate::harness::{Backend, Dice, Suite};
+use crate::sim::flight::lively;
+use crate::sim::properties::seeds;
 use grainfall::bodies::Drive;
 use grainfall::{Bitmap, Edit, Grid, MaterialId, Rect};
 use std::collections::HashSet;

@@ -2,9 +2,9 @@
 
 use super::image::is_red;
 use super::render::{Target, scene};
-use crate::engine::content::random;
-use crate::engine::properties::seeds;
 use crate::harness::{Backend, Suite};
+use crate::sim::content::random;
+use crate::sim::properties::seeds;
 use grainfall::render::{Camera, Photographer};
 use grainfall::{CellPos, Edit, Gpu, Kind, Look, Material, MaterialId, Rect};
 use std::collections::HashSet;
