@@ -18,7 +18,7 @@ pub fn register(suite: &mut Suite) {
         a_turned_body_burns_and_is_carved_away,
         a_part_splits_off_where_it_is,
     );
-    cases!(suite.both: a_fixed_body_becomes_terrain_and_deletes_nothing, the_mirror_shows_bodies_only_where_watched);
+    cases!(suite.both: a_fixed_body_becomes_terrain_and_deletes_nothing, the_mirror_shows_bodies_everywhere);
 }
 
 const STONE: MaterialId = MaterialId::STONE;
@@ -145,17 +145,17 @@ fn a_fixed_body_becomes_terrain_and_deletes_nothing(backend: &Backend) {
     assert_eq!((end.0.count(Rect::new(20, 50, 10, 10), STONE), end.cells('w').len()), (100, 1536));
 }
 
-fn the_mirror_shows_bodies_only_where_watched(backend: &Backend) {
+fn the_mirror_shows_bodies_everywhere(backend: &Backend) {
     let mut world = backend.world(Stage::plain(128, 32).0);
     world.watch(&[Rect::new(0, 0, 32, 32)]).unwrap();
     world.edit(Edit::add_body(FIRST, block(100, 4, STONE), CellPos::new(10, 10))).unwrap();
     world.step(None, 3).and_then(|()| world.wait()).unwrap();
     let [near, far] = [20, 100].map(|x| world.mirror().cell((x, 11)));
     assert_eq!((near.material, near.in_body, near.flow_source), (STONE, true, None));
-    assert_eq!(far.in_body, matches!(backend, Backend::Cpu));
-    // Queries and colliders are about the terrain.
+    assert_eq!(far, near);
+    // Queries see them, but colliders are about the terrain.
     assert_eq!(
         (world.mirror().count(world.grid().bounds(), STONE), world.take_dirty_chunks()),
-        (0, vec![])
+        (400, vec![])
     );
 }

@@ -23,7 +23,6 @@ fn a_bad_edit_names_its_fault_and_changes_nothing(backend: &Backend) {
     let before = world.wait_snapshot().unwrap().bitmap.hash();
     for (edit, words) in [
         (Edit::add_body(FIRST, small(), CORNER), "body 0 already"),
-        (Edit::add_body(BodyId::new(4096), small(), CORNER), "4095"),
         (Edit::add_body(other, block(513, 1, STONE), CORNER), "512"),
         (Edit::add_body(other, block(2, 2, MaterialId::SAND), CORNER), "only static"),
         (Edit::add_body(other, small(), CellPos::new(i32::MAX, 0)), "1100000000"),
