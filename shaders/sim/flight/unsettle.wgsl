@@ -30,7 +30,7 @@ fn unsettle(@builtin(global_invocation_id) id: vec3<u32>) {
         }
         var face = under(x, y, sides.x | sides.y, 1, 8, 1);
         if face != 0u {
-            // It could take off by chance, so it must not sleep. The twin of `rules/flight` says why.
+            // It could take off by chance, so it must not sleep. `constants.rs` says why.
             stir(x, y);
             face &= when(((params.shuffle >> 8u) & 3u) != 0u);
         }

@@ -1,4 +1,4 @@
-// The rule of vertical movement. `gpu/fall_by_blocks` and `gpu/fall_by_rows` apply it.
+// The rule of vertical movement. `gpu_fall_by_blocks` and `gpu_fall_by_rows` apply it.
 //
 // A sweep moves what falls from the bottom of a block up, or what is `rising` from the top down. At each
 // `step` it looks at one row, and at the row ahead of it.

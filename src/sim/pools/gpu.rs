@@ -15,7 +15,7 @@ fn buffers(sizes: &Sizes, needs: Needs) -> Vec<(Buffer, u32)> {
     let layout = sizes.layout;
     let (cells, tiles) = (layout.width * layout.height, layout.tiles());
     vec![
-        // `forest`, `rows` and `records` in `shaders/passes/pools` describe these.
+        // `forest`, `rows` and `records` in `shaders/sim/pools` describe these.
         (Buffer::Parents, cells + 2 * tiles),
         (Buffer::PoolRows, layout.height * layout.tiles_across * POOL_ROW_WORDS),
         (Buffer::PoolRecords, tiles * POOL_TILE_WORDS),
