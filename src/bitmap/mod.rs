@@ -45,6 +45,19 @@ impl Bitmap {
         self
     }
 
+    /// The same world, in which terrain that an edit, a fire or a reaction cuts loose becomes a body, if `rapier::Bodies`
+    /// runs it. This is off by default, since levels have floating islands.
+    #[must_use]
+    pub fn with_collapse(mut self, collapse: bool) -> Self {
+        self.storage.collapse = collapse;
+        self
+    }
+
+    /// Whether terrain that is cut loose [is to become a body](Self::with_collapse).
+    pub fn collapses(&self) -> bool {
+        self.storage.collapse
+    }
+
     /// The edges that are open. By default none is.
     pub fn open_edges(&self) -> Edges {
         self.storage.open_edges()

@@ -156,7 +156,7 @@ impl<'a> Names<'a> {
 
     fn bitmap(&self, old: &Bitmap) -> Result<Bitmap> {
         let mut new = Bitmap::new(old.grid(), self.new.clone()).with_seed(old.seed());
-        new.storage.tick = old.tick();
+        (new.storage.tick, new.storage.collapse) = (old.tick(), old.collapses());
         new.storage.planes.provide(old.storage.planes.payloads.stored());
         let mut lost = Tally::new(self.new.count());
         for (sums, id) in old.storage.flags.events.lost().0.into_iter().zip(&self.ids) {

@@ -64,7 +64,7 @@ fn fill(
     last: &Bitmap,
 ) -> Result<Snapshot, StreamError> {
     let empty = Bitmap::new(grid.moved_to(far_from(grid.origin())), first.materials().clone());
-    let mut start = Snapshot::from(empty.with_seed(last.seed()));
+    let mut start = Snapshot::from(empty.with_seed(last.seed()).with_collapse(first.collapses()));
     let bitmap = &mut start.bitmap;
     (bitmap.flight, bitmap.storage.tick) = (first.flight.emptied(), last.tick());
     bitmap.bodies.table.issued = last.bodies.table.issued;

@@ -34,6 +34,7 @@ pub struct Storage {
     pub reach: u32,
     pub tick: u64,
     pub seed: u64,
+    pub collapse: bool,
     open: Edges,
 }
 
@@ -56,6 +57,7 @@ impl Storage {
             reach: 1,
             tick: 0,
             seed: 0,
+            collapse: false,
             open: Edges::NONE,
         }
     }

@@ -91,7 +91,7 @@ impl World {
 
     /// See [`Cuts::take`].
     #[cfg(feature = "rapier")]
-    pub(crate) fn take_cuts(&mut self, dirty: &[crate::ChunkPos]) -> Vec<Vec<crate::Rect>> {
+    pub(crate) fn take_cuts(&mut self, dirty: &[crate::ChunkPos]) -> Vec<crate::Rect> {
         self.state.physics.cuts.take(&self.state.bitmap, dirty)
     }
 

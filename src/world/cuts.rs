@@ -27,17 +27,15 @@ impl Cuts {
         all.map(|run| run.intersection(bounds)).filter(|run| !run.is_empty()).collect()
     }
 
-    /// Takes the runs of terrain that some chunks have lost, in groups that each lie close together.
+    /// Takes the runs of terrain that some chunks have lost.
     #[cfg(feature = "rapier")]
-    pub fn take(&mut self, bitmap: &Bitmap, dirty: &[crate::ChunkPos]) -> Vec<Vec<Rect>> {
+    pub fn take(&mut self, bitmap: &Bitmap, dirty: &[crate::ChunkPos]) -> Vec<Rect> {
         let grid = bitmap.grid();
         // This also has the first call, and one after a move, read the terrain.
         self.lost_in(bitmap, Rect::default());
-        let mut inherited = Self::new(std::mem::take(&mut self.inherited)).pending(bitmap);
-        let chunk = |run: &Rect| grid.locate(run.corner()).0;
-        inherited.sort_by_key(chunk);
-        let groups = inherited.chunk_by(|a, b| chunk(a) == chunk(b)).map(<[Rect]>::to_vec);
-        groups.chain(dirty.iter().map(|&at| self.lost_in(bitmap, grid.chunk_rect(at)))).collect()
+        let mut runs = Self::new(std::mem::take(&mut self.inherited)).pending(bitmap);
+        runs.extend(dirty.iter().flat_map(|&at| self.lost_in(bitmap, grid.chunk_rect(at))));
+        runs
     }
 
     /// Takes in the terrain that an area now has, and returns the runs that it has lost.

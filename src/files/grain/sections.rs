@@ -20,13 +20,14 @@ pub struct World {
     pub seed: u64,
     /// How many ids it has handed out to bodies.
     pub issued_ids: u64,
+    pub collapse: bool,
     pub materials: Vec<Material>,
     pub reactions: Vec<Reaction>,
 }
 
 record!(
     "world",
-    World { rules_version, width, height, chunk_size, corner = None, tick, seed, issued_ids = 0, materials, reactions }
+    World { rules_version, width, height, chunk_size, corner = None, tick, seed, issued_ids = 0, collapse = false, materials, reactions }
 );
 
 impl World {
@@ -40,6 +41,7 @@ impl World {
             tick: bitmap.tick(),
             seed: bitmap.seed(),
             issued_ids: bitmap.bodies.table.issued,
+            collapse: bitmap.collapses(),
             materials: bitmap.materials().iter().map(|(_, material)| material.clone()).collect(),
             reactions: bitmap.materials().reactions().into(),
         }
@@ -52,7 +54,8 @@ impl World {
         let materials = materials::registry(self.materials, self.reactions)?;
         loader.admit(grid, &materials)?;
         // Its pages are not touched, and so cost nothing, until rows arrive to fill them.
-        let mut bitmap = Bitmap::new(grid, materials).with_seed(self.seed);
+        let mut bitmap =
+            Bitmap::new(grid, materials).with_seed(self.seed).with_collapse(self.collapse);
         (bitmap.storage.tick, bitmap.bodies.table.issued) = (self.tick, self.issued_ids);
         Ok(Loaded { rules_version: self.rules_version, ..Loaded::new(bitmap.into()) })
     }

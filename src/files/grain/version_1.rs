@@ -28,6 +28,7 @@ pub fn get(from: &mut Reader<'_>, loader: &Loader) -> Decoded<Loaded> {
         tick,
         seed,
         issued_ids: 0,
+        collapse: false,
         materials,
         reactions,
     };

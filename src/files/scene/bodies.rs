@@ -4,7 +4,7 @@ use super::value::{Parsed, Table, Value};
 use super::{level, materials, paint, throws};
 use crate::base::error::check_range;
 use crate::base::ids::BodyId;
-use crate::base::limits::{MAX_BODIES, MAX_BODY_SIDE};
+use crate::base::limits::{MAX_BODIES, MAX_BODY_SIDE, MAX_COORDINATE};
 use crate::sim::bodies::edit::BodyEdit;
 use crate::sim::bodies::motion::{Drive, Motion};
 use crate::sim::bodies::table::Table as Bodies;
@@ -77,7 +77,8 @@ fn of_shape(table: Table<'_>, materials: &Materials) -> Parsed<(Stamp, CellPos)>
     let value = table.require("material")?;
     let material = materials::id(value, materials)?;
     BodyEdit::check_material(material, materials).map_err(|error| value.fault(error))?;
-    let (shape, mut runs) = (paint::shape(table)?, Vec::new());
+    let edges = [-1, 1].map(|side| side * i64::from(MAX_COORDINATE));
+    let (shape, mut runs) = (paint::shape_within(table, edges)?, Vec::new());
     let bounds = shape.bounds();
     let side = bounds.width.max(bounds.height);
     check_range("a body's side", side, 1..=MAX_BODY_SIDE).map_err(|error| table.fault(error))?;

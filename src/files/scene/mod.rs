@@ -22,7 +22,7 @@ use crate::{Bitmap, Edges, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "width",
     "height",
     "chunk_size",
@@ -30,6 +30,7 @@ const KEYS: [&str; 19] = [
     "gravity",
     "max_flying",
     "edges",
+    "collapse",
     "map",
     "image",
     "image_nearest",
@@ -103,6 +104,7 @@ fn build(
     let gravity = scene.read("gravity", gravity)?;
     let max_flying = scene.read("max_flying", |value| value.within(0..=MAX_FLYING))?;
     let open = scene.read("edges", open_edges)?.unwrap_or_default();
+    let collapse = scene.read("collapse", Value::flag)?.unwrap_or_default();
     let level = level::read(scene, name, &materials, loader, warnings)?;
     let grid = grid(scene, level.as_ref())?;
     loader.admit(grid, &materials).map_err(|error| scene.refused("width", &error))?;
@@ -111,7 +113,8 @@ fn build(
     })?;
 
     // Nothing can fail from here on, so a mistake never costs the time and memory of a world.
-    let mut bitmap = Bitmap::new(grid, materials).with_seed(seed).with_open_edges(open);
+    let mut bitmap =
+        Bitmap::new(grid, materials).with_seed(seed).with_open_edges(open).with_collapse(collapse);
     gravity
         .map_or(Ok(()), |gravity| bitmap.flight.set_gravity(gravity))
         .map_err(|error| scene.fault(error))?;

@@ -104,6 +104,11 @@ fn ticks(table: Table<'_>) -> Parsed<Option<Range<u64>>> {
 }
 
 pub fn shape(table: Table<'_>) -> Parsed<Shape> {
+    shape_within(table, [0, MAX_SIDE.into()])
+}
+
+/// A rectangle may be of any size, and is cut at these `edges` along both axes.
+pub fn shape_within(table: Table<'_>, edges: [i64; 2]) -> Parsed<Shape> {
     let mut given = table.values().filter(|value| SHAPES.contains(&value.key));
     let missing = || table.fault("a shape is missing; give rect, circle, line or polygon");
     let value = given.next().ok_or_else(missing)?;
@@ -116,7 +121,7 @@ pub fn shape(table: Table<'_>) -> Parsed<Shape> {
         "rect" => {
             let [x, y, width, height] =
                 value.items(["rect's x", "rect's y", "rect's width", "rect's height"])?;
-            let ((x, width), (y, height)) = (clipped(x, width)?, clipped(y, height)?);
+            let ((x, width), (y, height)) = (clipped(x, width, edges)?, clipped(y, height, edges)?);
             Rect::new(x, y, width, height).into()
         }
         "circle" => {
@@ -156,10 +161,10 @@ pub fn point(x: Value<'_>, y: Value<'_>) -> Parsed<CellPos> {
     Ok(CellPos::new(x.within(range())?, y.within(range())?))
 }
 
-/// The part of a run of cells that could lie in a world, as its start and length.
-fn clipped(start: Value<'_>, length: Value<'_>) -> Parsed<(i32, u32)> {
+/// The part of a run of cells between two edges, as its start and length.
+fn clipped(start: Value<'_>, length: Value<'_>, [least, most]: [i64; 2]) -> Parsed<(i32, u32)> {
     let start = start.within(i64::MIN..=i64::MAX)?;
     let end = start.saturating_add(length.within(0..=i64::MAX)?);
-    let [start, end] = [start, end].map(|edge| edge.clamp(0, MAX_SIDE.into()));
+    let [start, end] = [start, end].map(|edge| edge.clamp(least, most));
     Ok((start as i32, (end - start) as u32))
 }

@@ -3,23 +3,34 @@
 use super::{Island, Search};
 use crate::sim::paint::mask::Piece;
 use crate::{Bitmap, Rect, Result};
+use std::collections::BTreeMap;
+
+const GROUP_SIDE: i32 = 512;
 
 impl Search {
-    /// `cuts` holds the runs of cells that are gone, in groups that each lie close together. If what
+    /// `cuts` holds the runs of cells that are gone. If what
     /// was cut had no anchor before, its largest piece stays where it is.
-    pub(crate) fn cut_loose(&self, bitmap: &Bitmap, cuts: &[Vec<Rect>]) -> Result<Vec<Island>> {
+    pub(crate) fn cut_loose(&self, bitmap: &Bitmap, cuts: &[Rect]) -> Result<Vec<Island>> {
+        // A search reads all that is within reach, so cuts that lie close together share one.
+        let mut groups = BTreeMap::<_, Vec<Rect>>::new();
+        for &run in cuts {
+            groups
+                .entry([run.x, run.y].map(|along| along.div_euclid(GROUP_SIDE)))
+                .or_default()
+                .push(run);
+        }
         let find = |extra: &[Rect]| {
             let near = |runs: &Vec<Rect>| {
                 let cut_box = runs.iter().copied().reduce(Rect::hull).unwrap_or_default();
                 self.pieces(bitmap, cut_box, runs, extra)
             };
-            let mut all: Vec<Piece> = cuts.iter().flat_map(near).collect();
+            let mut all: Vec<Piece> = groups.values().flat_map(near).collect();
             all.sort_by_cached_key(first_cell);
             all.dedup_by_key(|piece| first_cell(piece));
             all
         };
         let mut loose = find(&[]);
-        for floating in if loose.is_empty() { Vec::new() } else { find(&cuts.concat()) } {
+        for floating in if loose.is_empty() { Vec::new() } else { find(cuts) } {
             let was_part = |&index: &usize| {
                 let Rect { x, y, .. } = loose[index].runs[0];
                 floating.runs.iter().any(|run| run.contains((x, y)))

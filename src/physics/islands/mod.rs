@@ -22,7 +22,7 @@ mod island;
 
 pub use island::Island;
 
-use crate::base::limits::{MAX_SIDE, MAX_STAMP_CELLS};
+use crate::base::limits::{MAX_BODY_SIDE, MAX_SIDE, MAX_STAMP_CELLS};
 use crate::sim::paint::mask::{Mask, Piece};
 use crate::storage::scan::Scan;
 use crate::{Bitmap, MaterialSet, Mirror, Rect, Result, Shape};
@@ -46,9 +46,9 @@ impl Default for Search {
 }
 
 impl Search {
-    /// Anchored by the world's four edges alone, with a reach of 128 cells.
+    /// Anchored by the world's four edges alone, with a reach of 512 cells, which is the side of the largest body.
     pub fn new() -> Self {
-        Self { anchors: MaterialSet::NONE, edge_anchors: true, reach: 128 }
+        Self { anchors: MaterialSet::NONE, edge_anchors: true, reach: MAX_BODY_SIDE }
     }
 
     /// A piece that holds one of these static materials is anchored.

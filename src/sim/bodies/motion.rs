@@ -33,6 +33,8 @@ pub struct Motion {
     /// How many cells the body had when a tracker last checked that it was in one piece. If it has another
     /// number after a load, the damage is still to be dealt with.
     pub(crate) checked_cells: Option<u64>,
+    /// Where a pinned body turns, in its own cells, if damage has moved its centre of mass away from there.
+    pub(crate) pin: Option<[f32; 2]>,
 }
 
 /// What moves a body.
@@ -42,7 +44,7 @@ pub enum Drive {
     /// Gravity, and whatever it meets.
     #[default]
     Free,
-    /// The same, but it can only turn about its centre of mass.
+    /// The same, but it can only turn about the point where its centre of mass was when it was pinned.
     Pinned,
     /// It keeps its velocity and spin whatever it meets.
     Kinematic {
@@ -60,12 +62,17 @@ impl Motion {
 
     /// That of a free body at rest.
     pub fn new(body: BodyId) -> Self {
-        let (velocity, spin, drive, checked_cells) = Default::default();
-        Self { body, velocity, spin, drive, checked_cells }
+        let (velocity, spin, drive, checked_cells, pin) = Default::default();
+        Self { body, velocity, spin, drive, checked_cells, pin }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         self.velocity.check()?;
+        if let Some(along) =
+            self.pin.into_iter().flatten().find(|along| !(-1024.0..=1024.0).contains(along))
+        {
+            return Err(Error::out_of_range("a pin's coordinate", along, "from -1024 to 1024"));
+        }
         if self.spin.is_finite() {
             Ok(())
         } else {

@@ -28,7 +28,7 @@ impl Field for BodyId {
 
 fixed!(Pose { at, turn });
 
-record!("motion", Motion { body, velocity, spin, drive = Drive::Free, checked_cells = None });
+record!("motion", Motion { body, velocity, spin, drive = Drive::Free, checked_cells = None, pin = None });
 
 kinds!("drive", Drive {
     "free" {} => Free {},

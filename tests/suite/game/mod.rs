@@ -2,6 +2,7 @@
 
 mod bodies;
 mod body_queries;
+mod breaking;
 mod coupling;
 mod islands;
 mod outlines;
@@ -26,6 +27,7 @@ pub fn register(suite: &mut Suite) {
     outlines::register(suite);
     physics::register(suite);
     bodies::register(suite);
+    breaking::register(suite);
     coupling::register(suite);
     queries::register(suite);
     rebuilds::register(suite);

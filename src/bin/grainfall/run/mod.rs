@@ -102,8 +102,8 @@ pub fn main(args: Args) -> Result<()> {
         (gpu, on_gpu) = (None, false);
     }
     let pace = Pace::new(&start, &args);
-    let physics =
-        (!start.motions.is_empty()).then(|| Physics::new(&start, |bodies| bodies)).transpose()?;
+    let has_bodies = !start.motions.is_empty() || start.bitmap.collapses();
+    let physics = has_bodies.then(|| Physics::new(&start, |bodies| bodies)).transpose()?;
     // A run has no player, so its start says all that it needs.
     let options = WorldOptions::default().with_flight(false);
     let mut world = match &gpu {

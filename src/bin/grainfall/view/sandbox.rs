@@ -327,6 +327,7 @@ impl Sandbox {
                 let empty = Bitmap::new(start.grid(), self.materials().clone())
                     .with_open_edges(start.open_edges())
                     .with_seed(start.seed())
+                    .with_collapse(start.collapses())
                     .with_gravity(start.gravity())?
                     .with_max_flying(start.max_flying())?;
                 self.restore(empty.into())?;

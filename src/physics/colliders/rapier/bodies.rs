@@ -24,7 +24,8 @@ const STILL: f32 = 0.01;
 ///
 /// One of rapier's steps is one tick, and water has its density 1. Bodies and waders fall with the
 /// cells' gravity, whatever rapier's is, and the world's closed edges are walls. The bodies that come with a scene,
-/// a save or a [restore](World::restore) carry on as they were moving.
+/// a save or a [restore](World::restore) carry on as they were moving. When a body breaks, its pin and its impulse
+/// joints follow the piece with the cell that was nearest to their anchor, and they go when that cell does.
 ///
 /// In a [window](crate::Grid::window_at), a body stands still while the terrain's colliders do not
 /// [cover](crate::colliders::Colliders::covers) it, and is out of rapier while it is parked. Then it goes on as it was.
@@ -51,9 +52,9 @@ const STILL: f32 = 0.01;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Bodies {
-    terrain: Terrain,
-    tracker: Tracker,
-    links: BTreeMap<BodyId, Link>,
+    pub(super) terrain: Terrain,
+    pub(super) tracker: Tracker,
+    pub(super) links: BTreeMap<BodyId, Link>,
     template: ColliderBuilder,
     /// How to look for loose pieces, if they are wanted.
     search: Option<Search>,
@@ -107,7 +108,8 @@ impl Bodies {
     }
 
     /// Turns into bodies the pieces of terrain that a carve, a blast or a fire cuts loose. Of something
-    /// that had no anchor before, the largest piece stays afloat.
+    /// that had no anchor before, the largest piece stays afloat. A world that [collapses](crate::Bitmap::with_collapse)
+    /// gets the default search without this.
     ///
     /// This goes by the mirror, so a lockstep game must wait for each step to use it.
     #[must_use]
@@ -181,6 +183,15 @@ impl Bodies {
             drive => (RigidBodyType::Dynamic, drive == Drive::Pinned),
         };
         (link.drive, link.frozen) = (motion.drive, None);
+        let pin = motion.pin.filter(|_| pinned);
+        let moved = std::mem::replace(&mut link.pin, pin) != pin;
+        let form = self.tracker.form(motion.body).filter(|_| moved);
+        if let Some((collider, form)) =
+            link.collider.and_then(|one| physics.colliders.get_mut(one)).zip(form)
+        {
+            collider.set_mass_properties(units.mass_properties(form, pin));
+            rigid.recompute_mass_properties_from_colliders(&physics.colliders);
+        }
         rigid.set_body_type(kind, true);
         rigid.lock_translations(pinned, true);
         // An axle rubs, or a wheel would turn for ever.
@@ -191,7 +202,7 @@ impl Bodies {
             velocity,
             motion.spin.clamp(-Motion::MAX_SPIN, Motion::MAX_SPIN),
         );
-        self.tracker.motions.set(Motion { velocity, ..motion });
+        self.tracker.motions.set(Motion { velocity, pin, ..motion });
         Ok(())
     }
 
@@ -236,7 +247,7 @@ impl Bodies {
         let body = self.tracker.add_wader(world, width, height, pose)?;
         self.links.insert(
             body,
-            Link { handle, collider: None, corner, drive: Drive::Free, frozen: None },
+            Link { handle, collider: None, corner, drive: Drive::Free, pin: None, frozen: None },
         );
         Ok(body)
     }
@@ -283,11 +294,13 @@ impl Bodies {
                 self.add_wader(world, physics, handle, size)?;
             }
         }
+        let fastened = self.fastened(physics);
         let mut events = self.tracker.update(world)?;
         let frozen = |body| self.links.get(&body).is_some_and(|link| link.frozen.is_some());
         events.retain(|event| !matches!(event, Event::Woken(body) if frozen(*body)));
         self.terrain.prepare(world.grid(), physics);
         events.iter().for_each(|&event| self.follow(world, physics, event));
+        self.refasten(world, physics, fastened, &events)?;
         self.update_terrain(world, physics)?;
         if world.grid().is_window() {
             for (&body, link) in &mut self.links {
@@ -326,7 +339,13 @@ impl Bodies {
             } else if capped(velocity) != velocity {
                 units.set_velocities(rigid, capped(velocity), spin);
             }
-            let push = self.tracker.push(world, body, capped(velocity), spin).unwrap_or_default();
+            // Rapier takes a pin for the centre of mass. This leads from there to the true one.
+            let arm = link.pin.zip(self.tracker.form(body)).map_or(Vector::ZERO, |(pin, form)| {
+                rigid.position().transform_vector(units.point(form.center()) - units.point(pin))
+            });
+            let (swing, _) = units.in_cells(arm.perp() * rigid.angvel(), 0.0);
+            let at_center = capped(Velocity::new(velocity.x + swing.x, velocity.y + swing.y));
+            let push = self.tracker.push(world, body, at_center, spin).unwrap_or_default();
             if rigid.is_dynamic() {
                 // Lift is worked out for the cells' gravity, so that takes the place of rapier's.
                 let weight = match link.collider {
@@ -349,7 +368,7 @@ impl Bodies {
                     rigid.activation_mut().normalized_linear_threshold = f32::INFINITY;
                 }
                 rigid.add_force(force + weight, false);
-                rigid.add_torque(torque, false);
+                rigid.add_torque(torque + arm.perp_dot(force + weight), false);
             }
         }
         pushed
@@ -404,7 +423,9 @@ impl Bodies {
             self.walls.extend(walls.into_iter().map(insert));
         }
         let (mut dirty, mut islands) = (world.take_dirty_chunks(), Vec::new());
-        if let Some(search) = &self.search {
+        let search =
+            self.search.clone().or_else(|| world.mirror().bitmap.collapses().then(Search::new));
+        if let Some(search) = &search {
             let cuts = world.take_cuts(&dirty);
             islands = search.cut_loose(world.mirror().bitmap, &cuts)?;
         }
@@ -418,7 +439,7 @@ impl Bodies {
         }
         let lifted = world.take_dirty_chunks();
         // Lifting a piece cuts nothing else loose.
-        self.search.iter().for_each(|_| _ = world.take_cuts(&lifted));
+        search.iter().for_each(|_| _ = world.take_cuts(&lifted));
         dirty.extend(lifted);
         dirty.sort_unstable();
         dirty.dedup();
@@ -461,7 +482,11 @@ impl Bodies {
     fn insert(&mut self, physics: &mut PhysicsWorld, body: BodyId, pose: Pose) {
         let units = Units::new(&self.terrain, physics);
         let Some(collider) = self.collider(units, body) else { return };
-        let rigid = RigidBodyBuilder::dynamic().pose(units.position(pose)).gravity_scale(0.0);
+        // Without CCD rapier sweeps a fast body against the terrain, but not against other bodies.
+        let rigid = RigidBodyBuilder::dynamic()
+            .pose(units.position(pose))
+            .gravity_scale(0.0)
+            .ccd_enabled(true);
         let (handle, collider) = physics.insert(rigid, collider);
         physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);
         let link = Link {
@@ -469,6 +494,7 @@ impl Bodies {
             collider: Some(collider),
             corner: [0.0; 2],
             drive: Drive::Free,
+            pin: None,
             frozen: None,
         };
         self.links.insert(body, link);
@@ -480,6 +506,8 @@ impl Bodies {
         if physics.bodies.get(link.handle).is_none() {
             return;
         }
+        // The new collider knows of no pin, which is put back afterwards if it still holds.
+        link.pin = None;
         let before = physics.bodies[link.handle].center_of_mass();
         let old = link.collider.replace(physics.insert_collider(new, Some(link.handle)));
         old.and_then(|old| physics.remove_collider(old));
@@ -493,7 +521,7 @@ impl Bodies {
 
     fn collider(&self, units: Units, body: BodyId) -> Option<ColliderBuilder> {
         let form = self.tracker.form(body).filter(|form| !form.outline().is_empty())?;
-        let mut collider = self.template.clone().mass_properties(units.mass_properties(form));
+        let mut collider = self.template.clone().mass_properties(units.mass_properties(form, None));
         collider.shape = self.terrain.solid(form.outline());
         Some(collider)
     }

@@ -13,6 +13,8 @@ pub struct Link {
     /// Where the top left of its cells is on the rigid body, in cells.
     pub corner: [f32; 2],
     pub drive: Drive,
+    /// As in a [`Motion`].
+    pub pin: Option<[f32; 2]>,
     /// While it is held still at a window's rim: what it was, with its velocity and its spin.
     pub frozen: Option<(RigidBodyType, Vector, f32)>,
 }
@@ -25,7 +27,7 @@ impl Link {
             Some((_, velocity, spin)) => units.in_cells(velocity, spin),
             None => units.velocities(rigid),
         };
-        Some(Motion { velocity, spin, drive: self.drive, ..Motion::new(body) })
+        Some(Motion { velocity, spin, drive: self.drive, pin: self.pin, ..Motion::new(body) })
     }
 
     /// A frozen body stays solid, so that what lies on it stays there. A wader is left alone.

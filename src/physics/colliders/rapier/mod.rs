@@ -3,6 +3,7 @@
 
 mod anchor;
 mod bodies;
+mod fastenings;
 mod link;
 mod terrain;
 mod units;

@@ -77,12 +77,19 @@ impl Units {
         )
     }
 
-    pub fn mass_properties(self, form: &Form) -> MassProperties {
-        let center = Vector::from(form.center()) * self.scale;
-        MassProperties::new(
-            center,
-            form.mass() * self.mass(),
-            form.inertia() * self.mass() * self.mass(),
-        )
+    /// A point on a body, from one in cells.
+    pub fn point(self, cells: [f32; 2]) -> Vector {
+        Vector::from(cells) * self.scale
+    }
+
+    pub fn in_cell_sides(self, point: Vector) -> [f32; 2] {
+        (point / self.scale).into()
+    }
+
+    /// A body that cannot leave its place turns about what rapier takes for its centre, so that is the `pin`.
+    pub fn mass_properties(self, form: &Form, pin: Option<[f32; 2]>) -> MassProperties {
+        let (center, mass) = (self.point(pin.unwrap_or(form.center())), form.mass() * self.mass());
+        let offset = mass * center.distance_squared(self.point(form.center()));
+        MassProperties::new(center, mass, form.inertia() * self.mass() * self.mass() + offset)
     }
 }
