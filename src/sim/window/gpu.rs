@@ -62,6 +62,8 @@ pub const FLYER_WORDS: u32 = size_of::<Flyer>() as u32 / 4;
 const TILES_PER_COPY: usize = 512;
 const FLYERS_PER_COPY: u64 = 1 << 17;
 
+type LeftBodies = Vec<(Slot, Cells)>;
+
 impl Recorder<'_> {
     /// It comes before the tick with this `serial`. What leaves is read back only if it is to be `kept`, with
     /// the world's materials.
@@ -127,7 +129,7 @@ impl Recorder<'_> {
         change: &Move,
         kept: bool,
         params: Params,
-    ) -> (Option<Readback<Vec<(Slot, Cells)>>>, Vec<ParkedBody>) {
+    ) -> (Option<Readback<LeftBodies>>, Vec<ParkedBody>) {
         let (mut table, layout) = (atlas.table.clone(), self.engine.sizes.layout);
         let Crossing { left, entered, refused, touched } = table.cross(change, layout);
         let plan = table.restamp(&touched, layout);

@@ -108,18 +108,6 @@ fn regions_are_matched_to_materials_by_name() {
 }
 
 fn a_store_of_each_format_version_opens() {
-    // TEMP{
-    if !fixture("version-2-records-2.store").exists() {
-        let path = fixture("version-2-records-2.store");
-        std::fs::copy(fixture("version-2.store"), &path).unwrap();
-        let none = |_: &mut Bitmap| Err("missing".into());
-        let mut game = Game::open(&Backend::Cpu, DiskStore::open(path).unwrap(), none, &first());
-        let b = game.world.grid().bounds();
-        game.go((FAR.x + 96, FAR.y + 64));
-        game.go((b.x + b.width as i32 / 2, b.y + b.height as i32 / 2));
-        game.stream.wait_save(&mut game.world, b"version 1").unwrap();
-    }
-    // }TEMP
     ["version-1.store", "version-2.store", "version-2-records-2.store"]
         .into_iter()
         .for_each(check_fixture);

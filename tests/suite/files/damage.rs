@@ -190,8 +190,8 @@ fn other_versions_are_told_apart() {
     assert_same(&older.snapshot, &busy());
     assert_mentions(older.notice().unwrap(), &["rules version 0", "may differ"]);
     let mut newer = save[..save.len() - 8].to_vec();
-    newer[8] = 3;
-    refused(&sealed(newer), &["format version 3", "newer"]);
+    newer[8] = 4;
+    refused(&sealed(newer), &["format version 4", "newer"]);
 }
 
 fn symbols_that_scenes_refuse_still_open() {

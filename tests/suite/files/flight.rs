@@ -113,7 +113,7 @@ const PARTS: [(&str, i32, i32); 12] = [
     ("velocity_x", -12_288, 12_288),
     ("velocity_y", -12_288, 12_288),
     ("pressure", 0, 1 << 18),
-    ("flags", 0, 7),
+    ("flags", 0, 15),
     ("unrest", 0, 255),
     ("waited", 0, 255),
     ("material", 0, 255),

@@ -119,7 +119,7 @@ fn assert_holds_just_the_solid_cells(colliders: &Colliders, bitmap: &Bitmap) {
     for (chunk, outline) in colliders.outlines() {
         for [a, b, c] in outline.triangles() {
             assert!(area([a, b, c]) > 0.0, "{:?} is flat or wound backward", [a, b, c]);
-            filled += f64::from(area([a, b, c]));
+            filled += area([a, b, c]);
             let [x, y] = [0, 1].map(|i| a[i].min(b[i]).min(c[i]) as i32);
             let [right, bottom] = [0, 1].map(|i| a[i].max(b[i]).max(c[i]).ceil() as i32);
             let around = Rect::new(x, y, (right - x) as u32, (bottom - y) as u32);
@@ -140,7 +140,7 @@ fn assert_holds_just_the_solid_cells(colliders: &Colliders, bitmap: &Bitmap) {
         );
         assert_eq!(covered[index(at.x, at.y)], solid, "triangles over {at:?} in {grid:?}");
     }
-    let enclosed: f64 = segments.iter().map(|&[a, b]| f64::from(area([[0.0; 2], a, b]))).sum();
+    let enclosed: f64 = segments.iter().map(|&[a, b]| area([[0.0; 2], a, b])).sum();
     assert_eq!(filled, enclosed, "the triangles' area and the chains' in {grid:?}");
 }
 

@@ -54,7 +54,7 @@ fn a_requested_snapshot_has_the_motions_of_its_own_tick(backend: &Backend) {
     game.world.request_snapshot().unwrap();
     game.run(9);
     let speed = game.world.take_snapshot().unwrap().motions[0].velocity.y;
-    assert!((speed - 8.0 / 8.0).abs() < 0.01, "{speed}");
+    assert!((speed - 1.0).abs() < 0.01, "{speed}");
 }
 
 fn what_was_cut_in_the_tick_of_a_save_comes_apart(backend: &Backend) {
@@ -149,18 +149,6 @@ fn a_stale_id_never_names_another_body() {
 /// It must never be written again.
 fn save_format_3_opens_whole() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-3.grain");
-    // TEMP{
-    if !std::path::Path::new(path).exists() {
-        let mut game = Game::new(&[(Rect::new(0, 30, 60, 6), STONE)]);
-        game.add(Rect::new(100, 0, 12, 12), |_| WOOD);
-        game.add_character(RigidBodyBuilder::dynamic(), [80.0, 100.0]);
-        let gone = game.add(Rect::new(130, 0, 4, 4), |_| WOOD);
-        game.edit(Edit::remove_body(gone));
-        game.run(8);
-        game.edit(Edit::carve(Rect::new(20, 20, 4, 30), 255));
-        files::save(&saved(&mut game), path).unwrap();
-    }
-    // }TEMP
     assert_eq!(std::fs::read(path).unwrap()[8], 3);
     let start = files::load(path).unwrap();
     let bodies = Vec::from_iter(start.bitmap.bodies().map(|body| (body.id.to_bits(), body.wader)));
