@@ -108,14 +108,17 @@ fn regions_are_matched_to_materials_by_name() {
 }
 
 fn a_store_of_each_format_version_opens() {
-    ["version-1.store", "version-2.store", "version-2-records-2.store"]
-        .into_iter()
-        .for_each(check_fixture);
+    let first = check_fixture("version-1.store", "aa58550933bfa752");
+    check_fixture("version-2.store", "aa58550933bfa752");
+    // Its window went away and came back, so that its regions were written again. That alone changes the hash.
+    let last = check_fixture("version-2-records-2.store", "1e17cdfd5f4b13bd");
+    assert_eq!((first.grid(), first.totals()), (last.grid(), last.totals()));
+    assert!(first.grid().bounds().cells().all(|at| first.cell(at) == last.cell(at)));
 }
 
 /// It was left after 12 ticks of `cups` with a fire in them, and saved 3 ticks later, a window farther right.
-/// Each later version is the first, saved again.
-fn check_fixture(name: &str) {
+/// Each later version is the first, saved again. Returns the window as it opens.
+fn check_fixture(name: &str, hash: &str) -> Bitmap {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("copy.store");
     std::fs::copy(fixture(name), &path).unwrap();
@@ -123,16 +126,17 @@ fn check_fixture(name: &str) {
         |region: &mut Bitmap| Err(format!("{:?} is missing", region.grid().bounds()).into());
     let mut game = Game::open(&Backend::Cpu, DiskStore::open(path).unwrap(), nothing_new, &first());
     assert_eq!((game.stream.notes(), game.world.tick()), (Some(&b"version 1"[..]), 15));
-    let in_the_window = game.cells().hash().to_string();
+    let in_the_window = game.cells();
     game.go((FAR.x + 96, FAR.y + 64));
     let stored = game.cells();
     let colored = stored.grid().bounds().cells().filter(|&at| stored.color(at) == Some([9, 8, 7]));
     let counts = [stored.bodies().count(), stored.flying_cells().len(), colored.count()];
     assert_eq!(
-        (&in_the_window[..], &stored.hash().to_string()[..], counts),
-        ("aa58550933bfa752", "6f50f42008b22227", [3, 1440, 1440])
+        (&in_the_window.hash().to_string()[..], &stored.hash().to_string()[..], counts),
+        (hash, "6f50f42008b22227", [3, 1440, 1440])
     );
     assert_eq!(stored.cell((FAR.x + 9, FAR.y + 2)).timer, 12);
+    in_the_window
 }
 
 fn the_command_says_that_it_cannot_run_a_window() {
