@@ -82,10 +82,10 @@ fn flies_on(flyer: ptr<function, Flyer>, blasted: bool) -> bool {
     (*flyer).pressure = ((*flyer).pressure + select(0, level.x, pressed)) / 2;
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent((*flyer).at - start);
-    let gain = select(0, select(FALL_GAIN, FLOW_GAIN, pressed && supported), liquid);
+    let flowing = (speed - CALM) * select(FALL_GAIN, FLOW_GAIN, pressed && supported);
+    let impact = max(extent((*flyer).velocity - before) - GENTLE, 0) * IMPACT_GAIN;
     // A jammed crowd is pushed and stopped in every tick, but does no work.
-    let impact = select(0, extent((*flyer).velocity - before), speed > CALM);
-    let shock = max(impact - GENTLE, 0) * IMPACT_GAIN + max(speed - CALM, 0) * gain;
+    let shock = select(0, select(impact, flowing, liquid), speed > CALM);
     let made = min((shock * max(min(fill, 256) - ALONE, 0)) >> 18u, MOST_MADE);
     let reached = max(unrest_at(stencil, liquid), i32(byte_of(*flyer, UNREST)));
     let unrest = clamp(max(reached - select(DRY_FADE, WET_FADE, liquid), made), 0, 255);

@@ -76,7 +76,8 @@ pub fn side_toll(liquid: bool) -> i32 {
     if liquid { WET_TOLL } else { DRY_TOLL }
 }
 
-// Sand makes unrest only by impacts, or a slide would keep lifting its own bed. Liquid makes it by speed too.
+// Sand makes unrest only by impacts, or a slide would keep lifting its own bed. Liquid makes it only by speed,
+// or a thin waterfall would lift its whole lake.
 /// The change of velocity in a tick that makes none. The solve's own noise stays under it.
 pub const GENTLE: i32 = 3 * ONE / 4;
 /// About what is made for each cell a tick: of a change beyond that; of the speed of a liquid under

@@ -105,16 +105,12 @@ fn step(flyer: &mut Flyer, storage: &Storage, nodes: &Nodes, rooms: &Rooms) -> b
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent([flyer.at[0] - across, flyer.at[1] - down]);
     let change = extent([flyer.velocity[0] - before[0], flyer.velocity[1] - before[1]]);
-    // A jammed crowd is pushed and stopped in every tick, but does no work.
-    let impact = if speed > CALM { change } else { 0 };
-    let gain = if !liquid {
-        0
-    } else if pressed && supported {
-        FLOW_GAIN
-    } else {
-        FALL_GAIN
+    let shock = match (liquid, speed > CALM) {
+        // A jammed crowd is pushed and stopped in every tick, but does no work.
+        (_, false) => 0,
+        (true, true) => (speed - CALM) * if pressed && supported { FLOW_GAIN } else { FALL_GAIN },
+        (false, true) => (change - GENTLE).max(0) * IMPACT_GAIN,
     };
-    let shock = (impact - GENTLE).max(0) * IMPACT_GAIN + (speed - CALM).max(0) * gain;
     let made = ((shock * (fill.min(256) - ALONE).max(0)) >> 18).min(MOST_MADE);
     let reached = stencil.unrest(&nodes.levels[0], pitch, side_toll(liquid));
     let kept = reached.max(flyer.unrest.into()) - if liquid { WET_FADE } else { DRY_FADE };

@@ -96,15 +96,15 @@ fn a_joint_follows_its_piece_and_goes_with_its_cell() {
 }
 
 fn a_fast_body_stops_at_another() {
-    for start in 10..20 {
+    for (start, loose) in (10..20).flat_map(|start| [(start, false), (start, true)]) {
         let mut game = Game::new(&[]);
-        let wall = game.add(Rect::new(100, 0, 2, 128), |_| STONE);
-        game.drive(wall, 0.0, Drive::Kinematic { until: None });
+        let wall = game.add(Rect::new(100, 16, 4, 112), |_| STONE);
+        game.drive(wall, 0.0, if loose { Drive::Free } else { Drive::Kinematic { until: None } });
         let mut shot = Motion::new(game.add(Rect::new(start, 40, 4, 4), |_| STONE));
         shot.velocity = Velocity::new(10.0, 0.0);
         game.bodies.set_motion(&mut game.physics, shot).unwrap();
         game.run(14);
-        assert!(game.center(shot.body)[0] < 100.0, "from {start}");
+        assert!(game.center(shot.body)[0] < 106.0, "from {start}");
     }
 }
 

@@ -19,6 +19,8 @@ use std::collections::BTreeMap;
 
 /// In cells a tick, at the rim. It is well under the speed at which rapier lets a body sleep.
 const STILL: f32 = 0.01;
+/// In cells a tick. A slower body cannot jump over the thinnest one.
+const FAST: f32 = 2.0;
 
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
@@ -72,6 +74,7 @@ struct Borrowed {
     torque: f32,
     /// The speed under which it may sleep.
     threshold: f32,
+    ccd: bool,
 }
 
 impl Bodies {
@@ -312,9 +315,10 @@ impl Bodies {
         let pushed = self.push(world, physics);
         step(physics);
         // Rapier keeps a force until it is reset, and the game may have some of its own.
-        for Borrowed { handle, force, torque, threshold } in pushed {
+        for Borrowed { handle, force, torque, threshold, ccd } in pushed {
             let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
             rigid.activation_mut().normalized_linear_threshold = threshold;
+            rigid.enable_ccd(ccd);
             rigid.reset_forces(false);
             rigid.reset_torques(false);
             rigid.add_force(force, false);
@@ -359,7 +363,12 @@ impl Bodies {
                     force: rigid.user_force(),
                     torque: rigid.user_torque(),
                     threshold,
+                    ccd: rigid.is_ccd_enabled(),
                 });
+                // Rapier sweeps a body with CCD against those without, so only the fast ones may have it.
+                if link.collider.is_some() && velocity.x.abs().max(velocity.y.abs()) > FAST {
+                    rigid.enable_ccd(true);
+                }
                 // Rapier keeps nudging a body that is wedged into something, and takes that for movement.
                 // One with no velocity of its own is let off that test, so that it can sleep.
                 let rim = self.tracker.form(body).map_or(0.0, |form| spin * form.radius());
@@ -482,11 +491,7 @@ impl Bodies {
     fn insert(&mut self, physics: &mut PhysicsWorld, body: BodyId, pose: Pose) {
         let units = Units::new(&self.terrain, physics);
         let Some(collider) = self.collider(units, body) else { return };
-        // Without CCD rapier sweeps a fast body against the terrain, but not against other bodies.
-        let rigid = RigidBodyBuilder::dynamic()
-            .pose(units.position(pose))
-            .gravity_scale(0.0)
-            .ccd_enabled(true);
+        let rigid = RigidBodyBuilder::dynamic().pose(units.position(pose)).gravity_scale(0.0);
         let (handle, collider) = physics.insert(rigid, collider);
         physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);
         let link = Link {
