@@ -36,9 +36,7 @@ pub use picture::{Colors, parse_png};
 #[cfg(feature = "save")]
 pub use replace::{check_writable, replace};
 #[cfg(feature = "scene")]
-pub use scene::parse_scene;
-#[cfg(feature = "scene")]
-pub use scene::scene_pictures;
+pub use scene::{parse_scene, scene_pictures};
 
 use crate::Snapshot;
 use std::io::Read;

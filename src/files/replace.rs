@@ -1,6 +1,7 @@
 //! Replaces a file so that a crash or a full disk leaves the old one whole.
 
-use super::{Draft, FileError};
+use super::FileError;
+use super::draft::Draft;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};

@@ -182,7 +182,8 @@ fn center(form: &Form, tie: Tie, units: Units) -> Vec2 {
 /// For a form that has cells, as all of a tracker's have.
 fn substance(form: &Form, tie: Tie, units: Units) -> impl Bundle + use<> {
     let triangle = |corners: [[f64; 2]; 3]| {
-        let [a, b, c] = corners.map(|corner| units.local(DVec2::from(corner).as_vec2() - tie.middle));
+        let [a, b, c] =
+            corners.map(|corner| units.local(DVec2::from(corner).as_vec2() - tie.middle));
         (Position::default(), Rotation::default(), Collider::triangle(a, b, c))
     };
     (

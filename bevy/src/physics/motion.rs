@@ -102,7 +102,10 @@ pub(super) fn place(
 
 pub(super) fn push(
     mut worlds: Query<(&SandWorld, &SandSettings, &mut Link)>,
-    mut rigid: Query<(&RigidBody, Option<&GravityScale>, Forces), (Without<Sleeping>, Without<RigidBodyDisabled>)>,
+    mut rigid: Query<
+        (&RigidBody, Option<&GravityScale>, Forces),
+        (Without<Sleeping>, Without<RigidBodyDisabled>),
+    >,
     gravity: Option<Res<Gravity>>,
     time: Option<Res<Time<Physics>>>,
 ) {
@@ -113,10 +116,13 @@ pub(super) fn push(
     for (sand, _, link) in worlds.iter_mut().filter(|(_, settings, _)| !settings.paused) {
         let Link { units, bodies, .. } = link.into_inner();
         for (&id, tie) in &bodies.ties {
-            let Ok((RigidBody::Dynamic, scale, mut forces)) = rigid.get_mut(tie.entity) else { continue };
+            let Ok((RigidBody::Dynamic, scale, mut forces)) = rigid.get_mut(tie.entity) else {
+                continue;
+            };
             if tie.wader {
                 // Lift is worked out for the world's gravity, so that takes the place of avian's.
-                let missing = units.gravity(sand) - gravity.as_ref().map_or(Vec2::ZERO, |all| all.0);
+                let missing =
+                    units.gravity(sand) - gravity.as_ref().map_or(Vec2::ZERO, |all| all.0);
                 let scale = scale.map_or(1.0, |scale| scale.0);
                 forces.non_waking().apply_linear_acceleration(missing * scale);
             }

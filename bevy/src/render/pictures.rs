@@ -131,9 +131,9 @@ impl Picture {
 
     fn place(&mut self, tools: &Tools, world_from_cells: Mat4, view: &render::Camera) {
         let texels = UVec2::from(view.viewport).as_vec2();
-        let cells_from_quad =
-            Mat4::from_translation(Vec2::from(view.to_world([0.0; 2]).map(|along| along as f32)).extend(0.0))
-                * Mat4::from_scale((texels / view.pixels_per_cell).extend(1.0));
+        let cells_from_quad = Mat4::from_translation(
+            Vec2::from(view.to_world([0.0; 2]).map(|along| along as f32)).extend(0.0),
+        ) * Mat4::from_scale((texels / view.pixels_per_cell).extend(1.0));
         let quad = Quad {
             world_from_quad: world_from_cells * cells_from_quad,
             used: texels / self.size.as_vec2(),
