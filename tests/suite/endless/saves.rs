@@ -110,10 +110,13 @@ fn regions_are_matched_to_materials_by_name() {
 fn a_store_of_each_format_version_opens() {
     let first = check_fixture("version-1.store", "aa58550933bfa752");
     check_fixture("version-2.store", "aa58550933bfa752");
-    // Its window went away and came back, so that its regions were written again. That alone changes the hash.
+    // Its window went away and came back, so that its regions were written again. Cells in flight
+    // that have just returned do not show until the next tick, so it has another hash.
     let last = check_fixture("version-2-records-2.store", "1e17cdfd5f4b13bd");
     assert_eq!((first.grid(), first.totals()), (last.grid(), last.totals()));
-    assert!(first.grid().bounds().cells().all(|at| first.cell(at) == last.cell(at)));
+    assert_eq!([first.flying_cells().len(), last.flying_cells().len()], [1920; 2]);
+    let same = |at| first.cell(at).flying || first.cell(at) == last.cell(at);
+    assert!(first.grid().bounds().cells().all(same));
 }
 
 /// It was left after 12 ticks of `cups` with a fire in them, and saved 3 ticks later, a window farther right.

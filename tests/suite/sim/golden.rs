@@ -126,13 +126,13 @@ fn color_hash(bitmap: &Bitmap) -> String {
 fn golden_flight(backend: &Backend) {
     let end = spray(lively()).run_on(backend, 70).0;
     assert!(end.flying_cells().count() > 100);
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "b7bdcc690ac48414"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "e693ca90ca46d732"));
 }
 
 fn golden_scripted_bodies(backend: &Backend) {
     let end = with_bodies(spray(lively())).run_on(backend, 70).0;
     assert_eq!(end.bodies().count(), 3);
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "e916e16caf91aa24"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "fd19ae9ab31aae69"));
 }
 
 fn golden_colors(backend: &Backend) {
@@ -142,7 +142,7 @@ fn golden_colors(backend: &Backend) {
         .during(Edit::give(Rect::new(50, 0, 8, 8), Id::WATER, 20.5).with_color([4, 5, 6]), 8..9);
     stage.0.bitmap.color_cells(|at| (at.x % 7 != 0).then_some([at.x as u8, at.y as u8, 9]));
     let end = stage.run_on(backend, 70).0;
-    assert_eq!((RULES_VERSION, color_hash(&end).as_str()), (4, "34b4bd942f77ff3c"));
+    assert_eq!((RULES_VERSION, color_hash(&end).as_str()), (4, "ba53f58ae7a0295a"));
 }
 
 /// A shelf in every region, with coloured water or sand that falls past it, and a plank over the border.
@@ -169,5 +169,5 @@ fn golden_moving_window(backend: &Backend) {
     let end = world.wait_snapshot().unwrap().bitmap;
     assert!(end.flying_cells().count() > 100 && end.bodies().count() > 3);
     let hashes = format!("{} {}", end.hash(), color_hash(&end));
-    assert_eq!((RULES_VERSION, hashes.as_str()), (4, "55ed366567bb8837 1661100474b8168c"));
+    assert_eq!((RULES_VERSION, hashes.as_str()), (4, "64aeb09bf2d47033 5102ef548ae2bc82"));
 }
