@@ -7,7 +7,7 @@ impl Bitmap {
     /// It is rounded to a step of 1/1024.
     ///
     /// # Errors
-    /// If it is not from [`MIN_GRAVITY`] to [`MAX_GRAVITY`].
+    /// If it is not from [`MIN_GRAVITY`](crate::limits::MIN_GRAVITY) to [`MAX_GRAVITY`](crate::limits::MAX_GRAVITY).
     pub fn with_gravity(mut self, gravity: f32) -> Result<Self> {
         self.flight.set_gravity(gravity).map(|()| self)
     }
@@ -16,7 +16,7 @@ impl Bitmap {
     /// the grid. The default is 262,144, or the number of cells in a smaller world.
     ///
     /// # Errors
-    /// If it is above [`MAX_FLYING`], or more than that are flying now.
+    /// If it is above [`MAX_FLYING`](crate::limits::MAX_FLYING), or more than that are flying now.
     pub fn with_max_flying(mut self, max_flying: u32) -> Result<Self> {
         self.flight.set_max_flying(max_flying).map(|()| self)
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 /// Edits of [bodies](crate::bodies). They take no filter, fill or velocity.
 ///
 /// One that names a body that is not there, or adds one whose id is taken or for which there is no
-/// room, is refused. If it was scheduled, its step returns [`Error::EditRefused`].
+/// room, is refused. If it was scheduled, its step returns [`Error::EditRefused`](crate::Error::EditRefused).
 impl Edit {
     /// Adds a body of static materials. It pushes aside the sand, liquid and gas where it appears.
     pub fn add_body(body: BodyId, cells: Stamp, pose: impl Into<Pose>) -> Self {

@@ -1,6 +1,6 @@
 //! Questions about the cells of a level or a running world.
 //!
-//! The queries are methods of both [`Mirror`] and [`Bitmap`]:
+//! The queries are methods of both [`Mirror`] and [`Bitmap`](crate::Bitmap):
 //!
 //! | question | method |
 //! | --- | --- |
