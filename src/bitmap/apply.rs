@@ -23,7 +23,7 @@ impl Bitmap {
         Ok(self.apply_checked(edit).removed.amounts())
     }
 
-    /// Of a change of materials it does only the waking.
+    /// Applies an edit that has been checked. For a change of materials, this only wakes the world.
     pub(crate) fn apply_checked(&mut self, edit: &Edit) -> Turnover {
         let mut turnover = Turnover::new(self.storage.materials.count());
         self.storage.planes.provide(edit.payload_words());
@@ -65,7 +65,7 @@ impl Bitmap {
         turnover
     }
 
-    /// For a move that starts where the window is. What leaves is copied only if it is to be `kept`.
+    /// Makes a move, which must start where the window is. What leaves is copied only if it is to be `kept`.
     pub(crate) fn move_window(&mut self, change: &Move, kept: bool) -> Departure {
         move_window(&mut self.storage, &mut self.flight, &mut self.bodies, change, kept)
     }

@@ -215,7 +215,7 @@ impl Bitmap {
         self.storage.layout()
     }
 
-    /// Its bodies.
+    /// The bodies in the world.
     pub fn bodies(&self) -> impl Iterator<Item = Body> + '_ {
         self.bodies.iter().map(|(slot, cells)| cells.to_body(slot))
     }
@@ -224,7 +224,7 @@ impl Bitmap {
         Surroundings { storage: &self.storage, bodies: &self.bodies }
     }
 
-    /// Returns where the arrays have it.
+    /// Checks that a cell is in the world, and returns its position in the arrays.
     fn check_inside(&self, cell: CellPos) -> Result<CellPos> {
         let (width, height) = (self.storage.grid.width(), self.storage.grid.height());
         self.storage.stored_at(cell).ok_or(Error::OutsideWorld { cell, width, height })

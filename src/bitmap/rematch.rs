@@ -126,13 +126,13 @@ impl<'a> Names<'a> {
         Ok(())
     }
 
-    /// `sidecars` are the new registry's.
+    /// Converts a cell to the new materials, whose sidecar columns are `sidecars`.
     fn cell(&self, was: Cell, sidecars: &[Column]) -> Result<Cell> {
         let air = was.material == MaterialId::AIR;
         Ok(fitted(was, if air { was.material } else { self.id(was.material)? }, self.new, sidecars))
     }
 
-    /// For a `new` bitmap that has its cells.
+    /// Converts the bodies to the new materials. The `new` bitmap must already have its cells.
     fn bodies(&self, old: &Bitmap, new: &mut Bitmap) -> Result<()> {
         new.bodies.table = old.bodies.table.clone();
         for (slot, cells) in old.bodies.iter() {

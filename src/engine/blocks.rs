@@ -30,7 +30,7 @@ type OnBlocks<'a> = dyn Fn(&mut Band, i32, u32) -> u32 + Sync + 'a;
 
 /// Runs passes over blocks on the CPU, and keeps what they hand to each other.
 pub struct BlockRunner {
-    /// One thread, and one block at a time.
+    /// Whether to run as the plain twin: on one thread, and one block at a time.
     plain: bool,
     pub(crate) awake: BitGrid,
     pub(crate) hot: BitGrid,
@@ -43,9 +43,9 @@ pub struct BlockRunner {
 /// The 32 rows under one row of a pass's blocks. No other thread has them.
 pub struct Band<'a> {
     pub index: Index,
-    /// Empty in a pass that only reads the strips.
+    /// The band's own strips. This is empty in a pass that only reads the strips.
     pub strips: &'a mut [u16],
-    /// In such a pass, the whole world's.
+    /// The whole world's strips, in a pass that only reads them.
     pub all_strips: &'a [u16],
     pub payloads: Arrays<&'a mut [u32]>,
     pub lookouts: &'a mut [u32],

@@ -10,7 +10,7 @@ pub struct Feature {
     pub constants: fn() -> String,
     /// The buffers that a world keeps for it, each with its words.
     pub buffers: fn(&Sizes, Needs) -> Vec<(Buffer, u32)>,
-    /// The kernels that a world may run for it.
+    /// Lists the feature's kernels that a world with the given needs may run.
     pub kernels: fn(Needs) -> Vec<&'static Kernel>,
 }
 

@@ -15,23 +15,23 @@ pub struct Needs {
     pub ignite: bool,
     pub burn: bool,
     pub rise: bool,
-    /// For materials that fall, and for those that rise.
+    /// Whether pools are levelled: first for materials that fall, and then for those that rise.
     pub pools: [bool; 2],
     pub lids: bool,
     /// Whether any cell can be in flight.
     pub flight: bool,
     pub inertia: bool,
     pub explosions: bool,
-    /// How many can be.
+    /// The most cells that can be in flight at once.
     pub budget: u32,
     pub bodies: bool,
     pub open: Edges,
-    /// Whether it is a window, which can move.
+    /// Whether the world is a window, which can move.
     pub window: bool,
 }
 
 impl Needs {
-    /// Those of a world of air.
+    /// The needs of a world that holds only air. `admit` adds those of its materials.
     pub fn new(budget: u32, open: Edges, window: bool) -> Self {
         Self { budget, open, window, ..Self::default() }
     }
@@ -54,7 +54,7 @@ impl Needs {
         most
     }
 
-    /// Allows for `materials` being in the world.
+    /// Adds the needs of `materials`, and of everything that they can turn into.
     pub fn admit(&mut self, rules: &Rules, materials: MaterialSet) {
         let mut possible = self.possible | materials | MaterialId::AIR.into();
         let meets = |set: MaterialSet, other| set & other != MaterialSet::NONE;
@@ -92,7 +92,7 @@ impl Needs {
         }
     }
 
-    /// Those of the same world under other rules.
+    /// The needs of the same world under other rules. Whatever its materials can now turn into is admitted too.
     pub fn under(mut self, rules: &Rules) -> Self {
         let possible = std::mem::take(&mut self.possible);
         self.admit(rules, possible);

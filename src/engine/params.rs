@@ -22,9 +22,9 @@ pub struct Params {
     /// How far left of its tile, and how far above it, a block starts.
     pub shift_x: u32,
     pub shift_y: u32,
-    /// For chances, from the seed and the tick.
+    /// The key for random chances, made from the seed and the tick.
     pub key: u32,
-    /// For ties in movement, from the tick alone.
+    /// The key for ties and dithering in movement. It is made from the tick alone, so the seed does not affect it.
     pub shuffle: u32,
     /// Counts the ticks that were run rather than slept through.
     pub serial: u32,
@@ -41,7 +41,7 @@ pub struct Params {
     /// Where an edit pass's jobs start, and how many there are.
     pub first_job: u32,
     pub jobs: u32,
-    /// The world's, for flight.
+    /// The world's gravity, and its limit on cells in flight, for the passes of flight.
     pub gravity: i32,
     pub budget: u32,
     /// What a launch is for: a `Cause`.
@@ -53,7 +53,7 @@ pub struct Params {
 }
 
 impl Params {
-    /// Those of a tick, with nothing yet about the pass, the serial or sleeping.
+    /// The parameters of a tick. Those for the pass, the serial and sleeping are left at zero for the caller.
     pub fn new(needs: &Needs, seed: u64, tick: u64) -> Self {
         Self {
             number: tick as u32,
@@ -81,7 +81,7 @@ impl Params {
         (self.number ^ (self.number.wrapping_add(1) / REPEAT_EVERY)) & 1
     }
 
-    /// Whether that is the last tick's too.
+    /// Whether the flow pass uses the same partition in this tick as in the last.
     pub fn repeats_partition(&self) -> bool {
         self.number % REPEAT_EVERY == REPEAT_EVERY - 1
     }

@@ -52,7 +52,7 @@ pub enum Buffer {
 
 /// Threads for each word of a grid of tiles, in the passes that make a list of one.
 pub const THREADS_PER_WORD: u32 = 8;
-/// The scope of those passes.
+/// The scope of the passes that turn a grid of tiles into a list.
 pub const TILE_WORDS: Scope = Scope::Threads(|layout| THREADS_PER_WORD * layout.tile_words());
 
 /// What a shader runs over.
@@ -60,7 +60,7 @@ pub const TILE_WORDS: Scope = Scope::Threads(|layout| THREADS_PER_WORD * layout.
 pub enum Scope {
     /// The items of a list that an earlier pass filled. The shader knows it as `list`.
     List(Buffer),
-    /// This many threads.
+    /// A number of threads that follows from the world's layout.
     Threads(fn(Layout) -> u32),
     /// As many workgroups as its step asks for.
     Step,
@@ -158,12 +158,12 @@ pub struct Pass<T> {
 #[derive(Clone, Copy)]
 pub struct PassPlan {
     pub kernel: Kernel,
-    /// The first phase, and the one after the last.
+    /// The range of phases that run: the first, and the one after the last.
     phases: [u32; 2],
     cause: u32,
     shift: fn(&Params) -> [u32; 2],
     pub reach: u32,
-    /// It is given the low bits of the tick.
+    /// Whether the pass runs, given the world's needs and the low bits of the tick.
     pub needed: fn(&Needs, u32) -> bool,
 }
 

@@ -19,7 +19,7 @@ impl ThreadPool {
         Self { threads: count >= CELLS_WORTH_THREADS, simd: DETECT(Level::new()) }
     }
 
-    /// For work on tiles, or on bodies of about that size.
+    /// Chooses whether to use threads for work on `count` tiles, or on as many bodies of about a tile's size.
     pub fn for_tiles(count: usize) -> Self {
         Self { threads: count >= TILES_WORTH_THREADS, simd: DETECT(Level::new()) }
     }

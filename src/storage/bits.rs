@@ -4,7 +4,7 @@ use crate::layout::{bits_below, ones};
 use crate::{CellPos, Rect};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Atomic, so that the threads of a pass can all set flags.
+/// A grid of one-bit flags. Its words are atomic, so that the threads of a pass can all set flags.
 #[derive(Debug, Default)]
 pub struct BitGrid {
     words: Vec<AtomicU32>,
@@ -33,7 +33,7 @@ impl BitGrid {
         &self.words[(y * self.pitch() + x / 32) as usize]
     }
 
-    /// False outside the grid.
+    /// Whether a flag is set. Every flag outside the grid reads as unset.
     pub fn get(&self, x: u32, y: u32) -> bool {
         x < self.across && y < self.down && self.slot(x, y).load(Relaxed) >> (x % 32) & 1 != 0
     }
@@ -77,7 +77,7 @@ impl BitGrid {
         }
     }
 
-    /// Ignored outside the grid.
+    /// Clears a flag, or does nothing if it is outside the grid.
     pub fn unset(&mut self, x: u32, y: u32) {
         if self.get(x, y) {
             self.slot(x, y).fetch_and(!(1 << (x % 32)), Relaxed);
@@ -119,7 +119,7 @@ impl BitGrid {
         self.spread_words(self.words(), reach)
     }
 
-    /// The same for other `words` in a grid of this size.
+    /// Like `spread`, but takes the set flags from `words`, which are laid out like this grid's.
     pub fn spread_words(&self, words: impl Iterator<Item = u32>, reach: u32) -> Self {
         let (pitch, mut near) = (self.pitch(), Self::new(self.across, self.down));
         for (index, word) in (0..).zip(words).filter(|&(_, word)| word != 0) {

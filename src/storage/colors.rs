@@ -17,13 +17,13 @@ impl Planes {
         self.provide(WordSet::default().with(COLOR, true));
     }
 
-    /// Of a cell in the world.
+    /// The colour of a cell, which must be in the world.
     #[inline(always)]
     pub fn color(&self, x: i32, y: i32) -> Color {
         self.payloads.get(self.index.cell(x, y), false)[COLOR]
     }
 
-    /// In a world with colours.
+    /// Sets a cell's colour. The world must already store colours.
     #[inline(always)]
     pub fn set_color(&mut self, x: i32, y: i32, color: Color) {
         self.payloads[COLOR][self.index.cell(x, y)] = color;

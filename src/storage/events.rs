@@ -40,7 +40,7 @@ pub fn decode(
 struct Slot {
     steps: AtomicU64,
     tick: AtomicU32,
-    /// The greatest of !x, !y, x and y.
+    /// The events' bounding box, as the greatest of !x, !y, x and y. The complements let maxima find all four sides.
     extremes: [AtomicU32; 4],
 }
 
@@ -48,7 +48,7 @@ struct Slot {
 pub struct Events {
     regions: Vec<Rect>,
     materials: usize,
-    /// Empty unless a game listens.
+    /// The sums for each listener, kind and material. This is empty unless a game listens.
     slots: Vec<Slot>,
     /// The low bits of the tick that is running.
     pub tick: u32,
@@ -57,7 +57,7 @@ pub struct Events {
 }
 
 impl Clone for Events {
-    /// No one listens to a copy.
+    /// Copies only the counts of lost cells, since no one listens to a copy.
     fn clone(&self) -> Self {
         let mut copy = Self::default();
         copy.set_lost(&self.lost());
@@ -66,14 +66,14 @@ impl Clone for Events {
 }
 
 impl Events {
-    /// Between steps, when every slot is empty.
+    /// Starts listening in `regions`. Call it between steps, when every slot is empty.
     pub fn listen(&mut self, regions: &[Rect], materials: usize) {
         regions.clone_into(&mut self.regions);
         self.materials = materials;
         self.slots.resize_with(slots(regions.len(), materials), Slot::default);
     }
 
-    /// Counts a cell, at a place in the world.
+    /// Counts a cell of the world toward an event, unless it is air or no one listens.
     #[inline]
     pub fn note(&self, kind: EventKind, grain: Grain, x: i32, y: i32) {
         if !self.slots.is_empty() && grain.id != 0 {

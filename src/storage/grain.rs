@@ -22,7 +22,7 @@ pub const FLYING: u32 = LEFT | RIGHT;
 pub const IN_BODY: u32 = RIGHT;
 
 impl Grain {
-    /// In `Entry::density`'s units.
+    /// The grain's density scaled by how full it is, in the units of `Entry::density`.
     #[inline(always)]
     pub fn weight(self, rules: &Rules) -> i32 {
         (rules.entry(self.id).density * MASS.read(self.payload) / FULL) as i32

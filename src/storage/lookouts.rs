@@ -28,7 +28,7 @@ pub fn sees_drop_right<W: Word>(open: W, drops: W, among: u32, beyond: W) -> W {
     stops.exceeds(none).pick((stops.lowest_bit() & drops).exceeds(none), beyond) & open.splat(1)
 }
 
-/// The same, counting down from bit 31.
+/// Like `sees_drop_right`, but counts down from bit 31.
 #[inline(always)]
 pub fn sees_drop_left<W: Word>(open: W, drops: W, among: u32, beyond: W) -> W {
     let (drops, walls) = (drops & open.splat(among), !open & open.splat(among));
@@ -56,7 +56,7 @@ impl<W: Word> View<W> {
         view
     }
 
-    /// The same from the air alone, which is all that the first two channels see.
+    /// Makes the view from the air alone, which is all that the first two channels see.
     #[inline(always)]
     pub fn of_air(up: W, here: W, down: W) -> Self {
         Self { drops: here.none(), clear: here.none() }.with(0, here, down).with(1, here, up)
@@ -81,7 +81,7 @@ impl<W: Word> View<W> {
 /// A lookout that differs from what the cells imply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lag {
-    /// A multiple of 16, from 0 to the width.
+    /// The lookout's column, which is a multiple of 16 from 0 to the world's width.
     pub x: u32,
     pub y: u32,
     /// The bits that differ.

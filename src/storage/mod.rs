@@ -39,7 +39,7 @@ pub struct Storage {
 }
 
 impl Storage {
-    /// All air, at tick 0 and with seed 0.
+    /// Makes a grid of air, at tick 0 and with seed 0.
     pub fn new(grid: Grid, materials: Materials) -> Self {
         let rules = Arc::new(Rules::new(&materials));
         let layout = Layout::new(grid, materials.count());
@@ -85,12 +85,12 @@ impl Storage {
         self.open = open;
     }
 
-    /// The same for a place that counts from the top left of the arrays.
+    /// The material of a cell whose position counts from the top left of the arrays, and not from the plane's origin.
     pub fn stored_material(&self, at: impl Into<CellPos>) -> MaterialId {
         self.material(self.in_plane(at.into()))
     }
 
-    /// Where the arrays have a cell of the plane, if they do.
+    /// Converts a cell of the plane to its position in the arrays, or gives `None` if it is outside the world.
     pub fn stored_at(&self, at: CellPos) -> Option<CellPos> {
         self.grid.bounds().contains(at).then(|| at.counted_from(self.grid.origin()))
     }

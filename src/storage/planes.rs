@@ -14,7 +14,7 @@ pub struct Index {
     pub layout: Layout,
     /// Strips in one plane of one row, with room for a vector that starts at the last tile.
     pub pitch: usize,
-    /// The world row that comes first.
+    /// The row of the world at which the indexed arrays start.
     pub top: i32,
 }
 
@@ -180,7 +180,7 @@ impl Planes {
             != 0
     }
 
-    /// Those of a part's planes that this world has.
+    /// Lists those of a part's planes that this world stores, each with its bit in the part's value.
     #[inline(always)]
     fn stored(&self, planes: &'static [usize]) -> impl Iterator<Item = (usize, u32)> + use<> {
         let count = self.index.layout.planes();
@@ -192,12 +192,12 @@ impl Planes {
         self.stored(planes).map(|(plane, bit)| u32::from(self.bit(at, plane)) << bit).sum()
     }
 
-    /// Of a cell in the world.
+    /// The material of a cell, which must be in the world.
     pub fn material(&self, at: CellPos) -> MaterialId {
         MaterialId(self.number(at, &ID_PLANES) as u8)
     }
 
-    /// Of a cell in the world.
+    /// The whole state of a cell, which must be in the world.
     pub fn cell(&self, at: CellPos) -> Cell {
         let payload = self.payloads.get(self.index.cell(at.x, at.y), self.bit(at, CARRIES));
         let mut cell = unpack(payload, Cell::fresh(self.material(at)));

@@ -17,7 +17,7 @@ impl<'a> Scan<'a> {
         Self { storage, selector: Selector::new(materials, storage.materials().count()), bodies }
     }
 
-    /// Of the static cells that belong to no body.
+    /// Scans for terrain: the static cells of these materials that belong to no body.
     pub fn of_terrain(storage: &'a Storage, materials: MaterialSet) -> Self {
         Self::new(storage, materials & storage.materials().statics(), false)
     }

@@ -36,13 +36,13 @@ impl Shift {
         self.bounds.intersection(self.bounds.counted_from(self.by))
     }
 
-    /// Those of them that need not wake: all but the tiles that have just come to lie at an edge.
+    /// The kept cells that need not wake: all but the tiles that have just come to lie at an edge.
     pub fn calm(self) -> Rect {
         let inward = [self.by.x, self.by.y].map(|along| along.signum() * TILE as i32);
         self.kept().intersection(self.bounds.moved_by(CellPos::new(inward[0], inward[1])))
     }
 
-    /// The squares of this side that are not in `cells`.
+    /// The squares, `side` cells wide, that are in the window but not in `cells`.
     pub fn outside(self, cells: Rect, side: u32) -> impl Iterator<Item = [u32; 2]> {
         let squares = self.bounds.in_units_of(side).cells_outside(cells.in_units_of(side));
         squares.map(|at| [at.x as u32, at.y as u32])

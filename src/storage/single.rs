@@ -29,7 +29,7 @@ impl Planes {
         Rows { index: self.index, strips: &mut self.strips, payloads: self.payloads.borrow_mut() }
     }
 
-    /// Each row of tiles by itself, from the top.
+    /// Splits the world into its rows of tiles, from the top, so that each can go to a thread of its own.
     pub fn bands(&mut self) -> impl Iterator<Item = OwnRows<'_>> {
         let (index, margin, rows) = (self.index, MARGIN as usize, TILE as usize);
         let (strips, cells) = (index.strips_per_row(), index.layout.width as usize);
@@ -130,7 +130,7 @@ impl OwnRows<'_> {
         index.write(self.strips, at, ACTED, acted);
     }
 
-    /// The same, for a caller that sees to the flags.
+    /// Replaces the grain `old` with `new`, and sets no flags. The caller must see to those.
     #[inline(always)]
     pub fn put(&mut self, x: i32, y: i32, old: Grain, new: Grain) {
         let (strips, pitch) = (&mut self.strips[self.index.strip(x, y)..], self.index.pitch);

@@ -11,7 +11,7 @@ pub struct Slab<T> {
 }
 
 impl<T: bytemuck::Zeroable + Copy> Slab<T> {
-    /// Its pages are not allocated until they are written.
+    /// Makes a slab of zeros, whose pages take no memory until they are written.
     pub fn zeroed(length: usize) -> Self {
         bytemuck::zeroed_vec(length).into()
     }

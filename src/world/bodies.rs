@@ -18,11 +18,11 @@ pub struct Physics {
     cuts: Cuts,
     /// The bodies with motions that came with the world, or into its window, since a tracker last asked.
     arrivals: BTreeMap<BodyId, (Slot, Cells)>,
-    /// Those that have left its window since then. `None` until a tracker first asks.
+    /// The bodies that have left the window since a tracker last asked. `None` until a tracker first asks.
     parked: Option<BTreeSet<BodyId>>,
 }
 
-/// The part of that which goes into a snapshot, as it was when the snapshot was asked for.
+/// The part of `Physics` that goes into a snapshot, as it was when the snapshot was asked for.
 #[derive(Clone)]
 pub struct PhysicsCopy {
     motions: Vec<Motion>,
@@ -95,7 +95,7 @@ impl World {
         self.state.physics.cuts.take(&self.state.bitmap, dirty)
     }
 
-    /// Just before a move of the window.
+    /// Notes which bodies a move of the window takes out or brings in. Call it just before the move.
     pub(super) fn note_crossings(&mut self, change: &Move) {
         let crossing = self.body_table().clone().cross(change, self.state.bitmap.layout());
         let Physics { motions, arrivals, parked, .. } = &mut self.state.physics;
@@ -122,22 +122,22 @@ impl World {
         self.gpu().map_or(&self.state.bitmap.bodies.table, |gpu| &gpu.expected)
     }
 
-    /// Has the next step that runs a tick end with an answer.
+    /// Requests a `BodyReport` from the end of the next step that runs a tick.
     pub(crate) fn ask(&mut self, request: BodyRequest) {
         self.state.ask(BodyRequest { tick: self.tick(), ..request });
     }
 
-    /// The oldest answer that has come in, if it is from no later than `tick`.
+    /// The oldest `BodyReport` that has come in, if it is from no later than `tick`.
     pub(crate) fn take_answer(&mut self, tick: u64) -> Option<BodyReport> {
         self.state.answers.pop_front_if(|answer| answer.tick <= tick)
     }
 
-    /// Whether an answer from no later than `tick` is still on its way.
+    /// Whether a `BodyReport` from no later than `tick` is still on its way.
     pub(crate) fn owes_answer(&self, tick: u64) -> bool {
         self.gpu().is_some_and(|gpu| gpu.owes_answer(tick))
     }
 
-    /// Whether any answer that could hold news has yet to be taken.
+    /// Whether any `BodyReport` that could hold news has yet to be taken.
     pub(crate) fn has_news(&self) -> bool {
         let news = |answer: &BodyReport| {
             !(answer.notices.is_empty() && answer.loads.is_empty() && answer.cells.is_empty())

@@ -36,7 +36,7 @@ impl World {
         Ok(())
     }
 
-    /// Returns the state that it had.
+    /// Restarts the world from a `new` state, and returns the state that it replaces.
     fn start_from(&mut self, new: State) -> Result<State> {
         let State { bitmap: old, sleeping, stats, listening, watched, .. } = &self.state;
         let (sleeping, stats, listening, watched) =
@@ -102,7 +102,7 @@ impl World {
         outcome
     }
 
-    /// Has a tracker look at every body again.
+    /// Reports every body as damaged and disturbed, so that a tracker looks at it again.
     fn reconsider_bodies(&mut self) {
         let notices =
             Vec::from_iter(self.body_table().iter().map(|slot| (slot.id, DAMAGED | DISTURBED)));
@@ -133,7 +133,7 @@ impl World {
         Ok(!reshaped && !self.state.bitmap.storage.rules.has_tables_of(&old))
     }
 
-    /// Whether a change takes other shaders or buffers.
+    /// Whether changing to the `new` materials takes other shaders or buffers, and not just new tables.
     fn is_reshaped_by(&self, new: &Materials) -> bool {
         let changed = self.materials().changed_to(new);
         !changed.is_ok_and(|new| Rules::new(&new).is_shaped_like(&self.state.bitmap.storage.rules))

@@ -5,7 +5,7 @@ use crate::sim::paint::mask::Mask;
 use crate::storage::scan::{Scan, block_rows};
 use crate::{Bitmap, CellPos, MaterialSet, Rect};
 
-/// It is part of the world so that a snapshot can hold the cuts that have yet to be searched.
+/// Tracks removed terrain. The world owns this so that a snapshot can hold the cuts that have yet to be searched.
 #[derive(Clone, Default)]
 pub struct Cuts {
     /// The terrain as it was last searched, with the world's top left cell then. `None` until it is.

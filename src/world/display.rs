@@ -14,16 +14,16 @@ use crate::storage::shift::Shift;
 use crate::{Bitmap, CellPos, Rect, Result};
 use std::sync::Arc;
 
-/// That keeps a dispatch and its buffer well within the default limits.
+/// The most tiles sent at once, which keeps a dispatch and its buffer well within the default limits.
 const TILES_PER_SUBMIT: usize = 2048;
 
 pub struct Display {
     pub guard: SharedDevice,
     pub cells: Arc<CellBuffers>,
     pipeline: wgpu::ComputePipeline,
-    /// The top left cell of what it holds.
+    /// The top left cell, in the plane, of the copy on the device.
     origin: CellPos,
-    /// Made when a window first moves.
+    /// The buffer through which the cells slide. It is made when a window first moves.
     scratch: Option<wgpu::Buffer>,
 }
 
@@ -58,7 +58,7 @@ impl TileUpload {
 }
 
 impl Display {
-    /// It shows nothing until it is [reset](Self::reset).
+    /// Makes a display, which shows nothing until it is [reset](Self::reset).
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, bitmap: &Bitmap) -> Result<Self> {
         let (guard, label) = (SharedDevice::new(device, queue), Some("grainfall display"));
         let cells = cell_buffers(&guard, bitmap, None)?;
@@ -88,7 +88,7 @@ impl Display {
         self.update(bitmap)
     }
 
-    /// Returns the bytes sent.
+    /// Sends the tiles that changed to the device, and returns how many bytes that took.
     pub fn update(&mut self, bitmap: &mut Bitmap) -> Result<u64> {
         if self.origin != bitmap.grid().origin() {
             self.follow(bitmap.grid().origin()).map_err(|error| self.guard.explain(error))?;

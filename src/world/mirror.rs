@@ -14,16 +14,16 @@ use crate::storage::shift::Shift;
 use crate::{Bitmap, Cell, CellPos, Edit, MaterialId, MaterialSet, Rect};
 use std::collections::HashSet;
 
-/// What a packet was gathered for.
+/// The window and the watched regions as they were when a packet was recorded. Both may have changed since.
 pub struct Gathered {
     /// The world's bounds at the time.
     pub window: Rect,
-    /// In tiles of the plane.
+    /// The watched regions, in tiles of the plane.
     pub watched: Vec<Rect>,
 }
 
 impl Gathered {
-    /// Counted from the world's first tile.
+    /// The watched regions, in tiles counted from the window's top left tile.
     pub fn stored_watched(&self) -> Vec<Rect> {
         let first = self.window.in_units_of(TILE).corner();
         self.watched.iter().map(|tiles| tiles.counted_from(first)).collect()

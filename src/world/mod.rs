@@ -117,7 +117,7 @@ impl World {
         Ok(id)
     }
 
-    /// For an edit that has been checked.
+    /// Applies an edit, which must already have been checked.
     fn apply(&mut self, id: EditId, edit: Edit) -> Result<()> {
         self.provide_for(&edit)?;
         if let Some(change) = edit.window_move() {
@@ -175,7 +175,7 @@ impl World {
         self.state.schedule.unfinished(self.state.clock.tick)
     }
 
-    /// Whether there is room for another edit.
+    /// Fails if too many edits and reports are pending to accept another edit.
     fn admit(&mut self) -> Result<()> {
         self.absorb()?;
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);

@@ -20,7 +20,7 @@ impl Motions {
         change(self.lock().entry(body).or_insert(Motion::new(body)));
     }
 
-    /// Keeps what a tracker has recorded of the body's cells.
+    /// Replaces a body's motion, but keeps what a tracker has recorded of the body's cells.
     pub fn set(&self, new: Motion) {
         self.update(new.body, |old| *old = Motion { checked_cells: old.checked_cells, ..new });
     }

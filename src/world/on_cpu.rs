@@ -65,7 +65,7 @@ impl OnCpu {
         }
     }
 
-    /// Calls `done` after each pass.
+    /// Runs some ticks, and calls `done` after each pass.
     pub fn step(
         &mut self,
         state: &mut State,

@@ -73,7 +73,7 @@ impl WorldOptions {
         Self { flight, bodies: self.bodies && flight, ..self }
     }
 
-    /// The same for [bodies](crate::bodies), which include flight.
+    /// Whether the shaders for [bodies](crate::bodies) are compiled while loading. They include those of flight.
     pub fn with_bodies(self, bodies: bool) -> Self {
         Self { bodies, ..self }
     }

@@ -6,7 +6,7 @@ use crate::{PassTime, Result, World};
 use std::time::Duration;
 use web_time::Instant;
 
-/// Few enough for one [`Timer`].
+/// How many ticks are timed together: few enough that their dispatches fit in one [`Timer`].
 const TICKS_PER_TIMER: u64 = 32;
 
 impl World {

@@ -12,7 +12,7 @@ impl Recording {
         self.0.push((tick, id, edit));
     }
 
-    /// For steps that are undone back to `tick`, whose edits are then all made just before it.
+    /// Follows steps that are undone back to `tick`: their edits will all be made again just before that tick.
     pub fn undo_to(&mut self, tick: u64) {
         let later = self.0.iter_mut().rev().take_while(|recorded| recorded.0 > tick);
         later.for_each(|recorded| recorded.0 = tick);

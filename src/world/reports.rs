@@ -10,7 +10,7 @@ const SEPARATE_REPORTS: usize = 1 << 16;
 #[derive(Default)]
 pub struct Reports {
     waiting: Vec<Removal>,
-    /// Where each edit's last one is.
+    /// The index in `waiting` of each edit's latest report.
     latest: HashMap<EditId, usize>,
 }
 

@@ -28,7 +28,7 @@ impl Removal {
         Self { edit, tick, amounts: removed.amounts(), written: written.amounts() }
     }
 
-    /// Adds another's amounts to its own.
+    /// Adds the amounts of another report to this one's.
     pub(super) fn absorb(&mut self, other: Self) {
         for (sum, more) in [(&mut self.amounts, other.amounts), (&mut self.written, other.written)]
         {

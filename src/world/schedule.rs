@@ -8,10 +8,10 @@ use std::ops::Bound::{Excluded, Unbounded};
 #[derive(Default)]
 pub struct Schedule {
     edits: BTreeMap<EditId, ScheduledEdit>,
-    /// Those that have not begun, by their first tick.
+    /// The edits that have not begun, ordered by their first tick.
     waiting: BTreeSet<(u64, EditId)>,
     running: BTreeSet<EditId>,
-    /// All of them, by their end. They are kept until no step that applied them can be undone.
+    /// All the edits, ordered by their end. They are kept until no step that applied them can be undone.
     ends: BTreeSet<(u64, EditId)>,
     /// The changes of materials and moves of the window that are yet to be made, by their tick.
     changes: BTreeSet<(u64, EditId)>,
@@ -53,12 +53,12 @@ impl Schedule {
         check_all(Vec::from_iter(later).iter().chain([new]), before)
     }
 
-    /// For when the world's own materials have changed.
+    /// Drops the cached results of the scheduled changes. They are stale once the world's own materials have changed.
     pub fn forget_registries(&mut self) {
         self.registries.clear();
     }
 
-    /// Leaves out the ticks before `now`.
+    /// Schedules an edit, leaving out its ticks before `now`.
     pub fn add(&mut self, id: EditId, mut edit: ScheduledEdit, now: u64) {
         edit.ticks.start = edit.ticks.start.max(now);
         if !edit.ticks.is_empty() {
@@ -106,7 +106,7 @@ impl Schedule {
         kept.for_each(|(id, edit)| self.add(id, edit, 0));
     }
 
-    /// Those of materials, in order, each with its tick.
+    /// The scheduled changes of materials, in order, each with its tick.
     pub fn changes(&self) -> impl Iterator<Item = (u64, &Materials)> {
         self.changes
             .iter()
@@ -144,7 +144,7 @@ impl Schedule {
             .map(|(&id, edit)| (id, edit))
     }
 
-    /// What is left from `now` on.
+    /// The edits that have ticks from `now` on, each without its earlier ticks.
     pub fn remaining(&self, now: u64) -> Vec<ScheduledEdit> {
         self.unfinished(now).map(|(_, edit)| part_from(edit, now)).collect()
     }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub struct Shaders(pub(super) Arc<PipelineCache>);
 
 impl Shaders {
-    /// With nothing compiled yet.
+    /// Makes an empty set of shaders for a device. Nothing is compiled yet.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         Self(PipelineCache::new(device, queue, FEATURES).into())
     }

@@ -20,7 +20,7 @@ use crate::{
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// With this many waiting to be taken, the oldest are dropped.
+/// The most events that can wait to be taken. Beyond that, the oldest are dropped.
 const MOST_EVENTS: usize = 1 << 16;
 
 static NEXT_EPOCH: AtomicU64 = AtomicU64::new(1);
@@ -43,7 +43,7 @@ pub struct State {
     pub schedule: Schedule,
     pub sleeping: bool,
     pub reports: Reports,
-    /// In cells.
+    /// The regions that the game watches, in cells of the plane.
     pub watched: Vec<Rect>,
     /// Whether the game wants events.
     pub listening: bool,
@@ -55,7 +55,7 @@ pub struct State {
     pub recording: Option<Recording>,
     /// The first edit that has been left out since a step last returned, with its tick and the reason.
     pub refusal: Option<(EditId, u64, Error)>,
-    /// About bodies: what is yet to be asked, and what has come back, oldest first.
+    /// The request about bodies that has yet to be recorded, and the reports that have come back, oldest first.
     pub request: Option<BodyRequest>,
     pub answers: VecDeque<BodyReport>,
     pub physics: Physics,
@@ -64,7 +64,7 @@ pub struct State {
     pub epoch: u64,
 }
 
-/// Those of a world, before its materials are admitted.
+/// The needs of a world that starts from this snapshot, before its materials are admitted.
 pub fn first_needs(Snapshot { bitmap, edits, .. }: &Snapshot) -> Needs {
     let mut needs =
         Needs::new(bitmap.flight.budget, bitmap.open_edges(), bitmap.grid().is_window());
@@ -133,7 +133,7 @@ impl State {
         self.bitmap.storage.planes.provide(needs.words);
     }
 
-    /// Of a world on the CPU.
+    /// Takes a snapshot. This is only for a world on the CPU, since on the GPU `bitmap` is just the mirror.
     pub fn copy(&self) -> Snapshot {
         let (edits, next_edit) = (self.schedule.remaining(self.clock.tick), self.next_edit);
         self.physics.copy().add_to(Snapshot { edits, next_edit, ..self.bitmap.clone().into() })
@@ -195,7 +195,7 @@ impl State {
         self.clock.tick = self.wakes_at(end);
     }
 
-    /// Counts a tick as run, and returns its numbers.
+    /// Advances the clock by one tick that runs, and returns that tick's parameters.
     pub fn advance(&mut self) -> Params {
         let Clock { tick, serial, relabels } = self.clock;
         self.clock = Clock {

@@ -45,7 +45,7 @@ static TICK: &[Stage] = &[
     Stage::Bodies(bodies::passes::HARVEST_BLASTS),
 ];
 
-/// Some passes in a row, by the state that their twins need.
+/// A run of consecutive passes. The variant says which state their twins need.
 #[derive(Clone, Copy)]
 enum Stage {
     Grid(&'static [Pass<GridTwin>]),
@@ -102,7 +102,7 @@ impl CpuTicker {
         self.pools.slide(shift);
     }
 
-    /// Calls `done` with the name of each pass, after it.
+    /// Runs one tick on the CPU, and calls `done` with the name of each pass after it has run.
     pub fn tick(
         &mut self,
         bitmap: &mut Bitmap,

@@ -46,7 +46,7 @@ impl WorldView {
         self.0.tick.load(Relaxed)
     }
 
-    /// `origin` is the world's top left cell.
+    /// Publishes the world's buffers, tick and top left cell (`origin`) to the view's clones.
     pub(super) fn advance(&self, cells: &Arc<CellBuffers>, tick: u64, origin: CellPos) {
         lock(&self.0.cells).clone_from(cells);
         self.0.tick.store(tick, Relaxed);
@@ -60,7 +60,7 @@ impl WorldView {
         lock(&self.0.materials).clone_from(materials);
     }
 
-    /// Turns to a world that has started again.
+    /// Points the view at a world that has been restarted, with its new buffers and materials.
     pub(super) fn follow(&self, cells: &Arc<CellBuffers>, bitmap: &Bitmap) {
         self.set_materials(bitmap.materials());
         self.advance(cells, bitmap.tick(), bitmap.grid().origin());
@@ -78,7 +78,7 @@ impl WorldView {
         &self.0.device
     }
 
-    /// A guard apart from the world's, so that each hears only of its own errors.
+    /// A `SharedDevice` apart from the world's, so that each hears only of its own errors.
     pub(crate) fn new_guard(&self) -> SharedDevice {
         SharedDevice::new(&self.0.device, &self.0.queue)
     }

@@ -4,7 +4,7 @@ use crate::Snapshot;
 use crate::sim::window::Departure;
 use std::collections::VecDeque;
 
-/// What a stream is owed.
+/// Regions that left the window, or a snapshot for a save, waiting for the `Stream` to collect them.
 #[cfg_attr(not(all(feature = "endless", not(target_family = "wasm"))), expect(dead_code))]
 pub enum StreamMessage {
     Left(Departure),
@@ -15,9 +15,9 @@ pub enum StreamMessage {
 pub struct StreamLink {
     /// Counts the moves and the restores.
     pub stage: u64,
-    /// Whether a stream wants what leaves.
+    /// Whether a stream is attached, so that what leaves the window must be kept for it.
     pub streamed: bool,
-    /// In the order of the calls that asked for them.
+    /// The messages that the stream has yet to collect, in the order of the calls that asked for them.
     pub messages: VecDeque<StreamMessage>,
 }
 
@@ -27,7 +27,7 @@ impl crate::World {
         &mut self.state.stream
     }
 
-    /// Has the whole state, as it is now, go to its stream.
+    /// Asks for a snapshot of the world as it is now, which reaches the stream as a message.
     pub(crate) fn copy_for_stream(&mut self) -> crate::Result<()> {
         self.admit()?;
         match &mut self.backend {

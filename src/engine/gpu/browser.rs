@@ -8,7 +8,7 @@ use std::task::{Poll, Waker};
 
 pub const IN_BROWSER: bool = cfg!(target_family = "wasm");
 
-/// For calls that would block until the device answers, which in a browser it never could.
+/// Refuses, in a browser, a call that would block: the device could never answer while it waited.
 pub fn check_can_wait() -> Result<()> {
     let problem = "a browser cannot block until the GPU is done; await `World::wait_async` or \
                    `Photographer::picture` instead";
@@ -31,7 +31,7 @@ pub async fn work_done(queue: &wgpu::Queue) {
     .await;
 }
 
-/// For a buffer that no open encoder uses. Native wgpu frees it with its last handle.
+/// Frees a buffer at once in a browser; no open encoder may use it. Native wgpu frees it with its last handle.
 pub fn free(buffer: &wgpu::Buffer) {
     if IN_BROWSER {
         buffer.destroy();

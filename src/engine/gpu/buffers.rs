@@ -18,11 +18,11 @@ const STAND_IN_BYTES: u64 = 64;
 /// The least that a step asks for, so that small changes in its size make no new buffer.
 const LEAST_STEP_BYTES: u64 = 1 << 14;
 
-/// The cells' buffers, for drawing. `layout.rs` describes them.
+/// The buffers that hold the cells, which drawing reads too. `layout/mod.rs` describes them.
 #[derive(Clone)]
 pub struct CellBuffers {
     pub strips: wgpu::Buffer,
-    /// An array for each of `words`, if there are any.
+    /// One array for each payload word in `words`, or `None` if the world stores no such word.
     pub payloads: Option<wgpu::Buffer>,
     pub words: WordSet,
     /// Set once the world has had a body. `shaders/sim/bodies/owners.wgsl` describes it.
@@ -31,7 +31,7 @@ pub struct CellBuffers {
 }
 
 impl CellBuffers {
-    /// They are the `old` ones if those will do.
+    /// Makes the buffers for a layout, or reuses the `old` ones if they have the same layout.
     pub fn new(device: &wgpu::Device, layout: Layout, old: Option<&Arc<Self>>) -> Arc<Self> {
         old.filter(|old| old.layout == layout).cloned().unwrap_or_else(|| {
             let bytes = 4 * u64::from(layout.strip_words() + ORIGIN_WORDS);
@@ -65,7 +65,7 @@ impl CellBuffers {
         new
     }
 
-    /// Those that there are.
+    /// Lists the buffers that exist so far, each with its name.
     pub fn iter(&self) -> impl Iterator<Item = (Buffer, &wgpu::Buffer)> {
         let all = [Some(&self.strips), self.payloads.as_ref(), self.owners.as_ref()];
         let names = [Buffer::Strips, Buffer::Payloads, Buffer::Owners];
@@ -98,13 +98,13 @@ pub struct Buffers {
     device: wgpu::Device,
     sizes: Sizes,
     all: HashMap<Buffer, wgpu::Buffer>,
-    /// By kernel.
+    /// The bind groups, by the name of their kernel.
     groups: HashMap<&'static str, wgpu::BindGroup>,
     pub cells: Arc<CellBuffers>,
 }
 
 impl Buffers {
-    /// It has only those of the cells, which are the `old` ones if those will do.
+    /// Starts with only the cells' buffers, and reuses the `old` ones if they have the same layout.
     pub fn new(device: &wgpu::Device, sizes: Sizes, old: Option<&Arc<CellBuffers>>) -> Self {
         let cells = CellBuffers::new(device, sizes.layout, old);
         let all = cells.iter().map(|(name, buffer)| (name, buffer.clone())).collect();
@@ -124,7 +124,7 @@ impl Buffers {
         self.cells = cells;
     }
 
-    /// One that has been provided, reserved or bound.
+    /// Returns a buffer, which must already have been provided, reserved or bound.
     pub fn get(&self, name: Buffer) -> &wgpu::Buffer {
         &self.all[&name]
     }

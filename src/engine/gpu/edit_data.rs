@@ -4,14 +4,14 @@ use super::submission::{Readback, StagingRange};
 use crate::base::cell::{Tally, Turnover};
 use std::collections::HashMap;
 
-/// For each material in a report.
+/// How many counters a report has for each material.
 pub const COUNTERS: usize = 4;
 
 /// The data of some edit dispatches.
 #[derive(Default)]
 pub struct EditData {
     pub words: Vec<u32>,
-    /// Where each brush and mask is, since most repeat.
+    /// Where each brush and mask starts in `words`. Most repeat, so each is stored only once.
     known: HashMap<Vec<u32>, u32>,
     /// The number of the report behind each set of counters.
     pub reports: Vec<usize>,

@@ -13,7 +13,7 @@ pub static GATHER_EVENTS: Kernel =
         .writes(&[Buffer::Flags, Buffer::Heard]);
 
 pub const SLOT_WORDS: u32 = 7;
-/// A count, and then the records.
+/// The size of a step's events: one word for their count, and then room for the most records.
 const BYTES: u64 = 4 + (MAX_EVENTS * size_of::<Record>()) as u64;
 
 impl Recorder<'_> {

@@ -92,12 +92,12 @@ impl Mapping {
         lock(&self.answer).state
     }
 
-    /// Has a task woken when the state changes.
+    /// Registers a task to be woken when the mapping's state changes.
     pub fn wake(&self, waker: &Waker) {
         lock(&self.answer).waker = Some(waker.clone());
     }
 
-    /// Once it is mapped.
+    /// Unmaps the buffer and returns it for reuse. It must have been mapped.
     pub fn unmap(&self) -> wgpu::Buffer {
         self.buffer.unmap();
         self.buffer.clone()

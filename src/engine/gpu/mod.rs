@@ -40,14 +40,14 @@ pub struct GpuEngine {
     pub sizes: Sizes,
     pub cache: Arc<PipelineCache>,
     variant: Arc<Variant>,
-    /// The variant's, by kernel.
+    /// The variant's pipelines, by the name of their kernel.
     pipelines: HashMap<&'static str, Pipeline>,
     pub buffers: Buffers,
-    /// What those two have been made for.
+    /// The needs that `pipelines` and `buffers` have been made for.
     provided: Option<Needs>,
-    /// What is compiled ahead of need.
+    /// The needs whose shaders are compiled in advance, before the world has them.
     foreseen: Needs,
-    /// Those of the last work that was recorded, and whether their tables and the slots of the
+    /// The rules of the last work that was recorded, and whether their tables and the slots of the
     /// payload's words are known to be on the GPU.
     pub rules: Arc<Rules>,
     has_tables: bool,
@@ -56,7 +56,7 @@ pub struct GpuEngine {
 }
 
 impl GpuEngine {
-    /// For a world that fits the device. The buffers start out empty; [`GpuEngine::upload`] fills them.
+    /// Makes the engine of a world that fits the device. The buffers start out empty; [`GpuEngine::upload`] fills them.
     pub fn new(
         cache: &Arc<PipelineCache>,
         storage: &Storage,
@@ -149,7 +149,7 @@ impl GpuEngine {
         &self.buffers.cells
     }
 
-    /// GPU memory, staging aside.
+    /// The GPU memory that the world's buffers take, not counting staging buffers.
     pub fn bytes(&self) -> u64 {
         self.buffers.iter().map(|(_, buffer)| buffer.size()).sum()
     }

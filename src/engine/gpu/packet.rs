@@ -47,7 +47,7 @@ pub struct Format {
 }
 
 impl Format {
-    /// Where a tile's strips end.
+    /// The offset in a tile's record, in words, at which its strips end and its payloads begin.
     fn strips_end(self) -> u32 {
         1 + TILE * 2 * self.layout.vecs_per_strip() * 4
     }
@@ -80,7 +80,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// `watched` is in tiles.
+    /// Describes the packet to gather. The `watched` regions are in tiles.
     pub fn new(format: Format, watched: &[Rect], rotation: u32) -> Self {
         let mut regions = [[0; 4]; MAX_WATCHED_REGIONS];
         for (region, rect) in regions.iter_mut().zip(watched) {
@@ -132,7 +132,7 @@ impl<'a> Packet<'a> {
         records.take(self.demand().0[part].min(self.format.room.0[part]) as usize)
     }
 
-    /// Each with its index.
+    /// Lists the flag words in the packet, each as its index and its value.
     pub fn flag_words(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
         self.part(0).map(|pair| (pair[0], pair[1]))
     }

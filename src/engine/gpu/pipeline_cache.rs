@@ -23,7 +23,7 @@ pub struct PipelineCache {
     pub queue: wgpu::Queue,
     pub tuning: Tuning,
     pub features: Features,
-    /// The last to be asked for is first.
+    /// The cached variants, with the most recently requested first.
     variants: Mutex<VecDeque<Arc<Variant>>>,
     count: AtomicUsize,
 }
@@ -31,7 +31,7 @@ pub struct PipelineCache {
 /// The pipelines for one set of materials and extras.
 pub struct Variant {
     generated: Generated,
-    /// By kernel.
+    /// The pipelines compiled so far, by the name of their kernel.
     compiled: Mutex<HashMap<&'static str, Pipeline>>,
 }
 

@@ -22,17 +22,17 @@ use std::sync::Arc;
 /// grows with the length of a step.
 const DISPATCHES_PER_PASS: usize = 4096;
 const EDIT_WORDS_PER_PASS: usize = 1 << 21;
-/// The default limit on a dispatch.
+/// The most workgroups along one axis of a dispatch, under wgpu's default limits.
 const MOST_GROUPS: u32 = 65_535;
 
 struct Dispatch {
     kernel: &'static Kernel,
     params: Params,
-    /// The workgroups, for a kernel whose scope is its step.
+    /// How many workgroups to dispatch, if the kernel's scope is `Scope::Step`.
     groups: u32,
 }
 
-/// What a [`Recorder`] leaves to follow its work by.
+/// What a finished [`Recorder`] leaves behind, to track its work and read the results.
 pub struct Recorded {
     pub submission: Submission,
     pub removed: Vec<Readback<Vec<(usize, Turnover)>>>,

@@ -15,7 +15,7 @@ use crate::{Edges, Error, Grid, MaterialSet, Materials, Result};
 /// The buffers that `shaders/engine/gpu/lists.wgsl` describes.
 pub const LISTS: [Buffer; 5] =
     [Buffer::Awake, Buffer::Hot, Buffer::Shelves, Buffer::Lakes, Buffer::Surfaces];
-/// Those of flight, whose own passes write their headers.
+/// The lists of flight. Unlike the other lists, their headers are written by flight's own passes.
 pub const FLIGHT_LISTS: [Buffer; 3] = [Buffer::Airborne, Buffer::Aloft, Buffer::Struck];
 /// The header of an empty list.
 pub const HEADER: [u32; 4] = [0, 1, 1, 0];
@@ -67,7 +67,7 @@ pub const fn words_of<T>() -> u32 {
 /// The cells in all the pages of the bodies' atlas. The atlas has an array of them for each word of the payload.
 pub const ATLAS_CELLS: u32 = MAX_BODY_SQUARES * TILE * TILE;
 
-/// Where the first page is.
+/// Where the first page starts in the bodies' atlas, in words: after an entry for every square of every body.
 pub const PAGES: u32 = MAX_BODIES as u32 * (MAX_BODY_SIDE / TILE).pow(2);
 
 pub fn owner_bytes(layout: Layout) -> u64 {
@@ -82,7 +82,7 @@ fn places(mut next: u32) -> impl FnMut(u32) -> u32 {
     }
 }
 
-/// What a world's shaders do only if it has a use for it.
+/// The optional work that is compiled into a world's shaders only if the world uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extras {
     pub events: bool,
@@ -98,7 +98,7 @@ impl Extras {
 /// A field of the shaders' `sizes`. They are not constants, so that worlds of any size share shaders.
 type Field = (&'static str, fn(&Sizes) -> u32);
 
-/// The words before those: four for the world's top left cell, and then the [`word_slots`].
+/// The words of `sizes` before its fields: four for the world's top left cell, and then the [`word_slots`].
 pub const ORIGIN_WORDS: u32 = 4;
 pub const FIRST_FIELD: u32 = ORIGIN_WORDS + 4;
 
@@ -143,11 +143,11 @@ pub const UNIFORM: [Field; 33] = [
     ("gaps", |s| s.ledger.gaps),
 ];
 
-/// All in words.
+/// The sizes of a world's buffers, and the offsets of their parts. Both are in words.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Sizes {
     features: Features,
-    /// Without its place.
+    /// The world's grid without its place in the plane, so that moving a window does not change the sizes.
     pub grid: Grid,
     pub layout: Layout,
     pub extras: Extras,
@@ -163,14 +163,14 @@ pub struct Sizes {
     /// Tile grids: anything changed, and a static cell changed, since the mirror was sent the tile.
     pub unread: u32,
     pub unread_static: u32,
-    /// Chunk grids.
+    /// Two grids with a bit for each chunk: its dirty flag, and its visual dirty flag.
     pub dirty: u32,
     pub visual: u32,
     /// Four words for each material, if an edge is open.
     pub lost: u32,
     /// For each lake, the serial of the last tick in which it had an awake tile, plus one.
     pub called: u32,
-    /// The same for each tile: it was awake while pools levelled; it was hot.
+    /// A serial plus one for each tile, as in `called`: when it was last awake while pools levelled, and last hot.
     woken: u32,
     heated: u32,
     /// Two words for each row, and for each column.
@@ -178,10 +178,10 @@ pub struct Sizes {
     pub column_calls: u32,
     /// Two words for each tile, if anything explodes: its explosion in this tick, and in the last.
     pub fuses: u32,
-    /// If a game listens. `shaders/storage/events.wgsl` describes these.
+    /// The listening regions and the event slots, if a game listens. `shaders/storage/events.wgsl` describes them.
     pub listeners: u32,
     pub event_slots: u32,
-    /// If any material has one. `shaders/storage/colors.wgsl` describes them.
+    /// The materials' textures, if any material has one. `shaders/storage/colors.wgsl` describes them.
     pub textures: u32,
     end: u32,
 }
@@ -271,7 +271,7 @@ impl Sizes {
         .map(|(buffer, words)| (buffer, 4 * u64::from(words)))
     }
 
-    /// Whether a device holds the buffers for these needs.
+    /// Checks that the largest buffer for these needs is within a device's limits.
     pub fn check_fits(&self, needs: Needs, limits: &wgpu::Limits) -> Result<()> {
         self.check(self.buffers(needs).fold(0, |most, (_, bytes)| bytes.max(most)), limits)
     }

@@ -4,7 +4,7 @@ use super::browser::free;
 use super::mapping::Mapping;
 use wgpu::BufferUsages as Usages;
 
-/// Capacity for all that an ordinary step sends, or fetches.
+/// The smallest staging buffer, which holds all that an ordinary step sends or fetches.
 const LEAST_BYTES: u64 = 1 << 14;
 /// Capacity for the largest packet. A larger buffer, such as a snapshot's, serves only once.
 const MOST_BYTES: u64 = 1 << 23;
@@ -27,7 +27,7 @@ impl Staging {
         Self { device: device.clone(), spare: Vec::new() }
     }
 
-    /// A buffer of at least `bytes`, which may hold anything.
+    /// Lends a buffer of at least `bytes`. It may be a reused one, with stale contents.
     pub(crate) fn lend(&mut self, usage: Usages, bytes: u64) -> wgpu::Buffer {
         let fits = |&at: &usize| self.spare[at].usage() == usage && self.spare[at].size() >= bytes;
         match (0..self.spare.len()).filter(fits).min_by_key(|&at| self.spare[at].size()) {

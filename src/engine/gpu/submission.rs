@@ -45,7 +45,7 @@ pub struct SubmissionEncoder<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub stamp: u64,
     staging: &'a mut Staging,
-    /// Each with the bytes used.
+    /// The staging buffers in use, each with how many of its bytes are taken.
     buffers: Vec<(wgpu::Buffer, u64)>,
     fetched_bytes: u64,
 }
@@ -128,7 +128,7 @@ pub struct Submission {
     pub stamp: u64,
     pub fetched_bytes: u64,
     buffers: Vec<Mapping>,
-    /// Where the stamp comes back.
+    /// The staging range into which the GPU copies the stamp, to prove that the work ran.
     receipt: StagingRange,
     outcome: OnceLock<Progress>,
 }
@@ -154,7 +154,7 @@ impl Submission {
         Ok(*self.outcome.get_or_init(|| if ran { Progress::Done } else { Progress::Rejected }))
     }
 
-    /// Has a task woken when there may be progress.
+    /// Registers a task to be woken when the submission may have progressed.
     pub fn wake(&self, waker: &Waker) {
         self.buffers.iter().for_each(|buffer| buffer.wake(waker));
     }
@@ -169,7 +169,7 @@ impl Submission {
         Ok(())
     }
 
-    /// Once the submission is no longer pending.
+    /// Passes the words of a fetched range to `with`. The submission must no longer be pending.
     pub fn read<T>(&self, range: &StagingRange, with: impl FnOnce(&[u32]) -> T) -> Result<T> {
         match self.progress()? {
             Progress::Done => self.view(range, with),
@@ -193,7 +193,7 @@ impl Submission {
     }
 }
 
-/// The number in the first two words.
+/// Reads a 64-bit number from the first two words, low word first.
 pub fn wide(words: &[u32]) -> u64 {
     u64::from(words[0]) | u64::from(words[1]) << 32
 }

@@ -44,7 +44,7 @@ impl Timer {
         })
     }
 
-    /// Once the timed steps are known to have run.
+    /// Waits for the times of the passes. Call it only once the timed steps are known to have run.
     pub fn wait_times(self, guard: &SharedDevice) -> Result<Vec<(&'static str, Duration)>> {
         let count = 2 * self.passes.len() as u32;
         if count == 0 {

@@ -39,7 +39,7 @@ fn put_strip(planes: &mut Planes, x: i32, y: i32, words: &[u32]) {
     }
 }
 
-/// The reverse, into zeros.
+/// Packs a strip as the GPU stores it, which is the reverse of `put_strip`. `words` must start as zeros.
 pub(crate) fn read_strip(planes: &Planes, x: i32, y: i32, words: &mut [u32]) {
     let (index, at) = (planes.index, planes.index.strip(x, y));
     let halves = &mut bytemuck::cast_slice_mut::<u32, u16>(words)[..index.layout.planes()];
@@ -48,7 +48,7 @@ pub(crate) fn read_strip(planes: &Planes, x: i32, y: i32, words: &mut [u32]) {
     }
 }
 
-/// What `shaders/storage/colors.wgsl` describes.
+/// Packs the materials' textures into the words that `shaders/storage/colors.wgsl` describes.
 fn texture_words(rules: &Rules) -> Vec<u32> {
     let mut words = vec![0; 2 * rules.count];
     for (id, texture) in rules.textures.iter().enumerate() {

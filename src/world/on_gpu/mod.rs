@@ -57,7 +57,7 @@ struct Plan {
     end: u64,
     packet: bool,
     snapshot: bool,
-    /// Whether it ends a step.
+    /// Whether the batch ends a step. A long step is split into several batches.
     last: bool,
     submitted_here: bool,
 }
@@ -72,7 +72,7 @@ struct Batch {
     /// What was asked of it, which another batch must do if this one is undone.
     plan: Plan,
     request: Option<BodyRequest>,
-    /// Both as they were before.
+    /// The atlas and the buffers as they were before the batch, so that it can be undone.
     atlas: Arc<BodyAtlas>,
     buffers: Checkpoint,
 }
@@ -98,7 +98,7 @@ pub struct OnGpu {
     pub timer: Option<Timer>,
     staging: Staging,
     mirror: MirrorSync,
-    /// In tiles of the plane.
+    /// The regions that the game watches, in tiles of the plane.
     watched: Vec<Rect>,
     queued: Vec<Queued>,
     batches: VecDeque<Batch>,
@@ -109,14 +109,14 @@ pub struct OnGpu {
     mirrored: Arc<BodyAtlas>,
     /// The stamp of the last batch that was taken in, or 0 after an upload.
     last_stamp: u64,
-    /// Counts the edits, which are all that can end a rest.
+    /// Counts the edits and undone steps. Only those can end a rest, so a packet's news of rest holds until it changes.
     version: u64,
     seen: Seen,
     demand: Capacity,
     /// Whether there may be events on the GPU that no batch fetches.
     unheard: bool,
     fetch: Option<Fetch>,
-    /// Whether the snapshot that is recorded next is for that, and not for the game.
+    /// Whether the snapshot that is recorded next is for `fetch`, and not for the game.
     fetching: bool,
     failure: Option<Error>,
 }
@@ -207,7 +207,7 @@ impl OnGpu {
         self.version += 1;
     }
 
-    /// It takes its turn among the edits, as one that changes nothing.
+    /// Queues a copy of the whole state for the stream. It takes its turn as an edit that changes nothing.
     #[cfg(all(feature = "endless", not(target_family = "wasm")))]
     pub fn queue_copy(&mut self, state: &mut State) {
         self.edit(state, EditId::FIRST, Edit::wake(Rect::default()));
@@ -249,7 +249,7 @@ impl OnGpu {
     }
 }
 
-/// Makes an edit in a table of bodies alone.
+/// Applies an edit to a table of bodies alone, to predict the bodies before the edit is recorded.
 fn expect(table: &mut Table, edit: &Edit, tick: u64, layout: Layout) {
     if let Some(change) = edit.window_move() {
         table.cross(change, layout);

@@ -18,8 +18,8 @@ use std::sync::Arc;
 
 /// With this many packets unread, changes wait on the GPU, where they take no extra memory.
 const PACKETS_IN_FLIGHT: usize = 8;
-/// Cells times ticks: about 5 GB of memory traffic with every tile awake, well inside the two
-/// seconds that Windows allows even on an integrated GPU.
+/// The most cells times ticks in one submit: about 5 GB of memory traffic with every tile awake, well inside the
+/// two seconds that Windows allows even on an integrated GPU.
 const CELL_TICKS_PER_SUBMIT: u64 = 1 << 29;
 
 impl OnGpu {
@@ -274,7 +274,7 @@ impl OnGpu {
     }
 }
 
-/// `reports` lack their amounts, and `counters` refer to them by their places.
+/// Fills in the amounts of `reports` from `counters`, which refer to them by index, once the batch has run.
 fn reports_of(
     mut reports: Vec<Removal>,
     counters: Vec<Readback<Vec<(usize, Turnover)>>>,

@@ -13,10 +13,10 @@ use crate::sim::paint::stroke::{Mode, Stroke};
 use crate::world::tick::plans;
 use std::sync::Arc;
 
-/// It holds strokes back, so that those of many edits share a dispatch.
+/// Records a step's edits and ticks. It holds strokes back, so that those of many edits share a dispatch.
 pub struct StepRecorder<'a> {
     recorder: Recorder<'a>,
-    /// Each with the number of its report.
+    /// The strokes that are held back, each with the number of its report if its edit has one.
     strokes: Vec<(Stroke, Option<usize>)>,
 }
 

@@ -12,7 +12,7 @@ const GRACE: Duration = Duration::from_secs(2);
 
 /// A copy of the cells for a rebuild. Whatever changes them drops it.
 pub enum Fetch {
-    /// With the stamp of the batch that brings it.
+    /// The copy is on its way, in the batch with this stamp.
     Asked(u64),
     Arrived(Box<Bitmap>),
 }
