@@ -6,7 +6,7 @@ use crate::sim::bodies::Surroundings;
 use crate::sim::bodies::constants::BLAST_WEIGHT;
 use crate::sim::paint::stroke::{Blast, Throw};
 
-/// A quarter of the directions in which a blast feels for the open side, 64 long.
+/// One quadrant of the 16 directions in which a blast looks for open air, as vectors of length 64.
 const FEELERS: [[i32; 2]; 4] = [[63, 12], [53, 36], [36, 53], [12, 63]];
 
 impl Surroundings<'_> {
@@ -16,7 +16,7 @@ impl Surroundings<'_> {
             && self.storage.rules.entry(self.storage.planes.rows().id(x, y)).is(flags)
     }
 
-    /// The way to the open air around a blast: 256 long if that is all on one side.
+    /// The direction of the open air around a blast. Its length is 256 if all that air is on one side.
     pub(crate) fn open_side(&self, blast: Blast) -> [i32; 2] {
         let mut sum = [0, 0];
         for index in 0..16 {
@@ -63,8 +63,8 @@ impl Surroundings<'_> {
         true
     }
 
-    /// For a cell within a blast's radius: outward and toward the `open` side, faster near the centre, and
-    /// with some scatter.
+    /// The throw for a cell within a blast's radius. It leads outward and toward the `open` side, is faster near
+    /// the centre, and has some scatter.
     pub(crate) fn blast_throw(
         &self,
         blast: Blast,

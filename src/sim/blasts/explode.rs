@@ -38,7 +38,7 @@ pub fn explode(fuses: &mut Fuses, surroundings: Surroundings, params: Params) ->
             if !storage.rules.entry(rows.id(at.x, at.y)).is(FLIES | STATIC | EXPLODES) {
                 continue;
             }
-            // The nearest that holds it.
+            // Of the blasts whose radius takes in the cell, the nearest throws it.
             let squared =
                 |blast: Blast| (at.x - blast.center[0]).pow(2) + (at.y - blast.center[1]).pow(2);
             let holding =

@@ -12,8 +12,8 @@ use crate::storage::grain::{Grain, IN_BODY};
 use crate::{CellPos, Mass, MaterialId, Stamp};
 use std::sync::Arc;
 
-/// Their payloads in row-major order. Each sidecar has its cell's id in the low byte, since a static cell
-/// has no mass to keep there.
+/// The payloads of a body's cells, in row-major order. Each sidecar has its cell's id in the low byte, since a
+/// static cell has no mass to keep there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cells(pub Arrays<Arc<[u32]>>);
 
@@ -28,7 +28,7 @@ impl FromIterator<Grain> for Cells {
 }
 
 impl Cells {
-    /// It keeps no dense array that is all zeros.
+    /// Copies the arrays, but leaves out any dense one that is all zeros.
     pub fn new(arrays: [&[u32]; PAYLOAD_WORDS]) -> Self {
         let kept = |word: usize| word == SIDECAR || arrays[word].iter().any(|&value| value != 0);
         Self(Arrays(std::array::from_fn(|word| {
@@ -43,7 +43,7 @@ impl Cells {
         cells
     }
 
-    /// Those of the body that an edit adds. A wader's are 1 or 0.
+    /// The cells of the body that an edit adds, if it adds one. A wader's are 1 inside its shape and 0 outside.
     pub fn added_by(edit: &BodyEdit, rules: &Rules) -> Option<Self> {
         match edit {
             BodyEdit::Add { cells, .. } => {
@@ -85,13 +85,13 @@ impl Cells {
         Grain { id, heading: IN_BODY, payload: entry }
     }
 
-    /// FlightSolver outside the body.
+    /// The id and sidecar of one of the body's cells, or 0 (air) outside the body.
     #[inline(always)]
     pub fn get(&self, body: &Placed, cell: [i32; 2]) -> u32 {
         if body.holds(cell) { self.0[SIDECAR][index(body, cell)] } else { 0 }
     }
 
-    /// Of a cell in the body's box.
+    /// The whole stored payload of a cell, which must be within the body's size.
     #[inline(always)]
     pub fn entry(&self, body: &Placed, cell: [i32; 2]) -> Payload {
         self.0.get(index(body, cell), true)
@@ -107,13 +107,13 @@ impl Cells {
         }
     }
 
-    /// Whether it has a cell at a place near its box.
+    /// Whether the body covers a cell of the world, which must be near its box.
     #[inline(always)]
     pub fn covers(&self, body: &Placed, at: [i32; 2]) -> bool {
         self.get(body, body.shown_at(at)) != 0
     }
 
-    /// Those of some `cells` of a block row that it covers.
+    /// Narrows a mask of a block row's `cells` to those that the body covers.
     #[inline(always)]
     pub fn covered(&self, body: &Placed, x: i32, y: i32, cells: u32) -> u32 {
         let near = ones(cells & body.near(x, y, 0));

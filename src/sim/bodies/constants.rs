@@ -28,16 +28,16 @@ pub const ACROSS_A_BODY: i32 = 768;
 pub const PAGE: u32 = 32;
 
 // Bits of `Placed::flags`.
-/// It has no cells in the world.
+/// The body is a wader, so it has no cells in the grid.
 pub const WADER: u32 = 1;
-/// It has just appeared, or moved too far to carry anything with it.
+/// The body has just appeared, or has moved too far to carry anything with it.
 pub const JUMPED: u32 = 2;
 
 // A member of a tile's job is a body's number, and these bits.
 pub const NUMBER_MASK: u32 = 0xffff;
-/// The edit adds or moves it.
+/// The edit adds or moves the body.
 pub const MOVING: u32 = 1 << 16;
-/// The edit leaves it as terrain.
+/// The edit turns the body into terrain.
 pub const FIXING: u32 = 1 << 17;
 
 /// A body as the passes see it. Fractions are in 65,536ths unless they say otherwise.
@@ -46,13 +46,13 @@ pub const FIXING: u32 = 1 << 17;
 pub struct Placed {
     /// The world's cell in the middle of its box.
     pub origin: [i32; 2],
-    /// Where the centre of that cell is in the body.
+    /// The centre of the `origin` cell, in the body's own coordinates.
     pub back: [i32; 2],
-    /// Where the centre of the body's first cell is, from the corner of that one.
+    /// The centre of the body's first cell in the world, measured from the corner of the `origin` cell.
     pub ahead: [i32; 2],
     /// The cosine and the sine of its angle.
     pub turn: [i32; 2],
-    /// Zero if there is no such body.
+    /// The width and height in cells, or zero if there is no such body.
     pub size: [i32; 2],
     /// The first cell of its box in the world, and the one after the last.
     pub low: [i32; 2],
@@ -63,7 +63,7 @@ pub struct Placed {
     pub twist: [i32; 2],
     /// The low bits of the tick that the move came just before.
     pub moved: u32,
-    /// The most cells that any part of it went.
+    /// The most cells that any part of the body went in that move.
     pub reach: i32,
     pub flags: u32,
     spare: u32,
@@ -98,7 +98,7 @@ impl Placed {
         before.and_then(|before| still.coming_from(before, pose)).unwrap_or(still)
     }
 
-    /// With its move, unless that is a jump.
+    /// Adds the move from `before` to `pose`, or returns `None` if it is long enough to count as a jump.
     fn coming_from(self, before: Pose, pose: Pose) -> Option<Self> {
         let [cos, sin] = cos_sin(pose.turn.wrapping_sub(before.turn));
         let twist = [cos - 65_536, sin];
@@ -219,16 +219,17 @@ impl Owner {
 /// The sums in a load. Weights are in `Entry::density`'s units, and arms are from the body's origin.
 #[derive(Clone, Copy)]
 pub enum Sum {
-    /// The weight that holds it up, less what lies on it; and that times its arm.
+    /// The weight that holds the body up, less what lies on it. `LiftMoment` is that times its arm.
     Lift,
     LiftMoment,
     /// The weight of the liquid against its sides, and against its tops and bottoms.
     WetSides,
     WetLevels,
-    /// The second times its arm, and both times their arms squared.
+    /// `WetLevels` times its arm. `WetInertia` is both wet weights times their arms squared.
     WetMoment,
     WetInertia,
-    /// That against its bottoms less that against its tops: the lift that one more row would give.
+    /// The weight of the liquid against the body's bottoms less that against its tops, which is the lift that one
+    /// more row would give.
     Waterline,
     /// The weight of the liquid against its bottoms, times how many sixteenths of a row that rises between
     /// it and close banks for each row that it sinks.
@@ -249,13 +250,14 @@ pub enum Sum {
 pub const SUMS: usize = Sum::JoltSpin as usize + 1;
 pub const RIGHT_BANK: i32 = 1 << 20;
 
-// What is told of each body after a step.
-/// Something changed near it in the last two ticks.
+// Bits of the notice that a `BodyReport` gives for each body.
+/// Something changed near the body in the last two ticks.
 pub const DISTURBED: u32 = 1;
-/// One of its cells has changed since the last telling.
+/// One of the body's cells has changed since the last report.
 pub const DAMAGED: u32 = 2;
 
-/// The cosine and the sine, in 65,536ths, of an angle in 65,536ths of a turn. Platforms' own differ.
+/// The cosine and the sine, in 65,536ths, of an angle in 65,536ths of a turn. It uses integers, since
+/// floating-point results differ between platforms.
 pub fn cos_sin(turn: u16) -> [i32; 2] {
     const QUARTER: i64 = 1 << 14;
     /// With 30 bits of fraction, as the series has.

@@ -44,7 +44,7 @@ fn strike(around: Surroundings, rooms: &Rooms, flyer: &Flyer, axis: usize, way: 
             let own = flyer.velocity[k];
             (own - wall[k]).clamp(own.min(0), own.max(0))
         });
-        // A slow one is beside the body for many ticks before it hits.
+        // A slow flyer is beside the body for many ticks before it hits, so it gives less in each.
         given[axis] = given[axis] * (given[axis] * way).clamp(0, ONE) / ONE;
         given[1 - axis] = if away == 0 { given[1 - axis] / 8 } else { 0 };
         return bodies.jolt(owner, at, flyer.load().weight(&around.storage.rules), given);

@@ -19,7 +19,7 @@ pub(crate) enum BodyEdit {
         size: [u32; 2],
         pose: Pose,
     },
-    /// In order of id, each once.
+    /// New poses, in order of id, with each body at most once.
     Move(Arc<[(BodyId, Pose)]>),
     Remove(BodyId),
     Fix(BodyId),
@@ -90,7 +90,7 @@ impl BodyEdit {
         present.try_for_each(|id| Self::check_material(id, materials))
     }
 
-    /// The part of that which needs no registry.
+    /// The checks that need no materials.
     pub fn check_form(&self) -> Result<()> {
         if let Some((_, size)) = self.makes() {
             for side in size {

@@ -14,19 +14,19 @@ use std::sync::Arc;
 pub const PAGES_ACROSS: u32 = MAX_BODY_SIDE / PAGE;
 pub const PAGE_CELLS: u32 = PAGE * PAGE;
 pub const TALLY_WORDS: u32 = 7;
-// Bits of a run's place, which is otherwise among the bodies' records.
+// These bits of a run's destination choose its buffer. With neither, the run goes to the bodies' records.
 pub const TO_ATLAS: u32 = 1 << 31;
 pub const TO_TALLIES: u32 = 1 << 30;
 
-/// Takes some words to write, and their place.
+/// A callback that takes a destination, and a run of words to write there.
 pub type Runs<'a> = &'a mut dyn FnMut(u32, &[u32]);
 
 #[derive(Clone, Default)]
 pub struct BodyAtlas {
     pub table: Table,
-    /// For each page up to the last in use, whether it is.
+    /// Whether each page is in use, up to the last one that is.
     taken: Vec<bool>,
-    /// By index, in row-major order. They change seldom, and the table with every move.
+    /// Each body's pages in row-major order, by body index. Copies share them, since they seldom change.
     pages: Arc<Vec<Vec<u32>>>,
     /// By index: the cells that each body was made with, from which a mirror tells whose a cell is.
     first_cells: Arc<Vec<Cells>>,

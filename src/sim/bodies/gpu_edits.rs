@@ -14,7 +14,7 @@ use crate::{MaterialId, Result};
 use std::ops::Range;
 
 impl Recorder<'_> {
-    /// It comes just before `tick`, whose serial is given. It must suit the bodies that there are.
+    /// Records an edit that comes just before `tick`, whose serial is given. The edit must pass `Table::check`.
     pub fn change_bodies(
         &mut self,
         atlas: &mut BodyAtlas,
@@ -43,7 +43,7 @@ impl Recorder<'_> {
         let plan = atlas.table.plan(edit, tick, layout);
         let (made, words) = (atlas.table.made_by(edit), self.engine.words());
         let cells = match edit {
-            // They stand in for the part's own, which the split then writes over them.
+            // The mask's cells stand in for the new part's, until the split writes over them.
             BodyEdit::Split { mask, .. } => Some(
                 Cells::default()
                     .with_words(mask.cells.iter().map(|cell| cell.0.0.into()).collect()),
@@ -69,7 +69,7 @@ impl Recorder<'_> {
         let jobs = self.push_plan(&plan);
         if plan.sweeps {
             self.dispatch_jobs(&SWEEP, params, jobs.clone());
-            // A body's own way of meeting flyers takes the place of the kick.
+            // `EVICT` takes the place of the kick, which is the first kernel of `THROW`.
             for kernel in [&EVICT].into_iter().chain(&THROW[1..]) {
                 self.dispatch(kernel, params, 0);
             }
@@ -84,7 +84,7 @@ impl Recorder<'_> {
         self.encode_if_full()
     }
 
-    /// Returns where its jobs are.
+    /// Adds a plan to the edit data, and returns the range of words that holds its jobs.
     pub fn push_plan(&mut self, plan: &Plan) -> Range<u32> {
         let members = self.edit_data.push_slices(&[&plan.members]);
         self.edit_data.push(plan.jobs.iter().flat_map(|([x, y], own)| {

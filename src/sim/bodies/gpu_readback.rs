@@ -1,4 +1,4 @@
-//! Asks the GPU about bodies at the end of a step, and reads its answer. The twin is `Bodies::answer`.
+//! Records a `BodyRequest` at the end of a step, and reads back its `BodyReport`. The twin is `Bodies::answer`.
 
 use super::Bodies;
 use super::atlas::Cells;

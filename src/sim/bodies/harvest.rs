@@ -47,7 +47,8 @@ impl Bodies {
             entry[SIDECAR] = if changed { new[SIDECAR] } else { cells.get(&body, cell) };
             cells.set(&body, cell, entry);
         };
-        // One that is not shown shares the fate of the cell that is shown in its place, if they are alike.
+        // A cell of a turned body that shows nowhere shares the fate of the cell shown in its place, if they are
+        // alike.
         for [across, down] in [[-1, 0], [1, 0], [0, -1], [0, 1]] {
             let other = [cell[0] + across, cell[1] + down];
             if body.holds(other)

@@ -46,11 +46,11 @@ use owners::Owners;
 use table::{Slot, Table};
 use tallies::Tallies;
 
-/// A GPU world's mirror has no owners, and has each body's cells as they were when it was made.
+/// A world's bodies. A GPU world's mirror has no owners, and has each body's cells as they were when it was made.
 #[derive(Clone, Default)]
 pub struct Bodies {
     pub table: Table,
-    /// By index, for at least those in the table.
+    /// Each body's cells, by its index in the table.
     pub cells: Vec<Cells>,
     pub tallies: Vec<Tallies>,
     pub owners: Owners,
@@ -64,17 +64,17 @@ pub struct Surroundings<'a> {
 }
 
 impl Bodies {
-    /// For a mirror. `cells` are by index.
+    /// Makes the bodies of a mirror, which have no owners or tallies. `cells` are by index.
     pub fn known(table: Table, cells: Vec<Cells>) -> Self {
         Self { table, cells, ..Self::default() }
     }
 
-    /// None, in a world whose top left cell is `origin`.
+    /// Makes an empty set of bodies, for a world whose top left cell is `origin`.
     pub fn new(origin: CellPos) -> Self {
         Self { table: Table::new(origin), ..Self::default() }
     }
 
-    /// One that is there, by its number.
+    /// The placement of the body with this index, or zeros if there is none.
     #[inline(always)]
     pub fn placed(&self, number: u32) -> &Placed {
         const NONE: &Placed = &bytemuck::zeroed();
@@ -125,7 +125,7 @@ impl Bodies {
         self.owners.iter().for_each(|(_, owner)| feed(&[owner.0]));
     }
 
-    /// The edit must suit the bodies that there are.
+    /// Applies an edit of bodies, which must pass `Table::check`.
     pub fn apply(&mut self, storage: &mut Storage, flight: &mut Flight, edit: &BodyEdit) {
         debug_assert_eq!(self.table.check(edit), Ok(()));
         if let Some(steps) = edit.steps() {

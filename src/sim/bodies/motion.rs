@@ -57,10 +57,10 @@ impl Motion {
     /// The speed along either axis, in cells a tick, to which a physics engine should limit a body. One
     /// that went much farther in a tick would jump over the cells in its way.
     pub const MAX_SPEED: f32 = 10.0;
-    /// The same for its spin, in radians a tick.
+    /// The spin, in radians a tick, to which a physics engine should limit a body.
     pub const MAX_SPIN: f32 = 0.5;
 
-    /// That of a free body at rest.
+    /// The motion of a free body at rest.
     pub fn new(body: BodyId) -> Self {
         let (velocity, spin, drive, checked_cells, pin) = Default::default();
         Self { body, velocity, spin, drive, checked_cells, pin }

@@ -1,4 +1,4 @@
-//! What a game asks about its bodies at the end of a step, and is told.
+//! The request that a game makes about its bodies, and the report that it gets at the end of a step.
 
 use super::constants::{DAMAGED, DISTURBED, GAP, SUMS, Sum};
 use super::table::Slot;
@@ -13,21 +13,21 @@ use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Clone, Debug, Default)]
 pub struct BodyRequest {
-    /// The asker's own, which comes back with the answer.
+    /// A number of the caller's choice, which comes back in the report.
     pub number: u64,
-    /// It is answered by the first step that ends after this tick.
+    /// The first step that ends after this tick makes the report.
     pub tick: u64,
     pub weigh: BTreeSet<BodyId>,
     pub fetch: BTreeSet<BodyId>,
 }
 
 impl BodyRequest {
-    /// Whether it is only about which bodies are disturbed or damaged, as none is in a world at rest.
+    /// Whether the request asks only which bodies are disturbed or damaged. In a world at rest none is.
     pub fn is_idle(&self) -> bool {
         self.weigh.is_empty() && self.fetch.is_empty()
     }
 
-    /// Adds another that has not been answered.
+    /// Merges in an earlier request that has had no report yet.
     pub fn absorb(&mut self, mut earlier: Self) {
         self.number = self.number.max(earlier.number);
         self.weigh.append(&mut earlier.weigh);
@@ -38,16 +38,16 @@ impl BodyRequest {
 #[derive(Clone, Debug)]
 pub struct Load {
     pub body: BodyId,
-    /// As it was weighed.
+    /// The body's slot at the time that it was weighed.
     pub slot: Slot,
     pub sums: [i64; SUMS],
 }
 
-/// Bodies that are gone are left out.
+/// The reply to a `BodyRequest`. Bodies that are gone are left out.
 #[derive(Clone, Debug, Default)]
 pub struct BodyReport {
     pub number: u64,
-    /// The ticks that had run.
+    /// The number of ticks that had run when the report was made.
     pub tick: u64,
     /// The bodies that are [`DISTURBED`] or [`DAMAGED`], with those bits.
     pub notices: Vec<(BodyId, u32)>,

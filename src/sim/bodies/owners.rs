@@ -5,13 +5,13 @@ use crate::layout::{Layout, TILE, ones};
 use crate::storage::shift::Shift;
 use crate::storage::slab::Slab;
 
-/// Empty until there is a body.
+/// The owner of each stamped cell. The arrays are empty until there is a body.
 #[derive(Default)]
 pub struct Owners {
     width: usize,
-    /// A word for each block row.
+    /// A mask of the stamped cells in each block row.
     stamped: Slab<u32>,
-    /// For each cell, and meaningless unless it is stamped.
+    /// An `Owner` for each cell, which is meaningless unless the cell is stamped.
     words: Slab<u32>,
 }
 
@@ -52,7 +52,7 @@ impl Owners {
         (!self.words.is_empty()).then_some((&self.stamped, &self.words))
     }
 
-    /// Takes in the GPU's buffer, which has the second of those and then the first.
+    /// Takes in the GPU's buffer, which holds the owners and then the masks of stamped cells.
     pub fn read(&mut self, layout: Layout, words: &[u32]) {
         self.provide(layout);
         self.stamped.copy_from_slice(&words[self.words.len()..]);
@@ -62,7 +62,7 @@ impl Owners {
         }
     }
 
-    /// Of the unshifted block row that holds a cell. None are outside the world.
+    /// The stamped cells of the unshifted block row that holds a cell, or 0 outside the world.
     #[inline(always)]
     pub fn stamped(&self, x: i32, y: i32) -> u32 {
         if x as u32 as usize >= self.width || y < 0 {
@@ -77,7 +77,7 @@ impl Owners {
         stamped.then(|| Owner(self.words[y as usize * self.width + x as usize]))
     }
 
-    /// In row-major order.
+    /// Yields each stamped cell with its owner, in row-major order.
     pub fn iter(&self) -> impl Iterator<Item = ([i32; 2], Owner)> + '_ {
         let pitch = self.width.div_ceil(TILE as usize);
         self.stamped.iter().enumerate().flat_map(move |(index, &cells)| {
@@ -110,7 +110,7 @@ impl Owners {
         self.words.slide(shift.offset(self.width, 1));
     }
 
-    /// Each row of tiles by itself, from the top.
+    /// Splits the owners into rows of tiles, from the top, so that each can go to a thread.
     pub fn bands(&mut self) -> impl Iterator<Item = OwnerBand<'_>> {
         let (width, rows) = (self.width, TILE as usize);
         let stamped = self.stamped.chunks_mut(rows * width.div_ceil(rows));

@@ -52,15 +52,15 @@ impl Pose {
         [left + cos * x - sin * y, top + sin * x + cos * y]
     }
 
-    /// That of a part of the body, whose own top left cell is `corner`.
+    /// The pose of a part of the body, whose own top left cell is `corner`.
     pub(crate) fn of_part(self, corner: CellPos) -> Self {
         let ([cos, sin], x, y) = (cos_sin(self.turn), corner.x, corner.y);
         let offset = [cos * x - sin * y, sin * x + cos * y];
         Self { at: [0, 1].map(|axis| self.at[axis] + i64::from((offset[axis] + 32) >> 6)), ..self }
     }
 
-    /// One that is far from `corner` is brought nearer, which keeps the passes' sums within 32 bits. It
-    /// is still well outside any world.
+    /// The pose relative to `corner`. A distant one is clamped, which keeps the passes' sums within 32 bits and
+    /// still leaves it well outside any world.
     pub(crate) fn counted_from(self, corner: CellPos) -> Self {
         let (corner, most) = (Self::from(corner).at, 500_000 * i64::from(ONE));
         Self { at: [0, 1].map(|axis| (self.at[axis] - corner[axis]).clamp(-most, most)), ..self }

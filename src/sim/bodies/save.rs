@@ -71,7 +71,7 @@ struct Saved {
     before: Option<Pose>,
     wader: bool,
     cells: Stamp,
-    /// One for each cell, or none if all are 0.
+    /// A timer for each cell, or none if all are 0.
     timers: Vec<u16>,
     /// For each cell of its box in the world, whether that shows it.
     shown: Vec<bool>,
@@ -120,7 +120,7 @@ pub fn put(storage: &Storage, bodies: &Bodies, out: &mut Writer) {
     }
 }
 
-/// For a world that has its cells.
+/// Reads the bodies into a world whose cells have been read already.
 pub fn get(storage: &mut Storage, bodies: &mut Bodies, from: &mut Reader<'_>) -> Decoded<()> {
     let count = from.get::<u32>()?;
     check_range("the number of bodies", count as usize, 0..=MAX_BODIES)?;

@@ -47,7 +47,7 @@ impl Surroundings<'_> {
         self.storage.flags.stir(end[0], end[1]);
     }
 
-    /// Terrain, and the world's walls.
+    /// Whether a cell is terrain or lies outside the world, so that nothing can be shoved through it.
     fn is_barred(&self, at: [i32; 2]) -> bool {
         !self.storage.layout().bounds().contains((at[0], at[1]))
             || (self.storage.rules.entry(self.storage.planes.rows().id(at[0], at[1])).is(STATIC)

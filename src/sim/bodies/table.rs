@@ -23,13 +23,13 @@ pub struct Slot {
     pub pose: Pose,
     /// Where it was before its last move, and the tick that the move came just before.
     pub before: Option<(Pose, u64)>,
-    /// It counts cells from `origin`, the world's top left, as the passes do.
+    /// The body as the passes see it, with cells counted from `origin`, the world's top left.
     pub placed: Placed,
     pub origin: CellPos,
 }
 
 impl Slot {
-    /// It gets its id and index from [`Table::insert`].
+    /// Makes a slot that has yet to get its id and index from [`Table::insert`].
     pub fn new(
         size: [u32; 2],
         pose: Pose,
@@ -77,7 +77,7 @@ pub fn pages(size: [u32; 2]) -> u32 {
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    /// By index.
+    /// The bodies, by index.
     slots: Vec<Option<Slot>>,
     /// A GPU world copies its table in every step, and this part seldom changes.
     directory: Arc<Directory>,
@@ -96,10 +96,10 @@ struct Directory {
     pages: u32,
 }
 
-/// The tiles to stamp again.
+/// The work that an edit of bodies leaves: the tiles to stamp again, and the bodies near each.
 #[derive(Default)]
 pub struct Plan {
-    /// In row-major order, each with its part of `members`.
+    /// The tiles in row-major order, each with its range of `members`.
     pub jobs: Vec<([u32; 2], Range<usize>)>,
     /// The bodies near each tile, in order of index, with [`MOVING`] and [`FIXING`].
     pub members: Vec<u32>,
@@ -253,7 +253,7 @@ impl Table {
                 let bits = if matches!(edit, BodyEdit::Fix(_)) { FIXING } else { 0 };
                 touch(old.index, bits, old.placed.bounds(0));
             }
-            // It is made as its steps, which leave the table as it was.
+            // A `Place` is applied as its steps, which leave the table as it was.
             BodyEdit::Place { .. } => {}
         }
     }
@@ -274,14 +274,14 @@ impl Table {
         self.ended_by(edit).into_iter().for_each(|index| self.remove(index));
     }
 
-    /// [`begin`](Self::begin), and what there is to do about it.
+    /// Calls [`begin`](Self::begin), and plans the stamping that the edit needs.
     pub fn plan(&mut self, edit: &BodyEdit, tick: u64, layout: Layout) -> Plan {
         let mut touched = Vec::new();
         self.begin(edit, tick, |index, bits, old| touched.push((index, bits, old)));
         self.restamp(&touched, layout)
     }
 
-    /// What there is to do about some bodies that have changed, each with its member's bits and the box
+    /// Plans the stamping for some bodies that have changed. Each comes as its index, its member's bits and the box
     /// that it had.
     pub fn restamp(&self, touched: &[(u16, u32, Rect)], layout: Layout) -> Plan {
         let tiles = |cells: Rect| cells.intersection(layout.bounds()).in_units_of(TILE);

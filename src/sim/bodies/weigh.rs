@@ -145,7 +145,7 @@ impl Surroundings<'_> {
         true
     }
 
-    /// The lesser of two, so that a stream down one side gives no lift.
+    /// The lesser weight of the liquid on a row's two sides, so that a stream down one side gives no lift.
     #[inline(always)]
     fn liquid_around(&self, first: i32, last: i32, y: i32) -> i32 {
         let sides = [self.liquid_beside(first, y, -1), self.liquid_beside(last, y, 1)];

@@ -1,4 +1,4 @@
-//! What the rules of taking off ask of a block row.
+//! Masks of a block row, for the rules that decide which cells take off.
 
 use super::constants::DROP;
 use crate::rules::traits::empty;

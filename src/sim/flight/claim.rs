@@ -12,7 +12,7 @@ use crate::rules::{Rules, STATIC, random};
 use crate::storage::Storage;
 use crate::storage::single::ReadRows;
 
-/// The claims themselves are made in `seat`, since a band's are its own there.
+/// Only moves the flyers. The CPU makes the claims in `seat`, where one thread owns all the claims of a band.
 pub fn claim(
     solver: &mut FlightSolver,
     flight: &mut Flight,

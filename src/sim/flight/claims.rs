@@ -4,7 +4,7 @@ use super::constants::{NAME_MASK, SPENT};
 use super::flyers::Flyer;
 use crate::rules::{FLIES, Rules, STATIC};
 
-/// No two flyers have the same, and one that wants to land beats one that is passing through.
+/// The strength of a flyer's claim. No two are equal, and a spent flyer beats one that is passing through.
 #[inline(always)]
 pub fn strength(flyer: &Flyer) -> u32 {
     1 << 31 | u32::from(flyer.is(SPENT)) << 30 | flyer.name.wrapping_mul(0x9e37_79b1) & NAME_MASK

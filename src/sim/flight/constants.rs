@@ -5,9 +5,9 @@ use crate::base::fixed::ONE;
 use crate::engine::feature::constants;
 use crate::engine::params::Params;
 
-/// The cells that a spent one walks in a tick.
+/// The cells that a spent flyer walks in a tick.
 pub const STRIDE: u32 = 12;
-/// The ticks for which it looks for room, before it is held where it is.
+/// The ticks for which a spent flyer looks for room, before it is held where it is.
 pub const PATIENCE: u32 = 255;
 
 /// In the second half of its wait a spent flyer follows walls, but for spells that take it off an island.
@@ -17,20 +17,20 @@ pub fn follows_walls(waited: u32) -> bool {
 }
 
 // Bits of `Flyer::flags`.
-/// It has traded places with the cell where it is.
+/// The flyer has traded places with the cell where it is.
 pub const SHOWN: u32 = 1;
-/// It has left the fluid for good, and wants only a place to land.
+/// The flyer has stopped flying, and only seeks a place to land.
 pub const SPENT: u32 = 2;
-/// The way that it walks.
+/// A spent flyer walks to the left if this is set, and otherwise to the right.
 pub const LEFTWARD: u32 = 4;
-/// A blast has just thrown it. The blast holds the cells apart, so no crowd presses on it yet.
+/// A blast has just thrown the flyer. The blast holds the cells apart, so no crowd presses on it yet.
 pub const BLASTED: u32 = 8;
-/// A body is about to carry it by its velocity. Never set between edits.
+/// A body is about to carry the flyer by its velocity. This is never set between edits.
 pub const SHOVED: u32 = 16;
 
-/// That of 8,192 rows of water at the default gravity. It keeps the solve within 32 bits.
+/// The pressure under 8,192 rows of water at the default gravity. The cap keeps the solve within 32 bits.
 pub const MAX_PRESSURE: i32 = 1 << 18;
-/// The cells of air under one with inertia that make it take off.
+/// A cell with inertia takes off if it has this many cells of air under it.
 pub const DROP: i32 = 8;
 
 /// The rounds of the solve for pressure: an even number.
@@ -48,26 +48,26 @@ pub fn is_resting_tick(params: Params) -> bool {
 pub const NAME_MASK: u32 = (1 << 30) - 1;
 
 // Unrest keeps cells in flight, and spreads to those at rest around them. It is 0 to 255.
-/// What an edit or a blast gives a cell.
+/// The unrest that an edit or a blast gives a cell.
 pub const THROWN_UNREST: u32 = 12;
-/// What starts under an overhang, in a face under 8 cells, and in one under 28.
+/// The unrest that starts under an overhang, in a face 8 cells below the top, and in a face 28 below.
 pub const OVERHANG_UNREST: i32 = 32;
 pub const FACE_UNREST: i32 = 48;
 pub const CLIFF_UNREST: i32 = 160;
-/// Sand loses it sooner, and a cliff must keep some until it has begun to slump.
+/// Sand loses unrest sooner than liquid, and a cliff must keep some until it has begun to slump.
 pub const DRY_CLIFF_UNREST: i32 = 200;
-/// The least that lifts a cell at rest.
+/// The least unrest that lifts a cell at rest.
 pub const TAKES_OFF: i32 = 16;
-/// What it loses with each node of liquid, of sand, and of air. Upward it loses next to nothing, so
-/// that no cells at rest are left to roof a crowd.
+/// The unrest that is lost in crossing a node of liquid, of sand, and of air. Next to none is lost upward, so that
+/// no cells at rest are left to roof a crowd.
 pub const WET_TOLL: i32 = 5;
 pub const DRY_TOLL: i32 = 12;
 pub const AIR_TOLL: i32 = 32;
-/// What it loses with each tick. Liquid keeps it through the still moment between two swings.
+/// The unrest that a flyer loses in each tick. Liquid keeps some through the still moment between two swings.
 pub const WET_FADE: i32 = 1;
 pub const DRY_FADE: i32 = 4;
 
-/// The bit above a node's unrest. Its crowd touches something that is not in flight.
+/// The bit above a node's unrest, which is set if the node's crowd touches something that is not in flight.
 pub const SUPPORTED: i32 = 256;
 
 /// What unrest loses with each node to the side.
@@ -78,21 +78,22 @@ pub fn side_toll(liquid: bool) -> i32 {
 
 // Sand makes unrest only by impacts, or a slide would keep lifting its own bed. Liquid makes it only by speed,
 // or a thin waterfall would lift its whole lake.
-/// The change of velocity in a tick that makes none. The solve's own noise stays under it.
+/// The greatest change of velocity in a tick that makes no unrest. The solve's own noise stays under it.
 pub const GENTLE: i32 = 3 * ONE / 4;
-/// About what is made for each cell a tick: of a change beyond that; of the speed of a liquid under
-/// pressure, which with less would let a tank land behind its own jet; and of that of any other liquid.
+/// Roughly the unrest that is made for each cell a tick. `IMPACT_GAIN` applies to sand's change of velocity beyond
+/// `GENTLE`. `FLOW_GAIN` applies to the speed of a liquid under pressure; with less, a tank would land behind its
+/// own jet. `FALL_GAIN` applies to the speed of any other liquid.
 pub const IMPACT_GAIN: i32 = 20;
 pub const FLOW_GAIN: i32 = 28;
 pub const FALL_GAIN: i32 = 20;
-/// The most that a crowd makes, so that one squirt between two bodies does not lift a whole lake.
+/// The most unrest that a crowd makes, so that one squirt between two bodies does not lift a whole lake.
 pub const MOST_MADE: i32 = 96;
 
 /// The speed below which a cell may land, and above which a liquid makes unrest.
 pub const CALM: i32 = ONE / 2;
-/// The speed from which being stopped is an event.
+/// A flyer that is stopped at this speed or more causes a `Landed` event.
 pub const HARD_LANDING: i32 = 2 * ONE;
-/// In 256ths of a node: the fill from which it has pressure, and that below which a flyer is alone.
+/// In 256ths of a node: the fill from which a node has pressure, and the fill below which a flyer is alone.
 pub const DENSE: i32 = 112;
 pub const ALONE: i32 = 40;
 /// In 64ths: the share of a crowd's velocity that a flyer takes on in a tick, which acts as viscosity;

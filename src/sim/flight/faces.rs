@@ -29,7 +29,7 @@ pub fn faces(solver: &mut FlightSolver) {
                 for (node, site) in sites.iter_mut().enumerate() {
                     let (at, shift) = (first + 4 * group + node, NODE as usize * node);
                     let before = [&sums[at - 1], &sums[at - pitch]];
-                    // Most are in the open, and with that constant most of the work drops out.
+                    // Most nodes are in the open, and passing a constant lets the compiler drop most of the work.
                     *site = match clear >> shift & 0x1ff {
                         0x1ff => survey([Room::OPEN; 9], &sums[at], before),
                         _ => survey(rows.map(|row| row.shifted(shift)), &sums[at], before),
@@ -86,7 +86,7 @@ fn survey(rows: [Room; 9], here: &Sums, before: [&Sums; 2]) -> Site {
         site.fill = (here.volume.min(1 << 20) * 16 / room(&frees).max(64)).min(1023) as u16;
     }
 
-    // The top and bottom rows of the cells that it stands for.
+    // These are the top and bottom rows of the cells that the node stands for.
     let (mut wet, mut dry) = (0, 0);
     for row in [rows[2], rows[5]] {
         (wet, dry) = (wet | row.wet & 0x3c, dry | row.loose & !row.free & 0x3c);

@@ -39,7 +39,7 @@ pub fn fly(solver: &mut FlightSolver, flight: &mut Flight, storage: &mut Storage
     left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
 }
 
-/// Returns whether it flies on.
+/// Moves one flyer through a tick, and returns whether it flies on.
 #[inline(always)]
 fn step(flyer: &mut Flyer, storage: &Storage, nodes: &Nodes, rooms: &Rooms) -> bool {
     let ([x, y], entry) = (flyer.place(), storage.rules.entry(flyer.id.into()));
@@ -64,13 +64,14 @@ fn step(flyer: &mut Flyer, storage: &Storage, nodes: &Nodes, rooms: &Rooms) -> b
     if (pressed || fill >= DENSE) && !blasted {
         let [crowd_x, push_x] = gather(nodes, 0, stencil.faces[0], centre[1]);
         let [crowd_y, push_y] = gather(nodes, 1, centre[0], stencil.faces[1]);
-        // It goes with the crowd, but keeps most of its own velocity for when it is alone again.
+        // The flyer moves with the crowd, but keeps most of its own velocity for when it is alone again.
         let blend = |own: i32, crowd: i32| own + scale_down((crowd - own) * GRID_SHARE, 6);
         velocity = [blend(velocity[0] + push_x, crowd_x), blend(velocity[1] + push_y, crowd_y)];
         travel = [crowd_x, crowd_y];
         // A crowd in the air has nothing to rub against, so it keeps its momentum.
         if pressed && supported {
-            // In 1024ths. A liquid rubs by its viscosity, and sand by what holds it up.
+            // The speed lost to friction, in 1024ths. It follows a liquid's viscosity, or the push that holds sand
+            // up.
             let lost = match liquid {
                 true => 2 + ((random::CERTAIN - entry.pace) >> 16) as i32,
                 false => extent([push_x, push_y]) * SAND_FRICTION * 16 / extent(travel).max(1),
@@ -102,7 +103,7 @@ fn step(flyer: &mut Flyer, storage: &Storage, nodes: &Nodes, rooms: &Rooms) -> b
     let level = nodes.levels[0][index(pitch, centre.map(Between::nearest))];
     // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
     flyer.pressure = (flyer.pressure + if pressed { level.pressure() } else { 0 }) / 2;
-    // How far it really went, since a crowd can press against a wall at any speed.
+    // The speed is how far the flyer really went, since a crowd can press against a wall at any velocity.
     let speed = extent([flyer.at[0] - across, flyer.at[1] - down]);
     let change = extent([flyer.velocity[0] - before[0], flyer.velocity[1] - before[1]]);
     let shock = match (liquid, speed > CALM) {

@@ -14,23 +14,23 @@ use bytemuck::{Pod, Zeroable};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Flyer {
-    /// In the world, in steps of 1/[`ONE`].
+    /// The position from the world's top left, in steps of 1/[`ONE`] of a cell.
     pub at: [i32; 2],
     pub velocity: [i32; 2],
-    /// Given out in a fixed order, and different for each. Where the record is stored is not fixed,
-    /// so claims and chances go by this.
+    /// A unique number, given out in a fixed order. Records are stored in no fixed order, so claims and chances
+    /// depend on the name instead.
     pub name: u32,
-    /// That of its node in the last tick, which the next solve starts from. Once it is spent, its
-    /// heading along a wall.
+    /// The pressure at the flyer's node in the last tick, which the next solve starts from. A spent flyer keeps its
+    /// heading along a wall here.
     pub pressure: i32,
     /// With `payload`, what the record holds: the flying cell, or what it covers while it is shown.
     pub id: u8,
     pub flags: u8,
-    /// While it has any it stays in flight, and it passes some on to what lies around it.
+    /// A flyer with any unrest stays in flight, and passes some on to the cells around it.
     pub unrest: u8,
     /// The ticks since it was spent.
     pub waited: u8,
-    /// The shaders align the payload as the vector that it is.
+    /// Padding, since the shaders align the payload as a vector.
     pub spare: u32,
     pub payload: Payload,
 }
@@ -52,13 +52,13 @@ impl Flyer {
         self.flags = self.flags & !(flag as u8) | if on { flag as u8 } else { 0 };
     }
 
-    /// It holds nothing, and shows nothing.
+    /// Whether the record can be dropped, because it holds nothing and shows nothing.
     #[inline(always)]
     pub fn is_gone(&self) -> bool {
         self.id == 0 && !self.is(SHOWN)
     }
 
-    /// It found no room, and sleeps until its place is air.
+    /// Whether the flyer has given up looking for room, and sleeps until its place is air.
     #[inline(always)]
     pub fn is_held(&self) -> bool {
         u32::from(self.waited) == PATIENCE
@@ -86,7 +86,7 @@ pub struct Flight {
     /// In steps of 1/[`ONE`] of a cell a tick².
     pub gravity: i32,
     pub budget: u32,
-    /// The name of the next to take off, unless there are none, when names start again.
+    /// The name for the next cell to take off. Names start again from 0 whenever there are no flyers.
     pub next_name: u32,
     /// The flyers in each row of tiles, in any order.
     pub bands: Vec<Vec<Flyer>>,
@@ -121,7 +121,7 @@ impl Flight {
         self.bands.iter().flatten()
     }
 
-    /// In the one order that every backend agrees on.
+    /// Returns the flyers sorted by name, which is the one order that every backend agrees on.
     pub fn by_name(&self) -> Vec<Flyer> {
         let mut all: Vec<Flyer> = self.iter().copied().collect();
         all.sort_unstable_by_key(|flyer| flyer.name);

@@ -64,7 +64,7 @@ impl Flight {
 }
 
 impl Recorder<'_> {
-    /// After a flush: copies the flyers, and adds them to `flight`, which has none.
+    /// Copies the flyers back from the GPU into `flight`, which must have none. Call it after a flush.
     pub fn copy_flight(&mut self, mut flight: Flight) -> Readback<Flight> {
         if !self.needs.flight {
             return Box::new(|_| Ok(flight));

@@ -1,4 +1,4 @@
-//! Gives the cells that are in flight already the throws of their places.
+//! Applies throws to the cells that are already in flight.
 
 use super::constants::{SHOWN, SPENT, THROWN_UNREST};
 use super::flyers::Flight;

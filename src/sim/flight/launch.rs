@@ -40,7 +40,7 @@ impl Flight {
                 }
             }
             if cause == Cause::Body && new.heading == FLYING {
-                // Its record has let go of it.
+                // The flyer that was shown here no longer owns the cell, so its mark goes.
                 new.heading = 0;
             }
             if room > 0 && (cause == Cause::Body || can_leave(rules, new)) {

@@ -1,5 +1,11 @@
 //! Cells in flight: their records, the passes that move them, their share of the GPU and of a save.
 //! docs/architecture.md says how the passes fit together.
+//!
+//! A *flyer* is a cell in flight, and these words describe its state:
+//!
+//! - A *shown* flyer stands in the grid between ticks. Its record then holds the air, gas or fire that it covers.
+//! - A *spent* flyer has stopped flying, and only seeks a place to land.
+//! - A *held* flyer is a spent one that found no place in time. It sleeps until its own place is air.
 
 pub mod balance;
 pub mod cells;
@@ -43,20 +49,20 @@ use room::Rooms;
 use std::ops::Range;
 use throw::TileThrows;
 
-/// What the CPU's passes of flight keep. All of it is zero between ticks, and pages that no flyer comes
+/// The working memory of the CPU's flight passes. Its arrays are zero between ticks, and pages that no flyer comes
 /// near are never written.
 #[derive(Default)]
 pub struct FlightSolver {
     pub threads: ThreadPool,
     /// The tiles that hold a flyer or a source of unrest.
     busy: BitGrid,
-    /// For each row of tiles, the runs of those within one of a busy one.
+    /// For each row of tiles, the ranges of columns that are within one tile of a busy one.
     pub aloft: Vec<Vec<Range<u32>>>,
     pub rooms: Rooms,
     pub nodes: Nodes,
     /// For each cell, the strongest claim on it.
     claims: Vec<u32>,
-    /// What the last pass that throws cells has left for `launch`.
+    /// The throws that the last aiming pass has left for `launch`.
     pub struck: Vec<TileThrows>,
 }
 
@@ -74,7 +80,7 @@ impl FlightSolver {
     }
 }
 
-/// The bands that hold any flyers, each with its number and its item of `others`.
+/// Yields each band (a row of tiles) that holds flyers, with its row number and its item of `others`.
 fn bands<T>(
     flight: &mut Flight,
     others: impl Iterator<Item = T>,

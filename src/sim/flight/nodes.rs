@@ -16,9 +16,9 @@ use std::ops::Range;
 pub struct Sums {
     /// For each face, the weights times the velocities across it, and the weights.
     pub faces: [[i32; 2]; 2],
-    /// The weights at its centre.
+    /// The sum of the flyers' weights at the node's centre.
     pub volume: i32,
-    /// The rest are of the flyers that it is the nearest node to.
+    /// This sum and those below cover only the flyers whose nearest node this is.
     pub count: i32,
     pub liquid: i32,
     pub heft: i32,
@@ -28,7 +28,7 @@ pub struct Sums {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Site {
-    /// Across each face, before pressure.
+    /// The velocity across the left and top faces, before pressure acts.
     pub velocity: [i32; 2],
     /// How readily each face gives way: 32 for water, and 0 if something is in the way.
     pub ease: [u8; 2],
@@ -42,11 +42,11 @@ pub struct Site {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Equation {
-    /// By how much its outflow falls short of what it should be, before pressure.
+    /// How far the node's outflow falls short of what it should be, before pressure acts.
     pub shortfall: i32,
-    /// The pressure that makes up a unit of that, in 256ths. Zero where it can have none.
+    /// The pressure that makes up one unit of shortfall, in 256ths. It is zero where the node can have no pressure.
     pub gain: i32,
-    /// A byte each for its left, right, top and bottom faces.
+    /// The ease of the left, right, top and bottom faces, a byte each.
     pub eases: u32,
     pub tolls: u32,
 }
@@ -97,7 +97,7 @@ pub struct Nodes {
     pub sums: Vec<Sums>,
     pub sites: Vec<Site>,
     pub equations: Vec<Equation>,
-    /// The first is current before `relax`, and after it.
+    /// The two buffers between which `relax` alternates. The first is current before the solve and after it.
     pub levels: [Vec<Level>; 2],
     pub flows: Vec<Flow>,
 }
@@ -186,7 +186,7 @@ pub fn each_run<T: Send>(
     );
 }
 
-/// The same for one node at a time.
+/// Calls `work` with the item and the index of each node in `tiles`.
 #[inline(always)]
 pub fn each_node<T: Send>(
     threads: ThreadPool,

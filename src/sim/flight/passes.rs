@@ -26,7 +26,8 @@ pub struct FlightParts<'a> {
 
 pub type FlightTwin = fn(FlightParts, Params);
 
-/// The CPU drops a record as soon as it is gone, and `launch` counts as it goes.
+/// The twin of kernels that only the GPU needs. The CPU drops a record as soon as it is gone, and its `launch`
+/// counts as it goes.
 const NO_NEED: FlightTwin = |_, _| {};
 
 fn launch(on: FlightParts, cause: Cause, params: Params) {
@@ -39,7 +40,7 @@ const FLIGHT: fn(&Needs, u32) -> bool = |needs, _| needs.flight;
 const INERTIA: fn(&Needs, u32) -> bool = |needs, _| needs.inertia;
 const EXPLOSIONS: fn(&Needs, u32) -> bool = |needs, _| needs.explosions;
 
-/// What follows any pass that aims, in a tick or in an edit.
+/// The kernels that carry out the throws which an aiming pass has marked, in a tick or in an edit.
 pub static THROW: [Kernel; 5] = [KICK, FIND_GAPS, FILL_GAPS, ALLOT, LAUNCH];
 
 const KICK: Kernel =

@@ -39,7 +39,7 @@ pub fn project(solver: &mut FlightSolver) {
                     }
                     -before
                 } else {
-                    // It lies along a wall, where the flyers go as those beside them do.
+                    // The face lies along a wall, so it takes the push of the open faces beside it.
                     match [at - across, at + across].map(|at| is_open(at).then(|| pushed(at))) {
                         [Some(first), Some(second)] => (first + second) / 2,
                         [first, second] => first.or(second).unwrap_or(0),

@@ -37,19 +37,20 @@ pub fn recall(
                     if was_shown {
                         let shown = rows.grain(x, y);
                         let entry = rules.entry(shown.id);
-                        // One that has become something else loses its mark, and flies on only if that can.
+                        // A shown cell that has changed material loses its mark, and flies on only if the new
+                        // material can.
                         if entry.is(FLIES) {
                             let covered =
                                 if flyer.id == 0 { Grain::plug(rules) } else { flyer.load() };
                             if covered.heading != 0 {
-                                // `unplug` flags it, with the rest of its row.
+                                // `unplug` sets the flags for a plug, with the rest of its row.
                                 rows.put(x, y, shown, covered);
                             } else {
                                 rows.replace(flags, x, y, shown, covered);
-                                // What it covered may have set while it was out of the grid.
+                                // The covered cell may have turned static while it was out of the grid.
                                 flags.rebuild(x, y, rules.entry(covered.id).is(STATIC).into());
                             }
-                            // To a grain that settles, this is a move.
+                            // Flight counts as a move, so it resets the timer of a grain that settles.
                             let timer = if entry.is(AGES) { TIMER.read(shown.payload) } else { 0 };
                             flyer.hold(Grain {
                                 payload: TIMER.write(shown.payload, timer),
@@ -64,7 +65,7 @@ pub fn recall(
                     if !flyer.is(SPENT) {
                         flyer.velocity[1] = capped(flyer.velocity[1] + params.gravity);
                     }
-                    // One that only seeks a place needs no pressure, and has left no plug.
+                    // A flyer that only seeks a place needs no pressure, and has left no plug.
                     let aloft = was_shown || !flyer.is(SPENT);
                     if aloft && std::mem::replace(&mut busy, x as u32 / TILE) != busy {
                         solver.busy.set(busy, row as u32);
@@ -75,7 +76,7 @@ pub fn recall(
     );
 }
 
-/// As `burn` does for a cell in the grid.
+/// Ages the cell that a record holds, as `burn` does for a cell in the grid.
 #[inline(always)]
 fn age(flyer: &mut Flyer, rules: &Rules, key: u32) {
     let (entry, timer) = (rules.entry(flyer.id.into()), TIMER.read(flyer.payload));

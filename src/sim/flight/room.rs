@@ -4,22 +4,22 @@
 use crate::layout::{Layout, TILE};
 use bytemuck::{Pod, Zeroable};
 
-/// Of one block row.
+/// The room in one block row, as masks with a bit for each cell.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Room {
-    /// FlightSolver, gas and fire.
+    /// The cells that a flyer can pass through: air, gas and fire.
     pub free: u32,
-    /// Not static.
+    /// The cells that are not static.
     pub loose: u32,
-    /// Liquid with inertia.
+    /// The cells that hold a liquid with inertia.
     pub wet: u32,
 }
 
 impl Room {
     pub const OPEN: Self = Self { free: u32::MAX, loose: u32::MAX, wet: 0 };
 
-    /// Without its first `cells`.
+    /// Returns the masks without their first `cells` bits.
     #[inline(always)]
     pub fn shifted(self, cells: usize) -> Self {
         Self { free: self.free >> cells, loose: self.loose >> cells, wet: self.wet >> cells }
@@ -28,7 +28,7 @@ impl Room {
 
 #[derive(Default)]
 pub struct Rooms {
-    /// With a margin of a tile all round.
+    /// A `Room` for each block row, with a margin of one tile all round.
     all: Vec<Room>,
     pitch: usize,
 }
@@ -92,7 +92,7 @@ impl Rooms {
         }
     }
 
-    /// Each row of tiles by itself, from the top.
+    /// Splits the rooms into rows of tiles, from the top, so that each can go to a thread.
     pub fn bands(&mut self) -> impl Iterator<Item = RoomBand<'_>> {
         let pitch = self.pitch;
         self.all.chunks_mut(pitch * TILE as usize).skip(1).map(move |all| RoomBand { all, pitch })

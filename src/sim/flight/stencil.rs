@@ -1,5 +1,5 @@
-//! Which of the four nodes around a place it shares anything with. A wall can be thinner than a node,
-//! so the nodes that one hides are left out, and neither pressure nor unrest passes it.
+//! Finds which of the four nodes around a place can be reached from it. A wall can be thinner than a node, so the
+//! nodes that it hides are left out, and neither pressure nor unrest passes it.
 
 use super::nodes::{Between, Level, index};
 use super::room::Rooms;
@@ -43,7 +43,7 @@ impl Stencil {
         Self { corners, ..self }
     }
 
-    /// The unrest that reaches it, in a material with this `toll` for a node.
+    /// The unrest that reaches the stencil's place, in a material that takes this `toll` for each node.
     #[inline(always)]
     pub fn unrest(&self, levels: &[Level], pitch: usize, toll: i32) -> i32 {
         let [x, y] = self.centres;

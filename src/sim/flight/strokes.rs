@@ -28,7 +28,7 @@ impl Flight {
                 let first = strokes.partition_point(|stroke| stroke.tile[0] < x as u32 / TILE);
                 for stroke in strokes[first..].iter().take_while(|s| s.tile[0] == x as u32 / TILE) {
                     if flyer.is(SHOWN) && rows.grain(x, y).heading != FLYING {
-                        // The cell that it showed is overwritten. What that covered needs a place.
+                        // The stroke has overwritten the shown cell, so the cell that it covered needs a place.
                         flyer.set(SHOWN, false);
                         flyer.set(SPENT, true);
                     }

@@ -19,7 +19,7 @@ pub fn survey(solver: &mut FlightSolver, storage: &Storage) {
                     let room = if ids == [0; 8] {
                         Room { free: inside, loose: inside, wet: 0 }
                     } else {
-                        // That takes in the plugs.
+                        // The flow-source plane adds the plugs, which are static but must count as room.
                         let loose = (is.loose.of(&ids) | planes.plane(x, y, FROM_RIGHT)) & inside;
                         let wet = is.inertia.of(&ids) & is.fluid.of(&ids);
                         Room { free: loose & !is.flies.of(&ids), loose, wet }

@@ -13,16 +13,16 @@ pub enum Cause {
     Edit,
     /// A blast that also burns the explosives that it reaches.
     Explosion,
-    /// In the middle of a tick, when flyers are out of the grid.
+    /// Unrest lifts the cell in the middle of a tick, when flyers are out of the grid.
     Inertia,
-    /// A body is about to take its place, whatever it is.
+    /// A body is about to take the cell's place, whatever its material.
     Body,
 }
 
 /// The throws of one tile's cells.
 pub struct TileThrows {
     pub tile: [u32; 2],
-    /// For each row, the cells that have one.
+    /// For each row, a mask of the cells that have a throw.
     rows: [u32; TILE as usize],
     throws: Box<[[Throw; TILE as usize]; TILE as usize]>,
 }
@@ -37,12 +37,12 @@ impl TileThrows {
         struck.throws[y as usize % TILE as usize][x as usize % TILE as usize] = throw;
     }
 
-    /// Some tiles in row-major order, by their row.
+    /// Groups tiles, which must be in row-major order, by their row.
     pub fn rows(all: &[Self]) -> impl Iterator<Item = (usize, &[Self])> {
         all.chunk_by(|a, b| a.tile[1] == b.tile[1]).map(|row| (row[0].tile[1] as usize, row))
     }
 
-    /// The throw of a cell in one such row.
+    /// Looks up a cell's throw in one of the groups that `rows` yields.
     pub fn find(row: &[Self], at: [i32; 2]) -> Throw {
         let found = row.binary_search_by_key(&(at[0] as u32 / TILE), |one| one.tile[0]);
         let [x, y] = at.map(|along| along as usize % TILE as usize);

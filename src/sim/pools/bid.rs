@@ -14,8 +14,8 @@ impl Pools {
                 return false;
             }
             let mean = (record.levels / u64::from(record.count)) as u32;
-            // A full cell that cannot rise gives only if it is the highest, or holes would open under
-            // every sunken rock. Takers aim one step over, so that both sides always have a bidder.
+            // A full cell that cannot rise gives only if it is the highest, or holes would open under every sunken
+            // rock. Takers aim one step over the mean, so that both sides always have a bidder.
             (top.side, top.bid) =
                 if top.level > mean && (top.surface() || top.level >= record.highest) {
                     (GIVE, (top.level - mean).min(top.mass))

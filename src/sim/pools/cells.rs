@@ -1,4 +1,4 @@
-//! Moves single cells, with all that they carry.
+//! Writes single cells for the pool passes.
 
 use crate::storage::Storage;
 use crate::{Cell, CellPos};

@@ -13,7 +13,7 @@ struct Node {
 }
 
 impl Forest {
-    /// Of nodes that are their own keys, each in a set of its own.
+    /// Makes a forest in which each node is a set of its own, and has its number as its key.
     pub fn new(nodes: u32) -> Self {
         Self((0..nodes).map(|node| Node { parent: node, key: node }).collect())
     }

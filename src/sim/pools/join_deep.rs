@@ -6,7 +6,7 @@ use crate::layout::TILE;
 impl Pools {
     pub fn join_deep(&mut self) {
         for (x, top) in self.deep.clone() {
-            // That is `link_row` on its first row, without the cost of reading any.
+            // This equals `link_row` on the tile's first row, without the cost of reading that row.
             let y = if self.rising { top + TILE as i32 - 1 } else { top };
             self.link([(x, y), (x, self.behind(y))]);
             if x > 0 && self.tile(x - 1, y).plain == self.tile(x, y).plain {

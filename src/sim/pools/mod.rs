@@ -1,8 +1,21 @@
 //! Pools: connected bodies of a mass-tracked fluid that is lying still, each seeking one level.
 //!
-//! Every other tick, the lakes (tiles joined by pools) that have an awake tile are searched afresh
-//! for pools, and the end of each column gives or takes up to one cell's worth. Gases do the same
-//! upside down, on the ticks between.
+//! Every other tick, the lakes that have an awake tile are searched afresh for pools, and the top of each column
+//! gives or takes up to one cell's worth. Gases do the same upside down, on the ticks between. So *ahead* is the
+//! way that a fluid falls or rises, and *behind* is the other way.
+//!
+//! - A *run* is a stretch of a pool's cells, side by side in one row of a tile.
+//! - A *lake* is a set of tiles that pools join. The passes visit all of a lake or none of it.
+//! - A *top* is the end of a pool's column: a cell with another material behind it.
+//! - The *surface* is the tops that could hold more.
+//! - The *bed* is the pool's cells that lie on another material.
+//! - A *stair* is a corner at which a thin sheet on a slope touches itself.
+//! - A *flood* is a pool with a stair far below its highest surface. Only in its lake do stairs join pools.
+//! - A row of a tile is *plain* if it lies wholly inside a pool.
+//! - A tile is *deep* if it sleeps and all its rows are plain, so that one node can stand for it. `list.rs` has the
+//!   exact conditions.
+//! - A *round* is one turn of all the pool passes.
+//! - A *record* holds one pool's sums in a round.
 
 pub mod bid;
 pub mod cells;
@@ -43,17 +56,17 @@ use std::collections::HashSet;
 #[derive(Default)]
 pub struct Pools {
     layout: Layout,
-    /// Whether this round is for what rises.
+    /// Whether this round levels gases, which rise, and not liquids.
     rising: bool,
-    /// This round's runs of cells within a tile's row, and deep tiles. Their sets are the pools.
+    /// A union-find with a node for each of this round's runs and deep tiles. Its sets are the pools.
     runs: Forest,
-    /// The tiles, for what falls and for what rises. These last from round to round.
+    /// Union-finds of the tiles, one for liquids and one for gases. They last from round to round.
     lakes: [Forest; 2],
-    /// By tile, then row.
+    /// The labels of every row, ordered by tile and then by row.
     rows: Slab<Row>,
     tiles: Vec<Tile>,
     records: Vec<Record>,
-    /// By run, for those that are the roots of pools.
+    /// For each run that is the root of a pool, the index of that pool's record.
     record_numbers: Vec<Option<u32>>,
     /// The top left cells of this round's tiles, with the deep ones apart.
     listed: Vec<(i32, i32)>,

@@ -10,7 +10,7 @@ use crate::layout::Layout;
 use crate::storage::Storage;
 use crate::storage::bits::BitGrid;
 
-/// It is given the awake tiles too.
+/// The twin of a pool pass. The `BitGrid` holds the awake tiles.
 pub type PoolTwin = fn(&mut Pools, &mut Storage, &BitGrid, Params);
 
 pub const LEVEL: &[Pass<PoolTwin>] = &[

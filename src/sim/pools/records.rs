@@ -5,7 +5,7 @@ pub const TAKE: usize = 1;
 
 #[derive(Clone, Copy, Default)]
 pub struct Record {
-    /// Of its surface cells: how many, their levels summed, the highest and the lowest.
+    /// The number of surface cells. The next fields hold the sum of their levels, the highest and the lowest.
     pub count: u32,
     pub levels: u64,
     pub highest: u32,
@@ -14,6 +14,6 @@ pub struct Record {
     /// For givers and takers: what they bid in all, and the key of a large bidder.
     pub total: [u64; 2],
     pub owner: [u32; 2],
-    /// What the side with the greater total moves, once scaled down.
+    /// The mass that the side with the greater total moves, once its bids are scaled down.
     pub shared: u32,
 }

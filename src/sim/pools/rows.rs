@@ -20,12 +20,12 @@ pub struct Row {
     pub bed: u32,
     /// The materials of the first and last cell.
     pub ends: [u8; 2],
-    /// The node of its first run. The others follow.
+    /// The union-find node of the row's first run. Its other runs have the following numbers.
     pub first_run: u32,
 }
 
 impl Row {
-    /// `list` says what that is.
+    /// Whether the row is one run, with more of its pool behind it and more of its material ahead.
     pub fn is_plain(&self) -> bool {
         self.links == u32::MAX && self.starts == 1 && self.bed == 0
     }
@@ -33,14 +33,15 @@ impl Row {
 
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
-    /// As of when it was last labelled: a bit for each row that has tops; its material, if every row is
-    /// plain; and the way of that round, if it had members.
+    /// A bit for each row that has tops. Like the next two fields, it dates from the tile's last labelling. `plain`
+    /// is the tile's material if every row is plain, and `rising` is that round's direction if the tile had
+    /// members.
     pub top_rows: u32,
     pub plain: Option<u8>,
     pub rising: Option<bool>,
-    /// Whether it sleeps in this round, and those above and below it do.
+    /// Whether this tile and those above and below it all sleep in this round.
     pub still: bool,
-    /// The node that stands for all of it.
+    /// For a deep tile, the one union-find node that stands for all its cells.
     pub deep: Option<u32>,
 }
 
@@ -82,7 +83,7 @@ impl Pools {
     }
 }
 
-/// Each start, with the cells from it up to the next.
+/// Yields the first column of each run, with a mask of the cells from there up to the next run.
 pub fn runs(starts: u32) -> impl Iterator<Item = (i32, u32)> {
     ones(starts).map(move |bit| {
         let rest = starts & (u32::MAX << bit << 1);

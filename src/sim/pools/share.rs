@@ -12,7 +12,7 @@ impl Pools {
                 Some(side) if side != top.side => {
                     record.shared += record.scaled(top, params, storage.grid().origin())
                 }
-                // It stays awake even if this round comes to nothing.
+                // The pool stays awake even if this round moves nothing.
                 Some(side) if record.owner[side] == top.owner_key() => {
                     storage.flags.stir(top.at.x, top.at.y)
                 }

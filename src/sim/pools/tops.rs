@@ -13,7 +13,7 @@ pub struct Top {
     pub index: u32,
     pub record: usize,
     pub mass: u32,
-    /// Steps of mass from the world's floor.
+    /// The height of the column's end above the world's floor, in steps of mass.
     pub level: u32,
     pub free: bool,
     pub lidded: bool,
@@ -22,7 +22,7 @@ pub struct Top {
 }
 
 impl Top {
-    /// Whether it could hold more.
+    /// Whether this top is part of the surface, which means that it could hold more.
     pub fn surface(&self) -> bool {
         self.free || self.mass < FULL
     }

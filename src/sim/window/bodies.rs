@@ -16,15 +16,15 @@ use crate::storage::Storage;
 use crate::storage::shift::Shift;
 use std::collections::HashSet;
 
-/// What a move does to a table.
+/// The bodies that leave and enter the table in a window's move.
 pub struct Crossing<'a> {
-    /// As they were.
+    /// The slots of the bodies that left, as they were before the move.
     pub left: Vec<Slot>,
-    /// Each with the slot that it gets.
+    /// The bodies that entered, each with its new slot.
     pub entered: Vec<(Slot, &'a ParkedBody)>,
-    /// Those that were to enter, and cannot.
+    /// The bodies that were to enter, but for which there is no room.
     pub refused: Vec<ParkedBody>,
-    /// Those to [stamp again](Table::restamp).
+    /// The bodies to [stamp again](Table::restamp).
     pub touched: Vec<(u16, u32, Rect)>,
 }
 
@@ -78,7 +78,7 @@ impl Table {
 }
 
 impl Bodies {
-    /// Once the cells have moved. Returns the bodies that left, and those that could not enter.
+    /// Moves the bodies, once the cells have moved. Returns those that left, and those that could not enter.
     pub(crate) fn move_window(
         &mut self,
         storage: &mut Storage,
@@ -89,7 +89,7 @@ impl Bodies {
         self.owners.slide(shift);
         for tallies in &mut self.tallies {
             let [x, y, spin] = tallies.jolt.each_mut().map(|sum| sum.get_mut());
-            // Its moment is about the first cell, which is now another.
+            // The moment is taken about the window's first cell, which has just changed.
             *spin += i64::from(shift.by.y) * *x - i64::from(shift.by.x) * *y;
         }
         let Crossing { left, entered, refused, touched } = self.table.cross(change, layout);

@@ -15,7 +15,8 @@ use crate::storage::planes::Planes;
 use crate::storage::shift::Shift;
 use crate::{CellPos, Rect};
 
-/// For a move that starts where the window is. The tiles that leave are copied only if they are to be `kept`.
+/// Makes a move, which must start where the window is. The tiles that leave are copied only if they are to be
+/// `kept`.
 pub fn move_window(
     storage: &mut Storage,
     flight: &mut Flight,
@@ -92,7 +93,7 @@ fn corner_of(tile: [u32; 2]) -> [i32; 2] {
 }
 
 impl Planes {
-    /// Of the tile at (`x`, `top`), which is at `corner` in the plane.
+    /// Copies out the tile at (`x`, `top`), which is at `corner` in the plane.
     fn copy_tile(&self, x: i32, top: i32, corner: CellPos) -> Tile {
         let (index, mut tile) = (self.index, Tile::of_air(corner));
         for (y, row) in (top..).zip(tile.rows.iter_mut()) {
@@ -134,7 +135,7 @@ impl Planes {
         }
     }
 
-    /// Once the tiles that leave are clear. What wraps round the end of a row is then all zeros.
+    /// Slides the arrays. The tiles that leave must be clear, so that only zeros wrap round the end of a row.
     fn slide(&mut self, shift: Shift) {
         let (index, width) = (self.index, self.index.layout.width as usize);
         self.strips.slide(shift.offset(index.strips_per_row(), STRIP));
@@ -142,7 +143,7 @@ impl Planes {
         self.lookouts.slide(shift.offset(index.pitch, TILE));
     }
 
-    /// Into a tile of air.
+    /// Writes the `wanted` cells of `tile` into a tile that holds only air.
     fn fill_tile(&mut self, [x, top]: [i32; 2], tile: &Tile, wanted: impl Fn(&[u32; 8]) -> u32) {
         let index = self.index;
         for (row, y) in (0..TILE as usize).zip(top..) {

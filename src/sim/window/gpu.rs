@@ -65,7 +65,7 @@ const FLYERS_PER_COPY: u64 = 1 << 17;
 type LeftBodies = Vec<(Slot, Cells)>;
 
 impl Recorder<'_> {
-    /// It comes before the tick with this `serial`. What leaves is read back only if it is to be `kept`, with
+    /// Records a move that comes before the tick with this `serial`. What leaves is read back only if `kept` gives
     /// the world's materials.
     pub fn move_window(
         &mut self,
@@ -195,7 +195,7 @@ impl Recorder<'_> {
         if !self.needs.flight {
             return Ok(Vec::new());
         }
-        // How many will leave is not known here, so there is room for all.
+        // The number of flyers that will leave is not known here, so the packet has room for all.
         let (record, records) = (4 * u64::from(FLYER_WORDS), 1 + u64::from(params.budget));
         self.engine.buffers.reserve(Packet, record * records);
         self.clear(Packet, record);
@@ -206,7 +206,7 @@ impl Recorder<'_> {
 
         let first_job = self.edit_data.push([shift.by.x as u32, shift.by.y as u32]).start;
         self.dispatch(&TAKE_FLYERS, Params { first_job, ..params }, 0);
-        // Those between the kick and the launch close the gaps, and hand out slots and names.
+        // The kernels between the kick and the launch close the gaps, and hand out slots and names.
         THROW[1..THROW.len() - 1].iter().for_each(|kernel| self.dispatch(kernel, params, 0));
         let first_job = self.edit_data.push_slices(&[bytemuck::cast_slice(offered)]);
         self.dispatch(

@@ -34,9 +34,9 @@ fn read_tile(corner: CellPos, words: WordSet, all: &[u32]) -> Tile {
 pub struct Fetched {
     pub(crate) change: Arc<Move>,
     pub(crate) words: WordSet,
-    /// Each with its tiles' corners in the plane.
+    /// Batches of tiles, each with its tiles' corners in the plane.
     pub(crate) tiles: Vec<(StagingRange, Vec<CellPos>)>,
-    /// Records in pieces, of which the first record holds two counts. None in a world without flight.
+    /// The flyers' records, in batches. The first record holds two counts. A world without flight has none.
     pub(crate) flyers: Vec<StagingRange>,
     pub(crate) bodies: Option<Readback<Vec<(Slot, Cells)>>>,
     pub(crate) refused: Vec<ParkedBody>,

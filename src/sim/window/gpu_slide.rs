@@ -4,7 +4,7 @@ use crate::engine::pass::Buffer;
 use crate::layout::{Layout, STRIP, TILE};
 use crate::storage::shift::Shift;
 
-/// What a slide passes through at a time.
+/// The bytes that a slide copies through the scratch buffer at a time.
 pub const SCRATCH_BYTES: u64 = 1 << 22;
 
 /// Moves the window over one of a world's buffers, and fills up with zeros. What wraps round the end of a

@@ -23,21 +23,22 @@ use crate::{Cell, CellPos, Error, Grid, MaterialId, MaterialSet, Materials, Resu
 use parked::{ParkedBody, ParkedFlyer};
 use tile::Tile;
 
-/// It holds all that enters, so a replay needs no store and no generator.
+/// One move of a window. It holds all that enters, so a replay needs no store and no generator.
 #[derive(Clone, PartialEq)]
 pub struct Move {
     /// The window's top left cell, before and after.
     pub from: CellPos,
     pub to: CellPos,
-    /// Any that are left out are air.
+    /// The tiles that enter. Any that are left out are air.
     pub tiles: Vec<Tile>,
-    /// None is shown. They count from `to`, and get their names, and what is left of the budget, in this order.
+    /// The flyers that enter, of which none is shown. Their positions count from `to`. They get their names, and
+    /// what is left of the budget, in this order.
     pub flyers: Vec<Flyer>,
     pub bodies: Vec<ParkedBody>,
     pub holds: Holds,
 }
 
-/// What there is among a move's cells, so that the frame's thread need not look at each.
+/// A summary of a move's cells, so that the frame's thread need not look at each.
 #[derive(Clone, Default, PartialEq)]
 pub struct Holds {
     pub materials: MaterialSet,
@@ -66,13 +67,13 @@ impl Holds {
 /// What has left a window, with whatever was to enter and found no room.
 #[cfg_attr(not(all(feature = "endless", not(target_family = "wasm"))), expect(dead_code))]
 pub struct Departure {
-    /// What its ids mean.
+    /// The materials that the departure's ids refer to.
     pub materials: Materials,
-    /// As they stood, so they still show flyers and bodies.
+    /// The tiles that left, as they stood, so they still show flyers and bodies.
     pub tiles: Vec<Tile>,
-    /// In the order that they took off.
+    /// The flyers that left, in the order that they took off.
     pub flyers: Vec<ParkedFlyer>,
-    /// Those that left, which have yet to be given their motions.
+    /// The bodies that left, which have yet to be given their motions.
     pub bodies: Vec<ParkedBody>,
     pub refused: Vec<ParkedBody>,
 }
@@ -133,7 +134,7 @@ impl Move {
         Ok(())
     }
 
-    /// Whether a window is where this starts from.
+    /// Fails unless `grid` is a window that stands where this move starts, and can go where it ends.
     pub fn check_start(&self, grid: Grid) -> Result<()> {
         if grid.is_window() && grid.origin() == self.from {
             return grid.window_at(self.to).map(drop);

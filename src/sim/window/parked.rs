@@ -16,12 +16,12 @@ use crate::{Cell, CellPos, MaterialId, Rect};
 pub struct ParkedFlyer {
     /// The cell of the plane that it is in.
     pub place: CellPos,
-    /// Its position counts from that.
+    /// The flyer's record, whose position counts from `place`.
     pub flyer: Flyer,
 }
 
 impl ParkedFlyer {
-    /// Of one whose position counts from `corner`.
+    /// Parks a flyer whose position counts from `corner`.
     pub fn new(corner: CellPos, flyer: Flyer) -> Self {
         let [x, y] = corner.plus(flyer.place()[0], flyer.place()[1]);
         let at = flyer.at.map(|along| along & (ONE - 1));
@@ -60,7 +60,7 @@ impl ParkedBody {
         Slot::new(self.size, self.pose, None, false, near).bounds()
     }
 
-    /// In row-major order.
+    /// Unpacks the body's cells, in row-major order.
     pub fn to_cells(&self) -> Vec<Cell> {
         let cell = |Grain { id, payload, .. }| match id {
             0 => Cell::default(),
@@ -69,7 +69,7 @@ impl ParkedBody {
         self.cells.grains().map(cell).collect()
     }
 
-    /// The reverse.
+    /// Packs cells as a body stores them, which is the reverse of `to_cells`.
     pub fn pack(cells: &[Cell]) -> Cells {
         let grain = |cell: &Cell| match cell.material {
             MaterialId::AIR => Grain::default(),

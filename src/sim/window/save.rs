@@ -105,7 +105,7 @@ impl Field for Vec<ParkedBody> {
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
         from.list("parked bodies", u32::MAX as usize, |from| {
             let SavedBody { id, index, pose, size, cells, motion } = from.get()?;
-            // A wader's checks are just those that need no registry.
+            // The checks of a wader are exactly those of a body that need no materials.
             BodyEdit::AddWader { body: id, size, pose }.check_form()?;
             motion.iter().try_for_each(Motion::check)?;
             if cells.len() != (size[0] * size[1]) as usize {

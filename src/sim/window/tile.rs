@@ -24,7 +24,7 @@ impl Tile {
         Self { corner, rows: Box::default(), payloads: Arrays::default() }
     }
 
-    /// From its cells in row-major order.
+    /// Makes a tile from its cells in row-major order.
     pub fn of_cells(corner: CellPos, cells: &[Cell]) -> Self {
         let mut tile = Self::of_air(corner);
         for (y, row) in cells.chunks(TILE as usize).enumerate() {
@@ -40,7 +40,7 @@ impl Tile {
         tile
     }
 
-    /// Into some `cells` of a row, which are air so far.
+    /// Writes `cell` into some `cells` of a row, which must hold air.
     fn put(&mut self, y: usize, cells: u32, cell: Cell) {
         let (row, payload) = (&mut self.rows[y], pack(&cell));
         for part in [&MATERIAL].into_iter().chain(SIDECARS) {
@@ -66,7 +66,7 @@ impl Tile {
         ids
     }
 
-    /// In row-major order. A body's cell has its mark as a flow source.
+    /// Unpacks the cells in row-major order. A body's cell has its mark as a flow source.
     pub fn to_cells(&self) -> Vec<Cell> {
         let mut all = vec![Cell::default(); TILE_CELLS];
         for (y, (cells, row)) in all.chunks_mut(TILE as usize).zip(self.rows.iter()).enumerate() {
