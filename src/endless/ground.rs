@@ -23,7 +23,7 @@ pub fn corner_of(cell: CellPos, side: u32) -> CellPos {
     CellPos::new(cell.x & -(side as i32), cell.y & -(side as i32))
 }
 
-/// Those of the squares that overlap `cells` and not `but`.
+/// The top left cells of the squares with this side that overlap `cells` and not `but`.
 pub fn corners(cells: Rect, but: Rect, side: u32) -> impl Iterator<Item = CellPos> {
     let squares = cells.in_units_of(side).cells_outside(but.in_units_of(side));
     squares.map(move |at| CellPos::new(at.x * side as i32, at.y * side as i32))
@@ -55,7 +55,7 @@ impl Parked {
         }
     }
 
-    /// Adds each to its area's, by the area's top left cell.
+    /// Adds each flyer and body to its area's entry, which is keyed by the area's top left cell.
     pub fn file(self, areas: &mut HashMap<CellPos, Self>) {
         for flyer in self.flyers {
             areas.entry(corner_of(flyer.place, AREA)).or_default().flyers.push(flyer);
@@ -65,7 +65,8 @@ impl Parked {
         }
     }
 
-    /// Its flyers, counted from a cell above and left of them. Only their order is left of their names.
+    /// The flyers, with positions counted from a cell above and left of them. They lose their names, but keep their
+    /// order.
     pub fn flyers_from(&self, corner: CellPos) -> Vec<Flyer> {
         let counted = |&ParkedFlyer { place, flyer }: &ParkedFlyer| {
             let CellPos { x, y } = place.counted_from(corner);
@@ -77,7 +78,7 @@ impl Parked {
 
 #[derive(Default)]
 pub struct Ground {
-    /// By top left cell, each in row-major order. No cell shows a flyer or a body.
+    /// Each region's cells in row-major order, keyed by its top left cell. No cell shows a flyer or a body.
     pub regions: HashMap<CellPos, Vec<Cell>>,
     pub parked: Parked,
 }

@@ -1,6 +1,6 @@
-//! What was parked under other materials, and can no longer be a body or fly.
+//! Handles bodies and flyers that were parked under other materials, and can no longer be bodies or fly.
 //!
-//! It stays as it is in the store, and is put right only as it enters a window.
+//! They stay as they are in the store, and are put right only as they enter a window.
 
 use super::ground::{Ground, Parked};
 use crate::base::fixed::ONE;

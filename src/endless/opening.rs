@@ -84,7 +84,7 @@ fn unusable(cause: impl ToString) -> StreamError {
     StreamError::Unusable { key: Key::Game, cause: cause.to_string() }
 }
 
-/// The bodies that `materials` do not allow come apart from it, as if they had been parked.
+/// Reads the saved window. The bodies that `materials` do not allow are returned apart, as if they had been parked.
 fn read_window(
     bytes: &[u8],
     materials: &Materials,

@@ -6,7 +6,7 @@ use super::{Key, Store, StreamError, stored};
 use crate::{Materials, Result};
 use std::collections::HashMap;
 
-/// A write may wait for the disk, so there is one to so many bytes.
+/// A write may wait for the disk, so records are gathered until there are this many bytes.
 const BYTES_PER_WRITE: usize = 1 << 18;
 
 pub struct Records {
@@ -15,7 +15,7 @@ pub struct Records {
 }
 
 impl Records {
-    /// As of the last save.
+    /// Opens the store as it was at the last save, and drops its draft.
     pub fn open(mut store: Box<dyn Store>) -> Result<Self, StreamError> {
         catching(|| store.roll_back())
             .map_err(|cause| StreamError::Write { key: Key::Game, cause })?;

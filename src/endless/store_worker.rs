@@ -102,7 +102,7 @@ impl StoreWorker {
         Ok(ground)
     }
 
-    /// Once the prepared move has been made. `motions` are as of just before it.
+    /// Updates the store once the prepared move has been made. `motions` are as of just before the move.
     pub fn moved(&mut self, departure: Departure, motions: &Motions) -> Result<(), StreamError> {
         for (corner, parked) in std::mem::take(&mut self.remainders) {
             self.write_area(corner, parked);

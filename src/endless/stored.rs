@@ -19,9 +19,9 @@ const RECORD: Envelope =
 /// What a record holds. Each kind of key uses some of it.
 #[derive(Default)]
 pub struct Contents {
-    /// A region's, in row-major order.
+    /// A region's cells, in row-major order.
     pub cells: Vec<Cell>,
-    /// They count from the key's corner.
+    /// Parked flyers, whose positions count from the key's corner.
     pub flyers: Vec<Flyer>,
     pub bodies: Vec<ParkedBody>,
     /// The window, as a `.grain` file, and the game's own bytes.
@@ -31,9 +31,9 @@ pub struct Contents {
 }
 
 struct Saved {
-    /// So that one which is filed under another key is not taken for that one's.
+    /// The record's own key, so that a record which is filed under the wrong key is noticed.
     key: [u8; 9],
-    /// Of the ids that it uses.
+    /// The name of each material id that the record uses.
     names: Vec<(MaterialId, String)>,
     cells: Vec<Cell>,
     flyers: Vec<Flyer>,
@@ -94,8 +94,8 @@ pub fn encode(key: Key, contents: Contents, materials: &Materials) -> Vec<u8> {
     }))
 }
 
-/// Its cells take the ids that `materials` has for their names, so a body's may no longer be static. An error is
-/// the cause, in words.
+/// Decodes a record. Its cells take the ids that `materials` has for their names, so a body's cells may no longer
+/// be static. An error gives the cause in words.
 pub fn decode(key: Key, bytes: &[u8], materials: &Materials) -> Result<Contents, String> {
     read(key, bytes, materials).map_err(|Invalid(why)| why)
 }

@@ -1,4 +1,4 @@
-//! The frame's side of streaming.
+//! The part of streaming that runs on the game's thread.
 //!
 //! One move is under way at a time: it is prepared, made, and then what left comes back from the world.
 //! So the store is up to date whenever a move is prepared, and a move that has had to wait just goes farther.
@@ -16,7 +16,7 @@ enum Moving {
     No,
     Preparing,
     Prepared(Result<Edit, StreamError>),
-    /// With the motions from just before.
+    /// The move has been made, and what left has yet to come back. The motions are from just before the move.
     Made(Motions),
 }
 
@@ -32,7 +32,7 @@ enum Saving {
 /// Dropping it waits for that thread, and saves nothing.
 pub struct Stream {
     worker: StoreThread,
-    /// The window, and its count of moves, as this left them.
+    /// The window's grid and its count of moves, as this stream left them.
     grid: Grid,
     stage: u64,
     moving: Moving,
@@ -121,7 +121,8 @@ impl Stream {
             .try_for_each(|along| check_range("a coordinate", along, -most..=most))?;
         self.catch_up(world, false)?;
         match std::mem::replace(&mut self.moving, Moving::No) {
-            // One that a change of materials has overtaken is prepared again.
+            // A move that was prepared before a change of materials may no longer suit them, and is then prepared
+            // again.
             Moving::Prepared(Ok(mut edit)) if suits(&edit, world.materials()) => {
                 let motions = world.motions().lock().clone();
                 edit.name_entering_bodies(world.body_table());
@@ -198,7 +199,7 @@ impl Stream {
             begun = begun || self.save(world, notes)?;
             world.wait()?;
             match self.catch_up(world, true) {
-                // That of a save which this one replaces.
+                // This error belongs to an earlier save, which the new one replaces.
                 Err(error) if error.key().is_some() && !begun => {}
                 outcome => outcome?,
             }
@@ -228,7 +229,7 @@ impl Stream {
     /// Where the window's corner should be.
     fn target(&self, center: CellPos) -> CellPos {
         let (now, best) = (self.grid.origin(), corner_around(self.grid, center));
-        // The slack keeps it from going to and fro.
+        // A region of slack keeps the window from going to and fro.
         let along = |now: i32, best: i32, side: u32, center: i32| {
             if center.abs_diff(now + side as i32 / 2) < REGION { now } else { best }
         };

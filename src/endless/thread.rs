@@ -18,13 +18,13 @@ pub enum Job {
 
 pub enum Reply {
     Prepared(Result<Edit, StreamError>),
-    /// With its tick.
+    /// A save has ended. On success this holds its tick.
     Saved(Result<u64, StreamError>),
 }
 
 pub struct StoreThread {
     running: Option<(Sender<Job>, JoinHandle<()>)>,
-    /// Locked only to make it `Sync`.
+    /// The mutex is here only to make the receiver `Sync`.
     replies: Mutex<Receiver<Reply>>,
 }
 
@@ -39,7 +39,7 @@ impl StoreThread {
                 Some(Reply::Saved(store_worker.save(&window, notes).map(|()| window.bitmap.tick())))
             }
             Job::Moved(departure, motions) => {
-                // What it cannot file it keeps. The next move or save tries again, and tells of a failure.
+                // The worker keeps what it cannot file. The next move or save tries again, and reports a failure.
                 _ = store_worker.moved(departure, &motions);
                 None
             }
@@ -62,7 +62,7 @@ impl StoreThread {
         self.running.as_ref().and_then(|(jobs, _)| jobs.send(job).ok()).ok_or(StreamError::Stopped)
     }
 
-    /// The oldest, if there is one or if it is to `wait` for one.
+    /// Takes the oldest reply. If there is none it returns `None`, unless it is to `wait` for one.
     pub fn reply(&self, wait: bool) -> Result<Option<Reply>, StreamError> {
         let replies = lock(&self.replies);
         match if wait { replies.recv().map_err(TryRecvError::from) } else { replies.try_recv() } {
@@ -73,7 +73,7 @@ impl StoreThread {
     }
 }
 
-/// It finishes its jobs and closes the store, which can then be opened again.
+/// The thread finishes its jobs and closes the store, which can then be opened again.
 impl Drop for StoreThread {
     fn drop(&mut self) {
         if let Some((jobs, thread)) = self.running.take() {

@@ -26,7 +26,7 @@ impl CheckedFile {
         Self { file: FileBackend::new(file), sums: Mutex::default() }
     }
 
-    /// Returns whether all the pages that it knew are as they were.
+    /// Records the checksums of some pages, and returns whether all those that had one are unchanged.
     fn note(&self, offset: u64, pages: &[u8]) -> bool {
         let (mut sums, first, mut same) = (lock(&self.sums), (offset / PAGE as u64) as usize, true);
         let end = sums.len().max(first + pages.len() / PAGE);

@@ -16,7 +16,7 @@ pub struct Label {
 impl Label {
     pub const BYTES: usize = 37;
 
-    /// The sound one that `bytes` start with, if any.
+    /// Reads the label that `bytes` start with, if there is one and it is undamaged.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let (key, rest) = bytes.strip_prefix(&MAGIC)?.split_first_chunk()?;
         let (save, rest) = rest.split_first_chunk()?;

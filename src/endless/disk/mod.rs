@@ -36,11 +36,11 @@ const WRITTEN: TableDefinition<(), u64> = TableDefinition::new("grainfall writte
 #[derive(Debug)]
 pub struct DiskStore {
     path: PathBuf,
-    /// After a failure redb must be opened again.
+    /// The open database. It is `None` after a failure, since redb must then be opened again.
     database: Option<Database>,
-    /// The number of the draft that this began.
+    /// The number of the draft that this store began.
     draft: Option<u64>,
-    /// How many saves this has tried.
+    /// How many saves this store has tried.
     saves: u32,
 }
 
@@ -123,7 +123,7 @@ fn explain(path: &Path, error: redb::Error) -> io::Error {
     io::Error::new(kind, format!("{}: {cause}", path.display()))
 }
 
-/// A file that is there is always a whole one.
+/// Makes a store's file under another name and then moves it into place, so that no half-made file is ever seen.
 fn create(
     path: &Path,
     fill: impl FnOnce(&mut Records<'_>) -> Result<(), redb::Error>,

@@ -39,7 +39,7 @@ impl DiskStore {
             for (key, (_, place)) in &found {
                 let record = match *place {
                     Some((offset, length)) => read(&file, offset, length)?,
-                    // An empty one is damaged too, so `Stream::open` starts no new game here.
+                    // An empty record counts as damaged too, so `Stream::open` starts no new game here.
                     None if *key == game => Vec::new(),
                     None => continue,
                 };
@@ -78,7 +78,7 @@ fn scan(file: &File) -> io::Result<BTreeMap<[u8; 9], Found>> {
     Ok(found)
 }
 
-/// Fewer bytes at the end of the file.
+/// Reads `length` bytes from `offset`, or fewer at the end of the file.
 fn read(mut file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length.min(1 << 16));
     file.seek(SeekFrom::Start(offset))?;
@@ -86,7 +86,7 @@ fn read(mut file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A copy, since redb writes to what it opens.
+/// Opens a temporary copy of the file, since redb writes to what it opens.
 fn open_unchecked(mut file: &File) -> Result<Database, redb::Error> {
     let mut copy = tempfile::tempfile()?;
     file.rewind()?;

@@ -1,7 +1,8 @@
 //! Turns the sums of a load into a force and a torque, for a body as it is moving now.
 //!
-//! A load is some ticks old. So it holds how much drags on the body and how much can hold it, and those
-//! are applied to today's velocity, which keeps a late load from feeding a swing.
+//! A load arrives some ticks late, so a force worked out from the velocity of that time would make a body
+//! oscillate. Instead a load says how much drags on the body and how much can hold it, and those are applied to the
+//! body's present velocity.
 
 use super::Form;
 use crate::rules::WATER_DENSITY;
@@ -28,23 +29,23 @@ const SAND_FRICTION: f32 = 0.6;
 /// The rows of lift that still water can take away, and add. Lift comes in whole rows, so without
 /// this no depth would be right, and the body would never sleep.
 const DEAD_BAND: [f32; 2] = [1.0, 0.35];
-/// The most that blasts and currents add in a tick to the speed of its centre, or of its rim.
+/// The most that blasts and currents add in a tick to the speed of a body's centre, or of its rim.
 const MOST_JOLT: f32 = 6.0;
-/// Lift also jumps by a few cells as a body turns, which could rock it for ever. So liquid holds one that
-/// has stayed put for this many ticks, by up to this share of the cells that touch it, after as many again.
+/// Lift also jumps by a few cells as a body turns, which could rock it for ever. So liquid starts to hold a body
+/// that has stayed put for this many ticks. After as many again, the hold is this share of the cells that touch it.
 const STAY: (u32, f32) = (60, 0.25);
 /// The ticks of an unchanged load after which a body that has fallen asleep is left so. A contact
 /// must be holding it.
 const STEADY: u32 = 240;
-/// What is kept in a tick of the liquid that it carried, so that a gap under it is not a new landing.
+/// The share of a body's carried liquid that is kept in each tick, so that a gap under it is not a new landing.
 const CARRIED_FADE: f32 = 0.9;
 /// The share of that liquid's momentum that leaves in a tick, as waves.
 const WAVE_DRAG: f32 = 0.04;
 
-/// What is remembered of a body from one tick to the next.
+/// Works out the forces on one body, and keeps what that needs from one tick to the next.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ForceModel {
-    /// The momentum from blasts and currents that it has yet to be given.
+    /// The momentum from blasts and currents that the body has yet to be given.
     jolt: Three,
     /// The velocity that gravity and the last push alone would have left it with.
     expected: Option<Three>,
@@ -52,7 +53,7 @@ pub struct ForceModel {
     others: Three,
     /// The mass of liquid that rises and falls with it.
     carried: f32,
-    /// Where it has stayed within a cell of, and for how many ticks.
+    /// The pose within a cell of which the body has stayed, and for how many ticks.
     stay: (Pose, u32),
     /// The sums of the last load, and for how many ticks they have been the same.
     steady: ([i64; SUMS], u32),
@@ -78,7 +79,7 @@ impl ForceModel {
         }
     }
 
-    /// It is not being pushed in every tick any more.
+    /// Forgets the pending momentum and the expected velocity, for a body that is no longer pushed in every tick.
     pub fn rest(&mut self) {
         (self.jolt, self.expected) = Default::default();
     }
@@ -137,7 +138,7 @@ struct LoadedBody<'a> {
     /// From the centre of mass to the point that the sums are about.
     arm: [f32; 2],
     gravity: f32,
-    /// With the liquid that moves with it.
+    /// The body's masses and inertia, including the liquid that moves with it.
     masses: Three,
 }
 
@@ -162,7 +163,7 @@ impl<'a> LoadedBody<'a> {
         self.load.sums[sum as usize] as f32
     }
 
-    /// In cells of water.
+    /// One of the load's sums, as a weight in cells of water.
     fn weight(&self, sum: Sum) -> f32 {
         self.count(sum) / WATER_DENSITY as f32
     }
@@ -183,14 +184,14 @@ impl<'a> LoadedBody<'a> {
         (self.weight(Sum::WetLevels) + self.weight(Sum::Waterline)) / 2.0
     }
 
-    /// About a half disc of liquid, as wide as its wet underside.
+    /// The mass of liquid that moves with the body: about a half disc, as wide as its wet underside.
     fn liquid_under(&self) -> f32 {
         let underside = self.underside();
         let (low, high) = (self.load.slot.placed.low, self.load.slot.placed.high);
         FRAC_PI_8 * underside * underside.min((high[0] - low[0]) as f32)
     }
 
-    /// Solved for the velocity at the tick's end, so that no drag can turn a body back.
+    /// Applies drag. It solves for the velocity at the tick's end, so that no drag can turn a body back.
     fn dragged(&self, [x, y, spin]: Three, age: u64) -> Three {
         let (form, mass) = (self.form, self.masses[1]);
         let [sides, levels, moment, inertia] =
@@ -198,7 +199,8 @@ impl<'a> LoadedBody<'a> {
                 .map(|sum| self.weight(sum));
         let [left, up] = self.arm;
         let sideways = (0.08 + 0.5 * x.abs()) * sides + 0.01 * levels;
-        // Lift that comes late adds to a swing by gravity times its age, which this outweighs.
+        // Lift arrives late, which feeds an oscillation by gravity times its age. Drag grows with the age to cancel
+        // that.
         let speed = y.abs() + spin.abs() * form.radius();
         let rate = self.gravity * (age.min(16) as f32 + 4.0) + speed;
         let about_center = inertia + left * (2.0 * moment + left * levels) + up * up * sides;

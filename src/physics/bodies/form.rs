@@ -16,7 +16,7 @@ pub struct Form {
 }
 
 impl Form {
-    /// Of some cells, by the [`density`](crate::Material::density) of each.
+    /// The form of some cells, each weighed by its material's [`density`](crate::Material::density).
     pub fn new(cells: Stamp, materials: &Materials) -> Self {
         let densities = densities(materials);
         Self::with_density(cells, |id| {
@@ -66,7 +66,7 @@ impl Form {
         self.mass
     }
 
-    /// What resists a push along x, along y and round.
+    /// The mass along x, the mass along y, and the moment of inertia.
     pub(super) fn masses(&self) -> [f32; 3] {
         [self.mass, self.mass, self.inertia]
     }
@@ -87,7 +87,7 @@ impl Form {
     }
 }
 
-/// By id.
+/// The density of each material, by id.
 pub(super) fn densities(materials: &Materials) -> Vec<f64> {
     materials.iter().map(|(_, material)| material.effective_density()).collect()
 }

@@ -44,5 +44,5 @@ pub use form::Form;
 pub use news::{Event, Push};
 pub use tracker::Tracker;
 
-/// In cells. A physics engine's tolerances should be made for things of about this size.
+/// The size of a typical body, in cells. A physics engine's tolerances should suit things of about this size.
 pub const TYPICAL_BODY_SIZE: f32 = 20.0;

@@ -32,9 +32,9 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Push {
-    /// On its centre of mass, with y downward. Its own weight is no part of it.
+    /// The force on the body's centre of mass, with y downward. It leaves out the body's own weight.
     pub force: [f32; 2],
-    /// About that centre, clockwise on screen.
+    /// The torque about that centre, clockwise on screen.
     pub torque: f32,
     /// How many ticks had run when the cells were measured.
     pub tick: u64,

@@ -7,7 +7,7 @@ use crate::{Rect, Stamp};
 /// around them, and each would otherwise become a body.
 pub const LEAST_CELLS: u64 = 4;
 
-/// The largest first.
+/// The connected pieces of a body's cells, with the largest first.
 pub fn of(cells: &Stamp) -> Vec<Piece> {
     let (mut unvisited, mut pieces) = (Mask::of_stamp(cells), Vec::new());
     for y in unvisited.bounds().rows() {
@@ -19,7 +19,7 @@ pub fn of(cells: &Stamp) -> Vec<Piece> {
     pieces
 }
 
-/// Several as one, in a box that is given.
+/// Merges several pieces into one, with the given box.
 pub fn joined(pieces: Vec<Piece>, bounds: Rect) -> Piece {
     Piece { runs: pieces.into_iter().flat_map(|piece| piece.runs).collect(), bounds }
 }

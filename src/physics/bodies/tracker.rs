@@ -26,7 +26,7 @@ struct Tracked {
     wader: bool,
     /// The number of the first request that can be about this body, since it last came into the world.
     born: u64,
-    /// Whether it was in the last call of `place`, and whether that or it has been woken since.
+    /// Whether the body was in the last call of `place`. It is `awake` if it was, or has been woken since.
     placed: bool,
     awake: bool,
     /// Whether its cells have changed since they were last asked for, and whether they are on their way.
@@ -34,7 +34,7 @@ struct Tracked {
     fetching: bool,
     /// Whether its form may be in several pieces.
     unchecked: bool,
-    /// The last, with its tick.
+    /// The body's latest load, with the tick at which it was measured.
     load: Option<(Load, u64)>,
     forces: ForceModel,
 }
@@ -48,23 +48,23 @@ struct Tracked {
 pub struct Tracker {
     bodies: BTreeMap<BodyId, Tracked>,
     delay: Option<u64>,
-    /// Counts up, to number questions by.
+    /// A counter that numbers the tracker's requests.
     number: u64,
     /// The world's tick at the last update.
     updated: Option<u64>,
-    /// That of the world which it follows.
+    /// The epoch of the world that the tracker follows, by which it notices a restore or another world.
     epoch: Option<u64>,
     pub(crate) motions: Motions,
     /// The bodies that a restore has taken away, to be told of at the next update.
     dropped: BTreeSet<BodyId>,
     /// The waders that came with a save, and wait for the game to add them again.
     unclaimed: BTreeSet<BodyId>,
-    /// Those that the forms were worked out with, by material.
+    /// The density of each material when the forms were worked out.
     densities: Vec<f64>,
 }
 
 impl Tracker {
-    /// With no bodies. It uses whatever the GPU has sent back so far.
+    /// A tracker with no bodies. It uses whatever the GPU has sent back so far.
     pub fn new() -> Self {
         Self::default()
     }
@@ -333,7 +333,8 @@ impl Tracker {
         self.bodies.get_mut(&body).filter(|tracked| tracked.born <= number)
     }
 
-    /// The largest piece keeps the id, and with it any for which there is no room.
+    /// Splits a damaged body into its pieces. The largest keeps the id, and also any pieces that find no room as
+    /// bodies.
     fn reshape(
         &mut self,
         world: &mut World,
@@ -430,7 +431,7 @@ impl Tracker {
         }
         let mut weigh = BTreeSet::new();
         for (&body, tracked) in self.bodies.iter_mut() {
-            // One that has just gone to sleep is weighed once more, in case it was only slow.
+            // A body that has just gone to sleep is weighed once more, in case it was only slow.
             tracked.awake = poses.contains_key(&body);
             let was_placed = std::mem::replace(&mut tracked.placed, tracked.awake);
             if was_placed || tracked.awake {

@@ -51,12 +51,12 @@ pub struct Colliders {
     budget: usize,
     /// `None` until the first update.
     grid: Option<Grid>,
-    /// That of the mirror in the last update.
+    /// The mirror's epoch in the last update, which shows a restore or another world.
     epoch: u64,
     /// Each chunk's solid cells as of its last turn. Outlines come from here and not from the
     /// bitmap, so that a chunk still waiting for its turn agrees with its neighbours.
     solid: Mask,
-    /// Of the chunks that are not empty.
+    /// The outlines of the chunks that are not empty.
     outlines: BTreeMap<ChunkPos, Outline>,
     /// Dirty chunks, the longest waiting first.
     queue: VecDeque<ChunkPos>,
@@ -215,7 +215,7 @@ impl Colliders {
 /// Thick walls for a physics engine, wherever the cells have one: at each edge that is not open. A window's
 /// go round the [area](Colliders::area) that has outlines, and move with it.
 pub fn walls(cells: Mirror<'_>) -> impl Iterator<Item = Rect> + use<> {
-    /// In cells. No body crosses this in a tick.
+    /// The walls' thickness in cells, which no body crosses in a tick.
     const THICKNESS: u32 = 128;
     let (inner, open) = (area_of(cells.grid()), cells.open_edges());
     let (x, y) = (inner.x - THICKNESS as i32, inner.y - THICKNESS as i32);

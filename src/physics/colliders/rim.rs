@@ -14,11 +14,11 @@ pub fn chunk_at(at: CellPos) -> ChunkPos {
 
 #[derive(Clone, Default)]
 pub struct Rim {
-    /// They have entered the area, and wait for their first outline.
+    /// The chunks that have entered the area, and wait for their first outline.
     pub entered: BTreeSet<ChunkPos>,
-    /// They have left it, and may still have one.
+    /// The chunks that have left the area, and may still have an outline.
     pub left: BTreeSet<ChunkPos>,
-    /// They have entered the window, and their cells are not read until an outline needs them.
+    /// The chunks that have entered the window. Their cells are not read until an outline needs them.
     pub unread: BTreeSet<ChunkPos>,
 }
 
@@ -27,7 +27,7 @@ impl Rim {
         self.entered.len() + self.left.len()
     }
 
-    /// For a window that has moved between two places.
+    /// Updates the sets for a window that has moved from the first grid to the second.
     pub fn follow(&mut self, grids: [Grid; 2]) {
         let areas = grids.map(|grid| area_of(grid).in_units_of(grid.chunk_size()));
         let windows = grids.map(Grid::chunk_bounds);

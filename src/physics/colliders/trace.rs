@@ -52,7 +52,7 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// Of the edge to the left of a cell.
+    /// The index in `owners` of the edge to the left of a cell.
     fn slot(&self, x: i32, y: i32) -> usize {
         (y - self.patch.y) as usize * (self.patch.width as usize + 1) + (x - self.patch.x) as usize
     }

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 const GROUP_SIDE: i32 = 512;
 
 impl Search {
-    /// `cuts` holds the runs of cells that are gone. If what
-    /// was cut had no anchor before, its largest piece stays where it is.
+    /// Finds the islands that `cuts`, the runs of cells that are gone, have set loose. If what was cut had no
+    /// anchor before, its largest piece stays where it is.
     pub(crate) fn cut_loose(&self, bitmap: &Bitmap, cuts: &[Rect]) -> Result<Vec<Island>> {
         // A search reads all that is within reach, so cuts that lie close together share one.
         let mut groups = BTreeMap::<_, Vec<Rect>>::new();

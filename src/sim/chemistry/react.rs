@@ -106,7 +106,7 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
                 continue;
             }
             let (first_x, first_y) = (x + first_bit as i32, y + first_row as i32);
-            // It stays awake for as long as it could react.
+            // The tile stays awake for as long as the pair could react.
             band.flags.stir(first_x, first_y);
             let key = band.params.key ^ (random::REACT << u32::from(across));
             if random::roll(key, band.origin.plus(first_x, first_y), outcome.chance) {

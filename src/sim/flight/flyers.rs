@@ -1,7 +1,7 @@
 //! The records of the cells in flight.
 //!
 //! Between ticks a flyer is *shown* if it can be: it trades places with the air, gas or fire where it
-//! is, and that place is marked [`FLYING`](super::grain::FLYING). Edits, reactions, queries and drawing
+//! is, and that place is marked [`FLYING`](crate::storage::grain::FLYING). Edits, reactions, queries and drawing
 //! then meet it as they do any cell. Whatever is not in the grid is in a record, and nothing is in both.
 
 use super::constants::{PATIENCE, SHOWN};

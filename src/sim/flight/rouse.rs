@@ -28,12 +28,13 @@ pub fn rouse(solver: &FlightSolver, storage: &Storage) -> Vec<TileThrows> {
                 let unrest =
                     stencil.unrest(&solver.nodes.levels[0], solver.nodes.pitch, side_toll(wet));
                 let throw = if unrest >= TAKES_OFF {
-                    // Unfaded, cells that land and take off again could pass it round for ever.
+                    // The unrest fades here, or cells that land and take off again could pass it round for ever.
                     Throw::new([0, 0], (unrest - WET_FADE) as u32)
                 } else if over >> bit & 1 == 0 {
                     continue;
                 } else {
-                    // As fast as it would have fallen in the grid, and onward if it came over a brink.
+                    // The cell starts as fast as it would have fallen in the grid, and moves onward if it came over
+                    // a brink.
                     let heading = storage.planes.rows().grain(x, y).heading;
                     let onward = i32::from(heading == RIGHT) - i32::from(heading == LEFT);
                     Throw::new([onward * ONE / 2, ONE], 0)
@@ -56,6 +57,6 @@ fn near_unrest(solver: &FlightSolver, x: i32, y: i32) -> u32 {
     let first = nodes::index(pitch, [x / NODE, (y + 2) / NODE]);
     let (upper, lower) = (&levels[first..][..10], &levels[first + pitch..][..10]);
     let shaken = (0..10).filter(|&i| upper[i].unrest().max(lower[i].unrest()) >= TAKES_OFF);
-    // Each reaches three cells to either side, and the first is two cells before the row.
+    // Each node reaches three cells to either side, and the first node is two cells before the row.
     (shaken.fold(0u64, |all, i| all | 127 << (NODE as usize * i)) >> 5) as u32
 }

@@ -114,7 +114,7 @@ const PARTS: [(&str, Part); 12] = [
     ),
 ];
 
-/// Left out unless one of them has a colour. Its red is in the lowest byte, and bit 24 is set.
+/// The flyers' colours, which are left out unless one has a colour. Red is in the lowest byte, and bit 24 is set.
 const COLOR_PART: (&str, Part) = (
     "color",
     Part {
@@ -140,7 +140,7 @@ pub fn put(storage: &Storage, flight: &Flight, out: &mut Writer) {
     }
 }
 
-/// For a bitmap that has its cells.
+/// Reads the flyers and their settings into a world whose cells have been read already.
 pub fn get(storage: &mut Storage, flight: &mut Flight, from: &mut Reader<'_>) -> Decoded<()> {
     let Saved { gravity, max_flying, next_name, flyers } = from.get()?;
     check_range("the next name of a flying cell", next_name, 0..=NAME_MASK)?;

@@ -31,10 +31,10 @@ pub fn scatter(solver: &mut FlightSolver, flight: &Flight, storage: &Storage) {
     }
 }
 
-/// The flyers whose weights are worked out together, as vectors.
+/// How many flyers have their weights worked out together, as vectors.
 const BATCH: usize = 32;
 
-/// The nodes start at row `top`.
+/// Adds one batch of flyers to `sums` and `levels`, which start at row `top` of the nodes.
 #[inline(always)]
 fn add(
     flyers: &[Flyer],
@@ -46,7 +46,7 @@ fn add(
     levels: &mut [Level],
 ) {
     let [mut volumes, mut corners] = [[0; BATCH]; 2];
-    // Along each axis: its own place among the nodes, and its stencil's two.
+    // Along each axis: the flyer's own place among the nodes, and its stencil's among the centres and the faces.
     let [mut own, mut centres, mut faces] = [[[Between(0); BATCH]; 2]; 3];
     for (i, flyer) in flyers.iter().enumerate().take(BATCH).filter(|(_, flyer)| !flyer.is(SPENT)) {
         // In sixteenths of a full cell.
@@ -69,7 +69,7 @@ fn add(
             let (x, y) = places[kind];
             firsts[kind][i] = index(x.node(), y.node());
             for (share, weight) in shares[kind].iter_mut().zip(weights(x, y)) {
-                // Rounded up, so that any node that it will read from has heard of it.
+                // The share is rounded up, so that every node that the flyer will read from has some weight.
                 share[i] = (weight * volumes[i] + 255) >> 8;
             }
         }

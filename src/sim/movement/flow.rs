@@ -20,7 +20,7 @@ struct Row<W> {
 }
 
 impl<W: Word> Row<W> {
-    /// Not yet decoded.
+    /// Loads a row's cells, and leaves its traits to be decoded later.
     #[inline(always)]
     fn load(w: W, band: &Band, x: i32, y: i32) -> Self {
         Self { cells: band.load(w, x, y), is: Traits::none(w) }

@@ -33,14 +33,14 @@ pub struct PackedBrush {
     pub mass: u32,
     pub fill: u32,
     pub key: u32,
-    /// Where its counters start.
+    /// Where the counters of the brush's report start, or `NO_REPORT`.
     pub report: u32,
     pub replaces: [u32; 8],
     pub color: u32,
-    /// Where those of its tile are, or `u32::MAX` if it has only the one.
+    /// Where the colours of the tile's cells are, or `u32::MAX` if all take `color`.
     pub colors: u32,
     pub limit: u32,
-    /// Zero for a blast, which has the rest instead.
+    /// The throw for every cell. It is zero for a blast, which uses the fields below instead.
     pub throw: u32,
     pub center: [i32; 2],
     pub radius: i32,
@@ -85,7 +85,7 @@ impl EditData {
                 [self.intern(bytemuck::cast_slice(&[brush])), self.intern(rows)],
             ));
         }
-        // Stable, so that each tile's strokes stay in order.
+        // The sort is stable, so that each tile's strokes stay in order.
         packed.sort_by_key(|&(tile, _)| tile);
         let mut jobs = Vec::new();
         for strokes in packed.chunk_by(|a, b| a.0 == b.0) {

@@ -52,12 +52,12 @@ impl Mask {
         changed
     }
 
-    /// For a mask of a window that has moved. What enters may be anything, until it is [read](Self::read).
+    /// Slides a window's mask as the window moves. What enters may be anything, until it is [read](Self::read).
     pub fn slide(&mut self, shift: Shift) {
         self.words.slide(shift.offset(self.pitch, TILE));
     }
 
-    /// For a mask of a whole bitmap: takes in which cells of an area pass.
+    /// Copies which cells of `area` pass the scan, into a mask that covers a whole bitmap.
     pub fn read(&mut self, scan: &Scan, area: Rect) {
         let origin = scan.grid().origin();
         for (x, y, cells) in block_rows(area) {

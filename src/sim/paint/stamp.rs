@@ -47,7 +47,7 @@ impl Stamp {
         Ok(Self::of_cells(width, height, cells.collect()))
     }
 
-    /// For a size that is known to be within the limits.
+    /// Makes a stamp without checking its size, which must be within the limits.
     pub(crate) fn of_cells(width: u32, height: u32, cells: Arc<[(MaterialId, Mass)]>) -> Self {
         Self { width, height, cells, colors: Arc::default() }
     }

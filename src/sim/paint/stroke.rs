@@ -47,9 +47,9 @@ pub enum Force {
 pub struct Brush {
     pub mode: Mode,
     pub material: MaterialId,
-    /// Never zero.
+    /// The mass to write, which is never zero.
     pub mass: Mass,
-    /// The edit's filter, less what is too hard for it.
+    /// The materials that may be replaced: the edit's filter, less those that are too hard for it.
     pub replaces: MaterialSet,
     /// A [`random::threshold`].
     pub fill: u32,
@@ -75,7 +75,7 @@ pub struct Stroke {
     pub tile: [u32; 2],
     pub brush: Brush,
     pub rows: [u32; TILE as usize],
-    /// For each cell of the tile, in place of the brush's.
+    /// A colour for each cell of the tile, which takes the place of the brush's.
     pub colors: Option<Arc<[Color]>>,
 }
 

@@ -17,9 +17,9 @@ use rapier2d::prelude::{
 };
 use std::collections::BTreeMap;
 
-/// In cells a tick, at the rim. It is well under the speed at which rapier lets a body sleep.
+/// A body is still below this speed of its rim, in cells a tick. That is well under rapier's threshold for sleep.
 const STILL: f32 = 0.01;
-/// In cells a tick. A slower body cannot jump over the thinnest one.
+/// The speed, in cells a tick, above which a body gets CCD. A slower body cannot jump over the thinnest one.
 const FAST: f32 = 2.0;
 
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
@@ -60,7 +60,7 @@ pub struct Bodies {
     template: ColliderBuilder,
     /// How to look for loose pieces, if they are wanted.
     search: Option<Search>,
-    /// `None` leaves it to the kind of world.
+    /// Whether to add walls. With `None`, every world but a window gets them.
     wants_walls: Option<bool>,
     walls: Vec<(Rect, ColliderHandle)>,
     /// The rigid body and the size of each wader that a restore has taken away.

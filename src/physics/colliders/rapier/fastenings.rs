@@ -13,7 +13,7 @@ pub struct Fastened {
     body: BodyId,
     handle: RigidBodyHandle,
     cells: Stamp,
-    /// On the rigid body.
+    /// The pin's position in the rigid body's own frame.
     pin: Option<Vector>,
 }
 

@@ -15,12 +15,12 @@ pub struct Link {
     pub drive: Drive,
     /// As in a [`Motion`].
     pub pin: Option<[f32; 2]>,
-    /// While it is held still at a window's rim: what it was, with its velocity and its spin.
+    /// The rigid body's type, velocity and spin from before it was frozen at a window's rim.
     pub frozen: Option<(RigidBodyType, Vector, f32)>,
 }
 
 impl Link {
-    /// `None` if the game has removed the rigid body.
+    /// The body's motion, or `None` if the game has removed the rigid body.
     pub fn motion(&self, body: BodyId, units: Units, physics: &PhysicsWorld) -> Option<Motion> {
         let rigid = physics.bodies.get(self.handle)?;
         let (velocity, spin) = match self.frozen {

@@ -22,7 +22,7 @@ pub struct Terrain {
     pub(super) scale: Vector,
     pub(super) anchor: CellPos,
     template: ColliderBuilder,
-    /// A collider to a chain, because rapier wakes whatever is near a collider that is removed.
+    /// Each chain has its own collider, because rapier wakes whatever is near a collider that is removed.
     inserted: HashMap<ChunkPos, Vec<(Chain, ColliderHandle)>>,
 }
 
@@ -84,7 +84,7 @@ impl Terrain {
         let cells @ Mirror { bitmap, .. } = cells.into();
         self.prepare(bitmap.grid(), physics);
         let changed = self.colliders.update_from(cells, dirty);
-        // Those that a window has left have no cells, and only lose their colliders.
+        // Chunks that a window has left have no cells, and only lose their colliders.
         let rects = changed.iter().map(|&chunk| bitmap.grid().chunk_rect(chunk));
         let area = rects.filter(|rect| !rect.is_empty()).reduce(Rect::hull);
         let parts = area.map(|area| self.parts_near(area, physics)).unwrap_or_default();

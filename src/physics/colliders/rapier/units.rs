@@ -1,4 +1,4 @@
-//! Between cells and ticks, and rapier's units.
+//! Converts between cells and ticks, and rapier's units.
 
 use super::Terrain;
 use crate::physics::bodies::{Form, Push};
@@ -40,7 +40,7 @@ impl Units {
         rapier::Pose::new(corner, pose.angle() * self.handedness())
     }
 
-    /// That of cells whose top left `corner` is at this point of a rigid body, in cells.
+    /// The pose of cells whose top left `corner` is at this point of a rigid body, in cells.
     pub fn pose(self, body: &RigidBody, corner: [f32; 2]) -> Result<Pose> {
         let at = body.position().transform_point(Vector::from(corner) * self.scale) / self.scale;
         Pose::new(
@@ -63,12 +63,12 @@ impl Units {
         body.set_angvel(spin * self.handedness() / self.tick, true);
     }
 
-    /// Of one that is in cells a tick², downward.
+    /// Converts a downward gravity in cells a tick² to rapier's units.
     pub fn gravity(self, gravity: f32) -> Vector {
         Vector::Y * self.scale * gravity / (self.tick * self.tick)
     }
 
-    /// The force and the torque.
+    /// Converts a push to a force and a torque in rapier's units.
     pub fn push(self, push: Push) -> (Vector, f32) {
         let each = self.mass() / (self.tick * self.tick);
         (
