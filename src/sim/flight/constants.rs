@@ -50,7 +50,7 @@ pub const NAME_MASK: u32 = (1 << 30) - 1;
 // Unrest keeps cells in flight, and spreads to those at rest around them. It is 0 to 255.
 /// The unrest that an edit or a blast gives a cell.
 pub const THROWN_UNREST: u32 = 12;
-/// The unrest that starts under an overhang, in a face 8 cells below the top, and in a face 28 below.
+/// The unrest that starts under an overhang, in a face with 8 cells on top of it, and in one with 28.
 pub const OVERHANG_UNREST: i32 = 32;
 pub const FACE_UNREST: i32 = 48;
 pub const CLIFF_UNREST: i32 = 160;

@@ -22,7 +22,7 @@ pub struct Crossing<'a> {
     pub left: Vec<Slot>,
     /// The bodies that entered, each with its new slot.
     pub entered: Vec<(Slot, &'a ParkedBody)>,
-    /// The bodies that were to enter, but for which there is no room.
+    /// The bodies that were to enter, but lie outside the window or find no room in the table.
     pub refused: Vec<ParkedBody>,
     /// The bodies to [stamp again](Table::restamp).
     pub touched: Vec<(u16, u32, Rect)>,
