@@ -6,7 +6,7 @@ use wgpu::BufferUsages as Usages;
 
 /// The smallest staging buffer, which holds all that an ordinary step sends or fetches.
 const LEAST_BYTES: u64 = 1 << 14;
-/// Capacity for the largest packet. A larger buffer, such as a snapshot's, serves only once.
+/// Room for the largest packet. A larger buffer, such as a snapshot's, serves only once.
 const MOST_BYTES: u64 = 1 << 23;
 /// Beyond these, the spare buffers that have waited longest are freed.
 const SPARE_BUFFERS: usize = 32;

@@ -11,7 +11,7 @@ use crate::layout::{NODE, STRIP, TILE, ones};
 use crate::storage::Storage;
 use crate::storage::bits::BitGrid;
 
-pub fn unsettle(flight: &mut FlightSolver, awake: &BitGrid, storage: &Storage, params: Params) {
+pub fn unsettle(solver: &mut FlightSolver, awake: &BitGrid, storage: &Storage, params: Params) {
     for (column, row) in awake.iter() {
         let x = (column * TILE) as i32;
         for y in (row * TILE) as i32..((row + 1) * TILE).min(storage.layout().height) as i32 {
@@ -39,7 +39,7 @@ pub fn unsettle(flight: &mut FlightSolver, awake: &BitGrid, storage: &Storage, p
             }
             let cliff = narrow(face, (12..=28).step_by(4), |above| lively(storage, x, y - above));
             let wet = storage.rules.is.fluid.of(&storage.planes.ids(x, y));
-            flight.busy.set(column, row);
+            solver.busy.set(column, row);
             // The nearest node may be behind a thin wall. So a face takes the next one toward its air,
             // and an overhang only those in its own columns.
             let sources = [(overhang & 0x4444_4444, 2), (face & left, 2), (face & right, 5)];
@@ -53,7 +53,7 @@ pub fn unsettle(flight: &mut FlightSolver, awake: &BitGrid, storage: &Storage, p
                     };
                     let row = if source == 0 { y + NODE } else { y + 2 };
                     let node = [x + bit as i32 + ahead, row].map(|along| along / NODE);
-                    flight.nodes.levels[0][nodes::index(flight.nodes.pitch, node)].raise(unrest);
+                    solver.nodes.levels[0][nodes::index(solver.nodes.pitch, node)].raise(unrest);
                 }
             }
         }
