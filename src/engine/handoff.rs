@@ -1,9 +1,10 @@
 //! What the threads of one pass leave for a later pass that runs on a single thread.
 
+use super::gpu::guard::lock;
 use crate::layout::TILE;
 use crate::rules::Rules;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// For each row with news to carry, the first and last lookout that has some. They are few, so
 /// threads seldom meet at the lock.
@@ -12,7 +13,7 @@ pub struct Calls(pub Mutex<BTreeMap<i32, [i32; 2]>>);
 
 impl Calls {
     pub fn call(&self, x: i32, y: i32) {
-        let mut rows = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rows = lock(&self.0);
         let [first, last] = rows.entry(y).or_insert([x, x]);
         (*first, *last) = (x.min(*first), x.max(*last));
     }
@@ -28,7 +29,7 @@ impl Fuses {
     pub fn light(&self, rules: &Rules, key: u32, [x, y]: [u32; 2], id: u32, fire: u32) {
         let place = (y % TILE * TILE + x % TILE) ^ key & 1023;
         let fuse = rules.entry(id).radius << 26 | place << 16 | id << 8 | fire;
-        let mut fuses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut fuses = lock(&self.0);
         let best = fuses.entry([y / TILE, x / TILE]).or_default();
         *best = fuse.max(*best);
     }

@@ -1,9 +1,10 @@
 //! The record of how a world's bodies are moving, which goes into its snapshots.
 
 use crate::base::ids::BodyId;
+use crate::engine::gpu::guard::lock;
 use crate::sim::bodies::motion::Motion;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// Clones share one record. A world and its physics each hold one, so that a pin is in the next snapshot
 /// even if it is set by a call that is not given the world.
@@ -12,7 +13,7 @@ pub struct Motions(Arc<Mutex<BTreeMap<BodyId, Motion>>>);
 
 impl Motions {
     pub fn lock(&self) -> MutexGuard<'_, BTreeMap<BodyId, Motion>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Changes a body's motion, which starts as that of a free body at rest.

@@ -5,6 +5,7 @@ use crate::sim::paint::mask::Piece;
 use crate::{Bitmap, Rect, Result};
 use std::collections::BTreeMap;
 
+/// The side, in cells, of the squares whose cuts share a search.
 const GROUP_SIDE: i32 = 512;
 
 impl Search {

@@ -2,6 +2,7 @@
 
 use super::Terrain;
 use super::link::Link;
+use super::push::capped;
 use super::units::Units;
 use crate::base::ids::BodyId;
 use crate::physics::bodies::pieces::LEAST_CELLS;
@@ -12,15 +13,9 @@ use crate::sim::bodies::motion::{Drive, Motion};
 use crate::sim::bodies::pose::Pose;
 use crate::{ChunkPos, Edit, Error, Rect, Result, Snapshot, Stamp, Velocity, World};
 use rapier2d::prelude::{
-    ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType, Vector,
+    ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyHandle, RigidBodyType,
 };
 use std::collections::BTreeMap;
-
-/// A body is still below this speed of its rim, in cells a tick. That is well under rapier's threshold for sleep.
-const STILL: f32 = 0.01;
-/// The speed, in cells a tick, above which a body gets CCD. A slower body cannot jump over the thinnest one.
-const FAST: f32 = 2.0;
 
 /// A world's terrain and [bodies](crate::bodies) in one rapier world, which it steps.
 ///
@@ -57,7 +52,7 @@ pub struct Bodies {
     pub(super) terrain: Terrain,
     pub(super) tracker: Tracker,
     pub(super) links: BTreeMap<BodyId, Link>,
-    template: ColliderBuilder,
+    pub(super) template: ColliderBuilder,
     /// How to look for loose pieces, if they are wanted.
     search: Option<Search>,
     /// Whether to add walls. With `None`, every world but a window gets them.
@@ -65,16 +60,6 @@ pub struct Bodies {
     walls: Vec<(Rect, ColliderHandle)>,
     /// The rigid body and the size of each wader that a restore has taken away.
     lost_waders: Vec<(RigidBodyHandle, [u32; 2])>,
-}
-
-/// The game's own settings of a rigid body, which a step changes and then puts back.
-struct Borrowed {
-    handle: RigidBodyHandle,
-    force: Vector,
-    torque: f32,
-    /// The speed under which it may sleep.
-    threshold: f32,
-    ccd: bool,
 }
 
 impl Bodies {
@@ -314,73 +299,9 @@ impl Bodies {
 
         let pushed = self.push(world, physics);
         step(physics);
-        // Rapier keeps a force until it is reset, and the game may have some of its own.
-        for Borrowed { handle, force, torque, threshold, ccd } in pushed {
-            let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
-            rigid.activation_mut().normalized_linear_threshold = threshold;
-            rigid.enable_ccd(ccd);
-            rigid.reset_forces(false);
-            rigid.reset_torques(false);
-            rigid.add_force(force, false);
-            rigid.add_torque(torque, false);
-        }
+        pushed.into_iter().for_each(|borrowed| borrowed.put_back(physics));
         self.place(world, physics)?;
         Ok(events)
-    }
-
-    /// Gives the bodies that are awake their weight, and the push of the cells. Returns what each had before.
-    fn push(&mut self, world: &World, physics: &mut PhysicsWorld) -> Vec<Borrowed> {
-        let (units, mut pushed) = (Units::new(&self.terrain, physics), Vec::new());
-        let gravity = units.gravity(world.mirror().gravity());
-        for (body, link) in Vec::from_iter(self.awake(physics)) {
-            let rigid = &mut physics.bodies[link.handle];
-            let (velocity, spin) = units.velocities(rigid);
-            if matches!(link.drive, Drive::Kinematic { until: Some(until) } if world.tick() >= until)
-            {
-                units.set_velocities(rigid, Velocity::default(), 0.0);
-            } else if link.collider.is_none() {
-                _ = self.tracker.set_mass(body, rigid.mass() / units.mass());
-            } else if capped(velocity) != velocity {
-                units.set_velocities(rigid, capped(velocity), spin);
-            }
-            // Rapier takes a pin for the centre of mass. This leads from there to the true one.
-            let arm = link.pin.zip(self.tracker.form(body)).map_or(Vector::ZERO, |(pin, form)| {
-                rigid.position().transform_vector(units.point(form.center()) - units.point(pin))
-            });
-            let (swing, _) = units.in_cells(arm.perp() * rigid.angvel(), 0.0);
-            let at_center = capped(Velocity::new(velocity.x + swing.x, velocity.y + swing.y));
-            let push = self.tracker.push(world, body, at_center, spin).unwrap_or_default();
-            if rigid.is_dynamic() {
-                // Lift is worked out for the cells' gravity, so that takes the place of rapier's.
-                let weight = match link.collider {
-                    Some(_) => gravity * rigid.mass(),
-                    None => (gravity - physics.gravity) * rigid.gravity_scale() * rigid.mass(),
-                };
-                let (force, torque) = units.push(push);
-                let threshold = rigid.activation().normalized_linear_threshold;
-                pushed.push(Borrowed {
-                    handle: link.handle,
-                    force: rigid.user_force(),
-                    torque: rigid.user_torque(),
-                    threshold,
-                    ccd: rigid.is_ccd_enabled(),
-                });
-                // Rapier sweeps a body with CCD against those without, so only the fast ones may have it.
-                if link.collider.is_some() && velocity.x.abs().max(velocity.y.abs()) > FAST {
-                    rigid.enable_ccd(true);
-                }
-                // Rapier keeps nudging a body that is wedged into something, and takes that for movement.
-                // One with no velocity of its own is let off that test, so that it can sleep.
-                let rim = self.tracker.form(body).map_or(0.0, |form| spin * form.radius());
-                let still = velocity.x.abs() + velocity.y.abs() + rim.abs() < STILL;
-                if still && link.collider.is_some() && threshold > 0.0 {
-                    rigid.activation_mut().normalized_linear_threshold = f32::INFINITY;
-                }
-                rigid.add_force(force + weight, false);
-                rigid.add_torque(torque + arm.perp_dot(force + weight), false);
-            }
-        }
-        pushed
     }
 
     /// Moves the bodies to where their rigid bodies are, and notes how those are moving.
@@ -408,7 +329,10 @@ impl Bodies {
         Ok(())
     }
 
-    fn awake<'a>(&'a self, physics: &'a PhysicsWorld) -> impl Iterator<Item = (BodyId, Link)> + 'a {
+    pub(super) fn awake<'a>(
+        &'a self,
+        physics: &'a PhysicsWorld,
+    ) -> impl Iterator<Item = (BodyId, Link)> + 'a {
         let all = self.links.iter().map(|(&body, &link)| (body, link));
         all.filter(|(_, link)| physics.bodies.get(link.handle).is_some_and(is_awake))
     }
@@ -455,81 +379,6 @@ impl Bodies {
         self.terrain.update_from(world.mirror(), dirty.iter().copied(), physics);
         Ok(dirty)
     }
-
-    /// Does in rapier what has happened to a body.
-    fn follow(&mut self, world: &World, physics: &mut PhysicsWorld, event: Event) {
-        match event {
-            Event::Woken(body) => {
-                self.handle(body).into_iter().for_each(|one| physics.wake_up(one, true))
-            }
-            Event::Returned(body) => {
-                if let Some((pose, motion)) = world.body_pose(body).zip(world.noted_motion(body)) {
-                    self.insert(physics, body, pose);
-                    // It fails only for a body that has no cells left, and so no rigid body.
-                    _ = self.set_motion(physics, motion);
-                }
-            }
-            Event::Gone(body) | Event::Parked(body) => {
-                let link = self.links.remove(&body).filter(|link| link.collider.is_some());
-                link.and_then(|link| physics.remove_body(link.handle));
-            }
-            Event::Reshaped(body) => self.reshape(physics, body),
-            Event::Split { from, piece } => {
-                let Some(pose) = world.body_pose(piece) else { return };
-                self.insert(physics, piece, pose);
-                let [old, new] = [from, piece].map(|body| self.handle(body));
-                if let Some((old, new)) = old.and_then(|old| physics.bodies.get(old)).zip(new) {
-                    let velocity = old.velocity_at_point(physics.bodies[new].center_of_mass());
-                    let spin = old.angvel();
-                    physics.bodies[new].set_linvel(velocity, true);
-                    physics.bodies[new].set_angvel(spin, true);
-                }
-            }
-        }
-    }
-
-    fn insert(&mut self, physics: &mut PhysicsWorld, body: BodyId, pose: Pose) {
-        let units = Units::new(&self.terrain, physics);
-        let Some(collider) = self.collider(units, body) else { return };
-        let rigid = RigidBodyBuilder::dynamic().pose(units.position(pose)).gravity_scale(0.0);
-        let (handle, collider) = physics.insert(rigid, collider);
-        physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);
-        let link = Link {
-            handle,
-            collider: Some(collider),
-            corner: [0.0; 2],
-            drive: Drive::Free,
-            pin: None,
-            frozen: None,
-        };
-        self.links.insert(body, link);
-    }
-
-    fn reshape(&mut self, physics: &mut PhysicsWorld, body: BodyId) {
-        let new = self.collider(Units::new(&self.terrain, physics), body);
-        let Some((new, link)) = new.zip(self.links.get_mut(&body)) else { return };
-        if physics.bodies.get(link.handle).is_none() {
-            return;
-        }
-        // The new collider knows of no pin, which is put back afterwards if it still holds.
-        link.pin = None;
-        let before = physics.bodies[link.handle].center_of_mass();
-        let old = link.collider.replace(physics.insert_collider(new, Some(link.handle)));
-        old.and_then(|old| physics.remove_collider(old));
-        let rigid = &mut physics.bodies[link.handle];
-        rigid.recompute_mass_properties_from_colliders(&physics.colliders);
-        // Its centre has shifted, and each of its cells must keep the velocity that it had.
-        let shift = (rigid.center_of_mass() - before).perp() * rigid.angvel();
-        let free = link.drive == Drive::Free;
-        rigid.set_linvel(rigid.linvel() + if free { shift } else { Vector::ZERO }, true);
-    }
-
-    fn collider(&self, units: Units, body: BodyId) -> Option<ColliderBuilder> {
-        let form = self.tracker.form(body).filter(|form| !form.outline().is_empty())?;
-        let mut collider = self.template.clone().mass_properties(units.mass_properties(form, None));
-        collider.shape = self.terrain.solid(form.outline());
-        Some(collider)
-    }
 }
 
 /// A kinematic body that a game moves by its position has a velocity too, once it is stepped.
@@ -542,9 +391,4 @@ fn is_near(a: Pose, b: Pose) -> bool {
     let turned = a.turn.wrapping_sub(b.turn) as i16;
     turned.unsigned_abs() <= 1
         && (0..2).all(|i| (a.position()[i] - b.position()[i]).abs() < 1.0 / 64.0)
-}
-
-fn capped(Velocity { x, y }: Velocity) -> Velocity {
-    let excess = (x.abs().max(y.abs()) / Motion::MAX_SPEED).max(1.0);
-    Velocity::new(x / excess, y / excess)
 }

@@ -4,7 +4,9 @@
 mod anchor;
 mod bodies;
 mod fastenings;
+mod follow;
 mod link;
+mod push;
 mod terrain;
 mod units;
 

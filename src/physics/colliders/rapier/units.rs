@@ -42,7 +42,7 @@ impl Units {
 
     /// The pose of cells whose top left `corner` is at this point of a rigid body, in cells.
     pub fn pose(self, body: &RigidBody, corner: [f32; 2]) -> Result<Pose> {
-        let at = body.position().transform_point(Vector::from(corner) * self.scale) / self.scale;
+        let at = body.position().transform_point(self.point(corner)) / self.scale;
         Pose::new(
             [0, 1].map(|i| self.anchor[i] + f64::from(at[i])),
             body.rotation().angle() * self.handedness(),
