@@ -37,7 +37,7 @@ struct Game {
 
 impl Game {
     fn new(gpu: &Gpu, side: u32, ground: Ground) -> Result<Self> {
-        let mut level = Bitmap::new(Grid::new(side, side)?, Materials::default());
+        let mut level = Bitmap::new(Grid::new(side, side)?, Materials::classic());
         for x in 0..side as i32 {
             level.apply(&Edit::paint(Rect::new(x, ground(x), 1, side), MaterialId::STONE))?;
         }

@@ -16,7 +16,8 @@ const FRAMES: u8 = 31;
 /// As many as a game has.
 fn materials(red: u8, chance: f64) -> Result<Materials> {
     let filler = |i| Material::new(format!("m{i}"), Kind::Static, [i; 3]);
-    let builder = (0..28).map(filler).fold(Materials::builder(), |all, one| all.material(one));
+    let builder =
+        (0..28).map(filler).fold(Materials::classic().to_builder(), |all, one| all.material(one));
     let reaction = Reaction::new(["sand", "oil"], ["sand", "water"]).with_chance(chance);
     builder.change("sand", |sand| sand.color[0] = red).reaction(reaction).build()
 }

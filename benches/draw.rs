@@ -19,7 +19,7 @@ const STILL: [MaterialId; 6] = {
 
 /// Blobs of every standard material that looks the same from tick to tick, placed around the middle so that both views show the same.
 fn world(gpu: &Gpu, [width, height]: [u32; 2]) -> grainfall::Result<World> {
-    let mut bitmap = Bitmap::new(Grid::new(width, height)?, Materials::default());
+    let mut bitmap = Bitmap::new(Grid::new(width, height)?, Materials::classic());
     for at in Rect::new(-32, -32, 65, 65).cells() {
         let material = STILL[(at.x + 3 * at.y).rem_euclid(6) as usize];
         let center = (width as i32 / 2 + at.x * 64, height as i32 / 2 + at.y * 64);

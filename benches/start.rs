@@ -26,7 +26,9 @@ fn materials(count: u8) -> Result<Materials> {
     };
     let reaction =
         |i: u8| Reaction::new([&*format!("m{i}"), "water"], ["sand", "gas"]).with_chance(0.1);
-    let builder = (8..count).map(material).fold(Materials::builder(), |all, one| all.material(one));
+    let builder = (8..count)
+        .map(material)
+        .fold(Materials::classic().to_builder(), |all, one| all.material(one));
     (8..count).step_by(6).map(reaction).fold(builder, |all, one| all.reaction(one)).build()
 }
 

@@ -7,19 +7,18 @@
 //! ```
 //! use grainfall::{Bitmap, Edit, Gpu, Grid, MaterialId, Materials, Rect, World};
 //!
-//! let materials = Materials::builder().change("water", |water| water.mass_tracked = true).build()?;
-//! let mut level = Bitmap::new(Grid::new(256, 128)?, materials);
+//! let mut level = Bitmap::new(Grid::new(256, 128)?, Materials::default());
 //! level.apply(&Edit::paint(Rect::new(0, 64, 64, 64), MaterialId::WATER))?;
 //!
 //! let mut world = match Gpu::wait_open() {
 //!     Ok(gpu) => World::on_gpu(&gpu.device, &gpu.queue, level)?,
 //!     Err(_) => World::on_cpu(level)?,
 //! };
-//! world.step(None, 200)?;
+//! world.step(None, 2000)?;
 //!
 //! let end = world.wait_snapshot()?.bitmap;
 //! assert!(end.is_at_rest());
-//! assert_eq!(end.material((255, 112)), MaterialId::WATER);
+//! assert_eq!(end.material((255, 114)), MaterialId::WATER);
 //! # Ok::<(), grainfall::Error>(())
 //! ```
 //!

@@ -32,8 +32,6 @@ pub fn materials() -> Result<Materials> {
         .change("crystal", |crystal| crystal.glows = true)
         .change("steel", |steel| (steel.hardness, steel.look) = (255, Some(Look::Metal)))
         .change("steam", |steam| (steam.lifetime, steam.decay_chance) = (Some(90), Some(0.03)))
-        .change("water", |water| (water.mass_tracked, water.inertia) = (true, true))
-        .change("sand", |sand| sand.displaces = true)
         .reaction(Reaction::new(["water", "lava"], ["steam", "stone"]))
         .build()
 }

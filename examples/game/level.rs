@@ -80,11 +80,8 @@ fn materials() -> Result<Materials> {
         .change("bark", |bark| bark.density = Some(0.7))
         .change("leaves", |leaves| leaves.density = Some(0.1))
         .change("stone", |stone| (stone.hardness, stone.color) = (60, [0x70, 0x68, 0x74]))
+        .change("stone", |stone| stone.debris = None)
         .change("wood", |wood| wood.color = [0xa8, 0x70, 0x3c])
-        .change("water", |water| {
-            (water.mass_tracked, water.displaces, water.inertia) = (true, true, true)
-        })
-        .change("oil", |oil| (oil.displaces, oil.inertia) = (true, true))
         .change("sand", settles_to("sandstone"))
         .change("dirt", settles_to("soil"))
         // Debris keeps the colours that it was dug from. Stone leaves none, so that a tunnel stays open.

@@ -142,10 +142,28 @@ fn paint_fire(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {
     return vec4(incandescent(look.color, 0.95 - 0.85 * age + 0.2 * flicker(at)), 1.0);
 }
 
+// In cells. A taller one would be cut off, since flames are painted only in the near light.
+const TALLEST_TONGUE = 9;
+
+// Fire stays where it is, so its flames are only painted. This is what the nearest fire below adds to a cell.
+fn tongue(at: vec2<i32>) -> vec4<f32> {
+    for (var below = 1; below <= TALLEST_TONGUE; below++) {
+        let look = look_of(grainfall_material(at + vec2(0, below)));
+        if look.style == FIRE {
+            let height = f32(TALLEST_TONGUE) * min(0.62 + 0.7 * flicker(at), 1.0) * (1.0 - 0.7 * age_of(grainfall_cell(at + vec2(0, below)), look));
+            return vec4(look.color, 1.0) * 1.8 * max(1.0 - f32(below) / max(height, 1.0), 0.0);
+        }
+        if !is_thin(look.style) {
+            break;
+        }
+    }
+    return vec4(0.0);
+}
+
 // Glowing gas is drawn as one body that is hottest where its cells are young and close together.
-// Drawn cell by cell it would be sparks. Fire joins in, and so has small tongues of its own.
+// Drawn cell by cell it would be sparks. Fire joins in, with tongues of its own.
 fn paint_flames(at: vec2<i32>) -> vec4<f32> {
-    var sum = vec4(0.0);
+    var sum = tongue(at);
     for (var i = 0; i < 21; i++) {
         let offset = vec2(i % 3 - 1, i / 3 - 2);
         let look = look_of(grainfall_material(at + offset));

@@ -14,8 +14,8 @@ struct Entry {
     hardness: u32,
     debris: u32,
     heft: u32,
-    radius: u32,
-    power: u32,
+    explosion: u32,
+    ignite_chance: u32,
     density: u32,
 }
 

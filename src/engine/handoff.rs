@@ -28,7 +28,7 @@ impl Fuses {
     /// of equals one at random.
     pub fn light(&self, rules: &Rules, key: u32, [x, y]: [u32; 2], id: u32, fire: u32) {
         let place = (y % TILE * TILE + x % TILE) ^ key & 1023;
-        let fuse = rules.entry(id).radius << 26 | place << 16 | id << 8 | fire;
+        let fuse = (rules.entry(id).explosion >> 8) << 26 | place << 16 | id << 8 | fire;
         let mut fuses = lock(&self.0);
         let best = fuses.entry([y / TILE, x / TILE]).or_default();
         *best = fuse.max(*best);

@@ -81,6 +81,9 @@ pub struct Material {
     pub symbol: Option<char>,
     /// Whether fire lights it.
     pub flammable: bool,
+    /// Below 1, it burns slowly from its surface: this is the chance in each tick, from 0.001, that fire lights a
+    /// cell that is open to the air. Fire beside it stays alight. Default 1.
+    pub ignite_chance: Option<f64>,
     /// The material that it becomes when lit. By default, the fire that lit it.
     pub burns_as: Option<String>,
     /// For fire, where it is required: the tick, 1 to 256, on which it goes out.
@@ -178,6 +181,11 @@ impl Material {
     /// Whether fire lights it.
     pub(crate) fn is_fuel(&self) -> bool {
         self.flammable || self.explodes.is_some()
+    }
+
+    /// Whether it is a fuel that fire lights only by chance.
+    pub(crate) fn is_slow_fuel(&self) -> bool {
+        self.ignite_chance.is_some_and(|chance| chance < 1.0)
     }
 
     /// The age at which it goes out or decays.

@@ -1,5 +1,6 @@
 //! The material registry.
 
+mod bases;
 mod builder;
 mod check;
 mod look;
@@ -19,7 +20,8 @@ use std::sync::Arc;
 
 /// A world's materials and reactions, checked and fixed. Clones are cheap.
 ///
-/// The default holds the standard materials, at the ids named on [`MaterialId`].
+/// The default holds the standard materials, at the ids named on [`MaterialId`]. Their sand, water and oil gather
+/// speed and splash, liquids find their level, wood burns slowly, and a blast throws stone as sand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Materials {
     materials: Arc<[Material]>,
@@ -37,12 +39,18 @@ impl Default for Materials {
 impl Materials {
     /// Starts from the standard materials, to change them and add more.
     pub fn builder() -> MaterialsBuilder {
-        MaterialsBuilder::standard()
+        bases::standard()
+    }
+
+    /// The same eight materials under the plain rules, which are the fastest. Cells move at one speed, liquids
+    /// do not level around bends, and fire crosses wood at a cell a tick.
+    pub fn classic() -> Self {
+        bases::classic().build().expect("the classic materials are valid")
     }
 
     /// Starts from this registry. A reaction added there replaces this one's for the same pair.
     pub fn to_builder(&self) -> MaterialsBuilder {
-        MaterialsBuilder::new(self.materials.to_vec(), self.reactions.to_vec())
+        MaterialsBuilder::inheriting(self.materials.to_vec(), self.reactions.to_vec())
     }
 
     /// The definition behind an id.

@@ -12,6 +12,8 @@ macro_rules! options {
         pub const KEYS: &[Key] = &[$(Key {
             name: stringify!($field),
             slot: |material| Slot::$slot(&mut material.$field $(, $range)?),
+            differs: |a, b| a.$field != b.$field,
+            clear: |material| material.$field = Default::default(),
             whom: $whom,
         }),*];
 
@@ -48,6 +50,7 @@ options! {
     tags: Names, ALL;
     look: Look, NOT_AIR;
     texture: Texture, NOT_AIR;
+    ignite_chance: Number(0.001..=1.0), FLAMMABLE;
 }
 
 /// The materials that may have an option: in words, and as a test.
@@ -76,10 +79,14 @@ const RANKED: Whom =
     ("sand, liquids, gases and fire", |m| m.kind.is_mobile() || m.kind == Kind::Fire);
 
 /// One option.
+#[derive(Debug)]
 pub struct Key {
     pub name: &'static str,
     /// Finds it in a material.
     pub slot: fn(&mut Material) -> Slot<'_>,
+    pub differs: fn(&Material, &Material) -> bool,
+    /// Gives it its default.
+    pub clear: fn(&mut Material),
     whom: Whom,
 }
 
@@ -129,6 +136,11 @@ impl Slot<'_> {
             Self::Look(look) => look.is_some(),
             Self::Texture(texture) => texture.is_some(),
         }
+    }
+
+    /// Whether it is given, and is not part of what the material is known by.
+    pub fn is_option(&self) -> bool {
+        self.is_given() && !matches!(self, Self::Kind(_) | Self::Color(_) | Self::Symbol(_))
     }
 
     /// Its number and what that must be, if it is not.

@@ -46,6 +46,10 @@ pub const MIDDLE_HALF: u32 = 0x00ff_ff00;
 /// first also takes the pair in its middle, which the edge of a shifted block would split.
 pub const LEFT_CELLS: [u32; 2] = [0x5555_d555, 0x2aaa_aaaa];
 
+/// The chance of lighting a slow fuel that is closed to the air is halved this many times, and up to three times
+/// more in a knot.
+pub const SMOTHERED_HALVINGS: u32 = 4;
+
 /// In `Entry::burns_as`: becomes the fire that lit it.
 pub const SAME_FIRE: u32 = 256;
 
@@ -77,9 +81,10 @@ pub struct Entry {
     pub debris: u32,
     /// Its density in flight, where water has [`WATER_HEFT`].
     pub heft: u32,
-    /// Those of its explosion.
-    pub radius: u32,
-    pub power: u32,
+    /// The radius of its explosion, above a byte for the power.
+    pub explosion: u32,
+    /// A [`random::threshold`].
+    pub ignite_chance: u32,
     /// What it weighs on a body, where water has [`WATER_DENSITY`].
     pub density: u32,
 }
@@ -142,7 +147,9 @@ selectors! {
     /// Those that can lie on some tracked material, and be lifted by it.
     floats,
     fire,
-    flammable,
+    /// The fuels that fire lights at once, and those that it lights by chance.
+    quick_fuel,
+    slow_fuel,
     /// Fire, and materials with a lifetime.
     ages,
     /// Those, and one side of every reaction.
@@ -228,8 +235,8 @@ impl Rules {
                 hardness: m.hardness.into(),
                 debris: m.debris.as_ref().map_or(0, |name| id(name).0.into()),
                 heft: heft(m.rank_in_tenths()),
-                radius: m.explodes.map_or(0, |explosion| explosion.radius),
-                power: m.explodes.map_or(0, |explosion| explosion.power.into()),
+                explosion: m.explodes.map_or(0, |blast| blast.radius << 8 | u32::from(blast.power)),
+                ignite_chance: random::threshold(m.ignite_chance.unwrap_or(1.0)),
                 density: (m.effective_density() * f64::from(WATER_DENSITY)).round() as u32,
                 channel: channels.iter().position(|&c| c == channel(m)).unwrap_or(0) as u32,
                 life: m.life().or(m.settle_after_ticks).unwrap_or(0),
@@ -285,7 +292,8 @@ impl Rules {
             tracked: those(&|m| m.mass_tracked),
             floats: select(floats),
             fire: select(fire),
-            flammable: select(flammable),
+            quick_fuel: those(&|m| m.is_fuel() && !m.is_slow_fuel()),
+            slow_fuel: those(&Material::is_slow_fuel),
             ages: select(ages),
             kindles: select(ages | named().map(rarer).collect()),
             flies: those(&|m| m.kind.flies()),

@@ -15,6 +15,7 @@ pub const CREEP: u32 = 0x5be0_cd19;
 pub const SHARE: u32 = 0x3c6e_f372;
 pub const SCATTER: u32 = 0x510e_527f;
 pub const WANDER: u32 = 0x1f83_d9ab;
+pub const IGNITE: u32 = 0x9b05_688c;
 
 /// A bijection in which every input bit affects every output bit.
 #[inline(always)]

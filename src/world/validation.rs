@@ -38,7 +38,7 @@ fn elaborate() -> Materials {
 }
 
 fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleInfo)> {
-    let all = *materials != Materials::default();
+    let all = *materials != Materials::classic();
     let (extras, rules) = (Extras { events: all, open_edges: all }, Rules::new(materials));
     let printed = [Tuning::Hardware, Tuning::Software]
         .map(|tuning| (tuning, generated::all(&rules, extras, tuning, FEATURES)));
@@ -60,7 +60,7 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
 
 #[test]
 fn every_pass_translates_to_every_language() {
-    let all = [Materials::default(), elaborate()].map(|materials| modules(&materials));
+    let all = [Materials::classic(), elaborate()].map(|materials| modules(&materials));
     assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 68]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
@@ -148,7 +148,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
         };
     }
     compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, open, relabel);
-    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, radius, power, density);
+    compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, explosion, ignite_chance, density);
     compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
     compare!(Outcome: chance, products);
     compare!(Request: room, start, stride, watched, rotation, regions);

@@ -1,6 +1,6 @@
 //! Registers tests, and reports as ignored those that this machine cannot run.
 
-use grainfall::{Gpu, Snapshot, World, WorldOptions};
+use grainfall::{Gpu, Materials, MaterialsBuilder, Snapshot, World, WorldOptions};
 use libtest_mimic::{Arguments, Trial};
 
 /// Registers functions under their paths: `cases!(suite.plain: first, second)`.
@@ -36,6 +36,15 @@ impl Backend {
 /// A world on the plain twin, which the other backends are held to.
 pub fn plain_world(start: impl Into<Snapshot>) -> World {
     Backend::Cpu.world_with(start, WorldOptions::default().with_plain_cpu(true))
+}
+
+fn bases() -> [(&'static str, Materials); 2] {
+    [("standard", Materials::default()), ("classic", Materials::classic())]
+}
+
+/// The classic materials, to change. A test of one option starts from these, so that no other is at work.
+pub fn classic() -> MaterialsBuilder {
+    Materials::classic().to_builder()
 }
 
 pub struct Suite {
@@ -89,6 +98,23 @@ impl Suite {
     pub fn both(&mut self, name: &str, test: fn(&Backend)) {
         self.unless(None, &format!("{name}::cpu"), move || test(&Backend::Cpu));
         self.gpu(&format!("{name}::gpu"), move |gpu| test(&Backend::Gpu(gpu.clone())));
+    }
+
+    /// A test that runs once with the standard materials, and once with the classic ones.
+    pub fn bases(&mut self, name: &str, test: fn(&Materials)) {
+        for (word, base) in bases() {
+            self.unless(None, &format!("{name}::{word}"), move || test(&base));
+        }
+    }
+
+    /// The same, on each backend.
+    pub fn bases_on_both(&mut self, name: &str, test: fn(&Backend, &Materials)) {
+        for (word, base) in bases() {
+            let copy = base.clone();
+            self.unless(None, &format!("{name}::{word}::cpu"), move || test(&Backend::Cpu, &copy));
+            let on_gpu = move |gpu: &Gpu| test(&Backend::Gpu(gpu.clone()), &base);
+            self.gpu(&format!("{name}::{word}::gpu"), on_gpu);
+        }
     }
 
     pub fn run(self) -> std::process::ExitCode {

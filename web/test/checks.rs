@@ -21,7 +21,7 @@ pub fn start() {
 }
 
 fn level() -> Result<Bitmap> {
-    let mut level = Bitmap::new(Grid::new(64, 48)?, Materials::default());
+    let mut level = Bitmap::new(Grid::new(64, 48)?, Materials::classic());
     level.apply(&Edit::paint(Rect::new(8, 0, 16, 8), MaterialId::SAND))?;
     Ok(level)
 }
@@ -73,7 +73,7 @@ async fn blocking_is_refused_and_does_no_harm(gpu: &Gpu) -> Result<()> {
 
 async fn an_edit_that_takes_new_shaders_is_tried_again(gpu: &Gpu) -> Result<()> {
     let grit = Material::new("grit", Kind::Sand, [9; 3]);
-    let change = Edit::change_materials(Materials::builder().material(grit).build()?);
+    let change = Edit::change_materials(Materials::classic().to_builder().material(grit).build()?);
     let stain = Edit::stain(Rect::new(0, 0, 64, 48), [1, 2, 3]);
     let paint = Edit::paint(Rect::new(40, 0, 4, 4), MaterialId::SAND);
     let mut world = World::on_gpu(&gpu.device, &gpu.queue, level()?)?;

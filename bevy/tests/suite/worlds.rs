@@ -28,8 +28,6 @@ pub const BOX: &str =
 pub const POND: &str = "
     width = 96
     height = 96
-    materials.water = { mass_tracked = true, displaces = true, inertia = true }
-    materials.stone = { debris = 'sand' }
     paint = [{ material = 'stone', rect = [0, 88, 96, 8] }, { material = 'water', rect = [0, 60, 96, 28] }]
 ";
 

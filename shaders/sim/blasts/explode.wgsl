@@ -24,7 +24,7 @@ fn explode(@builtin(global_invocation_id) id: vec3<u32>) {
             let fuse = atomicLoad(&flags[fuses(0u) + tile_of(corner)]);
             let place = ((fuse >> 16u) ^ params.key) & 1023u;
             let entry = entries[(fuse >> 8u) & 255u];
-            blasts[count] = Blast(corner + vec2<i32>(vec2(place % TILE, place / TILE)), i32(entry.radius), entry.power);
+            blasts[count] = Blast(corner + vec2<i32>(vec2(place % TILE, place / TILE)), i32(entry.explosion >> 8u), entry.explosion & 255u);
             extras[count] = vec3(open_side(blasts[count]), i32(fuse & 255u));
             count++;
         }

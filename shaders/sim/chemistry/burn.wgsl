@@ -15,8 +15,12 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
     var stirring = false;
     for (var y = rows.top; y < rows.bottom; y++) {
         var cells = load(x, y);
-        let lit = handover[handover_index(x, y)] * params.ignite;
-        let lit_or_ageing = lit | (is_ages(cells) & ~cells.acted);
+        let handed = handover[handover_index(x, y)] * params.ignite;
+        // Fire that a slow fuel feeds does not age, and may light that fuel in any tick.
+        let fed = handed & is_fire(cells);
+        let lit = handed & ~fed;
+        let lit_or_ageing = lit | (is_ages(cells) & ~cells.acted & ~fed);
+        stirring = stirring || fed != 0u;
         for (var waiting = lit_or_ageing; waiting != 0u; waiting &= waiting - 1u) {
             let bit = firstTrailingBit(waiting);
             let entry = entries[id_at(cells, bit)];
@@ -25,7 +29,7 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
             if ANY_EXPLODES && has(lit, bit) && is(entry, EXPLODES) {
                 // The widest explosion in a tile wins, and of equals one at random.
                 let place = (u32(y) % TILE * TILE + bit) ^ (params.key & 1023u);
-                let fuse = (entry.radius << 26u) | (place << 16u) | (id_at(cells, bit) << 8u) | pending_of(old);
+                let fuse = ((entry.explosion >> 8u) << 26u) | (place << 16u) | (id_at(cells, bit) << 8u) | pending_of(old);
                 atomicMax(&flags[fuses(0u) + tile_number(tile)], fuse);
             }
             if has(lit, bit) || young {

@@ -11,12 +11,12 @@ use crate::engine::pass::THREADS_PER_WORD;
 use crate::layout::payload::{COLOR, DENSE, PAYLOAD_WORDS, SIDECAR};
 use crate::layout::{ACTED, FROM_LEFT, FULL, Field, Layout, MARGIN, MASS, NODE, STRIP, TILE};
 use crate::rules::random::{
-    CERTAIN, CREEP, DECAY, LEVEL, ORDER, REACT, SCATTER, SHARE, WANDER, YIELD,
+    CERTAIN, CREEP, DECAY, IGNITE, LEVEL, ORDER, REACT, SCATTER, SHARE, WANDER, YIELD,
 };
 use crate::rules::selector::Selector;
 use crate::rules::{
     AGES, DISPLACES, EXPLODES, FILM, FIRST_SET, FLIES, FLUID, INERTIA, LEFT_CELLS, MIDDLE_HALF,
-    PUSH_REACH, RISES, Rules, SAME_FIRE, STATIC, TRACKED, WATER_HEFT,
+    PUSH_REACH, RISES, Rules, SAME_FIRE, SMOTHERED_HALVINGS, STATIC, TRACKED, WATER_HEFT,
 };
 use crate::storage::lookouts::LEFT_BITS;
 use crate::{Edges, EventKind, layout, rules};
@@ -65,6 +65,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         constants!("u": FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF, WATER_HEFT),
         constants!("u": LEFT_CELLS_UNSHIFTED = LEFT_CELLS[0], LEFT_CELLS_SHIFTED = LEFT_CELLS[1]),
         constants!("u": REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN),
+        constants!("u": IGNITE, SMOTHERED_HALVINGS),
         constants!("u": HEADER_WORDS, SLOT_WORDS, MAX_WATCHED_REGIONS, MAX_EVENTS),
         constants!("u": THREADS_PER_WORD, THREADS_PER_GROUP, ALOFT_DEPTH = tuning.aloft_depth()),
         constants!("u": ITEMS_PER_GROUP = tuning.items_per_group(), THREADS_PER_TILE = tuning.threads_per_tile()),

@@ -9,9 +9,10 @@ use crate::files::parse_texture;
 use crate::materials::options::{KEYS, Slot};
 use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials, Reaction};
 
-/// The standard registry, with the scene's changes and additions.
+/// The scene's base, with the scene's changes and additions.
 pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
-    let standard = Materials::default();
+    let bases = [("standard", Materials::default()), ("classic", Materials::classic())];
+    let standard = scene.read("base", |value| value.choice(bases.clone()))?.unwrap_or_default();
     scene.read("materials", |value| value.table("[materials.NAME]"))?;
 
     // Definitions may name materials that come later in the file.
@@ -24,7 +25,7 @@ pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
         names.push(entry.key);
     }
 
-    let (mut builder, mut texels) = (Materials::builder(), 0);
+    let (mut builder, mut texels) = (standard.to_builder(), 0);
     for entry in entries(scene) {
         let inherited = standard.id(entry.key).and_then(|id| standard.get(id));
         let material = material(entry, inherited, &names, file)
@@ -34,7 +35,8 @@ pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
         texels += material.texture.as_ref().map_or(0, |texture| texture.colors.len());
         check_range("the number of pixels in all textures", texels, 0..=MAX_TEXTURE_PIXELS)
             .map_err(|error| entry.fault(format!("material \"{}\": {error}", brief(entry.key))))?;
-        builder = builder.material(material);
+        let table = entry.table("[materials.NAME]")?;
+        builder = builder.material_setting(material, |key| table.get(key.name).is_some());
     }
     let reactions = scene.read("reaction", Value::tables)?.unwrap_or_default();
     for (number, &table) in (1..).zip(&reactions) {
@@ -141,12 +143,6 @@ fn material(
         Material { name: entry.key.into(), ..inherited.cloned().unwrap_or_default() };
     for key in KEYS {
         table.read(key.name, |value| option(value, (key.slot)(&mut material), names, file))?;
-    }
-    // These are all the options that standard materials have, kept where they fit the new kind.
-    if material.kind == Kind::Fire {
-        material.flammable &= table.get("flammable").is_some();
-    } else if table.get("burn_duration").is_none() {
-        material.burn_duration = None;
     }
     Ok(material)
 }

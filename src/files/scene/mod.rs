@@ -22,7 +22,8 @@ use crate::{Bitmap, Edges, Error, Grid, Snapshot};
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
+    "base",
     "width",
     "height",
     "chunk_size",

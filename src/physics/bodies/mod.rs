@@ -27,7 +27,7 @@
 //!     tracker.place(&mut world, [(raft, Pose::new([38.0, y], 0.0)?)])?;
 //!     world.step(None, 1)?;
 //! }
-//! assert!((51.0..55.0).contains(&y) && speed.abs() < 0.01);
+//! assert!((54.0..56.0).contains(&y) && speed.abs() < 0.01);
 //! # Ok::<(), grainfall::Error>(())
 //! ```
 

@@ -30,7 +30,8 @@ pub fn explode(fuses: &mut Fuses, surroundings: Surroundings, params: Params) ->
                 ((fuse >> 16 ^ params.key) & 1023, storage.rules.entry(fuse >> 8 & 255));
             let center =
                 [tile[1] * TILE + place % TILE, tile[0] * TILE + place / TILE].map(|v| v as i32);
-            let blast = Blast { center, radius: entry.radius as i32, power: entry.power };
+            let (radius, power) = ((entry.explosion >> 8) as i32, entry.explosion & 255);
+            let blast = Blast { center, radius, power };
             Some((blast, surroundings.open_side(blast), fuse & 255))
         });
         let (blasts, mut struck): (Vec<_>, _) = (blasts.collect(), None);

@@ -16,9 +16,13 @@ pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
                 let cells = band.load(w, x, y);
                 let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
                 let at = band.handover_index(x, y);
-                let lit = w.load(&band.handovers[at..][..W::LANES])
+                let handed = w.load(&band.handovers[at..][..W::LANES])
                     & w.splat(band.params.ignite.wrapping_neg());
-                for (block_x, cells) in busy_lanes(lit | ageing, x) {
+                // Fire that a slow fuel feeds does not age, and may light that fuel in any tick.
+                let fed = handed & band.rules.is.fire.of(&cells.ids);
+                busy_lanes(fed, x).for_each(|(x, _)| band.flags.stir(x, y));
+                let lit = handed & !fed;
+                for (block_x, cells) in busy_lanes(lit | ageing & !fed, x) {
                     burn_row(
                         band,
                         block_x,

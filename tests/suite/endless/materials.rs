@@ -1,7 +1,7 @@
 //! Bodies and flying cells whose materials change kind while they are parked.
 
 use super::{Game, drawn, window};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::endless::MemoryStore;
 use grainfall::{Bitmap, Edit, Kind, Material, MaterialId, Materials, Rect, Stamp, Velocity};
@@ -16,7 +16,7 @@ const AWAY: (i32, i32) = (5000, 64);
 const STUFF: MaterialId = MaterialId::new(8);
 
 fn stuff(kind: Kind) -> Materials {
-    Materials::builder().material(Material::new("stuff", kind, [1, 2, 3])).build().unwrap()
+    classic().material(Material::new("stuff", kind, [1, 2, 3])).build().unwrap()
 }
 
 fn first(materials: Materials) -> Bitmap {

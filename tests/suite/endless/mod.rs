@@ -12,7 +12,7 @@ mod wander;
 
 pub use disk::be_the_child;
 
-use crate::harness::{Backend, Dice, Suite};
+use crate::harness::{Backend, Dice, Suite, classic};
 use grainfall::bodies::BodyId;
 use grainfall::endless::{BoxError, Store, Stream};
 use grainfall::{
@@ -45,7 +45,7 @@ fn window(area: Rect, materials: Materials) -> Bitmap {
 fn lively() -> Materials {
     let water =
         |water: &mut grainfall::Material| (water.mass_tracked, water.inertia) = (true, true);
-    Materials::builder().change("water", water).build().unwrap()
+    classic().change("water", water).build().unwrap()
 }
 
 /// Each region gets its part of these.

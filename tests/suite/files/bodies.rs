@@ -4,12 +4,10 @@ use super::command::Folder;
 use super::damage::{find, forged, fuzz_save, fuzz_scene, refused, replaced, tag, with_number};
 use super::saves::{on_cpu, reopened};
 use super::{assert_mentions, assert_same, fixture, scene};
-use crate::harness::Suite;
+use crate::harness::{Suite, classic};
 use grainfall::bodies::{BodyId, Drive, Pose};
 use grainfall::files::Loader;
-use grainfall::{
-    CellPos, Edit, Gpu, Kind, Material, MaterialId, Materials, ScheduledEdit, Snapshot, Stamp,
-};
+use grainfall::{CellPos, Edit, Gpu, Kind, Material, MaterialId, ScheduledEdit, Snapshot, Stamp};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
@@ -26,7 +24,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn text() -> String {
-    std::fs::read_to_string(fixture("bodies.toml")).unwrap()
+    super::fixture_scene("bodies.toml")
 }
 
 fn released() -> Vec<u8> {
@@ -104,7 +102,7 @@ fn a_save_takes_the_ids_of_another_registry() {
     let registry = |kind| {
         let added = [("first", Kind::Sand), ("ice", kind)]
             .map(|(name, kind)| Material::new(name, kind, [9; 3]));
-        added.into_iter().fold(Materials::builder(), |all, one| all.material(one)).build().unwrap()
+        added.into_iter().fold(classic(), |all, one| all.material(one)).build().unwrap()
     };
     let load = |kind| Loader::new().with_materials(&registry(kind)).load(fixture("bodies.grain"));
     let bucket = load(Kind::Static).unwrap().snapshot.bitmap.bodies().last().unwrap();

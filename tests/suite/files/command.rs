@@ -144,7 +144,7 @@ fn until_settled_waits_for_paints_and_keeps_within_ticks(backend: &Backend) {
         let report = Folder::with_scene(text).report(&arguments);
         (report["tick"].as_u64().unwrap(), report["settled"].as_bool().unwrap())
     };
-    let drop = "height = 30\nmap = 's'";
+    let drop = "base = 'classic'\nheight = 30\nmap = 's'";
     assert_eq!((run(drop, 0), run(drop, 7)), ((0, false), (7, false)));
     assert!(matches!(run(drop, 1_000_000), (29..40, true)));
     let late = "map = '.'\npaint = [{ material = 'sand', circle = [0, 0, 1], at = 5_000_000_000 }]";

@@ -24,7 +24,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn text() -> String {
-    std::fs::read_to_string(fixture("content.toml")).unwrap()
+    super::fixture_scene("content.toml")
 }
 
 fn released() -> Vec<u8> {
@@ -105,7 +105,7 @@ fn a_mask_without_transparency_is_noticed_and_can_be_read() {
 
 fn the_report_has_what_was_lost_with_bodies_and_across_a_save() {
     let folder = Folder::with_scene(
-        "width = 60\nheight = 40\nedges = { bottom = 'open' }\n\
+        "base = 'classic'\nwidth = 60\nheight = 40\nedges = { bottom = 'open' }\n\
          [[paint]]\nmaterial = 'sand'\nrect = [0, 20, 5, 20]\n[[body]]\nmaterial = 'wood'\nrect = [30, 5, 6, 4]",
     );
     assert_eq!(folder.report("a.toml --ticks 6 --backend cpu --out a.grain")["lost"]["sand"], 30.0);

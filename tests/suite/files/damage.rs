@@ -318,7 +318,7 @@ fn fuzzed_pictures() {
         drop(writer);
         // The encoder's own header.
         bytes.drain(8..33);
-        files::parse_png(&bytes, "fuzz.png".as_ref(), &Materials::default(), Colors::Nearest)
+        files::parse_png(&bytes, "fuzz.png".as_ref(), &Materials::classic(), Colors::Nearest)
             .map(Snapshot::from)
     });
 }

@@ -27,7 +27,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn text() -> String {
-    std::fs::read_to_string(fixture("flight.toml")).unwrap()
+    super::fixture_scene("flight.toml")
 }
 
 pub fn released() -> Vec<u8> {
@@ -145,7 +145,8 @@ fn impossible_flying_cells_are_refused() {
         let value = |index: usize| changes.iter().find(|(name, _)| *name == PARTS[index].0);
         std::array::from_fn(|index| value(index).map_or(DROP[index], |change| change.1))
     };
-    let with = |changes: &[(&str, i32)]| with_flyers("map = '.s'", &[changed(changes)]);
+    let with =
+        |changes: &[(&str, i32)]| with_flyers("base = 'classic'\nmap = '.s'", &[changed(changes)]);
     assert_eq!(decode(&with(&[])).unwrap().snapshot.bitmap.flying_cells().len(), 1);
     for (name, least, most) in PARTS {
         for value in [least - 1, most.wrapping_add(1)] {
@@ -165,9 +166,9 @@ fn impossible_flying_cells_are_refused() {
     refused(&with(&[shown[0], shown[2]]), &["does not match"]);
     refused(&with(&[("flags", 3), shown[1], shown[2]]), &["both landing and flying"]);
     let mut pair = [changed(&shown); 2];
-    refused(&with_flyers("map = '.s'", &pair), &["name of another"]);
+    refused(&with_flyers("base = 'classic'\nmap = '.s'", &pair), &["name of another"]);
     pair[1][0] = 1;
-    refused(&with_flyers("map = '.s'", &pair), &["does not match"]);
+    refused(&with_flyers("base = 'classic'\nmap = '.s'", &pair), &["does not match"]);
 
     let save = released();
     refused(&with_number(&save, "flyers", 1 << 24), &["16777216", "2097152"]);

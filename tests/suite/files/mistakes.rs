@@ -1,7 +1,7 @@
 //! A wrong scene gets a message with the file, the place, the cause and the value as typed.
 
 use super::assert_mentions;
-use crate::harness::Suite;
+use crate::harness::{Suite, classic};
 use grainfall::files::{self, MAX_SCENE_BYTES};
 use std::io::ErrorKind;
 
@@ -305,6 +305,6 @@ fn a_long_name_makes_no_long_message() {
     }
     let mut material = grainfall::Material::new(&long, grainfall::Kind::Sand, [0; 3]);
     (material.lifetime, material.becomes) = (Some(1), Some(long + "!"));
-    let error = grainfall::Materials::builder().material(material).build().unwrap_err();
+    let error = classic().material(material).build().unwrap_err();
     assert!(error.to_string().len() < 500);
 }

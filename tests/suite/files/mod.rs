@@ -38,7 +38,12 @@ pub fn fixture(name: &str) -> PathBuf {
 
 /// A scene that uses every key but those for pictures, flight, bodies, tags, looks and edges.
 fn everything() -> String {
-    std::fs::read_to_string(fixture("everything.toml")).unwrap()
+    fixture_scene("everything.toml")
+}
+
+/// The text of a scene among the fixtures, on the materials that its saves were made with.
+fn fixture_scene(name: &str) -> String {
+    format!("base = 'classic'\n{}", std::fs::read_to_string(fixture(name)).unwrap())
 }
 
 /// A scene that lies among the fixtures.

@@ -109,7 +109,7 @@ fn a_gif_holds_all_256_colors() {
 }
 
 fn a_gif_is_spaced_to_suit_the_run() {
-    let folder = Folder::with_scene("height = 60\nmap = 's'");
+    let folder = Folder::with_scene("base = 'classic'\nheight = 60\nmap = 's'");
     let frames = |flags| {
         folder.report(&format!("a.toml --backend cpu --flat --out a.gif --ticks {flags}"));
         played(&folder.read("a.gif")).len()

@@ -46,7 +46,7 @@ fn png(width: u32, height: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
 }
 
 fn parse(bytes: &[u8], colors: Colors) -> Result<Vec<String>, files::FileError> {
-    files::parse_png(bytes, "art.png".as_ref(), &Materials::default(), colors).map(|b| rows(&b))
+    files::parse_png(bytes, "art.png".as_ref(), &Materials::classic(), colors).map(|b| rows(&b))
 }
 
 fn every_kind_of_png_reads_alike() {

@@ -1,7 +1,7 @@
 //! Saves hold everything, and hold it in a form that later releases can open.
 
 use super::{assert_mentions, assert_same, everything, fixture, rows, scene};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use grainfall::files::{self, Loader};
 use grainfall::{
     CellPos, Edit, Gpu, Mass, MaterialId, MaterialSet, Materials, Rect, ScheduledEdit, Shape, Side,
@@ -124,7 +124,7 @@ fn version_2_opens_whole() {
 }
 
 fn a_registry_with_other_ids_is_matched_by_name() {
-    let (saved, mut game) = (busy(), Materials::builder());
+    let (saved, mut game) = (busy(), classic());
     let old = saved.bitmap.materials();
     game = game.material(grainfall::Material::new("glass", grainfall::Kind::Static, [1, 2, 3]));
     for (_, material) in old.iter().collect::<Vec<_>>().into_iter().rev() {
@@ -161,7 +161,7 @@ fn a_cell_loses_the_sidecars_that_its_material_lost() {
 fn a_missing_material_matters_only_if_it_is_used() {
     let with = |text: &str| {
         let text = format!("materials.mud = {{ color = '#010203', symbol = 'm' }}\n{text}");
-        scene(&text).with_materials(&Materials::default())
+        scene(&text).with_materials(&Materials::classic())
     };
     assert_eq!(rows(&with("map = 's#'").unwrap().bitmap), ["s#"]);
     assert_mentions(with("map = 'sm'").unwrap_err(), &["\"mud\""]);
@@ -170,7 +170,7 @@ fn a_missing_material_matters_only_if_it_is_used() {
 }
 
 fn a_renamed_registry_survives() {
-    let materials = Materials::builder().change("stone", |m| m.name = "Fels \"ü\"\n".into());
+    let materials = classic().change("stone", |m| m.name = "Fels \"ü\"\n".into());
     let grid = grainfall::Grid::new(1, 1).unwrap();
     let saved = reopened(&grainfall::Bitmap::new(grid, materials.build().unwrap()).into());
     assert_eq!(saved.bitmap.materials().id("Fels \"ü\"\n"), Some(MaterialId::STONE));

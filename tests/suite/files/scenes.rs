@@ -1,9 +1,9 @@
 //! What a scene's keys mean.
 
 use super::{assert_same, everything, rows, scene};
-use crate::harness::Suite;
+use crate::harness::{Suite, classic};
 use grainfall::{
-    Edit, Kind, Mass, Material, MaterialId, Materials, Reaction, Rect, ScheduledEdit, Shape, files,
+    Edit, Kind, Mass, Material, MaterialId, Reaction, Rect, ScheduledEdit, Shape, files,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -30,7 +30,7 @@ fn every_key_reaches_its_field() {
         set(&mut material);
         material
     };
-    let expected = Materials::builder()
+    let expected = classic()
         .change("air", |m| m.color = [0, 0, 0x10])
         .change("sand", |m| {
             (m.settles_to, m.settle_after_ticks) = (Some("sandstone".into()), Some(30));

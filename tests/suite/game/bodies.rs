@@ -6,11 +6,11 @@ use crate::harness::{Backend, Suite};
 use grainfall::bodies::{Drive, Event};
 use grainfall::colliders::rapier::rapier2d::prelude::*;
 use grainfall::query::Filter;
-use grainfall::{CellPos, Edit, Error, Gpu, MaterialId, Rect};
+use grainfall::{CellPos, Edit, Error, Gpu, MaterialId, Materials, Rect};
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.both: a_crate_floats_to_rest_on_late_forces_and_wakes_with_the_level, a_body_that_burns_through_splits);
-    cases!(suite.plain:
+    cases!(suite.bases_on_both: a_crate_floats_to_rest_on_late_forces_and_wakes_with_the_level, a_body_that_burns_through_splits);
+    cases!(suite.bases:
         a_body_floats_as_deep_as_its_density_says,
         a_hull_floats_until_it_is_holed,
         sand_bears_a_crate_and_weighs_on_a_raft,
@@ -28,8 +28,16 @@ pub fn assert_near(got: f32, expected: f32, within: f32) {
     assert!((got - expected).abs() <= within, "{got} is not within {within} of {expected}");
 }
 
-fn a_crate_floats_to_rest_on_late_forces_and_wakes_with_the_level(backend: &Backend) {
-    let mut game = Game::on(backend, &[LAKE], 3);
+/// In rows. Water that is not mass-tracked is itself level only to a row.
+fn draft_tolerance(base: &Materials) -> f32 {
+    if base.get(WATER).unwrap().mass_tracked { 1.2 } else { 2.0 }
+}
+
+fn a_crate_floats_to_rest_on_late_forces_and_wakes_with_the_level(
+    backend: &Backend,
+    base: &Materials,
+) {
+    let mut game = Game::on(backend, base, &[LAKE], 3);
     let floating = game.add(Rect::new(60, 60, 24, 10), |_| WOOD);
     game.settle();
     // It draws 6 of its 10 rows, and the level rises by 0.9.
@@ -42,24 +50,24 @@ fn a_crate_floats_to_rest_on_late_forces_and_wakes_with_the_level(backend: &Back
     game.edit(Edit::paint(Rect::new(0, 108, 50, 20), MaterialId::AIR));
     game.settle();
     assert!(game.events.contains(&Event::Woken(floating)));
-    assert_near(game.center(floating)[1], 88.1 + 6.25, 1.2);
+    assert_near(game.center(floating)[1], 88.1 + 6.25, draft_tolerance(base));
 }
 
-fn a_body_floats_as_deep_as_its_density_says() {
+fn a_body_floats_as_deep_as_its_density_says(base: &Materials) {
     // Thin and thick, since lift that is counted along the outline floats only the one.
     for (width, height) in [(60, 3), (40, 20), (12, 8)] {
-        let mut game = Game::new(&[LAKE]);
+        let mut game = Game::new(base, &[LAKE]);
         let [wood, stone] = [(10, WOOD), (90, STONE)]
             .map(|(x, id)| game.add(Rect::new(x, 60, width, height), |_| id));
         game.settle();
         let level = 88.0 - 1.6 * (width * height) as f32 / 160.0;
-        assert_near(game.center(wood)[1], level + 0.1 * height as f32, 1.2);
+        assert_near(game.center(wood)[1], level + 0.1 * height as f32, draft_tolerance(base));
         assert_near(game.center(stone)[1], 128.0 - height as f32 / 2.0, 0.5);
     }
 }
 
-fn a_hull_floats_until_it_is_holed() {
-    let mut game = Game::new(&[LAKE]);
+fn a_hull_floats_until_it_is_holed(base: &Materials) {
+    let mut game = Game::new(base, &[LAKE]);
     let hold = Rect::new(2, 0, 56, 22);
     let hull = game.add(Rect::new(50, 63, 60, 24), |at| {
         if hold.contains(at) { MaterialId::AIR } else { STONE }
@@ -72,14 +80,14 @@ fn a_hull_floats_until_it_is_holed() {
     assert!(game.center(hull)[1] > 115.0);
 }
 
-fn sand_bears_a_crate_and_weighs_on_a_raft() {
-    let mut game = Game::new(&[(LAKE.0, SAND)]);
+fn sand_bears_a_crate_and_weighs_on_a_raft(base: &Materials) {
+    let mut game = Game::new(base, &[(LAKE.0, SAND)]);
     let standing = game.add(Rect::new(60, 70, 20, 12), |_| WOOD);
     game.settle();
     // It sinks in by as far as it falls while the news is on its way.
     assert_near(game.center(standing)[1], 84.0, 2.0);
 
-    let mut game = Game::new(&[LAKE]);
+    let mut game = Game::new(base, &[LAKE]);
     let raft = game.add(Rect::new(40, 78, 80, 16), |_| WOOD);
     game.settle();
     let [x, empty] = game.center(raft);
@@ -89,9 +97,9 @@ fn sand_bears_a_crate_and_weighs_on_a_raft() {
     assert_near(game.center(raft)[1] - empty, 2.0, 1.3);
 }
 
-fn a_stream_turns_a_wheel_and_a_blast_throws_a_crate() {
+fn a_stream_turns_a_wheel_and_a_blast_throws_a_crate(base: &Materials) {
     for (x, way) in [(62, 1.0), (94, -1.0)] {
-        let mut game = Game::new(&[]);
+        let mut game = Game::new(base, &[]);
         let spoke = |at: CellPos| (23..27).contains(&at.x) || (23..27).contains(&at.y);
         let wheel = game
             .add(Rect::new(55, 40, 50, 50), |at| if spoke(at) { WOOD } else { MaterialId::AIR });
@@ -103,7 +111,7 @@ fn a_stream_turns_a_wheel_and_a_blast_throws_a_crate() {
         assert!(game.rigid(wheel).angvel() * way > 0.5, "{}", game.rigid(wheel).angvel());
         assert_near(game.center(wheel)[1], 65.0, 0.01);
     }
-    let mut game = Game::new(&[]);
+    let mut game = Game::new(base, &[]);
     let thrown = game.add(Rect::new(60, 112, 16, 16), |_| WOOD);
     game.settle();
     game.edit(Edit::blast((52, 124), 11, 100));
@@ -111,8 +119,8 @@ fn a_stream_turns_a_wheel_and_a_blast_throws_a_crate() {
     assert!(game.center(thrown)[0] > 73.0 && game.events.contains(&Event::Reshaped(thrown)));
 }
 
-fn a_body_that_burns_through_splits(backend: &Backend) {
-    let mut game = Game::on(backend, &[], 1);
+fn a_body_that_burns_through_splits(backend: &Backend, base: &Materials) {
+    let mut game = Game::on(backend, base, &[], 1);
     let bar = game
         .add(Rect::new(30, 124, 32, 4), |at| if (14..20).contains(&at.x) { WOOD } else { STONE });
     game.settle();
@@ -120,15 +128,17 @@ fn a_body_that_burns_through_splits(backend: &Backend) {
     game.settle();
     let forms =
         game.bodies.handles().map(|(body, _)| game.bodies.tracker().form(body).unwrap().mass());
-    assert_eq!(Vec::from_iter(forms), [140.0, 120.0]);
-    assert_near(game.rigid(bar).mass(), 140.0 * 0.05 * 0.05, 1e-4);
+    // The body's id goes with the piece that is larger as they part, wood included.
+    let masses = Vec::from_iter(forms);
+    assert!(matches!(masses[..], [140.0, 120.0] | [120.0, 140.0]), "{masses:?}");
+    assert_near(game.rigid(bar).mass(), masses[0] * 0.05 * 0.05, 1e-4);
     assert!(
         game.events.iter().any(|event| matches!(event, Event::Split { from, .. } if *from == bar))
     );
 }
 
-fn a_piece_keeps_the_velocity_of_its_own_place() {
-    let mut game = Game::on(&Backend::Cpu, &[], 0);
+fn a_piece_keeps_the_velocity_of_its_own_place(base: &Materials) {
+    let mut game = Game::on(&Backend::Cpu, base, &[], 0);
     let bar = game.add(Rect::new(40, 60, 80, 4), |_| STONE);
     game.drive(bar, 0.01, Drive::Free);
     game.edit(Edit::carve(Rect::new(80, 50, 4, 20), 255));
@@ -141,9 +151,9 @@ fn a_piece_keeps_the_velocity_of_its_own_place() {
     assert_near(speeds[1], fallen + 0.22, 0.02);
 }
 
-fn what_is_cut_loose_falls_and_what_floated_stays() {
+fn what_is_cut_loose_falls_and_what_floated_stays(base: &Materials) {
     let (ledge, cloud) = (Rect::new(0, 40, 60, 6), Rect::new(90, 20, 50, 6));
-    let mut game = Game::new(&[LAKE, (ledge, STONE), (cloud, WOOD)]);
+    let mut game = Game::new(base, &[LAKE, (ledge, STONE), (cloud, WOOD)]);
     game.settle();
     game.edit(Edit::carve(Rect::new(20, 30, 4, 30), 255));
     game.edit(Edit::paint(Rect::new(126, 20, 4, 6), MaterialId::AIR));
@@ -159,8 +169,8 @@ fn what_is_cut_loose_falls_and_what_floated_stays() {
     assert_eq!(Vec::from_iter(end.totals().iter().map(|all| all.mass)), [336.0, 276.0, 6400.0]);
 }
 
-fn a_wader_floats_and_is_slowed() {
-    let mut game = Game::new(&[LAKE]);
+fn a_wader_floats_and_is_slowed(base: &Materials) {
+    let mut game = Game::new(base, &[LAKE]);
     let start = game.bodies.terrain().to_physics([30.0, 60.0]);
     let body =
         RigidBodyBuilder::dynamic().translation(start).linvel(Vector::X * 3.0).lock_rotations();
@@ -171,8 +181,8 @@ fn a_wader_floats_and_is_slowed() {
     assert!((50.0..130.0).contains(&x) && (86.0..90.0).contains(&y), "{x}, {y}");
 }
 
-fn removing_either_half_removes_the_other() {
-    let mut game = Game::new(&[]);
+fn removing_either_half_removes_the_other(base: &Materials) {
+    let mut game = Game::new(base, &[]);
     let [first, second] = [10, 40].map(|x| game.add(Rect::new(x, 118, 10, 10), |_| WOOD));
     game.physics.remove_body(game.bodies.handle(first).unwrap());
     game.edit(Edit::fix_body(second));
@@ -182,7 +192,7 @@ fn removing_either_half_removes_the_other() {
 }
 
 fn a_fixed_delay_says_when_the_gpu_is_behind(gpu: &Gpu) {
-    let mut game = Game::on(&Backend::Gpu(gpu.clone()), &[LAKE], 1);
+    let mut game = Game::on(&Backend::Gpu(gpu.clone()), &Materials::default(), &[LAKE], 1);
     game.add(Rect::new(60, 60, 24, 10), |_| WOOD);
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for _ in 0..2 {

@@ -8,23 +8,23 @@ use grainfall::bodies::{BodyId, Drive, Motion};
 use grainfall::colliders::rapier::rapier2d::prelude::*;
 use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::files::{self, parse_scene};
-use grainfall::{Edit, Rect, Snapshot, Velocity};
+use grainfall::{Edit, Materials, Rect, Snapshot, Velocity};
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.plain:
+    cases!(suite.bases:
         a_pin_goes_with_the_cells_around_it,
         a_bar_that_loses_an_end_swings_about_its_pin_even_after_a_load,
         a_pin_stays_with_the_smaller_piece_that_has_it,
         a_joint_follows_its_piece_and_goes_with_its_cell,
         a_fast_body_stops_at_another,
-        a_scenes_body_keeps_the_cells_that_start_outside,
     );
+    cases!(suite.plain: a_scenes_body_keeps_the_cells_that_start_outside);
     cases!(suite.both: a_long_bridge_falls_only_in_a_world_that_collapses);
 }
 
 /// From x = 50 to 110, with its pin at (80, 43).
-fn pinned_bar() -> (Game, BodyId) {
-    let mut game = Game::new(&[]);
+fn pinned_bar(base: &Materials) -> (Game, BodyId) {
+    let mut game = Game::new(base, &[]);
     let bar = game.add(Rect::new(50, 40, 60, 6), |_| WOOD);
     game.drive(bar, 0.0, Drive::Pinned);
     game.run(5);
@@ -40,15 +40,15 @@ fn cut(game: &mut Game, x: i32, width: u32) {
     game.edit(Edit::carve(Rect::new(x, 36, width, 14), 255));
 }
 
-fn a_pin_goes_with_the_cells_around_it() {
-    let (mut game, _) = pinned_bar();
+fn a_pin_goes_with_the_cells_around_it(base: &Materials) {
+    let (mut game, _) = pinned_bar(base);
     cut(&mut game, 75, 10);
     game.settle();
     assert!(matches!(centers(&game)[..], [[_, a], [_, b]] if a.min(b) > 110.0));
 }
 
-fn a_bar_that_loses_an_end_swings_about_its_pin_even_after_a_load() {
-    let (mut game, bar) = pinned_bar();
+fn a_bar_that_loses_an_end_swings_about_its_pin_even_after_a_load(base: &Materials) {
+    let (mut game, bar) = pinned_bar(base);
     cut(&mut game, 88, 30);
     game.run(12);
     let save = files::encode(&game.world.wait_snapshot().unwrap());
@@ -61,8 +61,8 @@ fn a_bar_that_loses_an_end_swings_about_its_pin_even_after_a_load() {
     assert_near(game.position(bar)[1] as f32, 73.0, 1.0);
 }
 
-fn a_pin_stays_with_the_smaller_piece_that_has_it() {
-    let (mut game, bar) = pinned_bar();
+fn a_pin_stays_with_the_smaller_piece_that_has_it(base: &Materials) {
+    let (mut game, bar) = pinned_bar(base);
     cut(&mut game, 73, 3);
     cut(&mut game, 84, 30);
     game.run(200);
@@ -72,8 +72,8 @@ fn a_pin_stays_with_the_smaller_piece_that_has_it() {
     assert!(game.center(bar)[1] > 110.0);
 }
 
-fn a_joint_follows_its_piece_and_goes_with_its_cell() {
-    let mut game = Game::new(&[]);
+fn a_joint_follows_its_piece_and_goes_with_its_cell(base: &Materials) {
+    let mut game = Game::new(base, &[]);
     let bar = game.add(Rect::new(50, 40, 60, 6), |_| WOOD);
     let at = game.bodies.terrain().to_physics([104.0, 43.0]);
     let post = game.physics.bodies.insert(RigidBodyBuilder::fixed().translation(at));
@@ -95,9 +95,9 @@ fn a_joint_follows_its_piece_and_goes_with_its_cell() {
     assert!(centers(&game)[1][1] > 110.0);
 }
 
-fn a_fast_body_stops_at_another() {
+fn a_fast_body_stops_at_another(base: &Materials) {
     for (start, loose) in (10..20).flat_map(|start| [(start, false), (start, true)]) {
-        let mut game = Game::new(&[]);
+        let mut game = Game::new(base, &[]);
         let wall = game.add(Rect::new(100, 16, 4, 112), |_| STONE);
         game.drive(wall, 0.0, if loose { Drive::Free } else { Drive::Kinematic { until: None } });
         let mut shot = Motion::new(game.add(Rect::new(start, 40, 4, 4), |_| STONE));

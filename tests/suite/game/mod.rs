@@ -36,9 +36,9 @@ pub fn register(suite: &mut Suite) {
     body_queries::register(suite);
 }
 
-/// A bitmap of the standard materials with some rectangles painted in it.
+/// A bitmap of the classic materials with some rectangles painted in it.
 fn level(width: u32, height: u32, paints: &[(Rect, MaterialId)]) -> Bitmap {
-    let mut bitmap = Bitmap::new(Grid::new(width, height).unwrap(), Materials::default());
+    let mut bitmap = Bitmap::new(Grid::new(width, height).unwrap(), Materials::classic());
     for &(rect, material) in paints {
         bitmap.apply(&Edit::paint(rect, material)).unwrap();
     }
@@ -62,7 +62,7 @@ fn random_edit(dice: &mut Dice, grid: Grid) -> Edit {
 fn random_level(dice: &mut Dice) -> Bitmap {
     let grid = Grid::new(dice.within(1..150) as u32, dice.within(1..110) as u32).unwrap();
     let grid = grid.with_chunk_size(*dice.pick(&[1, 2, 7, 16, 32, 33, 64, 100, 1024])).unwrap();
-    let mut bitmap = Bitmap::new(grid, Materials::default());
+    let mut bitmap = Bitmap::new(grid, Materials::classic());
     for _ in 0..dice.within(1..24) {
         bitmap.apply(&random_edit(dice, grid)).unwrap();
     }

@@ -1,12 +1,12 @@
 //! The terrain in real rapier2d.
 
 use super::{AIR, SAND, STONE, WATER, level};
-use crate::harness::{Dice, Suite};
+use crate::harness::{Dice, Suite, classic};
 use grainfall::colliders::Colliders;
 use grainfall::colliders::rapier::Terrain;
 use grainfall::colliders::rapier::rapier2d::prelude::*;
 use grainfall::islands::Search;
-use grainfall::{Bitmap, Edit, Grid, Materials, Rect, Shape, World};
+use grainfall::{Bitmap, Edit, Grid, Rect, Shape, World};
 use std::num::NonZeroUsize;
 
 pub fn register(suite: &mut Suite) {
@@ -44,7 +44,7 @@ impl Scene {
     /// Stone from row `top` down, in a world 1024 × 256.
     fn floor(top: i32, chunk_size: u32, terrain: Terrain) -> Self {
         let grid = Grid::new(1024, 256).unwrap().with_chunk_size(chunk_size).unwrap();
-        let materials = Materials::builder().change("sand", |sand| {
+        let materials = classic().change("sand", |sand| {
             (sand.settles_to, sand.settle_after_ticks) = (Some("stone".into()), Some(20));
         });
         let mut bitmap = Bitmap::new(grid, materials.build().unwrap());

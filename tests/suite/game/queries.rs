@@ -1,8 +1,8 @@
 //! Points, rays, boxes and counts.
 
 use super::{AIR, SAND, STONE, WATER, WOOD, is_static, level, random_level};
-use crate::harness::{Dice, Suite};
-use grainfall::{Bitmap, CellPos, Edit, Grid, Mass, MaterialSet, Materials, Rect};
+use crate::harness::{Dice, Suite, classic};
+use grainfall::{Bitmap, CellPos, Edit, Grid, Mass, MaterialSet, Rect};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
@@ -205,7 +205,7 @@ fn counts_match_a_test_of_every_cell() {
 }
 
 fn amounts_add_up_partial_cells() {
-    let materials = Materials::builder().change("water", |water| water.mass_tracked = true);
+    let materials = classic().change("water", |water| water.mass_tracked = true);
     let mut tank = Bitmap::new(Grid::new(64, 8).unwrap(), materials.build().unwrap());
     tank.apply(&Edit::paint(Rect::new(0, 7, 64, 1), WATER)).unwrap();
     tank.apply(&Edit::paint_with_mass(Rect::new(0, 6, 64, 1), WATER, Mass::new(0.25).unwrap()))

@@ -2,9 +2,9 @@
 
 use super::outlines::{assert_watertight, built};
 use super::{AIR, SAND, STONE, WATER, WOOD, level, random_edit};
-use crate::harness::{Backend, Dice, Suite};
+use crate::harness::{Backend, Dice, Suite, classic};
 use grainfall::colliders::{Colliders, Outline};
-use grainfall::{Bitmap, CellPos, ChunkPos, Edit, Grid, MaterialId, Materials, Rect, Shape};
+use grainfall::{Bitmap, CellPos, ChunkPos, Edit, Grid, MaterialId, Rect, Shape};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
@@ -92,7 +92,7 @@ fn pouring_water_and_sand_rebuilds_no_collider(backend: &Backend) {
 }
 
 fn a_carve_too_weak_for_the_rock_leaves_its_collider(backend: &Backend) {
-    let materials = Materials::builder().change("stone", |stone| stone.hardness = 50);
+    let materials = classic().change("stone", |stone| stone.hardness = 50);
     let mut rock = Bitmap::new(Grid::new(64, 64).unwrap(), materials.build().unwrap());
     rock.apply(&Edit::paint(Rect::new(0, 32, 64, 32), STONE)).unwrap();
     let (mut colliders, mut world) = (built(&rock), backend.world(rock));
@@ -106,7 +106,7 @@ fn a_carve_too_weak_for_the_rock_leaves_its_collider(backend: &Backend) {
 
 /// The statics change by edits, by fire and by settling, and the results arrive late.
 fn rebuilding_the_reported_chunks_equals_rebuilding_all(backend: &Backend) {
-    let materials = Materials::builder().change("sand", |sand| {
+    let materials = classic().change("sand", |sand| {
         (sand.settles_to, sand.settle_after_ticks) = (Some("stone".into()), Some(3));
     });
     let materials = materials.build().unwrap();

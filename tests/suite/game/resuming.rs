@@ -5,7 +5,7 @@ use super::{STONE, WOOD};
 use crate::harness::{Backend, Suite};
 use grainfall::bodies::{BodyId, Drive, Motion, Pose, Tracker};
 use grainfall::colliders::rapier::rapier2d::prelude::RigidBodyBuilder;
-use grainfall::{CellPos, Edit, Error, Rect, Snapshot, Stamp, files};
+use grainfall::{CellPos, Edit, Error, Materials, Rect, Snapshot, Stamp, files};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both:
@@ -29,7 +29,7 @@ fn saved(game: &mut Game) -> Snapshot {
 }
 
 fn a_falling_crate_falls_on_and_a_pin_holds(backend: &Backend) {
-    let mut game = Game::on(backend, &[], 0);
+    let mut game = Game::on(backend, &Materials::default(), &[], 0);
     let falling = game.add(Rect::new(10, 0, 12, 12), |_| WOOD);
     game.run(15);
     // No step comes between the pin and the save.
@@ -48,7 +48,7 @@ fn a_falling_crate_falls_on_and_a_pin_holds(backend: &Backend) {
 }
 
 fn a_requested_snapshot_has_the_motions_of_its_own_tick(backend: &Backend) {
-    let mut game = Game::on(backend, &[], 0);
+    let mut game = Game::on(backend, &Materials::default(), &[], 0);
     game.add(Rect::new(10, 0, 12, 12), |_| WOOD);
     game.run(7);
     game.world.request_snapshot().unwrap();
@@ -58,7 +58,7 @@ fn a_requested_snapshot_has_the_motions_of_its_own_tick(backend: &Backend) {
 }
 
 fn what_was_cut_in_the_tick_of_a_save_comes_apart(backend: &Backend) {
-    let mut game = Game::on(backend, &[(Rect::new(0, 30, 60, 6), STONE)], 0);
+    let mut game = Game::on(backend, &Materials::default(), &[(Rect::new(0, 30, 60, 6), STONE)], 0);
     let plank = game.add(Rect::new(90, 122, 60, 6), |_| WOOD);
     // Its two halves were never joined, and are meant to stay as one.
     let pair = |at: CellPos| if at.x / 6 == 1 { super::AIR } else { WOOD };
@@ -77,7 +77,7 @@ fn what_was_cut_in_the_tick_of_a_save_comes_apart(backend: &Backend) {
 }
 
 fn the_same_physics_carries_on_after_a_restore(backend: &Backend) {
-    let mut game = Game::on(backend, &[LAKE], 0);
+    let mut game = Game::on(backend, &Materials::default(), &[LAKE], 0);
     let first = game.add(Rect::new(10, 0, 12, 12), |_| WOOD);
     let (wader, character) = game.add_character(RigidBodyBuilder::dynamic(), [120.0, 80.0]);
     game.run(10);
@@ -95,7 +95,7 @@ fn the_same_physics_carries_on_after_a_restore(backend: &Backend) {
 }
 
 fn a_wader_is_taken_over_or_removed_after_a_load() {
-    let mut game = Game::new(&[LAKE]);
+    let mut game = Game::new(&Materials::default(), &[LAKE]);
     game.edit(Edit::add_wader(BodyId::new(7), 8, 16, CellPos::new(40, 70)));
     let (player, _) = game.add_character(RigidBodyBuilder::dynamic(), [40.0, 80.0]);
     game.add_character(RigidBodyBuilder::dynamic(), [120.0, 80.0]);
@@ -109,7 +109,7 @@ fn a_wader_is_taken_over_or_removed_after_a_load() {
 }
 
 fn another_engines_moves_are_saved_as_velocities() {
-    let (mut world, mut tracker) = (Game::new(&[]).world, Tracker::new());
+    let (mut world, mut tracker) = (Game::new(&Materials::default(), &[]).world, Tracker::new());
     let cells = Stamp::from_fn(8, 8, |_| WOOD).unwrap();
     let body = tracker.add(&mut world, cells, CellPos::new(10, 10)).unwrap();
     tracker.place(&mut world, [(body, Pose::new([12.0, 9.5], 0.0).unwrap())]).unwrap();
@@ -120,7 +120,7 @@ fn another_engines_moves_are_saved_as_velocities() {
 }
 
 fn a_replay_is_left_to_its_edits() {
-    let mut game = Game::new(&[LAKE]);
+    let mut game = Game::new(&Materials::default(), &[LAKE]);
     game.add(Rect::new(10, 60, 12, 12), |_| WOOD);
     let mut replay = saved(&mut game);
     game.world.set_recording(true);
@@ -133,7 +133,7 @@ fn a_replay_is_left_to_its_edits() {
 }
 
 fn a_stale_id_never_names_another_body() {
-    let (mut game, mut stale) = (Game::new(&[]), Vec::new());
+    let (mut game, mut stale) = (Game::new(&Materials::default(), &[]), Vec::new());
     for _ in 0..3 {
         let body = game.add(Rect::new(10, 10, 8, 8), |_| WOOD);
         for &old in &stale {

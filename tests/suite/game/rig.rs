@@ -17,11 +17,13 @@ pub struct Game {
 
 impl Game {
     /// Rapier's y is upward here, and downward in the command.
-    pub fn on(backend: &Backend, paints: &[(Rect, MaterialId)], delay: u64) -> Self {
-        let materials = Materials::builder()
-            .change("water", |m| (m.mass_tracked, m.displaces, m.inertia) = (true, true, true))
-            .change("sand", |m| m.displaces = true);
-        let mut level = Bitmap::new(Grid::new(160, 128).unwrap(), materials.build().unwrap());
+    pub fn on(
+        backend: &Backend,
+        base: &Materials,
+        paints: &[(Rect, MaterialId)],
+        delay: u64,
+    ) -> Self {
+        let mut level = Bitmap::new(Grid::new(160, 128).unwrap(), base.clone());
         paints.iter().for_each(|&(rect, id)| _ = level.apply(&Edit::paint(rect, id)).unwrap());
         Self::from_snapshot(backend, level, delay)
     }
@@ -36,8 +38,8 @@ impl Game {
         }
     }
 
-    pub fn new(paints: &[(Rect, MaterialId)]) -> Self {
-        Self::on(&Backend::Cpu, paints, 2)
+    pub fn new(base: &Materials, paints: &[(Rect, MaterialId)]) -> Self {
+        Self::on(&Backend::Cpu, base, paints, 2)
     }
 
     pub fn add(&mut self, rect: Rect, material: impl FnMut(CellPos) -> MaterialId) -> BodyId {

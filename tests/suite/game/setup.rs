@@ -2,7 +2,7 @@
 
 use super::rig::{Game, LAKE};
 use super::{STONE, WOOD};
-use crate::harness::Suite;
+use crate::harness::{Suite, classic};
 use grainfall::colliders::rapier::rapier2d::prelude::*;
 use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::{Edit, Materials, Rect};
@@ -19,7 +19,7 @@ pub fn register(suite: &mut Suite) {
 fn bodies_fall_with_the_cells_to_the_floor_at_any_scale() {
     for cell_size in [0.001, 0.05, 4.0, 100.0] {
         // Rapier's own gravity is toward the ceiling here.
-        let mut game = Game::new(&[LAKE]);
+        let mut game = Game::new(&Materials::default(), &[LAKE]);
         game.bodies = Bodies::new(Terrain::new(cell_size).unwrap());
         let stone = game.add(Rect::new(70, 0, 12, 12), |_| STONE);
         game.run(32);
@@ -33,7 +33,7 @@ fn bodies_fall_with_the_cells_to_the_floor_at_any_scale() {
 
 fn a_wader_floats_as_high_under_any_gravity() {
     for gravity in [-22.5, -9.81, 0.0, 9.81] {
-        let mut game = Game::new(&[LAKE]);
+        let mut game = Game::new(&Materials::default(), &[LAKE]);
         game.physics.gravity = Vector::Y * gravity;
         let (wader, _) = game.add_character(RigidBodyBuilder::dynamic(), [80.0, 70.0]);
         game.run(300);
@@ -45,7 +45,7 @@ fn a_wader_floats_as_high_under_any_gravity() {
 fn a_wader_follows_a_body_whose_position_is_set() {
     let kinds = [RigidBodyBuilder::kinematic_position_based, RigidBodyBuilder::fixed];
     for kind in kinds.into_iter().chain([RigidBodyBuilder::kinematic_velocity_based as fn() -> _]) {
-        let mut game = Game::new(&[LAKE]);
+        let mut game = Game::new(&Materials::default(), &[LAKE]);
         let (wader, handle) = game.add_character(kind(), [20.0, 90.0]);
         for x in 21..40 {
             let place = game.bodies.terrain().to_physics([x.into(), 90.0]);
@@ -58,10 +58,10 @@ fn a_wader_follows_a_body_whose_position_is_set() {
 }
 
 fn a_body_takes_its_mass_from_a_new_density() {
-    let mut game = Game::new(&[LAKE]);
+    let mut game = Game::new(&Materials::default(), &[LAKE]);
     let raft = game.add(Rect::new(60, 80, 24, 10), |_| WOOD);
     game.settle();
-    let heavy = Materials::builder()
+    let heavy = classic()
         .change("water", |m| (m.mass_tracked, m.displaces, m.inertia) = (true, true, true))
         .change("sand", |m| m.displaces = true)
         .change("wood", |wood| wood.density = Some(3.0));

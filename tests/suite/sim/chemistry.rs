@@ -1,9 +1,9 @@
 //! Fire, ageing, settling and reactions, and the flags that they raise.
 
 use super::stage::Stage;
-use crate::harness::Suite;
+use crate::harness::{Suite, classic};
 use grainfall::{
-    ChunkPos, Edit, Kind, Mass, Material, MaterialId, Materials, MaterialsBuilder, Reaction, Rect,
+    ChunkPos, Edit, Kind, Mass, Material, MaterialId, MaterialsBuilder, Reaction, Rect,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -31,7 +31,7 @@ fn with(
     let mut material = Material::new(name, kind, [1, 2, 3]);
     material.symbol = Some(symbol);
     change(&mut material);
-    Materials::builder().material(material)
+    classic().material(material)
 }
 
 fn settling(ticks: u32) -> MaterialsBuilder {
@@ -49,10 +49,8 @@ fn places() -> impl Iterator<Item = (i32, i32)> {
 
 fn fire_lives_exactly_its_burn_duration() {
     for ticks in [1, 40, 256] {
-        let stage = Stage::drawn(
-            ".f.",
-            Materials::builder().change("fire", |fire| fire.burn_duration = Some(ticks)),
-        );
+        let stage =
+            Stage::drawn(".f.", classic().change("fire", |fire| fire.burn_duration = Some(ticks)));
         let last = stage.run(u64::from(ticks) - 1);
         assert_eq!(
             (last.rows().as_str(), u32::from(last.0.cell((1, 0)).timer)),
@@ -64,7 +62,7 @@ fn fire_lives_exactly_its_burn_duration() {
 
 fn fire_lights_top_left_right_then_bottom_anywhere() {
     for (left, top) in places() {
-        let stage = Stage::drawn_at("#W# WfW #W#", Materials::builder(), left, top);
+        let stage = Stage::drawn_at("#W# WfW #W#", classic(), left, top);
         for (ticks, rows) in (1..).zip(["#f# WfW #W#", "#f# ffW #W#", "#f# fff #W#", "#f# fff #f#"])
         {
             assert_eq!(stage.run(ticks).rows_from(left, top), rows, "at {left}, {top}");
@@ -113,15 +111,12 @@ fn water_puts_fire_out_before_it_spreads_anywhere() {
             [("wfW", "..W"), ("Wfw", "W.."), ("w f W", ". . W"), ("W f w", "W . .")]
         {
             assert_eq!(
-                Stage::drawn_at(before, Materials::builder(), left, top)
-                    .run(1)
-                    .rows_from(left, top),
+                Stage::drawn_at(before, classic(), left, top).run(1).rows_from(left, top),
                 after
             );
         }
     }
-    let off = Materials::builder()
-        .reaction(Reaction::new(["fire", "water"], ["air", "air"]).with_chance(0.0));
+    let off = classic().reaction(Reaction::new(["fire", "water"], ["air", "air"]).with_chance(0.0));
     assert_eq!(Stage::drawn("wfW", off).run(1).rows(), "wff");
 }
 
@@ -140,7 +135,7 @@ fn a_cell_takes_part_in_one_reaction_a_tick() {
 
 fn a_reactions_chance_is_per_tick_and_follows_the_seed() {
     let rule = Reaction::new(["wood", "stone"], ["air", "stone"]).with_chance(0.1);
-    let stage = Stage::new(2, 4000, Materials::builder().reaction(rule))
+    let stage = Stage::new(2, 4000, classic().reaction(rule))
         .paint('W', 0, 0, 1, 4000)
         .paint('#', 1, 0, 1, 4000);
     let left = stage.run(5).cells('W');
@@ -150,7 +145,7 @@ fn a_reactions_chance_is_per_tick_and_follows_the_seed() {
 }
 
 fn a_tracked_product_keeps_the_mass() {
-    let materials = Materials::builder()
+    let materials = classic()
         .change("water", |water| water.mass_tracked = true)
         .change("gas", |gas| gas.mass_tracked = true)
         .reaction(Reaction::new(["water", "wood"], ["gas", "wood"]));

@@ -2,12 +2,12 @@
 
 use super::pools::tracked;
 use super::stage::Stage;
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::endless::{BoxError, MemoryStore, Stream};
 use grainfall::{
-    Bitmap, CellPos, Edit, Explosion, Grid, Kind, Material, MaterialId as Id, Materials,
-    MaterialsBuilder, RULES_VERSION, Reaction, Rect, Shape, Stamp, Texture,
+    Bitmap, CellPos, Edit, Explosion, Grid, Kind, Material, MaterialId as Id, MaterialsBuilder,
+    RULES_VERSION, Reaction, Rect, Shape, Stamp, Texture,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -23,11 +23,7 @@ fn soup(materials: MaterialsBuilder) -> Stage {
 }
 
 fn golden_soup_with_a_fire(backend: &Backend) {
-    let stage = soup(Materials::builder()).paint('W', 0, 0, 200, 1).later(
-        'f',
-        Rect::new(0, 0, 1, 1),
-        90..91,
-    );
+    let stage = soup(classic()).paint('W', 0, 0, 200, 1).later('f', Rect::new(0, 0, 1, 1), 90..91);
     let end = stage.run_on(backend, 200);
     assert_eq!(end.cells('W').len(), 200 - 111, "the fire has walked a cell a tick");
     assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (4, "c9666e47725360a4"));

@@ -3,6 +3,7 @@
 mod bodies;
 mod chemistry;
 pub mod content;
+mod defaults;
 pub mod flight;
 mod golden;
 mod model;
@@ -25,6 +26,7 @@ pub fn register(suite: &mut Suite) {
     flight::register(suite);
     bodies::register(suite);
     content::register(suite);
+    defaults::register(suite);
     properties::register(suite);
     shortcuts::register(suite);
     soak::register(suite);

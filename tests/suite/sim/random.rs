@@ -1,6 +1,6 @@
 //! Random registries, worlds and edits, and exact comparison of two worlds.
 
-use crate::harness::Dice;
+use crate::harness::{Dice, classic};
 use grainfall::{
     Bitmap, Edit, Grid, Kind, Mass, Material, MaterialId, MaterialSet, Materials, Mirror, Reaction,
     Rect, ScheduledEdit, Shape, Snapshot, Stamp,
@@ -9,7 +9,7 @@ use grainfall::{
 /// How much of the rules a random world uses.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Options {
-    /// The standard materials, less fire: nothing is made or lost.
+    /// The classic materials, less fire: nothing is made or lost.
     Plain,
     /// Mass, displacement, ranks, flow distances and viscosity too: still nothing is made or lost.
     Moving,
@@ -19,7 +19,7 @@ pub enum Options {
 
 pub fn materials(dice: &mut Dice, options: Options) -> Materials {
     if options == Options::Plain {
-        return Materials::default();
+        return Materials::classic();
     }
     let extra = *dice.pick(&[0, 3, 8, 14]);
     with_extra_materials(dice, options, extra)
@@ -30,10 +30,10 @@ pub fn with_extra_materials(dice: &mut Dice, options: Options, extra: u8) -> Mat
         [Kind::Static, Kind::Sand, Kind::Water, Kind::Water, Kind::Oil, Kind::Gas, Kind::Fire];
     let kinds = &kinds[..if options == Options::All { 7 } else { 6 }];
     let mut all: Vec<Material> =
-        Materials::default().iter().map(|(_, material)| material.clone()).collect();
+        Materials::classic().iter().map(|(_, material)| material.clone()).collect();
     all.extend((0..extra).map(|i| Material::new(format!("m{i}"), *dice.pick(kinds), [i; 3])));
     let names: Vec<String> = all.iter().map(|material| material.name.clone()).collect();
-    let mut builder = Materials::builder();
+    let mut builder = classic();
     for mut m in all.into_iter().skip(1) {
         m.hardness = dice.within(0..4) as u8;
         if m.kind.is_fluid() {

@@ -1,9 +1,7 @@
 //! Small worlds to state a rule on, and readable facts about how they end.
 
-use crate::harness::Backend;
-use grainfall::{
-    Bitmap, Edit, Grid, MaterialId, Materials, MaterialsBuilder, Rect, ScheduledEdit, Snapshot,
-};
+use crate::harness::{Backend, classic};
+use grainfall::{Bitmap, Edit, Grid, MaterialId, MaterialsBuilder, Rect, ScheduledEdit, Snapshot};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -15,7 +13,7 @@ impl Stage {
     }
 
     pub fn plain(width: u32, height: u32) -> Self {
-        Self::new(width, height, Materials::builder())
+        Self::new(width, height, classic())
     }
 
     /// From rows of symbols with spaces between them.

@@ -1,7 +1,7 @@
 //! A game's own shader reads the cells that the library reports.
 
 use super::image::wait_bytes;
-use crate::harness::{Backend, Dice, Suite};
+use crate::harness::{Backend, Dice, Suite, classic};
 use grainfall::render::CellReader;
 use grainfall::{
     Bitmap, CellPos, Edit, Gpu, Grid, Kind, Mass, Material, MaterialId, Materials, Rect, Shape,
@@ -74,7 +74,7 @@ fn wait_cells_with(gpu: &Gpu, reader: &CellReader, read: &str) -> Vec<[u32; 4]> 
 
 fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
     for count in [16, 256] {
-        let tracked = Materials::builder().change("water", |water| water.mass_tracked = true);
+        let tracked = classic().change("water", |water| water.mass_tracked = true);
         let rock = |id| Material::new(format!("rock {id}"), Kind::Static, [0; 3]);
         let materials = (8..count).map(rock).fold(tracked, |all, rock| all.material(rock));
         let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), materials.build().unwrap());
@@ -104,7 +104,7 @@ fn a_shader_reads_every_cell_and_sidecar(gpu: &Gpu) {
 }
 
 fn a_shader_sees_which_cells_fly_or_are_in_bodies(gpu: &Gpu) {
-    let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::builder().build().unwrap());
+    let mut bitmap = Bitmap::new(Grid::new(75, 50).unwrap(), classic().build().unwrap());
     bitmap.apply(&Edit::paint(Rect::new(30, 40, 10, 10), MaterialId::WATER)).unwrap();
     let thrown = Edit::paint(Rect::new(0, 0, 40, 6), MaterialId::SAND).with_velocity([1.0, 0.0]);
     let mut world = Backend::Gpu(gpu.clone()).world(bitmap);
@@ -132,14 +132,13 @@ fn a_shader_sees_which_cells_fly_or_are_in_bodies(gpu: &Gpu) {
 }
 
 fn a_reader_follows_new_materials(gpu: &Gpu) {
-    let level = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::default());
+    let level = Bitmap::new(Grid::new(75, 50).unwrap(), Materials::classic());
     let mut world = Backend::Gpu(gpu.clone()).world(level);
     let reader = CellReader::new(&world, wgpu::ShaderStages::COMPUTE).unwrap();
     // A ninth material changes which are static, and a seventeenth how cells are stored.
     for count in [9, 20] {
         let rock = |id| Material::new(format!("rock {id}"), Kind::Static, [0; 3]);
-        let materials =
-            (8..count).map(rock).fold(Materials::builder(), |all, one| all.material(one));
+        let materials = (8..count).map(rock).fold(classic(), |all, one| all.material(one));
         world.edit(Edit::change_materials(materials.build().unwrap())).unwrap();
         let cells = Stamp::from_fn(3, 3, |_| MaterialId::new(count - 1)).unwrap();
         let (body, at) =

@@ -34,7 +34,7 @@ pub fn scene([width, height]: [u32; 2], paints: &[(&str, [i32; 4], f32)]) -> Sna
     for (material, rect, mass) in paints {
         text += &format!("[[paint]]\nmaterial = '{material}'\nrect = {rect:?}\nmass = {mass}\n");
     }
-    files::parse_scene(&text, "test.toml".as_ref()).unwrap()
+    files::parse_scene(&format!("base = 'classic'\n{text}"), "test.toml".as_ref()).unwrap()
 }
 
 fn world(gpu: &Gpu, size: [u32; 2], paints: &[(&str, [i32; 4], f32)]) -> World {

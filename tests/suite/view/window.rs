@@ -24,7 +24,8 @@ pub fn register(suite: &mut Suite) {
 
 /// Where the world is drawn in the default window. [`SCENE`] has 8 pixels a cell there.
 const STAGE: Rect = Rect::new(256, 48, 1024, 640);
-const SCENE: &str = "width = 128\nheight = 80\n[materials.ruby]\ncolor = '#f00000'\n";
+const SCENE: &str =
+    "base = 'classic'\nwidth = 128\nheight = 80\n[materials.ruby]\ncolor = '#f00000'\n";
 
 fn is_sand([red, green, blue]: Rgb) -> bool {
     red > 140 && green > 110 && red > green && blue < green - 25

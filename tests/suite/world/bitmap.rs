@@ -1,11 +1,11 @@
 //! The bitmap's operations, edits and shapes, and what bad input gets.
 
-use crate::harness::{Dice, Suite};
+use crate::harness::{Dice, Suite, classic};
 use crate::sim::pools::tracked;
 use crate::sim::stage::{Outcome, Stage};
 use grainfall::{
     Bitmap, Cell, CellPos, ChunkPos, Edit, Error, Grid, Kind, Mass, Material, MaterialId as Id,
-    Materials, Reaction, Rect, Shape, Stamp,
+    Reaction, Rect, Shape, Stamp,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -47,7 +47,7 @@ fn chunks_cover_the_world_and_locate_any_cell() {
 }
 
 fn a_write_flags_its_own_chunk_and_only_if_it_changes() {
-    let mut bitmap = Stage::drawn("f", Materials::builder()).run(5).0;
+    let mut bitmap = Stage::drawn("f", classic()).run(5).0;
     bitmap.set((0, 0), Id::FIRE).unwrap();
     assert_eq!((bitmap.cell((0, 0)).timer, bitmap.visual_dirty_chunks().count()), (5, 0));
     bitmap.set((0, 0), Id::SAND).unwrap();
@@ -138,8 +138,7 @@ fn lines_have_no_gaps_and_no_direction() {
 }
 
 fn carving_respects_hardness_and_filters() {
-    let stage =
-        Stage::drawn("#Ws.", Materials::builder().change("stone", |stone| stone.hardness = 50));
+    let stage = Stage::drawn("#Ws.", classic().change("stone", |stone| stone.hardness = 50));
     let (all, after) =
         (Rect::new(0, 0, 4, 1), |edit| Outcome(stage.clone().edit(edit).0.bitmap).rows());
     assert_eq!(after(Edit::carve(all, 49)), "#...");
@@ -158,10 +157,8 @@ fn carving_respects_hardness_and_filters() {
 }
 
 fn stamps_and_masks_leave_their_air_alone() {
-    let stamp =
-        Stage::drawn("s. .W", Materials::builder()).0.bitmap.copy(Rect::new(0, 0, 2, 2)).unwrap();
-    let after =
-        |edit| Outcome(Stage::drawn("### ###", Materials::builder()).edit(edit).0.bitmap).rows();
+    let stamp = Stage::drawn("s. .W", classic()).0.bitmap.copy(Rect::new(0, 0, 2, 2)).unwrap();
+    let after = |edit| Outcome(Stage::drawn("### ###", classic()).edit(edit).0.bitmap).rows();
     assert_eq!(after(Edit::stamp((1, 0), stamp.clone())), "#s# ##W");
     assert_eq!(after(Edit::stamp((-1, -1), stamp.clone())), "W## ###");
     assert_eq!(after(Edit::carve(Shape::mask((0, 0), stamp), 0)), ".## #.#");
@@ -186,7 +183,7 @@ fn bad_edits_change_nothing() {
 }
 
 fn bad_definitions_name_the_entry_and_the_key() {
-    let changed = |name, change: fn(&mut Material)| Materials::builder().change(name, change);
+    let changed = |name, change: fn(&mut Material)| classic().change(name, change);
     let rule = |between, chance| Reaction::new(between, ["air", "air"]).with_chance(chance);
     let many = (0..249).map(|i| Material::new(format!("m{i}"), Kind::Static, [0; 3]));
     for (builder, words) in [
@@ -201,18 +198,13 @@ fn bad_definitions_name_the_entry_and_the_key() {
         (changed("oil", |m| m.symbol = Some('w')), ["oil", "symbol", "water"]),
         (changed("oil", |m| m.rank = Some(3.25)), ["oil", "3.25", "tenths"]),
         (changed("fire", |m| m.becomes = Some("smoke".into())), ["fire", "unknown", "smoke"]),
-        (Materials::builder().reaction(rule(["oil", "acid"], 1.0)), ["oil", "unknown", "acid"]),
-        (Materials::builder().reaction(rule(["oil", "gas"], 1.5)), ["oil", "chance", "1.5"]),
+        (classic().reaction(rule(["oil", "acid"], 1.0)), ["oil", "unknown", "acid"]),
+        (classic().reaction(rule(["oil", "gas"], 1.5)), ["oil", "chance", "1.5"]),
         (
-            Materials::builder()
-                .reaction(rule(["oil", "gas"], 1.0))
-                .reaction(rule(["gas", "oil"], 0.5)),
+            classic().reaction(rule(["oil", "gas"], 1.0)).reaction(rule(["gas", "oil"], 0.5)),
             ["oil", "gas", "already"],
         ),
-        (
-            many.fold(Materials::builder(), |all, material| all.material(material)),
-            ["m248", "at most", "255"],
-        ),
+        (many.fold(classic(), |all, material| all.material(material)), ["m248", "at most", "255"]),
     ] {
         let message = builder.build().unwrap_err().to_string();
         assert!(words.iter().all(|word| message.contains(word)), "{message}");

@@ -119,7 +119,7 @@ fn the_mirror_shows_no_cell_that_a_lake_keeps_out(gpu: &Gpu) {
 fn a_region_is_not_trusted_until_it_has_arrived(gpu: &Gpu) {
     let bounds = Rect::new(0, 0, 1500, 1500);
     let grid = Grid::new(1500, 1500).unwrap().with_chunk_size(1).unwrap();
-    let sea = Stage(Bitmap::new(grid, Materials::default()).into()).paint('w', 0, 0, 1500, 1500);
+    let sea = Stage(Bitmap::new(grid, Materials::classic()).into()).paint('w', 0, 0, 1500, 1500);
     let mut world = Backend::Gpu(gpu.clone()).world(sea.0);
     world.watch(&[bounds]).unwrap();
     world.step(None, 0).unwrap();
@@ -156,7 +156,7 @@ fn watched_regions_are_whole_at_the_start_and_after_a_restore(gpu: &Gpu) {
 fn a_change_larger_than_a_packet_arrives_whole(gpu: &Gpu) {
     let grid = Grid::new(1500, 1500).unwrap().with_chunk_size(1).unwrap();
     let stage =
-        Stage(Bitmap::new(grid, Materials::default()).into()).later('#', grid.bounds(), 0..1);
+        Stage(Bitmap::new(grid, Materials::classic()).into()).later('#', grid.bounds(), 0..1);
     let [_, mut world] = pair(gpu, &stage);
     world.step(None, 1).unwrap();
     world.wait().unwrap();

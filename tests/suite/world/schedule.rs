@@ -1,7 +1,7 @@
 //! Edits still to come: those that turn out not to fit, and those that meet a change of materials.
 
 use super::frame::record;
-use crate::harness::{Backend, Dice, Suite};
+use crate::harness::{Backend, Dice, Suite, classic};
 use crate::sim::stage::Stage;
 use grainfall::bodies::BodyId;
 use grainfall::{
@@ -24,13 +24,13 @@ fn two_crates_with_one_id() -> Stage {
 }
 
 fn new_material() -> Edit {
-    let materials = Materials::builder().material(Material::new("new", Kind::Static, [1; 3]));
+    let materials = classic().material(Material::new("new", Kind::Static, [1; 3]));
     Edit::change_materials(materials.build().unwrap())
 }
 
 fn a_body_that_does_not_fit_is_an_error(backend: &Backend) {
     // A change of materials in the same tick takes another path through the step.
-    let same = Edit::change_materials(Materials::default());
+    let same = Edit::change_materials(Materials::classic());
     for stage in [two_crates_with_one_id(), two_crates_with_one_id().during(same, 3..4)] {
         let mut world = backend.world(stage.0);
         let Err(Error::EditRefused { tick, cause, .. }) = world.step(None, 9) else {
@@ -78,11 +78,8 @@ fn a_pending_change_keeps_scheduling_linear() {
 
 /// `schedule` checks only what a new edit can affect, and a new world checks everything.
 fn edits_are_checked_as_a_snapshots_are() {
-    let sand_as = |kind| {
-        Edit::change_materials(
-            Materials::builder().change("sand", |m| m.kind = kind).build().unwrap(),
-        )
-    };
+    let sand_as =
+        |kind| Edit::change_materials(classic().change("sand", |m| m.kind = kind).build().unwrap());
     let edits = [
         sand_as(Kind::Static),
         sand_as(Kind::Sand),

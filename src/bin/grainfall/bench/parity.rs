@@ -48,7 +48,8 @@ impl std::fmt::Display for Parity {
 /// A dam breaks, oil burns, two crates are dragged through the flood, and then lava is invented.
 fn start() -> Result<Snapshot> {
     let later = super::workloads::every_rule()?;
-    let first = grainfall::Materials::builder()
+    let first = grainfall::Materials::classic()
+        .to_builder()
         .change("water", |water| (water.mass_tracked, water.inertia) = (true, true))
         .change("stone", |stone| stone.debris = Some("sand".into()))
         .build()?;

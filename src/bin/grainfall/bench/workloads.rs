@@ -99,7 +99,8 @@ impl Workload {
         let tracked =
             matches!(self, Self::Tracked | Self::Crates | Self::Dam | Self::Drip | Self::DripLakes);
         let inertia = matches!(self, Self::Splash | Self::Splashes);
-        Materials::builder()
+        Materials::classic()
+            .to_builder()
             .change("water", |m| (m.mass_tracked, m.inertia) = (tracked, inertia))
             .build()
     }
@@ -201,7 +202,8 @@ pub fn every_rule() -> Result<Materials> {
     (lava.rank, lava.viscosity, lava.displaces) = (Some(4.5), Some(0.8), true);
     let mut steam = Material::new("steam", Kind::Gas, [0xdd; 3]);
     (steam.lifetime, steam.becomes) = (Some(200), Some("water".into()));
-    Materials::builder()
+    Materials::classic()
+        .to_builder()
         .material(lava)
         .material(steam)
         .change("water", |m| (m.mass_tracked, m.displaces) = (true, true))

@@ -5,15 +5,17 @@ use crate::harness::{Backend, Suite};
 use crate::sim::flight::lively;
 use crate::sim::stage::{Outcome, Stage};
 use grainfall::bodies::BodyId;
-use grainfall::{Bitmap, CellPos, Edit, MaterialId, Rect, Shape, Stamp};
+use grainfall::{Bitmap, CellPos, Edit, MaterialId, Materials, Rect, Shape, Stamp};
 
 pub fn register(suite: &mut Suite) {
-    cases!(suite.plain:
+    cases!(suite.bases:
         sand_piles_on_a_body_and_rides_along,
         a_piston_lifts_every_grain,
         a_tilted_bucket_holds_its_water,
-        a_slab_splashes_only_what_has_inertia,
         what_a_press_traps_is_held_until_there_is_room,
+    );
+    cases!(suite.plain:
+        a_slab_splashes_only_what_has_inertia,
         a_wader_kicks_up_water_and_holds_nothing,
         a_turned_body_burns_and_is_carved_away,
         a_part_splits_off_where_it_is,
@@ -27,8 +29,8 @@ fn mass_of(bitmap: &Bitmap, material: MaterialId) -> f64 {
     bitmap.totals().iter().find(|amount| amount.material == material).map_or(0.0, |a| a.mass)
 }
 
-fn sand_piles_on_a_body_and_rides_along() {
-    let stage = Stage::plain(160, 60).paint('s', 26, 24, 8, 6);
+fn sand_piles_on_a_body_and_rides_along(base: &Materials) {
+    let stage = Stage::new(160, 60, base.to_builder()).paint('s', 26, 24, 8, 6);
     let path = |tick: f64| pose(10.0 + (tick - 40.0).max(0.0) * 0.7, 30.0, 0.0);
     let grains = with_body(stage, block(40, 3, STONE), 140, path).settle(300).cells('s');
     assert!(
@@ -37,9 +39,9 @@ fn sand_piles_on_a_body_and_rides_along() {
     );
 }
 
-fn a_piston_lifts_every_grain() {
+fn a_piston_lifts_every_grain(base: &Materials) {
     for speed in [0.3, 1.0, 4.0] {
-        let stage = Stage::plain(40, 200).paint('s', 0, 140, 40, 50);
+        let stage = Stage::new(40, 200, base.to_builder()).paint('s', 0, 140, 40, 50);
         let path = |tick| pose(0.0, 190.0 - tick * speed, 0.0);
         let end = with_body(stage, block(40, 4, STONE), (60.0 / speed) as u64, path).settle(1500);
         let grains = end.cells('s');
@@ -47,11 +49,11 @@ fn a_piston_lifts_every_grain() {
     }
 }
 
-fn a_tilted_bucket_holds_its_water() {
+fn a_tilted_bucket_holds_its_water(base: &Materials) {
     let hold = Rect::new(2, 0, 26, 28);
     let bucket =
         Stamp::from_fn(30, 30, |at| if hold.contains(at) { MaterialId::AIR } else { STONE });
-    let stage = Stage::new(200, 120, lively()).paint('w', 22, 38, 26, 10);
+    let stage = Stage::new(200, 120, base.to_builder()).paint('w', 22, 38, 26, 10);
     let path = |tick: f64| pose(20.0 + tick * 0.3, 20.0 + tick * 0.1, tick as f32 * 0.002);
     let end = with_body(stage, bucket.unwrap(), 300, path).settle(1500);
     assert_eq!(mass_of(&end.0, MaterialId::WATER), 260.0);
@@ -71,8 +73,8 @@ fn a_slab_splashes_only_what_has_inertia() {
     assert!(lively < 88 && plain > 90, "{lively}, {plain}");
 }
 
-fn what_a_press_traps_is_held_until_there_is_room() {
-    let stage = Stage::plain(20, 40).paint('w', 0, 30, 20, 10);
+fn what_a_press_traps_is_held_until_there_is_room(base: &Materials) {
+    let stage = Stage::new(20, 40, base.to_builder()).paint('w', 0, 30, 20, 10);
     let stage = with_body(stage, block(20, 30, STONE), 20, |tick| pose(0.0, tick / 4.0, 0.0));
     let pressed = stage.settle(600);
     assert_eq!(
@@ -81,7 +83,7 @@ fn what_a_press_traps_is_held_until_there_is_room() {
     );
     assert!(pressed.cells('w').iter().all(|&(_, y)| y >= 35));
     let freed = stage.during(Edit::remove_body(FIRST), 700..701).settle(1500);
-    assert_eq!((freed.cells('w').len(), freed.0.flying_cells().len()), (200, 0));
+    assert_eq!((mass_of(&freed.0, MaterialId::WATER), freed.0.flying_cells().len()), (200.0, 0));
 }
 
 fn a_wader_kicks_up_water_and_holds_nothing() {

@@ -1,6 +1,6 @@
 //! Changes of materials in a running world.
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::random::assert_same_cells;
 use crate::sim::stage::{Outcome, Stage};
 use grainfall::bodies::BodyId;
@@ -25,8 +25,7 @@ fn change(materials: MaterialsBuilder) -> Edit {
 }
 
 fn eating(chance: f64) -> MaterialsBuilder {
-    Materials::builder()
-        .reaction(Reaction::new(["sand", "wood"], ["sand", "stone"]).with_chance(chance))
+    classic().reaction(Reaction::new(["sand", "wood"], ["sand", "stone"]).with_chance(chance))
 }
 
 fn rows(world: &mut World) -> String {
@@ -56,7 +55,7 @@ fn a_chance_needs_no_wait_and_outlives_a_dropped_step(gpu: &Gpu) {
 }
 
 fn edits_and_snapshots_have_the_materials_of_their_moment(backend: &Backend) {
-    let hard = |hardness| Materials::builder().change("wood", |m| m.hardness = hardness);
+    let hard = |hardness| classic().change("wood", |m| m.hardness = hardness);
     let mut world = backend.world(Stage::drawn("WWW", hard(0)).0);
     world.request_snapshot().and_then(|()| world.step(None, 0)).unwrap();
     for edit in [
@@ -79,7 +78,7 @@ fn new_kinds_and_materials_keep_the_cells_and_a_replay_has_them(backend: &Backen
     world.step(None, 20).and_then(|()| world.wait()).unwrap();
     world.take_dirty_chunks();
     let many = (0..12).map(|i| Material::new(format!("m{i}"), Kind::Static, [i; 3]));
-    let many = many.fold(Materials::builder(), |all, one| all.material(one));
+    let many = many.fold(classic(), |all, one| all.material(one));
     world.edit(change(many.change("wood", |m| m.kind = Kind::Sand))).unwrap();
     world.edit(Edit::paint(CellPos::new(0, 0), MaterialId::new(19))).unwrap();
     assert_eq!((world.tick(), world.take_dirty_chunks().len()), (20, 1));
@@ -92,7 +91,7 @@ fn new_kinds_and_materials_keep_the_cells_and_a_replay_has_them(backend: &Backen
     replay.edits.splice(..0, world.take_recorded_edits());
     assert_same_cells(&end, &Stage(replay).run_on(backend, 100).0, "the replay");
     world.restore(start).unwrap();
-    assert_eq!(*world.materials(), Materials::default());
+    assert_eq!(*world.materials(), Materials::classic());
 }
 
 fn a_refused_change_leaves_the_world_as_it_was(backend: &Backend) {
@@ -106,7 +105,7 @@ fn a_refused_change_leaves_the_world_as_it_was(backend: &Backend) {
     let mut world = backend.world(stage.0.clone());
     world.set_recording(true);
     world.step(None, 10).unwrap();
-    let turned = |name, kind| change(Materials::builder().change(name, |m| m.kind = kind));
+    let turned = |name, kind| change(classic().change(name, |m| m.kind = kind));
     for (refused, word) in [
         (world.edit(turned("wood", Kind::Water)).map(drop), "wood"),
         (world.edit(turned("sand", Kind::Static)).map(drop), "velocity"),
@@ -119,13 +118,13 @@ fn a_refused_change_leaves_the_world_as_it_was(backend: &Backend) {
         );
     }
     world.step(None, 40).unwrap();
-    assert_eq!((world.take_recorded_edits(), world.materials()), (vec![], &Materials::default()));
+    assert_eq!((world.take_recorded_edits(), world.materials()), (vec![], &Materials::classic()));
     assert_same_cells(&stage.run(50).0, &world.wait_snapshot().unwrap().bitmap, "after refusals");
 }
 
 fn a_scheduled_change_that_is_refused_takes_along_what_counted_on_it(backend: &Backend) {
     let cells = Stamp::from_fn(1, 1, |_| MaterialId::WOOD).unwrap();
-    let melted = Materials::builder().material(Material::new("new", Kind::Static, [1; 3]));
+    let melted = classic().material(Material::new("new", Kind::Static, [1; 3]));
     let stage = Stage::plain(4, 1)
         .edit(Edit::add_body(BodyId::new(0), cells, CellPos::new(0, 0)))
         .during(change(melted.change("wood", |m| m.kind = Kind::Water)), 2..3)

@@ -1,14 +1,14 @@
 //! Colours that cells have of their own.
 
 use super::{BLUE, RED};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::random::assert_same_cells;
 use crate::sim::stage::Stage;
 use crate::world::frame::{frame, pair, record};
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::islands::Search;
 use grainfall::{
-    Bitmap, CellPos, Edit, Gpu, MaterialId, Materials, Reaction, Rect, Stamp, Texture, WorldOptions,
+    Bitmap, CellPos, Edit, Gpu, MaterialId, Reaction, Rect, Stamp, Texture, WorldOptions,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -28,7 +28,7 @@ fn colors_of(bitmap: &Bitmap, material: MaterialId) -> Vec<Option<[u8; 3]>> {
 }
 
 fn debris_has_the_color_that_it_was_dug_from(backend: &Backend) {
-    let materials = Materials::builder().change("stone", |m| m.debris = Some("sand".into()));
+    let materials = classic().change("stone", |m| m.debris = Some("sand".into()));
     let stage = Stage::new(96, 64, materials)
         .edit(Edit::paint(Rect::new(0, 40, 48, 24), MaterialId::STONE).with_color(RED))
         .edit(Edit::paint(Rect::new(48, 40, 48, 24), MaterialId::STONE).with_color(BLUE))
@@ -43,7 +43,7 @@ fn debris_has_the_color_that_it_was_dug_from(backend: &Backend) {
 
 fn a_texture_colors_what_is_made_and_a_change_of_material_ends_a_color(backend: &Backend) {
     let stripes = Texture::from_fn(2, 1, |at| Some([RED, BLUE][at.x as usize])).unwrap();
-    let materials = Materials::builder()
+    let materials = classic()
         .change("stone", |m| m.texture = Some(stripes))
         .reaction(Reaction::new(["sand", "wood"], ["stone", "gas"]));
     let stage = Stage::drawn("s.s. W#W#", materials)
@@ -124,7 +124,7 @@ fn words_can_come_in_any_order_and_in_steps_that_are_undone(gpu: &Gpu) {
 }
 
 fn a_stain_wakes_nothing_and_leaves_air_alone() {
-    let start = Stage::drawn("... .s. ###", Materials::builder()).0;
+    let start = Stage::drawn("... .s. ###", classic()).0;
     let mut world = Backend::Cpu.world_with(start, WorldOptions::default().with_colors(true));
     world.step(None, 20).unwrap();
     world.take_dirty_chunks();

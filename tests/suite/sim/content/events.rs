@@ -1,11 +1,10 @@
 //! What a world tells of the things that happen in it.
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::Stage;
 use grainfall::limits::{MAX_EVENTS, MAX_WATCHED_REGIONS};
 use grainfall::{
-    CellPos, Edges, Edit, EventKind, Gpu, Kind, Material, MaterialId, Materials, Reaction, Rect,
-    WorldOptions,
+    CellPos, Edges, Edit, EventKind, Gpu, Kind, Material, MaterialId, Reaction, Rect, WorldOptions,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -18,7 +17,7 @@ fn listening(regions: &[Rect]) -> WorldOptions {
 }
 
 fn each_kind_says_how_much_where_and_when(backend: &Backend) {
-    let materials = Materials::builder()
+    let materials = classic()
         .change("sand", |m| (m.settles_to, m.settle_after_ticks) = (Some("stone".into()), Some(5)))
         .reaction(Reaction::new(["oil", "gas"], ["air", "air"]));
     let mut stage = Stage::new(128, 40, materials)
@@ -54,8 +53,7 @@ fn each_kind_says_how_much_where_and_when(backend: &Backend) {
 /// Twenty kinds of sand that leave at once, under every region.
 fn crowded() -> (Stage, WorldOptions) {
     let sand = |i| Material::new(format!("m{i}"), Kind::Sand, [i; 3]);
-    let mut stage =
-        Stage::new(40, 4, (0..20).map(sand).fold(Materials::builder(), |all, m| all.material(m)));
+    let mut stage = Stage::new(40, 4, (0..20).map(sand).fold(classic(), |all, m| all.material(m)));
     stage.0.bitmap = stage.0.bitmap.with_open_edges(Edges::BOTTOM);
     (0..20).for_each(|i| stage.0.bitmap.set((i.into(), 3), MaterialId::new(8 + i)).unwrap());
     (stage, listening(&[Rect::new(0, 0, 40, 4); MAX_WATCHED_REGIONS]))

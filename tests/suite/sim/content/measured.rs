@@ -1,8 +1,8 @@
 //! Edits that take or give at most some mass.
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::{Outcome, Stage};
-use grainfall::{Amount, CellPos, Edit, MaterialId, Materials, Rect};
+use grainfall::{Amount, CellPos, Edit, MaterialId, Rect};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_flask_moves_exactly_what_it_holds);
@@ -10,7 +10,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn a_flask_moves_exactly_what_it_holds(backend: &Backend) {
-    let materials = Materials::builder().change("water", |m| m.mass_tracked = true);
+    let materials = classic().change("water", |m| m.mass_tracked = true);
     let mut world = backend.world(Stage::drawn("w#.#s w#.#s w#.#s", materials).0);
     let column = |x| Rect::new(x, 0, 1, 3);
     for edit in [

@@ -1,8 +1,8 @@
 //! Tags in reactions, and long lifetimes.
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::Stage;
-use grainfall::{Kind, Material, Materials, MaterialsBuilder, Reaction};
+use grainfall::{Kind, Material, MaterialsBuilder, Reaction};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
@@ -15,10 +15,7 @@ pub fn register(suite: &mut Suite) {
 
 fn tagged() -> MaterialsBuilder {
     let tag = |tag: &'static str| move |m: &mut Material| m.tags = vec![tag.into()];
-    Materials::builder()
-        .change("wood", tag("soft"))
-        .change("sand", tag("soft"))
-        .change("oil", tag("sour"))
+    classic().change("wood", tag("soft")).change("sand", tag("soft")).change("oil", tag("sour"))
 }
 
 fn a_tag_stands_for_its_materials_and_the_more_exact_rule_wins() {
@@ -53,7 +50,7 @@ fn ties_and_unknown_tags_are_named() {
 }
 
 fn a_lifetime_can_be_minutes(backend: &Backend) {
-    let stage = Stage::drawn("W", Materials::builder().change("wood", |m| m.lifetime = Some(4200)));
+    let stage = Stage::drawn("W", classic().change("wood", |m| m.lifetime = Some(4200)));
     let end = stage.run_on(backend, 4199);
     assert_eq!((end.rows().as_str(), end.0.cell((0, 0)).timer), ("W", 4199));
     assert_eq!(Stage(end.0.into()).run_on(backend, 1).rows(), ".");

@@ -1,9 +1,9 @@
 //! Blasts, and materials that explode.
 
 use super::{flying, mass_of};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::{Outcome, Stage};
-use grainfall::{Edit, Explosion, Kind, Material, MaterialId as Id, Materials, Rect};
+use grainfall::{Edit, Explosion, Kind, Material, MaterialId as Id, Rect};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both:
@@ -17,8 +17,8 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn a_blast_breaks_what_it_can_and_reports_it(backend: &Backend) {
-    let materials = Materials::builder()
-        .change("stone", |m| (m.hardness, m.debris) = (40, Some("sand".into())));
+    let materials =
+        classic().change("stone", |m| (m.hardness, m.debris) = (40, Some("sand".into())));
     // A circle of radius 10 has 317 cells: 21 in its middle row, and 148 to either side.
     let stage = Stage::new(96, 96, materials).paint('W', 0, 20, 96, 12).paint('#', 0, 32, 96, 64);
     let mut world = backend.world(stage.0.clone());
@@ -45,7 +45,7 @@ fn a_blast_breaks_what_it_can_and_reports_it(backend: &Backend) {
 }
 
 fn a_harder_wall_shields_even_on_a_diagonal() {
-    let materials = Materials::builder().change("stone", |m| m.hardness = 9);
+    let materials = classic().change("stone", |m| m.hardness = 9);
     for (behind, centre) in [('W', (30, 34)), ('s', (20, 21)), ('W', (5, 50))] {
         let mut stage = Stage::new(64, 64, materials.clone()).paint(behind, 0, 0, 64, 64);
         (0..64).for_each(|at| stage.0.bitmap.set((at, at), Id::STONE).unwrap());
@@ -72,7 +72,7 @@ fn a_buried_blast_throws_toward_the_open_side() {
 fn one_explosion_sets_off_the_next_within_its_reach(backend: &Backend) {
     let mut charge = Material::new("charge", Kind::Static, [200, 0, 0]);
     (charge.symbol, charge.explodes) = (Some('c'), Some(Explosion::new(12, 5)));
-    let materials = Materials::builder().change("stone", |m| m.hardness = 5).material(charge);
+    let materials = classic().change("stone", |m| m.hardness = 5).material(charge);
     let stage = Stage::new(128, 40, materials).paint('#', 0, 0, 128, 40);
     // Blocks 10 cells apart, and a last one out of reach.
     let stage = [20, 32, 44, 56, 100].into_iter().fold(stage, |s, x| s.paint('c', x, 20, 2, 2));

@@ -1,9 +1,9 @@
 //! When there is no budget left for flight, or no room to land.
 
 use super::{flying, lively, mass_of, thrown, with_budget};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::{Stage, spread};
-use grainfall::{Edit, MaterialId as Id, Materials, Rect};
+use grainfall::{Edit, MaterialId as Id, Rect};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain: with_no_budget_cells_follow_the_old_rules, a_spent_budget_loses_nothing);
@@ -14,7 +14,7 @@ fn with_no_budget_cells_follow_the_old_rules() {
     let (block, pool) = (Rect::new(10, 0, 9, 30), Rect::new(40, 9, 20, 40));
     let old =
         Stage::plain(64, 99).edit(Edit::paint(block, Id::SAND)).edit(Edit::paint(pool, Id::WATER));
-    let inertia = Materials::builder().change("water", |m| m.inertia = true);
+    let inertia = classic().change("water", |m| m.inertia = true);
     let new = with_budget(Stage::new(64, 99, inertia), 0)
         .edit(thrown(block, Id::SAND, [3.0, -3.0]))
         .edit(Edit::paint(pool, Id::WATER))

@@ -1,12 +1,10 @@
 //! A bad input names its limit, and changes nothing.
 
 use super::thrown;
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::Stage;
 use grainfall::limits::{MAX_BLAST_RADIUS, MAX_FLYING};
-use grainfall::{
-    Edit, Error, Explosion, Material, MaterialId as Id, Materials, Rect, ScheduledEdit,
-};
+use grainfall::{Edit, Error, Explosion, Material, MaterialId as Id, Rect, ScheduledEdit};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_bad_edit_is_refused);
@@ -62,8 +60,7 @@ fn a_bad_setting_is_refused() {
 }
 
 fn a_bad_material_is_refused() {
-    let with =
-        |name, change: &dyn Fn(&mut Material)| Materials::builder().change(name, change).build();
+    let with = |name, change: &dyn Fn(&mut Material)| classic().change(name, change).build();
     for name in ["gas", "fire", "stone", "air"] {
         refused(with(name, &|m| m.inertia = true), &[name, "inertia", "sand and liquids"]);
     }

@@ -1,7 +1,7 @@
 //! Single cells in flight, and what happens to them there.
 
 use super::{flying, lively, mass_of, thrown};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::random::assert_same_cells;
 use crate::sim::stage::Stage;
 use grainfall::{
@@ -59,7 +59,7 @@ fn speed_is_capped_and_the_direction_kept() {
 
 fn only_inertia_makes_a_falling_grain_speed_up() {
     let depth = |materials| Stage::new(9, 300, materials).paint('s', 4, 0, 1, 1).run(40).cells('s');
-    assert_eq!(depth(Materials::builder()), [(4, 40)]);
+    assert_eq!(depth(classic()), [(4, 40)]);
     // A cell a tick, and gravity's 100 on top.
     assert!((130..=150).contains(&depth(lively())[0].1));
 }
@@ -96,14 +96,14 @@ fn nothing_crosses_a_thin_wall_at_top_speed(backend: &Backend) {
 }
 
 fn a_paint_with_a_velocity_writes_only_air() {
-    let stage = Stage::drawn("#.wg.", Materials::builder());
+    let stage = Stage::drawn("#.wg.", classic());
     let start = stage.edit(thrown(Rect::new(0, 0, 5, 1), Id::SAND, [0.0, 0.0])).run(0);
     assert_eq!((start.rows().as_str(), flying(&start.0)), ("#swgs", 2));
 }
 
 fn flying_cells_age() {
-    let materials = Materials::builder()
-        .change("water", |m| (m.lifetime, m.becomes) = (Some(20), Some("oil".into())));
+    let materials =
+        classic().change("water", |m| (m.lifetime, m.becomes) = (Some(20), Some("oil".into())));
     // Two blocks that meet head on, so that some cells are hidden behind others.
     let stage = Stage::new(100, 200, materials)
         .edit(thrown(Rect::new(20, 20, 10, 10), Id::WATER, [4.0, 0.0]))
@@ -121,7 +121,7 @@ fn flying_cells_burn_and_react() {
     assert_eq!(mass_of(&end, Id::OIL), 0.0);
 
     // It skims a ceiling of wood, which it eats.
-    let materials = Materials::builder().reaction(Reaction::new(["water", "wood"], ["oil", "air"]));
+    let materials = classic().reaction(Reaction::new(["water", "wood"], ["oil", "air"]));
     let stage = Stage::new(100, 100, materials).paint('W', 20, 0, 80, 10);
     let end = stage.edit(thrown(CellPos::new(20, 20), Id::WATER, [2.0, -7.0])).run(8).0;
     let [drop] = Vec::from_iter(end.flying_cells())[..] else { panic!("it has landed") };
@@ -138,8 +138,8 @@ fn flying_cells_pass_through_gas() {
 }
 
 fn gas_that_sets_behind_a_flying_cell_reaches_the_mirror(backend: &Backend) {
-    let materials = Materials::builder()
-        .change("gas", |m| (m.lifetime, m.becomes) = (Some(5), Some("stone".into())));
+    let materials =
+        classic().change("gas", |m| (m.lifetime, m.becomes) = (Some(5), Some("stone".into())));
     // A shaft with gas at the top, which the grain reaches and covers as the gas sets.
     let stage = Stage::drawn("g . . . . .", materials);
     let mut world = backend.world(stage.edit(thrown(CellPos::new(0, 5), Id::SAND, [0.0, -1.5])).0);
@@ -172,13 +172,12 @@ fn a_carve_takes_exactly_the_flying_cells_under_it(backend: &Backend) {
 
 fn another_registry_keeps_what_is_in_flight() {
     let mud = Material::new("mud", Kind::Water, [1, 2, 3]);
-    let stage = Stage::new(100, 100, Materials::builder().material(mud.clone()))
+    let stage = Stage::new(100, 100, classic().material(mud.clone()))
         .paint('g', 40, 0, 20, 50)
         .edit(thrown(Rect::new(20, 20, 10, 10), Id::new(8), [4.0, 0.0]))
         .edit(thrown(Rect::new(70, 20, 10, 10), Id::new(8), [-4.0, 0.0]));
     let saved = grainfall::Snapshot::from(stage.run(7).0);
-    let game =
-        Materials::builder().material(Material::new("glass", Kind::Static, [9; 3])).material(mud);
+    let game = classic().material(Material::new("glass", Kind::Static, [9; 3])).material(mud);
     let moved = |game: grainfall::MaterialsBuilder| {
         Stage(saved.clone().with_materials(&game.build().unwrap()).unwrap())
     };
@@ -202,7 +201,7 @@ fn another_registry_keeps_what_is_in_flight() {
         // A static cell can be walled in by those that land before it, and is then held.
         assert!(kind == Kind::Static || flying(&end) == 0, "{name} as {kind:?}");
     }
-    let lacking = saved.clone().with_materials(&Materials::default());
+    let lacking = saved.clone().with_materials(&Materials::classic());
     assert!(lacking.unwrap_err().to_string().contains("mud"));
 }
 
@@ -222,7 +221,7 @@ fn a_watched_region_shows_flying_cells(gpu: &Gpu) {
 
 fn flight_costs_nothing_until_a_throw(gpu: &Gpu) {
     // No cell of the one material with inertia is in the world.
-    let unused = Materials::builder().change("oil", |m| m.inertia = true);
+    let unused = classic().change("oil", |m| m.inertia = true);
     let costs = |materials| {
         let mut world = Backend::Gpu(gpu.clone())
             .world(Stage::new(200, 200, materials).paint('s', 0, 0, 9, 9).0);
@@ -232,7 +231,7 @@ fn flight_costs_nothing_until_a_throw(gpu: &Gpu) {
         (world.stats().gpu_bytes, world.stats().dispatches - passes, world)
     };
     let ((bytes, dispatches, _), (also_bytes, also_dispatches, mut world)) =
-        (costs(Materials::builder()), costs(unused));
+        (costs(classic()), costs(unused));
     assert_eq!((bytes, dispatches), (also_bytes, also_dispatches));
     assert!(bytes < 6 * 200 * 200 && dispatches < 80, "{bytes} bytes, {dispatches} dispatches");
 

@@ -9,8 +9,8 @@ mod properties;
 pub mod random;
 
 use super::stage::Stage;
-use crate::harness::Suite;
-use grainfall::{Bitmap, Edit, MaterialId, Materials, MaterialsBuilder, Shape};
+use crate::harness::{Suite, classic};
+use grainfall::{Bitmap, Edit, MaterialId, MaterialsBuilder, Shape};
 
 pub fn register(suite: &mut Suite) {
     lone::register(suite);
@@ -23,7 +23,7 @@ pub fn register(suite: &mut Suite) {
 
 /// Sand and liquids that take off by themselves.
 pub fn lively() -> MaterialsBuilder {
-    Materials::builder()
+    classic()
         .change("sand", |m| (m.inertia, m.displaces) = (true, true))
         .change("water", |m| (m.inertia, m.displaces, m.mass_tracked) = (true, true, true))
         .change("oil", |m| m.inertia = true)

@@ -25,6 +25,7 @@ pub fn materials(dice: &mut Dice, options: Options) -> Materials {
                 let radius = *dice.pick(&[1, 4, 9, 32]);
                 m.explodes = Some(Explosion::new(radius, dice.within(0..4) as u8));
             }
+            m.ignite_chance = Some(0.4).filter(|_| m.flammable && m.hardness < 2);
         });
     }
     builder.build().unwrap()

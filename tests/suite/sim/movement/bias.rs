@@ -1,12 +1,11 @@
 //! No direction is favoured. Blocks repeat every 16 columns, so each test tries every one of them:
 //! an average over positions would hide a bias that depends on the position.
 
-use crate::harness::Suite;
+use crate::harness::{Suite, classic};
 use crate::sim::pools::tracked;
 use crate::sim::stage::Stage;
 use grainfall::{
-    Edit, Kind, Material, MaterialId as Id, Materials, MaterialsBuilder, Reaction, Rect,
-    ScheduledEdit,
+    Edit, Kind, Material, MaterialId as Id, MaterialsBuilder, Reaction, Rect, ScheduledEdit,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -20,12 +19,12 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn a_steady_stream_splits_evenly_in_every_column() {
-    let slow = Materials::builder().change("oil", |oil| oil.flow_distance = Some(1));
+    let slow = classic().change("oil", |oil| oil.flow_distance = Some(1));
     // Sand would only heap up on a wide block.
     for (materials, id, symbol, half) in [
-        (Materials::builder(), Id::WATER, 'w', 10),
-        (Materials::builder(), Id::GAS, 'g', 10),
-        (Materials::builder(), Id::SAND, 's', 0),
+        (classic(), Id::WATER, 'w', 10),
+        (classic(), Id::GAS, 'g', 10),
+        (classic(), Id::SAND, 's', 0),
         (slow, Id::OIL, 'o', 10),
         (tracked(), Id::WATER, 'w', 10),
         (tracked(), Id::GAS, 'g', 10),
@@ -58,7 +57,7 @@ fn a_post_splits_a_drip_evenly_in_every_column() {
 fn moss(product: &str) -> MaterialsBuilder {
     let mut moss = Material::new("moss", Kind::Static, [0, 170, 0]);
     moss.symbol = Some('m');
-    Materials::builder().material(moss).reaction(Reaction::new(["moss", "wood"], ["moss", product]))
+    classic().material(moss).reaction(Reaction::new(["moss", "wood"], ["moss", product]))
 }
 
 fn a_reaction_favours_no_neighbour_anywhere() {
@@ -86,7 +85,7 @@ fn growth_by_reaction_is_round() {
 }
 
 fn either_of_two_like_cells_gets_the_first_product() {
-    let splits = Materials::builder().reaction(Reaction::new(["wood", "wood"], ["stone", "air"]));
+    let splits = classic().reaction(Reaction::new(["wood", "wood"], ["stone", "air"]));
     for rows in ["WW", "W W"] {
         let start = Stage::drawn(rows, splits.clone()).0.bitmap;
         let stone = |seed| Stage(start.clone().with_seed(seed).into()).run(1).cells('#');

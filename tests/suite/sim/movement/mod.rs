@@ -3,10 +3,10 @@
 mod bias;
 mod viscosity;
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::pools::tracked;
 use crate::sim::stage::{Stage, spread};
-use grainfall::{Edit, MaterialId as Id, Materials, Rect, ScheduledEdit, Side};
+use grainfall::{Edit, MaterialId as Id, Rect, ScheduledEdit, Side};
 
 pub fn register(suite: &mut Suite) {
     bias::register(suite);
@@ -36,7 +36,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn drawn(rows: &str) -> Stage {
-    Stage::drawn(rows, Materials::builder())
+    Stage::drawn(rows, classic())
 }
 
 fn runs_of_sixteen_fall_and_rise_whole_from_any_row() {
@@ -96,7 +96,7 @@ fn nothing_slips_through_a_diagonal_wall() {
 fn a_slide_waits_at_most_a_tick_anywhere() {
     for (left, top) in (0..34).flat_map(|left| [0, 14, 15, 29, 30, 31, 32].map(|top| (left, top))) {
         for (before, after) in [("s. #.", ".. #s"), (".s .#", ".. s#"), ("#. g.", "#g ..")] {
-            let stage = Stage::drawn_at(before, Materials::builder(), left, top);
+            let stage = Stage::drawn_at(before, classic(), left, top);
             assert_eq!(stage.run(2).rows_from(left, top), after, "at {left}, {top}");
         }
     }
@@ -126,8 +126,7 @@ fn a_wide_pour_makes_a_cone_and_no_tower() {
 
 fn flow_distance_is_the_speed_along_a_floor() {
     for distance in [0, 1, 4, 9, 16] {
-        let materials =
-            Materials::builder().change("water", |water| water.flow_distance = Some(distance));
+        let materials = classic().change("water", |water| water.flow_distance = Some(distance));
         let end = Stage::new(1001, 2, materials).paint('w', 500, 1, 1, 1).run(24);
         let at = end.cells('w')[0];
         assert!(
@@ -184,14 +183,14 @@ fn neither_side_is_favoured() {
 }
 
 fn what_a_stream_displaces_does_not_climb_it() {
-    let light_sand = Materials::builder().change("sand", |sand| sand.rank = Some(3.5));
-    let light_gas = Materials::builder().change("oil", |oil| oil.rank = Some(0.5));
+    let light_sand = classic().change("sand", |sand| sand.rank = Some(3.5));
+    let light_gas = classic().change("oil", |oil| oil.rank = Some(0.5));
     let sinking = tracked().change("sand", |sand| sand.displaces = true);
     // The last is upside down: gas streams up into something that lies under the roof.
     for (materials, poured, lake, flipped) in [
-        (Materials::builder(), Id::SAND, 'w', false),
+        (classic(), Id::SAND, 'w', false),
         (sinking, Id::SAND, 'w', false),
-        (Materials::builder(), Id::WATER, 'o', false),
+        (classic(), Id::WATER, 'o', false),
         (light_sand, Id::WATER, 's', false),
         (light_gas, Id::GAS, 'o', true),
     ] {
@@ -211,7 +210,7 @@ fn what_a_stream_displaces_does_not_climb_it() {
 }
 
 fn a_load_too_light_to_sink_pushes_nothing() {
-    let materials = Materials::builder().change("water", |water| water.displaces = true);
+    let materials = classic().change("water", |water| water.displaces = true);
     let stage = Stage::drawn("sss owo", materials.change("sand", |sand| sand.rank = Some(2.5)));
     assert!(stage.settle(20).rows().starts_with("sss"));
 }
@@ -226,7 +225,7 @@ fn a_sleeping_pile_falls_when_its_floor_goes() {
 }
 
 fn displacers_pile_up_and_lie_flat_under_lighter_fluids() {
-    let displacing = |name| Materials::builder().change(name, |material| material.displaces = true);
+    let displacing = |name| classic().change(name, |material| material.displaces = true);
     let pile =
         Stage::new(64, 64, displacing("sand")).paint('w', 0, 20, 64, 44).paint('s', 30, 0, 4, 20);
     assert!(pile.settle(1000).depths('s').windows(2).all(|pair| spread(pair) <= 1.0));
@@ -237,8 +236,7 @@ fn displacers_pile_up_and_lie_flat_under_lighter_fluids() {
 }
 
 fn rank_replaces_the_kinds() {
-    let ranked =
-        |name, rank| Materials::builder().change(name, |material| material.rank = Some(rank));
+    let ranked = |name, rank| classic().change(name, |material| material.rank = Some(rank));
     assert_eq!(Stage::drawn("s w o", ranked("sand", 3.5)).settle(20).rows(), "o s w");
     assert_eq!(Stage::drawn("w o", ranked("oil", 4.0)).settle(20).rows(), "w o");
     assert_eq!(Stage::drawn("g.. ...", ranked("gas", 1.5)).settle(20).cells('g')[0].1, 1);

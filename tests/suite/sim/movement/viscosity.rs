@@ -1,9 +1,9 @@
 //! Thick liquids, with and without tracked mass.
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::random::assert_same_cells;
 use crate::sim::stage::{Outcome, Stage, spread};
-use grainfall::{Edit, Gpu, MaterialId, Materials, MaterialsBuilder, Rect, ScheduledEdit, Shape};
+use grainfall::{Edit, Gpu, MaterialId, MaterialsBuilder, Rect, ScheduledEdit, Shape};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
@@ -16,8 +16,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn thick(viscosity: f64, tracked: bool) -> MaterialsBuilder {
-    Materials::builder()
-        .change("water", |m| (m.viscosity, m.mass_tracked) = (Some(viscosity), tracked))
+    classic().change("water", |m| (m.viscosity, m.mass_tracked) = (Some(viscosity), tracked))
 }
 
 fn spill(viscosity: f64, tracked: bool) -> Stage {

@@ -1,9 +1,9 @@
 //! Pools under something that floats.
 
 use super::{LEVEL, tracked};
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::stage::{Outcome, Stage, spread};
-use grainfall::{Edit, Kind, Material, MaterialId, Materials, MaterialsBuilder, Rect};
+use grainfall::{Edit, Kind, Material, MaterialId, MaterialsBuilder, Rect};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain: water_levels_under_oil_without_displacing_it);
@@ -58,7 +58,7 @@ fn a_u_tube_lifts_whatever_floats_on_it(backend: &Backend) {
 }
 
 fn opening_a_shaft_far_above_its_pool_lets_the_lid_rise(backend: &Backend) {
-    let materials = Materials::builder().change("water", |water| water.mass_tracked = true);
+    let materials = classic().change("water", |water| water.mass_tracked = true);
     // The oil is asleep before any water comes, and no tile near the water wakes with the plug.
     let oil = tube(materials, '#').paint('o', 44, 160, 4, 136).paint('#', 44, 159, 4, 1);
     let mut world = backend.world(oil.0);

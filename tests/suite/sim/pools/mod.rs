@@ -4,10 +4,10 @@ mod lids;
 mod partial;
 mod slopes;
 
-use crate::harness::{Backend, Suite};
+use crate::harness::{Backend, Suite, classic};
 use crate::sim::random::assert_same_cells;
 use crate::sim::stage::{Stage, spread};
-use grainfall::{Edit, Gpu, Mass, MaterialId, Materials, MaterialsBuilder, Rect, Shape, Stamp};
+use grainfall::{Edit, Gpu, Mass, MaterialId, MaterialsBuilder, Rect, Shape, Stamp};
 
 pub fn register(suite: &mut Suite) {
     lids::register(suite);
@@ -29,7 +29,7 @@ pub fn register(suite: &mut Suite) {
 pub fn tracked() -> MaterialsBuilder {
     ["water", "oil", "gas"]
         .into_iter()
-        .fold(Materials::builder(), |all, name| all.change(name, |m| m.mass_tracked = true))
+        .fold(classic(), |all, name| all.change(name, |m| m.mass_tracked = true))
 }
 
 fn partly(rect: Rect, mass: f32) -> Edit {
