@@ -107,20 +107,31 @@ fn id_at(c: Cells, bit: u32) -> u32 {
     return nibble_at(c.low, bit) | (nibble_at(c.high, bit) << 4u);
 }
 
-// The cells whose material has a flag, for sets whose formula would be long. Rows hold few materials.
-fn look_up(c: Cells, flag: u32) -> u32 {
-    var found = 0u;
-    for (var left = ALL; left != 0u; ) {
+// For each of four flags, the cells whose material has it. Rows hold few materials, so it takes them one at a time.
+fn look_up(c: Cells, wanted: vec4<u32>) -> vec4<u32> {
+    var found = those_with(0u, wanted, empty(c));
+    for (var left = ~empty(c); left != 0u; ) {
         let id = id_at(c, firstTrailingBit(left));
         let same = alike(c, full_of(id));
-        found |= same & when(is(entries[id], flag));
+        found |= those_with(id, wanted, same);
         left &= ~same;
     }
     return found;
 }
 
+// For each of four flags, some `cells` of one material if that has the flag.
+fn those_with(id: u32, wanted: vec4<u32>, cells: u32) -> vec4<u32> {
+    return select(vec4(0u), vec4(cells), (vec4(entries[id].flags) & wanted) != vec4(0u));
+}
+
 fn id_of(x: i32, y: i32) -> u32 {
-    return id_at(load(x, y), u32(x) % STRIP);
+    let at = strip_index(x, y);
+    var words = vec4(strips[at].xy, 0u, 0u);
+    if WIDE {
+        words = vec4(words.xy, strips[at + 1u].xy);
+    }
+    let bits = words >> vec4(u32(x) % STRIP);
+    return any_of(((bits & vec4(1u)) | ((bits >> vec4(15u)) & vec4(2u))) << vec4(0u, 2u, 4u, 6u));
 }
 
 // With the other words zero.

@@ -47,7 +47,7 @@ fn mark(@builtin(global_invocation_id) id: vec3<u32>) {
         let tile = (32u * column + firstTrailingBit(awake)) | (row << 16u);
         set_item(place, tile);
         place++;
-        if ANY_TRACKED && params.pools != 0u {
+        if !CLASSIC && params.pools != 0u {
             atomicStore(&flags[sizes.called + lake_of(tile_number(tile))], params.serial + 1u);
             atomicStore(&flags[sizes.woken + tile_number(tile)], params.serial + 1u);
         }

@@ -19,6 +19,9 @@ struct Traits {
     fluid: u32,
     rises: u32,
     rank: Rank,
+    presses: u32,
+    displaces: u32,
+    tracked: u32,
 }
 
 // What the generated `classes` finds, by formulas or else by `look_up_classes`.
@@ -26,25 +29,33 @@ struct Classes {
     // Loose, mobile, fluid, rises.
     sets: vec4<u32>,
     rank: Rank,
+    // Presses, displaces, tracked.
+    more: vec3<u32>,
 }
 
 fn look_up_classes(c: Cells) -> Classes {
-    var found = Classes();
-    for (var left = ALL; left != 0u; ) {
+    var found = classes_of(0u, empty(c));
+    for (var left = ~empty(c); left != 0u; ) {
         let id = id_at(c, firstTrailingBit(left));
-        let same = vec4(alike(c, full_of(id)));
-        found.sets |= select(vec4(0u), same, (vec4(entries[id].flags) & vec4(IN_LOOSE, IN_MOBILE, IN_FLUID, IN_RISES)) != vec4(0u));
-        found.rank.low |= same & planes_of(entries[id].rank);
-        found.rank.high |= same & planes_of(entries[id].rank >> 4u);
-        left &= ~same.x;
+        let same = alike(c, full_of(id));
+        let own = classes_of(id, same);
+        found = Classes(found.sets | own.sets, Rank(found.rank.low | own.rank.low, found.rank.high | own.rank.high), found.more | own.more);
+        left &= ~same;
     }
     return found;
+}
+
+// For some `cells` of one material.
+fn classes_of(id: u32, cells: u32) -> Classes {
+    let rank = Rank(vec4(cells) & planes_of(entries[id].rank), vec4(cells & when(WIDE)) & planes_of(entries[id].rank >> 4u));
+    let more = those_with(id, vec4(IN_PRESSES, IN_DISPLACES, IN_TRACKED, 0u), cells);
+    return Classes(those_with(id, vec4(IN_LOOSE, IN_MOBILE, IN_FLUID, IN_RISES), cells), rank, more.xyz);
 }
 
 fn traits(c: Cells, x: i32, y: i32) -> Traits {
     let within = inside(x, y);
     let found = classes(c);
-    return Traits(empty(c) & within, found.sets[0] & within, found.sets[1], found.sets[2], found.sets[3], found.rank);
+    return Traits(empty(c) & within, found.sets[0] & within, found.sets[1], found.sets[2], found.sets[3], found.rank, found.more.x, found.more.y, found.more.z);
 }
 
 fn greater(a: vec4<u32>, b: vec4<u32>, tie: u32) -> u32 {
@@ -67,7 +78,7 @@ fn unstable(upper: Traits, lower: Traits) -> u32 {
 
 // The cells that a material with these `kind` flags can slide or flow into.
 fn open_to(kind: u32, rank: u32, row: Traits) -> u32 {
-    if !ANY_DISPLACES {
+    if CLASSIC {
         return row.air;
     }
     let own = Rank(planes_of(rank), planes_of(rank >> 4u));

@@ -26,7 +26,7 @@ fn note(kind: u32, grain: Grain, at: vec2<i32>) {
         let across = vec2<i32>(corners & vec2(0xffffu));
         let down = vec2<i32>(corners >> vec2(16u));
         if at.x >= across[0] && at.x < across[1] && at.y >= down[0] && at.y < down[1] {
-            let slot = sizes.event_slots + ((listener * EVENT_KINDS + kind) * MATERIALS + grain.id) * SLOT_WORDS;
+            let slot = sizes.event_slots + ((listener * EVENT_KINDS + kind) * MATERIAL_IDS + grain.id) * SLOT_WORDS;
             add_wide(slot, mass_of(grain.payload));
             atomicStore(&flags[slot + SLOT_TICK], params.number);
             // No loop, since with every region listening it would come near llvmpipe's limit on iterations.

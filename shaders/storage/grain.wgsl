@@ -35,6 +35,6 @@ fn plug() -> Grain {
 fn changed_to(old: Grain, id: u32, x: i32, y: i32) -> Grain {
     let tracked = is(entries[id], TRACKED);
     let mass = mass_of(old.payload);
-    let made = !ANY_TRACKED || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
+    let made = CLASSIC || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
     return Grain(select(0u, id, made), 0u, with_mass(Payload(), select(FULL, mass, tracked)));
 }

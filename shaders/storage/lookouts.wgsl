@@ -1,6 +1,5 @@
 // What a block row shows the lookout in its middle.
 
-#import generated/channels
 #import rules/traits
 #buffer lookouts: array<u32>
 
@@ -12,10 +11,20 @@ struct View {
     clear: u32,
 }
 
-// Adds one channel's bits to a view. The generated `look_in_every_channel` calls it.
-fn look(view: View, channel: u32, kind: u32, rank: u32, here: Traits, ahead: Traits) -> View {
-    let open = open_to(kind, rank, here);
-    let drops = open & open_to(kind, rank, ahead);
+fn look_in_every_channel(up: Traits, here: Traits, down: Traits) -> View {
+    var view = look(look(View(), 0u, here.air, down.air), 1u, here.air, up.air);
+    for (var channel = 2u; !CLASSIC && channel < sizes.channels; channel++) {
+        // The flags of a material in the channel, with its rank in the upper half.
+        let kind = sizes.channel_kinds[channel / 4u][channel % 4u];
+        let ahead = select(open_to(kind, kind >> 16u, down), open_to(kind, kind >> 16u, up), (kind & RISES) != 0u);
+        view = look(view, channel, open_to(kind, kind >> 16u, here), ahead);
+    }
+    return view;
+}
+
+// Adds one channel's bits to a view.
+fn look(view: View, channel: u32, open: u32, open_ahead: u32) -> View {
+    let drops = open & open_ahead;
     let stops = drops | ~open;
     let seen = sees_drop_left(open, drops, 0xffffu, 0u) | (sees_drop_right(open, drops, 0xffff0000u, 0u) << 1u);
     let clear = u32((stops & 0xffffu) == 0u) | (u32(stops <= 0xffffu) << 1u);

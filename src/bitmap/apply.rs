@@ -44,6 +44,7 @@ impl Bitmap {
             self.storage.seed,
             self.storage.tick,
         );
+        let overwrites = strokes.iter().any(|stroke| stroke.brush.overwrites());
         let struck: Vec<_> =
             strokes.iter().filter_map(|stroke| self.surroundings().aim(stroke)).collect();
         if let Some(mode) = strokes.first().map(|one| one.brush.mode).filter(|&m| m != Mode::Force)
@@ -53,13 +54,15 @@ impl Bitmap {
             } else {
                 strokes.iter().for_each(|stroke| self.storage.apply_stroke(stroke, &mut turnover));
             }
-            self.flight.apply_strokes(&self.storage, &strokes, &mut turnover);
+            if overwrites {
+                self.flight.apply_strokes(&self.storage, &strokes, &mut turnover);
+            }
         }
         if !struck.is_empty() {
             self.flight.kick(&self.storage, &struck);
             self.flight.launch(&mut self.storage, &struck, Cause::Edit, 0, &mut turnover.removed);
         }
-        if self.bodies.table.span() != 0 {
+        if overwrites && self.bodies.table.span() != 0 {
             self.bodies.harvest(&self.storage, strokes.iter().map(|stroke| stroke.tile.into()));
         }
         turnover

@@ -45,8 +45,8 @@ impl Bitmap {
     pub(crate) fn change_materials(&mut self, new: &Materials) -> Result<()> {
         let materials = self.storage.materials.changed_to(new)?;
         let rules = Rules::new(&materials);
-        if rules.is_shaped_like(&self.storage.rules) {
-            (self.storage.materials, self.storage.rules) = (materials, rules.into());
+        if rules.can_follow(&self.storage.rules) {
+            self.storage.set_materials(materials, rules.into());
             self.storage.repaint_all();
         } else {
             *self = Names::new(&self.storage.materials, &materials).bitmap(self)?;

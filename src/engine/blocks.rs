@@ -6,6 +6,7 @@
 use super::handoff::{Calls, Fuses};
 use super::params::Params;
 use super::pass::{Buffer, GridTwin, Kernel, Pass, Scope};
+use super::thread_pool::ThreadPool;
 use super::vectors::{vector, wide_vector};
 use crate::CellPos;
 use crate::layout::payload::Arrays;
@@ -16,10 +17,6 @@ use crate::storage::Storage;
 use crate::storage::bits::BitGrid;
 use crate::storage::flags::Flags;
 use crate::storage::planes::Index;
-
-/// With fewer awake tiles, waking other threads costs more than it saves.
-#[cfg(feature = "threads")]
-const TILES_WORTH_THREADS: u32 = 320;
 
 /// A pass on the block whose top left cell is given, and on as many to its right as `W` has lanes.
 pub type OnBlock<W> = fn(W, &mut Band, i32, i32);
@@ -32,6 +29,8 @@ type OnBlocks<'a> = dyn Fn(&mut Band, i32, u32) -> u32 + Sync + 'a;
 pub struct BlockRunner {
     /// Whether to run as the plain twin: on one thread, and one block at a time.
     plain: bool,
+    /// The threads of this tick.
+    pub threads: ThreadPool,
     pub(crate) awake: BitGrid,
     pub(crate) hot: BitGrid,
     handovers: Vec<u32>,
@@ -87,6 +86,7 @@ impl BlockRunner {
         }
         Self {
             plain,
+            threads: ThreadPool::default(),
             insides,
             awake,
             hot: BitGrid::new(storage.layout().tiles_across, storage.layout().tiles_down),
@@ -167,16 +167,8 @@ impl BlockRunner {
             }
         }
 
-        let run = |(row, mut band): (u32, Band)| run_band(twin, &mut band, listed, row);
-        #[cfg(feature = "threads")]
-        if !self.plain
-            && listed.words().map(u32::count_ones).sum::<u32>() >= TILES_WORTH_THREADS
-            && rayon::current_num_threads() > 1
-        {
-            use rayon::prelude::*;
-            return bands.into_par_iter().for_each(run);
-        }
-        bands.into_iter().for_each(run);
+        self.threads
+            .share(bands.into_iter(), |(row, mut band)| run_band(twin, &mut band, listed, row));
     }
 }
 
@@ -193,8 +185,25 @@ fn run<W: Word>(w: W, twin: OnBlock<W>, band: &mut Band, x: i32, top: i32) -> u3
     W::LANES as u32
 }
 
+/// Reads a band's strips in order. Passes go down them by columns, which the processor's prefetcher cannot follow.
+fn prefetch(band: &Band) {
+    const STRIPS_PER_CACHE_LINE: usize = 32;
+    let row = band.index.strips_per_row();
+    let first = (band.index.top + MARGIN as i32) as usize * row;
+    let strips = if band.strips.is_empty() {
+        &band.all_strips[first..][..TILE as usize * row]
+    } else {
+        &*band.strips
+    };
+    let lines = strips.iter().step_by(STRIPS_PER_CACHE_LINE);
+    std::hint::black_box(lines.fold(0, |all, strip| all ^ strip));
+}
+
 /// Spare lanes run tiles that are not listed, which by definition changes nothing.
 fn run_band(twin: &OnBlocks, band: &mut Band, listed: &BitGrid, row: u32) {
+    if 2 * listed.row(row).map(u32::count_ones).sum::<u32>() > listed.across {
+        prefetch(band);
+    }
     let shift = band.params.shift_x;
     // The last tile's block may lie wholly outside the world.
     let (mut tile, end) = (0, (band.index.layout.width + shift).div_ceil(TILE));

@@ -66,6 +66,11 @@ impl Band<'_> {
     }
 
     #[inline(always)]
+    pub fn ids<W: Word>(&self, w: W, x: i32, y: i32) -> [W; 8] {
+        self.index.ids(w, self.strips, self.index.strip(x, y))
+    }
+
+    #[inline(always)]
     pub fn inside<W: Word>(&self, w: W, x: i32, y: i32) -> W {
         if y as u32 >= self.index.layout.height {
             return w.none();

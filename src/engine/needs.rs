@@ -14,6 +14,7 @@ pub struct Needs {
     pub react: bool,
     pub ignite: bool,
     pub burn: bool,
+    pub settle: bool,
     pub rise: bool,
     /// Whether pools are levelled: first for materials that fall, and then for those that rise.
     pub pools: [bool; 2],
@@ -47,10 +48,15 @@ impl Needs {
     }
 
     /// The [most](Self::most) that a world with these needs can come to, unless it is first given
-    /// flight or bodies.
+    /// flight or bodies. That allows for any material that may be added without new shaders.
     pub fn at_most(self, rules: &Rules) -> Self {
         let mut most = Self { open: self.open, window: self.window, ..Self::most(rules) };
         most.allow(self.flight, self.bodies);
+        if !rules.is_classic() {
+            (most.react, most.ignite, most.burn, most.settle) = (true, true, true, true);
+            (most.pools, most.lids) = ([true; 2], true);
+            (most.inertia, most.explosions) = (most.flight, most.flight);
+        }
         most
     }
 
@@ -84,6 +90,7 @@ impl Needs {
             self.words = self.words.with(SIDECAR, self.flight || meets(possible, rules.carriers));
             self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
             self.burn = meets(possible, rules.ages);
+            self.settle = meets(possible, rules.settles);
             self.rise = meets(possible, rises);
             // A lid is part of a lake from the start, since it may sleep before its pool arrives.
             let pooled = tracked | rules.floats;

@@ -123,6 +123,7 @@ impl Kernel {
             shift: |_| [0, 0],
             reach: 1,
             cause: 0,
+            batched: false,
             needed: |_, _| true,
         };
         Pass { plan, twin }
@@ -163,6 +164,8 @@ pub struct PassPlan {
     cause: u32,
     shift: fn(&Params) -> [u32; 2],
     pub reach: u32,
+    /// Whether its shader runs `PHASES_AT_ONCE` phases, from the one that it is given.
+    pub batched: bool,
     /// Whether the pass runs, given the world's needs and the low bits of the tick.
     pub needed: fn(&Needs, u32) -> bool,
 }
@@ -177,6 +180,11 @@ impl<T: Copy> Pass<T> {
     /// Runs it once for each of these values of [`Params::phase`].
     pub const fn in_phases(mut self, phases: Range<u32>) -> Self {
         self.plan.phases = [phases.start, phases.end];
+        self
+    }
+
+    pub const fn batched(mut self) -> Self {
+        self.plan.batched = true;
         self
     }
 

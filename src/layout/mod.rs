@@ -109,6 +109,11 @@ impl Layout {
         materials > 16
     }
 
+    /// How many materials its planes can tell apart.
+    pub fn material_ids(self) -> usize {
+        if self.wide { 256 } else { 16 }
+    }
+
     pub fn planes(self) -> usize {
         if self.wide { 12 } else { 8 }
     }

@@ -6,9 +6,11 @@ pub mod traits;
 pub mod word;
 
 use crate::base::color::Color;
+use crate::layout::Layout;
 use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
 use bytemuck::{Pod, Zeroable};
 use selector::Selector;
+use std::sync::LazyLock;
 
 /// Raised by every release that changes what a tick does. Saves record it.
 pub const RULES_VERSION: u32 = 4;
@@ -155,7 +157,7 @@ selectors! {
     /// Those, and one side of every reaction.
     kindles,
     settles,
-    /// Those named first in a reaction.
+    /// The scarcer side of each reaction, and the other.
     reacts_first,
     reacts_second,
     /// Those that react with their own kind.
@@ -188,6 +190,7 @@ pub struct Rules {
     pub fire: MaterialSet,
     pub ages: MaterialSet,
     pub floats: MaterialSet,
+    pub settles: MaterialSet,
     /// Those with something in their sidecar word.
     pub carriers: MaterialSet,
     /// Some static material, or air if there is none.
@@ -260,8 +263,6 @@ impl Rules {
             outcomes[a * count + b] = Outcome { chance, products: c | d << 8 };
             pairs.push(pair.between);
         }
-        // With those that are turned off, so that no chance is part of a shader.
-        let named = || materials.pairs.iter().map(|pair| pair.between);
 
         let select = |set| Selector::new(set, count);
         let those = |test: &dyn Fn(&Material) -> bool| select(materials.matching(test));
@@ -269,8 +270,11 @@ impl Rules {
         let fire = materials.matching(|m| m.kind == Kind::Fire);
         let ages = materials.matching(|m| m.life().is_some());
         // Any choice gives the same result. A game's own materials come last, and most are scarce.
-        let rarer =
-            |[a, b]: [MaterialId; 2]| std::cmp::max_by_key(a, b, |&id| (ages.contains(id), id));
+        let rarer_first = |[a, b]: [MaterialId; 2]| {
+            if (ages.contains(a), a) > (ages.contains(b), b) { [a, b] } else { [b, a] }
+        };
+        // With those that are turned off, so that no chance is part of a shader.
+        let named = || materials.pairs.iter().map(|pair| rarer_first(pair.between));
         let presses = |m: &Material| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank();
         let bears = |pool: &Material, lid: &Material| {
             let (upper, lower) = if pool.rises() { (pool, lid) } else { (lid, pool) };
@@ -295,7 +299,7 @@ impl Rules {
             quick_fuel: those(&|m| m.is_fuel() && !m.is_slow_fuel()),
             slow_fuel: those(&Material::is_slow_fuel),
             ages: select(ages),
-            kindles: select(ages | named().map(rarer).collect()),
+            kindles: select(ages | named().map(|pair| pair[0]).collect()),
             flies: those(&|m| m.kind.flies()),
             grains: those(&|m| m.kind == Kind::Sand),
             inertia: those(&|m| m.inertia),
@@ -328,29 +332,43 @@ impl Rules {
             fire,
             ages,
             floats,
+            settles: materials.matching(|m| m.settles_to.is_some()),
             carriers: crate::layout::parts::carriers(materials),
             plug: materials.statics().iter().next().map_or(0, |id| id.0.into()),
             textures: materials.iter().map(|(_, m)| m.texture.clone()).collect(),
         }
     }
 
-    /// The switches that leave code out of the shaders.
-    pub fn switches(&self) -> [(&'static str, bool); 6] {
-        [
-            ("ANY_TRACKED", !self.is.tracked.is_empty()),
-            ("ANY_DISPLACES", !self.is.displaces.is_empty()),
-            ("ANY_FLOATS", !self.is.floats.is_empty()),
-            ("ANY_VISCOUS", self.entries[..self.count].iter().any(|e| e.pace < random::CERTAIN)),
-            ("ANY_EXPLODES", self.entries.iter().any(|entry| entry.is(EXPLODES))),
-            ("ANY_SETTLES", !self.is.settles.is_empty()),
-        ]
+    /// Whether its materials fall into the same sets as the classic ones. Shaders then have those sets as
+    /// formulas, and leave out what the classic materials lack. All other shaders look materials up.
+    pub fn is_classic(&self) -> bool {
+        static CLASSIC: LazyLock<Rules> = LazyLock::new(|| Rules::new(&Materials::classic()));
+        let is_plain = |entry: &Entry| entry.pace == random::CERTAIN && !entry.is(EXPLODES);
+        (self.count, &self.is, &self.rank_bits) == (CLASSIC.count, &CLASSIC.is, &CLASSIC.rank_bits)
+            && self.entries[..self.count].iter().all(is_plain)
     }
 
-    /// Whether the same shaders, buffers and cells serve both, so that only the tables can differ.
-    pub fn is_shaped_like(&self, other: &Self) -> bool {
-        (self.count, self.switches()) == (other.count, other.switches())
-            && (&self.is, &self.rank_bits) == (&other.is, &other.rank_bits)
-            && (&self.channels, &self.textures) == (&other.channels, &other.textures)
+    /// Whether a world can go over to these rules from `old` ones with its cells, buffers and shaders as they are.
+    /// Both must give a material the same id.
+    pub fn can_follow(&self, old: &Self) -> bool {
+        // These decide what a cell carries, and where it can be.
+        let nature = |rules: &Self, id: usize| {
+            let flags = rules.entries[id].flags & (STATIC | FLUID | TRACKED | FLIES | AGES);
+            (flags, rules.settles.contains(MaterialId(id as u8)))
+        };
+        let shape = |rules: &Self| (Layout::is_wide(rules.count), rules.plug, rules.is_classic());
+        self.count >= old.count
+            && self.channels.len() >= old.channels.len()
+            && shape(self) == shape(old)
+            && (0..old.count).all(|id| nature(self, id) == nature(old, id))
+            && self.has_textures_of(old)
+    }
+
+    fn has_textures_of(&self, other: &Self) -> bool {
+        let textures = |rules: &Self| -> Vec<_> {
+            (0..).zip(&rules.textures).filter_map(|(id, one)| Some((id, one.clone()?))).collect()
+        };
+        textures(self) == textures(other)
     }
 
     pub fn has_tables_of(&self, other: &Self) -> bool {

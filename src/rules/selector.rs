@@ -7,6 +7,8 @@ use crate::{MaterialId, MaterialSet};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selector {
     terms: Vec<Term>,
+    /// How many of the id's bits the terms may care about.
+    planes: u32,
 }
 
 /// The ids whose bits under `care` equal `value`.
@@ -14,9 +16,17 @@ pub struct Selector {
 struct Term {
     care: u8,
     value: u8,
+    /// Each bit of those two as a whole word, so that a plane is tested with no branch.
+    words: [[u32; 2]; 8],
 }
 
 impl Term {
+    fn new(care: u8, id: u8) -> Self {
+        let value = id & care;
+        let word = |bit| [care, value].map(|bits| u32::from(bits >> bit & 1).wrapping_neg());
+        Self { care, value, words: std::array::from_fn(word) }
+    }
+
     fn matches(self, id: u8) -> bool {
         id & self.care == self.value
     }
@@ -32,14 +42,14 @@ impl Selector {
             if terms.iter().any(|term| term.matches(id)) {
                 continue;
             }
-            let grow = |term: Term, bit: u8| {
-                let care = term.care & !(1 << bit);
-                let grown = Term { care, value: id & care };
-                if others.iter().any(|&other| grown.matches(other)) { term } else { grown }
+            let grow = |care: u8, bit: u8| {
+                let grown = care & !(1 << bit);
+                if others.iter().any(|&other| (other ^ id) & grown == 0) { care } else { grown }
             };
-            terms.push((0..8).fold(Term { care: u8::MAX, value: id }, grow));
+            terms.push(Term::new((0..8).fold(u8::MAX, grow), id));
         }
-        Self { terms }
+        let planes = terms.iter().map(|term| u8::BITS - term.care.leading_zeros()).max();
+        Self { terms, planes: planes.unwrap_or(0) }
     }
 
     /// The cells whose material is in the set.
@@ -47,12 +57,20 @@ impl Selector {
     pub fn of<W: Word>(&self, ids: &[W; 8]) -> W {
         let mut found = ids[0].splat(0);
         for term in &self.terms {
-            let mut all = ids[0].splat(u32::MAX);
-            for bit in crate::layout::ones(term.care.into()) {
-                let flip = u32::from(term.value >> (bit & 7) & 1).wrapping_sub(1);
-                all = all & (ids[bit as usize & 7] ^ ids[0].splat(flip));
+            let w = ids[0];
+            macro_rules! differs {
+                ($($bit:literal),*) => {
+                    w.none() $(| (ids[$bit] & w.splat(term.words[$bit][0]) ^ w.splat(term.words[$bit][1])))*
+                };
             }
-            found = found | all;
+            let mut differs = differs!(0, 1, 2);
+            if self.planes > 3 {
+                differs = differs | differs!(3, 4);
+            }
+            if self.planes > 5 {
+                differs = differs | differs!(5, 6, 7);
+            }
+            found = found | !differs;
         }
         found
     }
@@ -64,11 +82,6 @@ impl Selector {
     /// Whether no material is in the set.
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
-    }
-
-    /// How many operations it takes.
-    pub fn length(&self) -> usize {
-        self.terms.iter().map(|term| term.care.count_ones() as usize).sum()
     }
 
     /// The same formula in WGSL, over a `Cells` named `c`.

@@ -78,6 +78,14 @@ impl Storage {
         }
     }
 
+    /// Goes over to materials whose rules [can follow](Rules::can_follow) the present ones.
+    pub fn set_materials(&mut self, materials: Materials, rules: Arc<Rules>) {
+        (self.materials, self.rules) = (materials, rules);
+        if self.open != Edges::NONE {
+            self.set_open_edges(self.open);
+        }
+    }
+
     pub fn set_open_edges(&mut self, open: Edges) {
         let mut lost = self.flags.events.lost();
         lost.0.resize(self.materials.count(), [0; 2]);

@@ -7,6 +7,7 @@ use crate::layout::payload::{Arrays, PAYLOAD_WORDS, SIDECAR};
 use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, MARGIN, STRIP, TILE, ones};
 use crate::rules::Rules;
 use crate::rules::traits::empty;
+use crate::rules::word::Word;
 use std::ops::Deref;
 
 /// Some whole rows of cells, to read or, if they are borrowed mutably, to change.
@@ -57,9 +58,34 @@ impl<Strips: AsRef<[u16]>, Words: Deref<Target = [u32]>> Rows<Strips, Words> {
 
     #[inline(always)]
     pub fn id(&self, x: i32, y: i32) -> u32 {
+        let (at, pitch) = (self.index.strip(x, y), self.index.pitch as u32 as usize);
+        let (strips, bit, mut id) = (&self.strips.as_ref()[at..], 1 << (x as u32 % STRIP), 0);
+        for nibble in 0..if self.index.layout.wide { 2 } else { 1 } {
+            let strips = &strips[ID_PLANES[4 * nibble] * pitch..][..3 * pitch + 1];
+            for plane in 0..4 {
+                id |= (u32::from(strips[plane * pitch]) & bit) << (4 * nibble + plane);
+            }
+        }
+        id >> (x as u32 % STRIP)
+    }
+
+    #[inline(always)]
+    pub fn is_air(&self, x: i32, y: i32) -> bool {
+        let (at, pitch) = (self.index.strip(x, y), self.index.pitch as u32 as usize);
+        let strips = &self.strips.as_ref()[at..];
+        let mut ids = 0;
+        for first in [0, if self.index.layout.wide { ID_PLANES[4] } else { 0 }] {
+            let strips = &strips[first * pitch..][..3 * pitch + 1];
+            ids |= strips[0] | strips[pitch] | strips[2 * pitch] | strips[3 * pitch];
+        }
+        ids >> (x as u32 % STRIP) & 1 == 0
+    }
+
+    /// Whether a cell is marked as flying. While the cells in the grid move, displaced ones have that mark too.
+    #[inline(always)]
+    pub fn is_flying(&self, x: i32, y: i32) -> bool {
         let bit = self.bits(x, y);
-        let nibble = |first: usize| (0..4).fold(0, |id, i| id | bit(ID_PLANES[first + i]) << i);
-        if self.index.layout.wide { nibble(0) | nibble(4) << 4 } else { nibble(0) }
+        bit(FROM_LEFT) & bit(FROM_RIGHT) != 0
     }
 
     #[inline(always)]
@@ -109,36 +135,40 @@ impl OwnRows<'_> {
         changed
     }
 
-    /// Turns the plugs of an unshifted block row to air that has acted.
+    /// Turns the plugs of some unshifted block rows to air that has acted.
     #[inline(always)]
-    pub fn unplug(&mut self, rules: &Rules, x: i32, y: i32) {
+    pub fn unplug<W: Word>(&mut self, w: W, rules: &Rules, x: i32, y: i32) {
         let (index, at) = (self.index, self.index.strip(x, y));
-        let read = |strips: &[u16], plane| index.read(0u32, strips, at, plane);
-        let marked = read(self.strips, FROM_RIGHT);
-        if marked == 0 {
+        let mut plugs = index.read(w, self.strips, at, FROM_RIGHT);
+        if rules.plug == 0 || !plugs.any() {
             return;
         }
-        let plugs = marked & !rules.is.loose.of(&index.ids(0, self.strips, at));
-        if plugs == 0 {
-            return;
+        for (bit, plane) in index.ids(w, self.strips, at).into_iter().enumerate() {
+            plugs = plugs & (plane ^ w.splat((rules.plug >> bit & 1).wrapping_sub(1)));
         }
         for plane in ones(rules.plug).map(|bit| ID_PLANES[bit as usize]).chain([FROM_RIGHT]) {
-            let word = read(self.strips, plane) & !plugs;
-            index.write(self.strips, at, plane, word);
+            index.write(self.strips, at, plane, index.read(w, self.strips, at, plane) & !plugs);
         }
-        let acted = read(self.strips, ACTED) | plugs;
-        index.write(self.strips, at, ACTED, acted);
+        index.write(self.strips, at, ACTED, index.read(w, self.strips, at, ACTED) | plugs);
     }
 
     /// Replaces the grain `old` with `new`, and sets no flags. The caller must see to those.
     #[inline(always)]
     pub fn put(&mut self, x: i32, y: i32, old: Grain, new: Grain) {
-        let (strips, pitch) = (&mut self.strips[self.index.strip(x, y)..], self.index.pitch);
-        let mut flip = |plane: usize, bit: u32| {
-            strips[plane * pitch] ^= (bit as u16 & 1) << (x as u32 % STRIP);
-        };
+        let (strips, pitch) =
+            (&mut self.strips[self.index.strip(x, y)..], self.index.pitch as u32 as usize);
+        assert!(7 * pitch < strips.len());
+        let bit = 1 << (x as u32 % STRIP);
+        let mut flip =
+            |plane: usize, set: u32| strips[plane * pitch] ^= bit & (set as u16 & 1).wrapping_neg();
         let (id, heading) = (old.id ^ new.id, old.heading ^ new.heading);
-        ones(id).for_each(|bit| flip(ID_PLANES[bit as usize & 7], 1));
+        // Every plane, since a loop over just those that change would be mispredicted.
+        for plane in 0..4 {
+            flip(plane, id >> plane);
+        }
+        if id >= 16 {
+            (4..8).for_each(|plane| flip(ID_PLANES[plane], id >> plane));
+        }
         flip(FROM_RIGHT, heading);
         flip(FROM_LEFT, heading >> 1);
         for word in 0..PAYLOAD_WORDS {

@@ -119,13 +119,21 @@ impl World {
     /// Returns whether the world must still be woken: what was at rest under the old chances and durations
     /// may not be under the new.
     pub(super) fn change_materials(&mut self, new: &Materials) -> Result<bool> {
-        let (old, reshaped) = (self.state.bitmap.storage.rules.clone(), self.is_reshaped_by(new));
+        let (old, materials) =
+            (self.state.bitmap.storage.rules.clone(), self.materials().changed_to(new)?);
+        let rules = Rules::new(&materials);
+        let reshaped = !rules.can_follow(&old);
         if reshaped {
             self.rebuild(|bitmap| bitmap.change_materials(new))?;
         } else {
-            self.state.bitmap.change_materials(new)?;
-            let needs = self.state.needs.under(&self.state.bitmap.storage.rules);
+            let needs = self.state.needs.under(&rules);
+            self.gpu().map_or(Ok(()), |gpu| gpu.engine.check_fits(needs))?;
+            self.state.bitmap.storage.set_materials(materials, rules.into());
+            self.state.bitmap.storage.repaint_all();
             self.state.set_needs(needs);
+            if let Backend::Gpu(gpu) = &mut self.backend {
+                gpu.learn_materials(self.state.bitmap.materials());
+            }
             self.known_view().iter().for_each(|view| view.set_materials(self.materials()));
         }
         self.materials_changed = true;
@@ -136,7 +144,7 @@ impl World {
     /// Whether changing to the `new` materials takes other shaders or buffers, and not just new tables.
     fn is_reshaped_by(&self, new: &Materials) -> bool {
         let changed = self.materials().changed_to(new);
-        !changed.is_ok_and(|new| Rules::new(&new).is_shaped_like(&self.state.bitmap.storage.rules))
+        !changed.is_ok_and(|new| Rules::new(&new).can_follow(&self.state.bitmap.storage.rules))
     }
 
     /// Whether a change that is scheduled before `end` will have to wait for the device.

@@ -11,7 +11,7 @@ use crate::sim::paint::stroke::{Brush, Mode, Stroke};
 use crate::sim::window::Move;
 use crate::storage::bits::BitGrid;
 use crate::storage::shift::Shift;
-use crate::{Bitmap, Cell, CellPos, Edit, MaterialId, MaterialSet, Rect};
+use crate::{Bitmap, Cell, CellPos, Edit, MaterialId, MaterialSet, Materials, Rect};
 use std::collections::HashSet;
 
 /// The window and the watched regions as they were when a packet was recorded. Both may have changed since.
@@ -30,6 +30,7 @@ impl Gathered {
     }
 }
 
+#[derive(Default)]
 pub struct MirrorSync {
     /// The tiles of the plane that the last packet was gathered for.
     pub watched: Vec<Rect>,
@@ -45,14 +46,13 @@ pub struct MirrorSync {
 impl MirrorSync {
     /// Strips a whole world down to a mirror that watches some tiles.
     pub fn new(bitmap: &mut Bitmap, watched: &[Rect]) -> Self {
-        let (statics, layout) = (bitmap.materials().statics(), bitmap.layout());
-        let mirror = Self {
+        let layout = bitmap.layout();
+        let mut mirror = Self {
             watched: watched.to_vec(),
             whole: BitGrid::new(layout.tiles_across, layout.tiles_down),
-            statics,
-            unseen: bitmap.materials().matching(|_| true) & !statics,
-            is_static: Selector::new(statics, bitmap.materials().count()),
+            ..Self::default()
         };
+        mirror.learn_materials(bitmap.materials());
         let first = bitmap.grid().bounds().in_units_of(TILE).corner();
         watched.iter().for_each(|tiles| mirror.whole.set_rect(tiles.counted_from(first)));
         bitmap.storage.planes.lookouts = Default::default();
@@ -63,6 +63,12 @@ impl MirrorSync {
             }
         }
         mirror
+    }
+
+    pub fn learn_materials(&mut self, materials: &Materials) {
+        self.statics = materials.statics();
+        self.unseen = materials.matching(|_| true) & !self.statics;
+        self.is_static = Selector::new(self.statics, materials.count());
     }
 
     /// Leaves only the static cells of a block row.

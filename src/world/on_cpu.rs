@@ -70,7 +70,7 @@ impl OnCpu {
         &mut self,
         state: &mut State,
         ticks: u64,
-        mut done: impl FnMut(&'static str),
+        mut done: impl FnMut(&'static str) + Send,
     ) -> Result<()> {
         let end = state.end_of_step(ticks)?;
         if state.listening {

@@ -11,7 +11,7 @@ const TICKS_PER_TIMER: u64 = 32;
 
 impl World {
     /// Runs some ticks, and returns the time spent in each pass, in the order that they first ran.
-    /// Timing slows a GPU down, so the sum is more than the same ticks usually take.
+    /// On the GPU that includes the edits that are waiting. Timing slows a GPU down, so the sum is more than the same ticks usually take.
     ///
     /// # Errors
     /// If the device lacks [`wgpu::Features::TIMESTAMP_QUERY`], or as for [`World::wait`].
@@ -24,7 +24,9 @@ impl World {
             Some(known) => known.time += time,
             None => times.push(PassTime { name: pass, time }),
         };
-        self.wait()?;
+        if let Backend::Gpu(gpu) = &mut self.backend {
+            pollster::block_on(gpu.wait_for_batches(&mut self.state))?;
+        }
         let end = self.state.end_of_step(ticks)?;
         self.run_in_parts(end, |Self { state, backend, .. }, ticks| match backend {
             Backend::Gpu(gpu) => {

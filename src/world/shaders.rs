@@ -9,9 +9,8 @@ use crate::{Result, Snapshot, WorldOptions};
 use std::sync::Arc;
 
 /// The shaders that have been compiled on one device. Worlds that are made
-/// [on the same `Shaders`](crate::World::on_shaders) share them, so a second level with the same materials
-/// compiles nothing, whatever its size. It is cheap to clone, and keeps the shaders of the last eight sets
-/// of materials.
+/// [on the same `Shaders`](crate::World::on_shaders) share them, so a second level compiles nothing,
+/// whatever its size. It is cheap to clone, and keeps the last eight sets of shaders.
 ///
 /// ```no_run
 /// use grainfall::{Bitmap, Gpu, Grid, Materials, Shaders, Snapshot, World, WorldOptions};
@@ -31,14 +30,26 @@ pub struct Shaders(pub(super) Arc<PipelineCache>);
 impl Shaders {
     /// Makes an empty set of shaders for a device. Nothing is compiled yet.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self(PipelineCache::new(device, queue, FEATURES).into())
+        Self(PipelineCache::new(device, queue, FEATURES, None).into())
+    }
+
+    /// Like [`new`](Self::new), but the driver looks in a `cache` of this device before it compiles, and adds to it.
+    /// Store the cache's `get_data()` between runs to start sooner. wgpu has such caches only on Vulkan, with
+    /// [`wgpu::Features::PIPELINE_CACHE`].
+    pub fn with_cache(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        cache: &wgpu::PipelineCache,
+    ) -> Self {
+        Self(PipelineCache::new(device, queue, FEATURES, Some(cache.clone())).into())
     }
 
     /// Compiles all that a world made from `start` with these `options` will need, and tells `progress`
     /// how many shaders are done, and of how many. In a browser it yields to the event loop between
     /// them, and elsewhere it blocks. It polls the device, so your own callbacks may run in it.
     ///
-    /// Shaders depend on the materials, and on whether a world has events or an open edge.
+    /// Shaders depend on whether a world has events, an open edge, textures, more than 16 materials, or
+    /// just the classic ones.
     ///
     /// # Errors
     /// If the device is lost, or cannot run them.

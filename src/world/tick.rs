@@ -7,6 +7,7 @@ use crate::engine::mark::MARK;
 use crate::engine::needs::Needs;
 use crate::engine::params::Params;
 use crate::engine::pass::{GridTwin, Pass, PassPlan};
+use crate::engine::thread_pool::ThreadPool;
 use crate::sim::bodies::passes::BodyTwin;
 use crate::sim::flight::FlightSolver;
 use crate::sim::flight::passes::{FlightParts, FlightTwin};
@@ -102,8 +103,29 @@ impl CpuTicker {
         self.pools.slide(shift);
     }
 
+    /// The threads that the world's present activity is worth. It goes by the last tick's tiles.
+    fn threads(&self, bitmap: &Bitmap) -> ThreadPool {
+        /// About as long as waking another thread and sharing each pass with it takes, in tiles of plain rules.
+        const WORTH_THREADS: usize = 320;
+        let tiles = self.runner.awake.words().map(u32::count_ones).sum::<u32>() as usize;
+        let work = tiles * if bitmap.layout().wide { 4 } else { 1 } + bitmap.flight.count() / 12;
+        if self.is_plain() { ThreadPool::default() } else { ThreadPool::new(work >= WORTH_THREADS) }
+    }
+
     /// Runs one tick on the CPU, and calls `done` with the name of each pass after it has run.
     pub fn tick(
+        &mut self,
+        bitmap: &mut Bitmap,
+        needs: Needs,
+        tick: Params,
+        done: impl FnMut(&'static str) + Send,
+    ) {
+        let threads = self.threads(bitmap);
+        (self.runner.threads, self.solver.threads) = (threads, threads);
+        threads.enter(|| self.run_passes(bitmap, needs, tick, done));
+    }
+
+    fn run_passes(
         &mut self,
         bitmap: &mut Bitmap,
         needs: Needs,

@@ -61,7 +61,7 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::classic(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 68]);
+    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 70]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
@@ -85,6 +85,44 @@ fn every_pass_translates_to_every_language() {
             .write()
             .unwrap();
         assert!(text.contains("void main()"), "{name}");
+    }
+}
+
+/// Microsoft's FXC can do that only by unrolling the loops around it, and fails on those of no fixed length.
+#[test]
+fn no_shader_assigns_to_a_vector_by_a_variable_index() {
+    fn stores(block: &naga::Block, found: &mut Vec<naga::Handle<naga::Expression>>) {
+        for statement in block {
+            match statement {
+                naga::Statement::Store { pointer, .. } => found.push(*pointer),
+                naga::Statement::Block(inner) => stores(inner, found),
+                naga::Statement::If { accept: a, reject: b, .. }
+                | naga::Statement::Loop { body: a, continuing: b, .. } => {
+                    [a, b].into_iter().for_each(|inner| stores(inner, found));
+                }
+                _ => {}
+            }
+        }
+    }
+    for (kernel, module, info) in modules(&elaborate()) {
+        let helpers = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+        for (function, info) in
+            helpers.chain([(&module.entry_points[0].function, info.get_entry_point(0))])
+        {
+            let mut pointers = Vec::new();
+            stores(&function.body, &mut pointers);
+            for pointer in pointers {
+                let naga::Expression::Access { base, .. } = function.expressions[pointer] else {
+                    continue;
+                };
+                let base = info[base].ty.inner_with(&module.types);
+                let is_vector = base.pointer_base_type().is_some_and(|to| {
+                    matches!(to.inner_with(&module.types), naga::TypeInner::Vector { .. })
+                });
+                let is_local = base.pointer_space() == Some(naga::AddressSpace::Function);
+                assert!(!(is_vector && is_local), "{:?} in {}", function.name, kernel.name);
+            }
+        }
     }
 }
 

@@ -7,6 +7,11 @@
 
 var<workgroup> counts: array<u32, THREADS_PER_GROUP>;
 
+// Passes over the slots of ids that no material has yet.
+fn slot_of(turn: u32) -> u32 {
+    return turn / sizes.materials * MATERIAL_IDS + turn % sizes.materials;
+}
+
 fn steps_in(slot: u32) -> vec2<u32> {
     let at = sizes.event_slots + slot * SLOT_WORDS;
     return vec2(atomicLoad(&flags[at]), atomicLoad(&flags[at + 1u]));
@@ -14,12 +19,12 @@ fn steps_in(slot: u32) -> vec2<u32> {
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn gather_events(@builtin(local_invocation_index) thread: u32) {
-    let slots = atomicLoad(&flags[sizes.listeners]) * EVENT_KINDS * MATERIALS;
+    let slots = atomicLoad(&flags[sizes.listeners]) * EVENT_KINDS * sizes.materials;
     let first = slots * thread / THREADS_PER_GROUP;
     let end = slots * (thread + 1u) / THREADS_PER_GROUP;
     var count = 0u;
-    for (var slot = first; slot < end; slot++) {
-        count += u32(any(steps_in(slot) != vec2(0u)));
+    for (var turn = first; turn < end; turn++) {
+        count += u32(any(steps_in(slot_of(turn)) != vec2(0u)));
     }
     counts[thread] = count;
     workgroupBarrier();
@@ -30,7 +35,8 @@ fn gather_events(@builtin(local_invocation_index) thread: u32) {
     if thread == THREADS_PER_GROUP - 1u {
         heard[0] = rank + count;
     }
-    for (var slot = first; slot < end; slot++) {
+    for (var turn = first; turn < end; turn++) {
+        let slot = slot_of(turn);
         let steps = steps_in(slot);
         if all(steps == vec2(0u)) {
             continue;

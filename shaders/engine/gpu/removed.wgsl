@@ -8,7 +8,7 @@
 // Counts a change of mass in one material, with the `cells` that came or went with it.
 fn count_change(report: u32, id: u32, cells: u32, before: u32, after: u32) {
     if report != NO_REPORT {
-        let at = report + 2u * (id + select(0u, MATERIALS, after > before));
+        let at = report + 2u * (id + select(0u, sizes.materials, after > before));
         atomicAdd(&removed[at], cells);
         atomicAdd(&removed[at + 1u], max(before, after) - min(before, after));
     }

@@ -29,7 +29,7 @@ fn entry_at(at: u32) -> Payload {
     var entry = Payload();
     for (var word = 0u; word < PAYLOAD_WORDS; word++) {
         if stores(word) {
-            entry[word] = atlas[atlas_word(word, at)];
+            entry = with_word(entry, word, atlas[atlas_word(word, at)]);
         }
     }
     return entry;

@@ -16,8 +16,9 @@ fn evict(@builtin(global_invocation_id) id: vec3<u32>) {
     set_flag(&flyer, SHOWN, false);
     set_flag(&flyer, SHOVED, true);
     flyer.velocity = velocity_of(mark);
-    flyers[id.x] = flyer;
+    flyers[id.x].velocity = flyer.velocity;
+    flyers[id.x].bytes = flyer.bytes;
     if is_gone(flyer) {
-        atomicAdd(&ledger[GONE], 1u);
+        free_slot(id.x);
     }
 }

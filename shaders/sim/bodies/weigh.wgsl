@@ -61,10 +61,9 @@ fn weigh_row(sums: ptr<function, Sums>, number: u32, body: Placed, y: i32) {
     for (var x = first & ~31; x <= last; x += i32(TILE)) {
         let span = bits_below(last + 1 - x) & ~bits_below(first - x);
         let own = covered(number, body, vec2(x, y), span);
-        let cells = load(x, y);
-        for (var left = span & ~own & is_flies(cells); left != 0u; left &= left - 1u) {
+        for (var left = span & ~own & is_flies(load(x, y)); left != 0u; left &= left - 1u) {
             let bit = firstTrailingBit(left);
-            let weight = liquid_weight(pick_up(cells, x, y, bit));
+            let weight = liquid_weight(grain_of(vec2(x + i32(bit), y)));
             add(sums, LIFT, -weight);
             add(sums, LIFT_MOMENT, -weight * (x + i32(bit) - body.origin.x));
         }
@@ -84,7 +83,10 @@ fn weigh_row(sums: ptr<function, Sums>, number: u32, body: Placed, y: i32) {
         }
     }
     if underside != 0 {
-        let banks = vec2(bank(vec2(first, y), -1), bank(vec2(last, y), 1));
+        var banks = vec2(0);
+        for (var way = -1; way <= 1; way += 2) {
+            banks = vec2(banks.y, bank(vec2(select(last, first, way < 0), y), way));
+        }
         let width = body.high.x - body.low.x - 1;
         let gap = max(count + banks.x + banks.y - width, 1);
         add(sums, SQUEEZE, underside * min(16 * width / gap, 1023) * i32(all(banks < vec2(CLOSE_BANK))));
@@ -93,22 +95,32 @@ fn weigh_row(sums: ptr<function, Sums>, number: u32, body: Placed, y: i32) {
 
 // How many cells lie between a body's cell and terrain or sand to one side, up to CLOSE_BANK.
 fn bank(start: vec2<i32>, way: i32) -> i32 {
-    var at = start + vec2(way, 0);
-    var between = 0;
-    for (; between < CLOSE_BANK && in_world(at) && !is_bank(grain_of(at)); between++) {
-        at.x += way;
+    // The cells that are looked at, from `first` to the right, lie in two block rows.
+    let first = start.x + select(1, -CLOSE_BANK, way < 0);
+    var words = vec2(0u);
+    for (var x = first & ~31; x <= first + i32(TILE); x += i32(TILE)) {
+        let cells = load(clamp(x, 0, i32(sizes.width) & ~31), start.y);
+        let kinds = look_up(cells, vec4(STATIC, IN_GRAINS, 0u, 0u));
+        let terrain = kinds.x & ~(cells.from_left & ~cells.from_right);
+        words = vec2(words.y, ~inside(x, start.y) | terrain | (kinds.y & ~displaced(cells)));
     }
-    return between;
+    let shift = u32(first) & 31u;
+    let banks = (words.x >> shift) | ((words.y << 1u) << (31u - shift));
+    return i32(select(countTrailingZeros(banks), countLeadingZeros(banks), way < 0));
 }
 
 fn is_bank(grain: Grain) -> bool {
     return is_lying_sand(grain) || (is(entries[grain.id], STATIC) && grain.heading != IN_BODY);
 }
 
-// Of a cell in the world, or in its margin.
+// Of a cell in the world, or in its margin. It has no colour.
 fn grain_of(at: vec2<i32>) -> Grain {
-    let left = at.x & ~15;
-    return pick_up(load(left, at.y), left, at.y, u32(at.x - left));
+    let marks = strips[strip_index(at.x, at.y)].zw >> vec2(u32(at.x) % STRIP);
+    var payload = Payload();
+    if has(marks.y, STRIP) {
+        payload = load_sidecar(cell_index(at.x, at.y));
+    }
+    return Grain(id_of(at.x, at.y), u32(has(marks.x, STRIP)) * LEFT + u32(has(marks.x, 0u)) * RIGHT, payload);
 }
 
 fn liquid_weight(grain: Grain) -> i32 {
@@ -144,7 +156,10 @@ const NO_TELLING = 0x7fffffff;
 
 // The lesser of two, so that a stream down one side gives no lift.
 fn liquid_around(first: i32, last: i32, y: i32) -> i32 {
-    let least = min(liquid_beside(vec2(first, y), -1), liquid_beside(vec2(last, y), 1));
+    var least = NO_TELLING;
+    for (var way = -1; way <= 1; way += 2) {
+        least = min(least, liquid_beside(vec2(select(last, first, way < 0), y), way));
+    }
     return select(least, 0, least == NO_TELLING);
 }
 

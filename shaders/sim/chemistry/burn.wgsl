@@ -16,17 +16,18 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var y = rows.top; y < rows.bottom; y++) {
         var cells = load(x, y);
         let handed = handover[handover_index(x, y)] * params.ignite;
+        let kinds = look_up(cells, vec4(IN_FIRE, IN_AGES, 0u, 0u));
         // Fire that a slow fuel feeds does not age, and may light that fuel in any tick.
-        let fed = handed & is_fire(cells);
+        let fed = handed & kinds.x;
         let lit = handed & ~fed;
-        let lit_or_ageing = lit | (is_ages(cells) & ~cells.acted & ~fed);
+        let lit_or_ageing = lit | (kinds.y & ~cells.acted & ~fed);
         stirring = stirring || fed != 0u;
         for (var waiting = lit_or_ageing; waiting != 0u; waiting &= waiting - 1u) {
             let bit = firstTrailingBit(waiting);
             let entry = entries[id_at(cells, bit)];
             let old = load_sidecar(cell_index(x + i32(bit), y));
             let young = timer_of(old) + 1u < entry.life;
-            if ANY_EXPLODES && has(lit, bit) && is(entry, EXPLODES) {
+            if !CLASSIC && has(lit, bit) && is(entry, EXPLODES) {
                 // The widest explosion in a tile wins, and of equals one at random.
                 let place = (u32(y) % TILE * TILE + bit) ^ (params.key & 1023u);
                 let fuse = ((entry.explosion >> 8u) << 26u) | (place << 16u) | (id_at(cells, bit) << 8u) | pending_of(old);

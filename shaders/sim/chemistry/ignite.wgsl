@@ -24,10 +24,13 @@ struct Tinder {
 fn tinder(x: i32, y: i32) -> Tinder {
     let west = load(x - i32(STRIP), y);
     let east = load(x + i32(STRIP), y);
+    let kinds = vec4(IN_FIRE, IN_QUICK_FUEL, IN_SLOW_FUEL, 0u);
+    let left = look_up(west, kinds);
+    let right = look_up(east, kinds);
     // Fire that a reaction has just made acts from the next tick.
-    let fire = vec2(is_fire(west) & ~west.acted, is_fire(east) & ~east.acted);
-    let fuel = vec2(is_quick_fuel(west), is_quick_fuel(east));
-    let slow = vec2(is_slow_fuel(west), is_slow_fuel(east));
+    let fire = vec2(left.x & ~west.acted, right.x & ~east.acted);
+    let fuel = vec2(left.y, right.y);
+    let slow = vec2(left.z, right.z);
     return Tinder(
         window(fire, 16u), window(fire, 15u), window(fire, 17u),
         window(fuel, 16u), window(fuel, 15u), window(fuel, 14u), window(fuel, 17u),

@@ -37,8 +37,10 @@ fn react(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var y = rows.top; y < rows.bottom; y += 2) {
         let upper = load(x, y);
         let lower = load(x, y + 1);
-        let across = may_react(upper, lower) & inside(x, y) & inside(x, y + 1);
-        react_pairs(upper, lower, x, y, Pairs(side_pairs(upper, x, y), side_pairs(lower, x, y + 1), across));
+        let above = look_up(upper, REACTIVE);
+        let below = look_up(lower, REACTIVE);
+        let across = may_react(above, below, alike(upper, lower)) & inside(x, y) & inside(x, y + 1);
+        react_pairs(upper, lower, x, y, Pairs(side_pairs(upper, above, x, y), side_pairs(lower, below, x, y + 1), across));
     }
 }
 
@@ -46,15 +48,16 @@ fn left_cells() -> u32 {
     return select(LEFT_CELLS_UNSHIFTED, LEFT_CELLS_SHIFTED, params.shift_x != 0u);
 }
 
-fn side_pairs(c: Cells, x: i32, y: i32) -> u32 {
-    let to_the_right = with_ids(c.low >> vec4(1u), c.high >> vec4(1u));
-    return may_react(c, to_the_right) & left_cells() & inside(x, y) & (inside(x, y) >> 1u);
+const REACTIVE = vec4(IN_REACTS_FIRST, IN_REACTS_SECOND, IN_REACTS_ALONE, 0u);
+
+fn side_pairs(c: Cells, sets: vec4<u32>, x: i32, y: i32) -> u32 {
+    let same = alike(c, with_ids(c.low >> vec4(1u), c.high >> vec4(1u)));
+    return may_react(sets, sets >> vec4(1u), same) & left_cells() & inside(x, y) & (inside(x, y) >> 1u);
 }
 
-// A quick test that every reacting pair passes.
-fn may_react(a: Cells, b: Cells) -> u32 {
-    let named = (is_reacts_first(a) & is_reacts_second(b)) | (is_reacts_second(a) & is_reacts_first(b));
-    return named & (~alike(a, b) | is_reacts_alone(a));
+// A quick test that every reacting pair passes, given the cells that are in each REACTIVE set.
+fn may_react(a: vec4<u32>, b: vec4<u32>, same: u32) -> u32 {
+    return ((a.x & b.y) | (a.y & b.x)) & (~same | a.z);
 }
 
 // The cells of a block row that reacted in the first phase.
@@ -94,7 +97,7 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
         let b = pair[1];
         let first = pick_up(either(a.row == 0u, upper, lower), x, y + i32(a.row), a.bit);
         let second = pick_up(either(b.row == 0u, upper, lower), x, y + i32(b.row), b.bit);
-        let outcome = outcomes[first.id * MATERIALS + second.id];
+        let outcome = outcomes[first.id * sizes.materials + second.id];
         if outcome.chance == 0u || has(select(taken_lower, taken_upper, a.row == 0u), a.bit) || has(select(taken_lower, taken_upper, b.row == 0u), b.bit) {
             continue;
         }
@@ -113,7 +116,7 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
             var cells = either(row == 0u, upper, lower);
             // As much of each reacts as there is of the lesser, on average.
             let mass = select(second_mass, first_mass, which == 0u);
-            if !ANY_TRACKED || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
+            if CLASSIC || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
                 note_cell(REACTED, cells, x, y + i32(row), bit);
                 transform(&cells, x, y + i32(row), bit, (outcome.products >> (8u * (which ^ turn))) & 0xffu);
             }

@@ -13,3 +13,10 @@ fn strength(flyer: Flyer) -> u32 {
 fn is_open(flyer: Flyer, id: u32) -> bool {
     return id == 0u || (!is(entries[id], STATIC | FLIES) && is(entries[byte_of(flyer, ID)], FLIES) && !is_held(flyer));
 }
+
+// `id` is the material of the cell where the flyer is.
+fn claim_place(flyer: Flyer, id: u32) {
+    if is_open(flyer, id) {
+        atomicMax(&marks[cell_index(place_of(flyer).x, place_of(flyer).y)], strength(flyer));
+    }
+}

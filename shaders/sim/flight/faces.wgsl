@@ -32,7 +32,7 @@ fn faces(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
 
     let momentum = vec2(atomicLoad(&sums[at].faces[0]), atomicLoad(&sums[at].faces[2]));
     let weight = vec2(atomicLoad(&sums[at].faces[1]), atomicLoad(&sums[at].faces[3]));
-    nodes[at].velocity = capped(momentum / max(weight, vec2(1)));
+    nodes[at].flow = capped(momentum / max(weight, vec2(1)));
     let count = atomicLoad(&sums[at].count);
     let counts = count + vec2(atomicLoad(&sums[at - 1u].count), atomicLoad(&sums[at - sizes.nodes_across].count));
     let hefts = atomicLoad(&sums[at].heft) + vec2(atomicLoad(&sums[at - 1u].heft), atomicLoad(&sums[at - sizes.nodes_across].heft));
@@ -54,11 +54,11 @@ fn faces(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
 
     var tolls = vec4(AIR_TOLL);
     tolls = select(tolls, vec4(DRY_TOLL, DRY_TOLL, AIR_TOLL, 1), dry != 0u || count >= 4);
-    tolls = select(tolls, vec4(WET_TOLL, WET_TOLL, WET_TOLL, 0), wet != 0u || atomicLoad(&sums[at].liquid) >= 4);
+    tolls = select(tolls, vec4(WET_TOLL, WET_TOLL, SINKING_TOLL, 0), wet != 0u || atomicLoad(&sums[at].liquid) >= 4);
     let lines = (loose.xxyy >> vec4(0u, 4u, 0u, 4u)) & vec4(31u);
-    nodes[at].tolls = word_of(select(vec4(255), tolls, lines == vec4(31u)));
+    nodes[at].tolls = ~word_of(select(vec4(255), tolls, lines == vec4(31u)));
     let pressure = clamp(atomicLoad(&sums[at].pressure) / max(count, 1), 0, MAX_PRESSURE);
-    nodes[at].levels[0] = vec2(pressure, atomicLoad(&sums[at].unrest));
+    nodes[at].levels[0].x = (pressure << PRESSURE_SHIFT) | atomicLoad(&sums[at].unrest);
 }
 
 // The free cells of a row that its middle one can see, each counted more the nearer it is.

@@ -21,6 +21,9 @@ fn fly(@builtin(global_invocation_id) id: vec3<u32>) {
         flyer.pressure = 0;
     }
     flyers[id.x] = flyer;
+    if is_gone(flyer) {
+        free_slot(id.x);
+    }
 }
 
 fn flies_on(flyer: ptr<function, Flyer>, blasted: bool) -> bool {
@@ -28,16 +31,16 @@ fn flies_on(flyer: ptr<function, Flyer>, blasted: bool) -> bool {
     let before = (*flyer).velocity;
     let stencil = stencil_at(start);
     var fill = 0;
-    var pressed = false;
-    var supported = false;
+    var levels = 0;
     for (var corner = 0u; corner < 4u; corner++) {
         let at = corners(among_nodes(start))[corner];
         if has(stencil.corners, corner) {
             fill = max(fill, i32(nodes[at].site >> 16u));
-            pressed = pressed || nodes[at].levels[0].x != 0;
-            supported = supported || (nodes[at].levels[0].y & SUPPORTED) != 0;
+            levels |= level_of(at);
         }
     }
+    let pressed = levels >> PRESSURE_SHIFT != 0;
+    let supported = (levels & SUPPORTED) != 0;
     let entry = entries[byte_of(*flyer, ID)];
     let liquid = is(entry, FLUID);
     var velocity = (*flyer).velocity;
@@ -62,7 +65,6 @@ fn flies_on(flyer: ptr<function, Flyer>, blasted: bool) -> bool {
     if is_out(place_of(*flyer) + select(vec2(0), sign(travel), blocked)) {
         lose(load_of(*flyer), place_of(*flyer));
         hold(flyer, Grain());
-        atomicAdd(&ledger[GONE], 1u);
         return false;
     }
     if any(blocked & (abs((*flyer).velocity) >= vec2(HARD_LANDING))) {
@@ -77,9 +79,9 @@ fn flies_on(flyer: ptr<function, Flyer>, blasted: bool) -> bool {
     }
     (*flyer).velocity = capped(velocity);
 
-    let level = nodes[nearest(stencil.centre)].levels[0];
+    let pressure = level_of(nearest(stencil.centre)) >> PRESSURE_SHIFT;
     // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
-    (*flyer).pressure = ((*flyer).pressure + select(0, level.x, pressed)) / 2;
+    (*flyer).pressure = ((*flyer).pressure + select(0, pressure, pressed)) / 2;
     // How far it really went, since a crowd can press against a wall at any speed.
     let speed = extent((*flyer).at - start);
     let flowing = (speed - CALM) * select(FALL_GAIN, FLOW_GAIN, pressed && supported);
@@ -102,12 +104,9 @@ fn rubbed(speed: i32, most: i32) -> i32 {
 
 // The velocity along one axis at a place among the faces, and how much of it is the pressure's doing.
 fn gather(axis: u32, place: vec2<i32>) -> vec2<i32> {
-    var sum = vec2(0);
-    for (var corner = 0u; corner < 4u; corner++) {
-        let at = corners(place)[corner];
-        let push = nodes[at].push;
-        sum += weights(place)[corner] * vec2(capped(nodes[at].velocity + push)[axis], push[axis]);
-    }
+    let at = corners(place);
+    let words = vec4(nodes[at.x].flow[axis], nodes[at.y].flow[axis], nodes[at.z].flow[axis], nodes[at.w].flow[axis]);
+    let sum = vec2(dot(weights(place), words >> vec4(16u)), dot(weights(place), (words << vec4(16u)) >> vec4(16u)));
     return scale_both_down(sum, 12u);
 }
 

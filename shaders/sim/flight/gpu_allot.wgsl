@@ -37,13 +37,18 @@ fn allot(@builtin(global_invocation_id) id: vec3<u32>) {
 }
 
 fn close_books(leaving: u32, tiles: u32) {
-    let flying = atomicLoad(&ledger[SLOTS]) - atomicExchange(&ledger[GONE], 0u);
+    let flying = atomicLoad(&ledger[SLOTS]) - atomicLoad(&ledger[GONE]);
+    let gone = atomicLoad(&ledger[GONE]) & when(atomicExchange(&ledger[CLOSED], 0u) == 0u) & when(flying != 0u);
     let name = atomicLoad(&ledger[NEXT_NAME]) & when(flying != 0u);
-    let slots = min(flying + leaving, params.budget);
-    atomicStore(&ledger[FIRST_SLOT], flying);
+    let admitted = min(leaving, params.budget - flying);
+    let slots = flying + max(gone, admitted);
+    atomicStore(&ledger[ADMITTED], admitted);
     atomicStore(&ledger[FIRST_NAME], name);
+    atomicStore(&ledger[OLD_SLOTS], flying + gone);
+    atomicStore(&ledger[OLD_GONE], gone);
     atomicStore(&ledger[SLOTS], slots);
-    atomicStore(&ledger[NEXT_NAME], (name + slots - flying) & NAME_MASK);
+    atomicStore(&ledger[GONE], gone - min(gone, admitted));
+    atomicStore(&ledger[NEXT_NAME], (name + admitted) & NAME_MASK);
     atomicStore(&ledger[FOUND], 0u);
     atomicStore(&ledger[FILLED], 0u);
     // These lists last from one call to the next, whatever the tick, so both their headers are alike.

@@ -5,6 +5,9 @@
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn fill_gaps(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x == 0u {
+        atomicStore(&ledger[CLOSED], 1u);
+    }
     if id.x < list[header(0u) + LENGTH] - atomicLoad(&ledger[GONE]) {
         return;
     }

@@ -13,6 +13,7 @@ fn kick(@builtin(global_invocation_id) id: vec3<u32>) {
         set_byte(&flyer, WAITED, 0u);
         set_byte(&flyer, UNREST, max(byte_of(flyer, UNREST), THROWN_UNREST));
         set_flag(&flyer, SPENT, false);
-        flyers[id.x] = flyer;
+        flyers[id.x].velocity = flyer.velocity;
+        flyers[id.x].bytes = flyer.bytes;
     }
 }

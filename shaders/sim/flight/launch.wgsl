@@ -23,12 +23,15 @@ fn launch(@builtin(global_invocation_id) id: vec3<u32>) {
         rank += atomicLoad(&ledger[sizes.row_counts + tile_number(tile) * TILE + row]);
     }
     for (var y = rows.top; y < rows.bottom; y++) {
-        for (var x = rows.x; x < min(rows.x + i32(TILE), i32(sizes.width)); x++) {
-            let mark = marks[cell_index(x, y)];
-            if mark != 0u {
-                marks[cell_index(x, y)] = 0u;
-                rank += launch_cell(x, y, mark, rank);
-            }
+        // Found first, since a software adapter would run all of `launch_cell` for cells that have no mark.
+        var marked = 0u;
+        for (var bit = 0u; bit < TILE && rows.x + i32(bit) < i32(sizes.width); bit++) {
+            marked |= u32(marks[cell_index(rows.x + i32(bit), y)] != 0u) << bit;
+        }
+        for (; marked != 0u; marked &= marked - 1u) {
+            let x = rows.x + i32(firstTrailingBit(marked));
+            rank += launch_cell(x, y, marks[cell_index(x, y)], rank);
+            marks[cell_index(x, y)] = 0u;
         }
     }
 }
@@ -51,8 +54,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
         grain.heading = 0u;
     }
     let leaves = params.cause == CAUSE_BODY || can_leave(grain);
-    let slot = atomicLoad(&ledger[FIRST_SLOT]) + rank;
-    if leaves && slot < params.budget {
+    if leaves && rank < atomicLoad(&ledger[ADMITTED]) {
         let name = (atomicLoad(&ledger[FIRST_NAME]) + rank) & NAME_MASK;
         let shown = (SHOWN << FLAGS) | (THROWN_UNREST << UNREST);
         var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, shown, Payload());
@@ -68,7 +70,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
             set_flag(&flyer, BLASTED, params.cause == CAUSE_EXPLOSION || mark >> 24u != 0u);
             grain.heading = FLYING;
         }
-        flyers[slot] = flyer;
+        flyers[new_slot(rank)] = flyer;
     }
     if grain.id != old.id || grain.heading != old.heading {
         replace(x, y, old, grain);

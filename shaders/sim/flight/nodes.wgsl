@@ -18,20 +18,27 @@ struct Sums {
 
 // Each pass writes fields of its own node that it reads of no other.
 struct Node {
-    // Across each face, before pressure.
-    velocity: vec2<i32>,
-    // What pressure adds to that.
-    push: vec2<i32>,
-    // The pressure, and the unrest with SUPPORTED. Rounds of `relax` take turns, and the first is current outside them.
+    // The velocity across each face. `project` puts that after pressure in the upper half of the word, and what the
+    // pressure has added in the lower.
+    flow: vec2<i32>,
+    // A level, and that of the round before. Dispatches of `relax` take turns, and the first is current outside them.
     levels: array<vec2<i32>, 2>,
     // The ease of each face in a byte, and then the fill.
     site: u32,
-    // A byte each, for the left, the right, above and below.
+    // The complement of each toll in a byte, so that zero is a closed way: the left, the right, above and below.
     tolls: u32,
     // The eases of those four faces.
     eases: u32,
     // The shortfall, above eight bits of gain.
     equation: i32,
+}
+
+// A level is a pressure, above this bit and a byte of unrest.
+const SUPPORTED = 256;
+const PRESSURE_SHIFT = 9u;
+
+fn level_of(at: u32) -> i32 {
+    return nodes[at].levels[0].x;
 }
 
 fn node_index(node: vec2<i32>) -> u32 {

@@ -11,10 +11,14 @@ fn project(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     }
     let node = node_of_tile(tile, thread);
     let at = node_index(node);
-    var x = nodes[at].velocity.x;
-    var y = nodes[at].velocity.y;
-    nodes[at].push = vec2(push_across(at, 0u, 1u, sizes.nodes_across, &x), push_across(at, 1u, sizes.nodes_across, 1u, &y));
-    nodes[at].velocity = vec2(x, y);
+    var x = nodes[at].flow.x;
+    var y = nodes[at].flow.y;
+    let push = vec2(push_across(at, 0u, 1u, sizes.nodes_across, &x), push_across(at, 1u, sizes.nodes_across, 1u, &y));
+    nodes[at].flow = (capped(vec2(x, y) + push) << vec2(16u)) | (push & vec2(0xffff));
+}
+
+fn pressure_of(at: u32) -> i32 {
+    return level_of(at) >> PRESSURE_SHIFT;
 }
 
 // `along` and `across` are the steps to the next node, along the axis and across it.
@@ -24,16 +28,16 @@ fn push_across(at: u32, axis: u32, along: u32, across: u32, velocity: ptr<functi
     var open = vec3(0);
     for (var i = 0u; i < 3u; i++) {
         let ease = bytes_of(nodes[faces[i]].site)[axis];
-        let fall = nodes[max(faces[i], along) - along].levels[0].x - nodes[faces[i]].levels[0].x;
-        pushed[i] = clamp(scale_down(ease * fall, 5u), -TOP_SPEED, TOP_SPEED);
-        open[i] = sign(ease);
+        let fall = pressure_of(max(faces[i], along) - along) - pressure_of(faces[i]);
+        pushed = vec3(pushed.yz, clamp(scale_down(ease * fall, 5u), -TOP_SPEED, TOP_SPEED));
+        open = vec3(open.yz, sign(ease));
     }
     if open.x != 0 {
         return pushed.x;
     }
-    if nodes[at].levels[0].x + nodes[at - along].levels[0].x > 0 {
+    if pressure_of(at) + pressure_of(at - along) > 0 {
         // A thin wall between two crowds has the velocities of both, and must pass on neither.
-        if bytes_of(nodes[at].tolls)[2u * axis] == 255 && min(nodes[at].site, nodes[at - along].site) >> 16u != 0u {
+        if bytes_of(nodes[at].tolls)[2u * axis] == 0 && min(nodes[at].site, nodes[at - along].site) >> 16u != 0u {
             *velocity = 0;
             return 0;
         }

@@ -46,9 +46,11 @@ fn recall(@builtin(global_invocation_id) id: vec3<u32>) {
     if was_shown || !flagged(flyer, SPENT) {
         make_busy(at);
     }
-    flyers[id.x] = flyer;
+    flyers[id.x].velocity = flyer.velocity;
+    flyers[id.x].bytes = flyer.bytes;
+    flyers[id.x].payload = flyer.payload;
     if is_gone(flyer) {
-        atomicAdd(&ledger[GONE], 1u);
+        free_slot(id.x);
     }
 }
 

@@ -22,11 +22,12 @@ fn seat(@builtin(global_invocation_id) id: vec3<u32>) {
         set_flag(&flyer, SHOWN, !spent);
         set_byte(&flyer, WAITED, 0u);
         if is_gone(flyer) {
-            atomicAdd(&ledger[GONE], 1u);
+            free_slot(id.x);
         }
     } else if params.phase + 1u == SEAT_ROUNDS && !is_held(flyer) {
         flyer.bytes += u32(spent) << WAITED;
         stir(at.x, at.y);
     }
-    flyers[id.x] = flyer;
+    flyers[id.x].bytes = flyer.bytes;
+    flyers[id.x].payload = flyer.payload;
 }

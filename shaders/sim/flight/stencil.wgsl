@@ -58,6 +58,6 @@ fn tolls_beside(place: vec2<i32>, liquid: bool) -> vec2<i32> {
 // The unrest that reaches a place.
 fn unrest_at(stencil: Stencil, liquid: bool) -> i32 {
     let at = beside(stencil.centre);
-    let unrest = (vec2(nodes[at.x].levels[0].y, nodes[at.y].levels[0].y) & vec2(255)) - tolls_beside(stencil.centre, liquid);
+    let unrest = (vec2(level_of(at.x), level_of(at.y)) & vec2(255)) - tolls_beside(stencil.centre, liquid);
     return select(max(unrest.x, unrest.y), 0, stencil.corners == 0u);
 }

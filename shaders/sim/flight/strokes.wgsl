@@ -13,7 +13,7 @@ fn edit_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = (u32(at.x) / TILE) | ((u32(at.y) / TILE) << 16u);
     // The jobs are in the order of their tiles.
     var job = 0u;
-    for (var step = STROKES_PER_DISPATCH / 2u; step != 0u; step /= 2u) {
+    for (var step = 1u << firstLeadingBit(params.jobs); step != 0u; step /= 2u) {
         let next = min(job + step, params.jobs - 1u);
         job = select(job, next, edits[params.first_job + 3u * next] <= tile);
     }
@@ -43,8 +43,9 @@ fn edit_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
             flyer.payload = with_mass(old.payload, edits[brush + BRUSH_MASS]);
         }
     }
-    flyers[id.x] = flyer;
+    flyers[id.x].bytes = flyer.bytes;
+    flyers[id.x].payload = flyer.payload;
     if is_gone(flyer) {
-        atomicAdd(&ledger[GONE], 1u);
+        free_slot(id.x);
     }
 }

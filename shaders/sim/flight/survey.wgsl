@@ -12,7 +12,8 @@ fn survey(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let at = tile_corner(tile) + vec2(0, i32(id.y));
     let cells = load(at.x, at.y);
+    let sets = look_up(cells, vec4(IN_LOOSE, IN_FLIES, IN_INERTIA, IN_FLUID));
     // That takes in the plugs.
-    let loose = (is_loose(cells) | cells.from_right) & inside(at.x, at.y);
-    rooms[room_index(at.x, at.y)] = Room(loose & ~is_flies(cells), loose, is_inertia(cells) & is_fluid(cells));
+    let loose = (sets.x | cells.from_right) & inside(at.x, at.y);
+    rooms[room_index(at.x, at.y)] = Room(loose & ~sets.y, loose, sets.z & sets.w);
 }

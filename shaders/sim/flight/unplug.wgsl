@@ -15,7 +15,7 @@ fn unplug(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let start = tile_corner(tile) + vec2(0, i32(id.y));
     let cells = load(start.x, start.y);
-    let plugs = cells.from_right & ~is_loose(cells);
+    let plugs = cells.from_right & alike(cells, full_of(PLUG)) & when(PLUG != 0u);
     if plugs != 0u {
         store(start.x, start.y, blend(plugs, Cells(vec4(0u), vec4(0u), 0u, 0u, ALL, 0u), cells));
     }

@@ -1,7 +1,8 @@
-// Ends a tick: settles still grains, and turns what acted into flags.
+// Ends a tick: turns what acted into flags.
 
 #import engine/blocks
-#import engine/transform
+#import storage/flags
+#buffer strips: array<vec4<u32>>
 
 @compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
 fn finish(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -17,9 +18,6 @@ fn finish(@builtin(global_invocation_id) id: vec3<u32>) {
         var changed = 0u;
         let chunk_bottom = min(rows.bottom, i32((u32(y) / sizes.chunk_size + 1u) * sizes.chunk_size));
         for (; y < chunk_bottom; y++) {
-            if ANY_SETTLES {
-                stirring |= settle(x, y);
-            }
             changed |= take_acted(strip_index(x, y)) | (take_acted(strip_index(x + i32(STRIP), y)) << STRIP);
         }
         flag_chunks(sizes.visual, x, y - 1, changed);
@@ -39,26 +37,4 @@ fn take_acted(at: u32) -> u32 {
         strips[at][ACTED / 2u] = acted_and_carries & 0xffff0000u;
     }
     return acted_and_carries & 0xffffu;
-}
-
-// Returns the grains that can settle.
-fn settle(x: i32, y: i32) -> u32 {
-    var cells = load(x, y);
-    let grains = is_settles(cells);
-    for (var waiting = grains; waiting != 0u; waiting &= waiting - 1u) {
-        let bit = firstTrailingBit(waiting);
-        let entry = entries[id_at(cells, bit)];
-        let sidecar = sidecar_of(cells, x, y, bit);
-        let still = select(timer_of(sidecar) + 1u, 0u, has(cells.acted, bit));
-        if still < entry.life {
-            set_sidecar(&cells, x, y, bit, with_timer(sidecar, still));
-        } else {
-            note_cell(SETTLED, cells, x, y, bit);
-            transform(&cells, x, y, bit, entry.becomes);
-        }
-    }
-    if grains != 0u {
-        store(x, y, cells);
-    }
-    return grains;
 }

@@ -14,21 +14,34 @@ fn flow(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let x = corner(tile).x;
     let top = corner(tile).y + 4 * i32(id.y);
-    // Not a loop, which would compile sooner but is a third slower on lavapipe.
-    var rows = Rows(load(x, top), load(x, top + 1), load(x, top + 2));
-    let first = flow_row(&rows, x, top + 1);
-    if first {
-        store(x, top, rows.up);
+    var rows = Rows(Cells(), load(x, top), load(x, top + 1));
+    var changed = vec2(false);
+    // A loop compiles twice as soon. The classic rules are short, and without one run a third faster on lavapipe.
+    if CLASSIC {
+        changed = take_row(&rows, x, top + 1, changed);
+        changed = take_row(&rows, x, top + 2, changed);
+    } else {
+        for (var y = top + 1; y <= top + 2; y++) {
+            changed = take_row(&rows, x, y, changed);
+        }
     }
-    rows = Rows(rows.here, rows.down, load(x, top + 3));
-    let second = flow_row(&rows, x, top + 2);
-    if first || second {
-        store(x, top + 1, rows.up);
+    if any(changed) {
         store(x, top + 2, rows.here);
     }
-    if second {
+    if changed.x {
         store(x, top + 3, rows.down);
     }
+}
+
+// Moves on to row `y`, and stores the row above it. Returns whether this turn, and the one before, changed
+// any cell.
+fn take_row(rows: ptr<function, Rows>, x: i32, y: i32, before: vec2<bool>) -> vec2<bool> {
+    *rows = Rows((*rows).here, (*rows).down, load(x, y + 1));
+    let changed = vec2(flow_row(rows, x, y), before.x);
+    if any(changed) {
+        store(x, y - 1, (*rows).up);
+    }
+    return changed;
 }
 
 // Returns whether any cell changed.
@@ -51,17 +64,16 @@ struct Survey {
 fn survey(rows: Rows, up: Traits, here: Traits, down: Traits) -> Survey {
     let gives_way = pick(here.rises, up.air | unstable(up, here), down.air | unstable(here, down));
     let resting = here.mobile & ~rows.here.acted & ~gives_way;
-    let displaces = is_displaces(rows.here);
     let room = pick(
         here.rises,
         alike(rows.here, rows.up) & rows.up.carries,
         alike(rows.here, rows.down) & rows.down.carries,
     );
     let moving = rows.here.acted & here.mobile;
-    let left = ways_out(up, here, down, displaces, moving, true);
-    let right = ways_out(up, here, down, displaces, moving, false);
+    let left = ways_out(up, here, down, moving, true);
+    let right = ways_out(up, here, down, moving, false);
     let outlets = left.outlets | right.outlets;
-    let restless = left.slopes | right.slopes | (here.fluid & outlets) | (is_tracked(rows.here) & room);
+    let restless = left.slopes | right.slopes | (here.fluid & outlets) | (here.tracked & room);
     return Survey(resting, (resting & restless) | (displaced(rows.here) & outlets));
 }
 
@@ -71,10 +83,10 @@ struct Ways {
     outlets: u32,
 }
 
-fn ways_out(up: Traits, here: Traits, down: Traits, displaces: u32, moving: u32, left: bool) -> Ways {
+fn ways_out(up: Traits, here: Traits, down: Traits, moving: u32, left: bool) -> Ways {
     let rank = Rank(beside4(here.rank.low, left), beside4(here.rank.high, left));
     let yields = pick(here.rises, heavier(rank, here.rank), heavier(here.rank, rank));
-    let open = beside(here.air, left) | (displaces & beside(here.fluid, left) & yields);
+    let open = beside(here.air, left) | (here.displaces & beside(here.fluid, left) & yields);
     let diagonal_air = pick(here.rises, beside(up.air, left), beside(down.air, left));
     let diagonal_fluid = pick(here.rises, beside(up.fluid, left), beside(down.fluid, left));
     let one = beside(moving, left);
@@ -86,7 +98,7 @@ fn ways_out(up: Traits, here: Traits, down: Traits, displaces: u32, moving: u32,
     outlets |= two & shifted(outlets, left, 2u);
     outlets |= four & shifted(outlets, left, 4u);
     outlets |= eight & shifted(outlets, left, 8u);
-    return Ways((open | one) & (diagonal_air | (displaces & diagonal_fluid)), outlets);
+    return Ways((open | one) & (diagonal_air | (here.displaces & diagonal_fluid)), outlets);
 }
 
 // For each cell, the bit of its neighbour on one side.

@@ -46,8 +46,9 @@ fn sweep(x: i32, top: i32, rising: bool) -> bool {
     return risers != 0u;
 }
 
+// It leaves out those that falling has no use for.
 fn blend_traits(mask: u32, yes: Traits, no: Traits) -> Traits {
     let sets = pick4(mask, vec4(yes.loose, yes.mobile, yes.fluid, yes.rises), vec4(no.loose, no.mobile, no.fluid, no.rises));
     let rank = Rank(pick4(mask, yes.rank.low, no.rank.low), pick4(mask, yes.rank.high, no.rank.high));
-    return Traits(pick(mask, yes.air, no.air), sets[0], sets[1], sets[2], sets[3], rank);
+    return Traits(pick(mask, yes.air, no.air), sets[0], sets[1], sets[2], sets[3], rank, 0u, 0u, 0u);
 }

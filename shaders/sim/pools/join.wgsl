@@ -30,7 +30,7 @@ fn pool_join(@builtin(global_invocation_id) id: vec3<u32>) {
     for (; with_brinks != 0u; with_brinks &= with_brinks - 1u) {
         find_stairs(x, corner(tile).y + i32(firstTrailingBit(with_brinks)));
     }
-    if ANY_FLOATS && id.y == 0u {
+    if !CLASSIC && id.y == 0u {
         join_lid(x, own.top);
     }
 }

@@ -44,7 +44,7 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> vec2<bool> 
         here_is.rises & ~(up_is.air | unstable(up_is, here_is)),
         rising(),
     );
-    let members = is_tracked(here) & ~here.acted & lies;
+    let members = here_is.tracked & ~here.acted & lies;
     if members == 0u {
         pool_rows[row_index(x, y)].members = 0u;
         return vec2(false);
@@ -55,7 +55,7 @@ fn label_row(x: i32, y: i32, up: Cells, here: Cells, down: Cells) -> vec2<bool> 
     let links = members & covered & ~back.acted;
     let tops = members & ~covered;
     var lidded = 0u;
-    if ANY_FLOATS {
+    if !CLASSIC {
         lidded = liftable(x, y, here, tops & floating(back));
     }
     let free = lidded | (tops & select(up_is.air, down_is.air, rising()));

@@ -32,7 +32,7 @@ fn levels_now(pace: u32) -> bool {
 
 fn transfer(top: Top, side: u32, amount: u32) {
     let old = grain_at(top.x, top.y);
-    if ANY_VISCOUS && !levels_now(entries[old.id].pace) {
+    if !CLASSIC && !levels_now(entries[old.id].pace) {
         return;
     }
     let mass = top.mass;

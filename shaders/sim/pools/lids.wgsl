@@ -31,7 +31,7 @@ fn liftable(x: i32, start: i32, here: Cells, tops: u32) -> u32 {
         gap = air & owed[0];
 
         lid &= floating(cells) & select(heavier(own, row.rank), heavier(row.rank, own), rising()) & ~cells.acted;
-        let layer = lid & is_tracked(cells) & ~alike(cells, last);
+        let layer = lid & row.tracked & ~alike(cells, last);
         lid &= ~(layer & owed[2]);
         owed = array(
             layer | (owed[0] & ~air) | owed[1],

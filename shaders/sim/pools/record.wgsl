@@ -10,8 +10,8 @@
 
 // For each thread, how many pools have their first surface cell in its rows.
 var<workgroup> counts: array<array<u32, ITEMS_PER_GROUP>, THREADS_PER_TILE>;
-// For each tile, whether any of its tops belongs to a pool with a surface.
-var<workgroup> has_tops: array<atomic<u32>, ITEMS_PER_GROUP>;
+// Set in a count if any of the thread's tops belongs to a pool with a surface.
+const HAS_TOPS = 1u << 31u;
 
 @compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
 fn pool_record(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_id) local: vec3<u32>) {
@@ -39,15 +39,18 @@ fn pool_record(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invo
             }
         }
     }
-    counts[local.y][local.x] = count;
-    if any_tops && atomicExchange(&has_tops[local.x], 1u) == 0u {
-        set_item(reserve(1u), tile);
-    }
+    counts[local.y][local.x] = count | (HAS_TOPS & when(any_tops));
     workgroupBarrier();
 
+    // A thread with a count has such tops, and the first that has any lists the tile.
     var records = 0u;
-    for (var thread = 0u; thread < (local.y & when(count != 0u)); thread++) {
-        records += counts[thread][local.x];
+    var first = any_tops;
+    for (var thread = 0u; thread < (local.y & when(any_tops)); thread++) {
+        records += counts[thread][local.x] & ~HAS_TOPS;
+        first = first && counts[thread][local.x] < HAS_TOPS;
+    }
+    if first {
+        set_item(reserve(1u), tile);
     }
     for (var left = rows & when(count != 0u); left != 0u; left &= left - 1u) {
         let y = corner(tile).y + i32(firstTrailingBit(left));

@@ -9,8 +9,7 @@
 
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn put_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
-    let first = atomicLoad(&ledger[FIRST_SLOT]);
-    let admitted = atomicLoad(&ledger[SLOTS]) - first;
+    let admitted = atomicLoad(&ledger[ADMITTED]);
     if id.x == 0u {
         packet[1] = admitted;
         // They were counted as if they took off from the first row of tiles.
@@ -24,8 +23,8 @@ fn put_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
     let name = (atomicLoad(&ledger[FIRST_NAME]) + id.x) & NAME_MASK;
     var flyer = Flyer(motion.xy, motion.zw, name, i32(edits[at + 5u]), edits[at + 6u], Payload());
     for (var word = 0u; word < PAYLOAD_WORDS; word++) {
-        flyer.payload[word] = edits[at + 8u + word];
+        flyer.payload = with_word(flyer.payload, word, edits[at + 8u + word]);
     }
-    flyers[first + id.x] = flyer;
+    flyers[new_slot(id.x)] = flyer;
     stir(place_of(flyer).x, place_of(flyer).y);
 }

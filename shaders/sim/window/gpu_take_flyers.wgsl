@@ -25,7 +25,7 @@ fn take_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
         for (var word = 0u; word < PAYLOAD_WORDS; word++) {
             atomicStore(&packet[to + 8u + word], old.payload[word]);
         }
-        atomicAdd(&ledger[GONE], 1u);
+        free_slot(id.x);
         flyer.bytes = 0u;
     }
     flyers[id.x] = flyer;

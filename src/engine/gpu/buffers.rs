@@ -160,7 +160,8 @@ impl Buffers {
         self.get(name)
     }
 
-    fn grow(&mut self, name: Buffer, bytes: u64) {
+    /// Replaces a buffer that is missing or too small with one of zeros.
+    pub fn grow(&mut self, name: Buffer, bytes: u64) {
         if self.all.get(&name).is_none_or(|old| old.size() < bytes)
             && self.all.insert(name, make(&self.device, name, bytes)).is_some()
         {

@@ -38,7 +38,7 @@ impl Recorder<'_> {
         self.engine.buffers.reserve(Buffer::Heard, BYTES);
         self.flush()?;
         let range = self.submission.fetch(self.engine.buffers.get(Buffer::Heard), BYTES);
-        let materials = self.engine.rules.count;
+        let materials = self.engine.sizes.layout.material_ids();
         Ok(Box::new(move |submission| {
             submission.read(&range, |words| {
                 let records = words[1..].as_chunks().0.iter().take(words[0] as usize);

@@ -1,4 +1,4 @@
-//! The WGSL that Rust prints: the numbers that both backends share, and the formulas for one set of materials.
+//! The WGSL that Rust prints: the numbers that both backends share, and the formulas for the classic materials.
 
 use super::events::SLOT_WORDS;
 use super::sizes::{Extras, HEADER_WORDS, UNIFORM};
@@ -19,15 +19,12 @@ use crate::rules::{
     PUSH_REACH, RISES, Rules, SAME_FIRE, SMOTHERED_HALVINGS, STATIC, TRACKED, WATER_HEFT,
 };
 use crate::storage::lookouts::LEFT_BITS;
-use crate::{Edges, EventKind, layout, rules};
+use crate::{Edges, EventKind, layout};
 use std::collections::HashMap;
 use std::fmt::Write;
 
 /// The workgroup size of the passes that run over no list.
 pub const THREADS_PER_GROUP: u32 = 64;
-/// A driver compiles a formula again wherever it is used. Past this many operations it is quicker, to
-/// compile and to run, to look up each material that a row holds.
-const LONGEST_FORMULA: usize = 100;
 
 /// What a shader gets for `#import generated/NAME`, by name.
 pub type Generated = HashMap<&'static str, String>;
@@ -44,14 +41,17 @@ pub fn all(rules: &Rules, extras: Extras, tuning: Tuning, features: Features) ->
         (
             "sizes",
             format!(
-                "struct Sizes {{ origin: vec2<i32>, padding: vec2<i32>, word_slots: vec4<u32>, {sizes} }}\n"
+                "struct Sizes {{
+                    origin: vec2<i32>, padding: vec2<i32>, word_slots: vec4<u32>,
+                    materials: u32, channels: u32, more_padding: vec2<u32>, channel_kinds: array<vec4<u32>, 4>,
+                    {sizes}
+                }}\n"
             ),
         ),
         ("payload", payload()),
         ("store_dense", store_dense()),
         ("selectors", selectors(rules)),
         ("classes", classes(rules)),
-        ("channels", channels(rules)),
     ])
 }
 
@@ -74,23 +74,25 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         constants!("u": EVENT_KINDS = EventKind::ALL.len(), LEFT_WORLD = EventKind::Left),
         constants!("u": REACTED = EventKind::Reacted, BURNT = EventKind::Burnt),
         constants!("u": SETTLED = EventKind::Settled, LANDED = EventKind::Landed),
-        constants!("u": MATERIALS = rules.count, PLUG = rules.plug),
+        constants!("u": MATERIAL_IDS = Layout { wide, ..Layout::default() }.material_ids()),
+        constants!("u": PLUG = rules.plug, PHASES_AT_ONCE = tuning.phases_at_once()),
         constants!("u": VECS_PER_STRIP = 1 + u32::from(wide)),
     ]
     .concat();
     let switches = [
         ("WIDE", wide),
+        ("CLASSIC", rules.is_classic()),
         ("TEXTURED", rules.textures.iter().any(Option::is_some)),
         ("LISTENING", extras.events),
         ("ANY_OPEN", extras.open_edges),
     ];
-    for (name, value) in switches.into_iter().chain(rules.switches()) {
+    for (name, value) in switches {
         let _ = writeln!(text, "const {name} = {value};");
     }
     // With eight materials the fourth plane is clear, and the compiler can drop all work on it.
     text + &format!(
         "const LOW_PLANES = vec4(~0u, ~0u, ~0u, {});\n",
-        if rules.count > 8 { "~0u" } else { "0u" }
+        if rules.is_classic() { "0u" } else { "~0u" }
     )
 }
 
@@ -103,8 +105,12 @@ fn for_dense(line: &str) -> String {
 fn payload() -> String {
     let any = for_dense(" || stores(#)");
     let load = for_dense("if stores(#) { payload[#] = payloads[word_index(#, at)]; } ");
+    let words = Vec::from_iter((0..PAYLOAD_WORDS).map(|word| format!("{word}u"))).join(", ");
     format!(
         "alias Payload = vec{PAYLOAD_WORDS}<u32>;
+        fn with_word(old: Payload, word: u32, value: u32) -> Payload {{
+            return select(old, Payload(value), Payload({words}) == Payload(word));
+        }}
         fn stores_dense() -> bool {{ return false{any}; }}
         fn load_dense(at: u32) -> Payload {{ var payload = Payload(); {load}return payload; }}\n"
     ) + &layout::FIELDS.map(field).concat()
@@ -133,9 +139,9 @@ fn field(field: Field) -> String {
 fn selectors(rules: &Rules) -> String {
     let mut text = String::new();
     for (bit, (name, selector)) in (FIRST_SET..).zip(rules.is.named()) {
-        let cells = match selector.length() <= LONGEST_FORMULA {
+        let cells = match rules.is_classic() {
             true => selector.wgsl(),
-            false => format!("look_up(c, IN_{})", name.to_uppercase()),
+            false => format!("look_up(c, vec4(IN_{})).x", name.to_uppercase()),
         };
         let _ = writeln!(text, "const IN_{} = 1u << {bit}u;", name.to_uppercase());
         let _ = writeln!(text, "fn is_{name}(c: Cells) -> u32 {{ return {cells}; }}");
@@ -144,34 +150,18 @@ fn selectors(rules: &Rules) -> String {
 }
 
 fn classes(rules: &Rules) -> String {
-    let is = &rules.is;
-    let all = [&is.loose, &is.mobile, &is.fluid, &is.rises].into_iter().chain(&rules.rank_bits);
-    // One search finds them all, so it pays sooner than it does for each.
-    let classes = if all.map(Selector::length).sum::<usize>() > 3 * LONGEST_FORMULA {
-        "look_up_classes(c)".into()
-    } else {
-        let [low, high] = [0, 4].map(|first: usize| {
-            let bit =
-                |bit: usize| rules.rank_bits.get(first + bit).map_or("0u".into(), Selector::wgsl);
-            format!("vec4({})", [0, 1, 2, 3].map(bit).join(", "))
-        });
+    let classes = if rules.is_classic() {
+        let bit = |bit: usize| rules.rank_bits.get(bit).map_or("0u".into(), Selector::wgsl);
         format!(
-            "Classes(vec4(is_loose(c), is_mobile(c), is_fluid(c), is_rises(c)), Rank({low}, {high}))"
+            "Classes(
+                vec4(is_loose(c), is_mobile(c), is_fluid(c), is_rises(c)),
+                Rank(vec4({}), vec4(0u)),
+                vec3(is_presses(c), 0u, 0u),
+            )",
+            [0, 1, 2, 3].map(bit).join(", ")
         )
+    } else {
+        "look_up_classes(c)".into()
     };
     format!("fn classes(c: Cells) -> Classes {{ return {classes}; }}\n")
-}
-
-fn channels(rules: &Rules) -> String {
-    let mut looks = String::new();
-    for (number, channel) in rules.channels.iter().enumerate() {
-        let (way, ahead) = if channel.rises { (rules::RISES, "up") } else { (0, "down") };
-        let (kind, rank) =
-            channel.displaces.map_or((way, 0), |rank| (way | rules::DISPLACES, rank));
-        let _ = write!(looks, "view = look(view, {number}u, {kind}u, {rank}u, here, {ahead}); ");
-    }
-    let body = format!("var view = View(); {looks}return view;");
-    format!(
-        "fn look_in_every_channel(up: Traits, here: Traits, down: Traits) -> View {{ {body} }}\n"
-    )
 }

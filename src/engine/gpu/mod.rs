@@ -73,7 +73,8 @@ impl GpuEngine {
         needs.words = needs.words | self.words();
         let sizes = Sizes::of(storage, self.sizes.extras.events, self.cache.features);
         sizes.check_fits(needs, &self.guard.device.limits())?;
-        if sizes != self.sizes || !storage.rules.is_shaped_like(&self.rules) {
+        let variant = self.cache.variant(&storage.rules, sizes.extras);
+        if sizes != self.sizes || !Arc::ptr_eq(&variant, &self.variant) {
             let (guard, old, mut foreseen) = (Arc::clone(&self.guard), &self.buffers.cells, needs);
             foreseen.allow(self.foreseen.flight, self.foreseen.bodies);
             *self = Self::after(guard, &self.cache, storage, sizes, foreseen, Some(old))?;

@@ -1,5 +1,6 @@
 //! The pipelines that have been compiled on a device, which its worlds share.
 
+use super::events::GATHER_EVENTS;
 use super::generated;
 use super::generated::Generated;
 use super::guard::{SharedDevice, lock};
@@ -15,7 +16,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-/// So that an editor which tries material after material does not fill the memory.
+/// So that an editor which tries world after world does not fill the memory.
 const MOST_VARIANTS: usize = 8;
 
 pub struct PipelineCache {
@@ -23,14 +24,17 @@ pub struct PipelineCache {
     pub queue: wgpu::Queue,
     pub tuning: Tuning,
     pub features: Features,
+    /// The game's own cache, in which the driver keeps what it compiles.
+    stored: Option<wgpu::PipelineCache>,
     /// The cached variants, with the most recently requested first.
     variants: Mutex<VecDeque<Arc<Variant>>>,
     count: AtomicUsize,
 }
 
-/// The pipelines for one set of materials and extras.
+/// The pipelines for one text of what Rust prints.
 pub struct Variant {
     generated: Generated,
+    events: bool,
     /// The pipelines compiled so far, by the name of their kernel.
     compiled: Mutex<HashMap<&'static str, Pipeline>>,
 }
@@ -44,6 +48,7 @@ impl Variant {
     fn lacking(&self, features: Features, needs: Needs) -> Vec<&'static Kernel> {
         let compiled = lock(&self.compiled);
         let mut lacking = Vec::from_iter(kernels(features, needs));
+        lacking.retain(|kernel| self.events || kernel.name != GATHER_EVENTS.name);
         lacking.retain(|kernel| !compiled.contains_key(kernel.name));
         lacking.sort_by_key(|kernel| kernel.name);
         lacking.dedup_by_key(|kernel| kernel.name);
@@ -52,10 +57,23 @@ impl Variant {
 }
 
 impl PipelineCache {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, features: Features) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        features: Features,
+        stored: Option<wgpu::PipelineCache>,
+    ) -> Self {
         let (variants, count) = Default::default();
         let tuning = Tuning::of(device);
-        Self { device: device.clone(), queue: queue.clone(), tuning, features, variants, count }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            tuning,
+            features,
+            stored,
+            variants,
+            count,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -67,8 +85,9 @@ impl PipelineCache {
         let variants = &mut *lock(&self.variants);
         let known = variants.iter().position(|variant| variant.generated == generated);
         let variant = known.and_then(|place| variants.remove(place));
-        let variant =
-            variant.unwrap_or_else(|| Variant { generated, compiled: Mutex::default() }.into());
+        let variant = variant.unwrap_or_else(|| {
+            Variant { generated, events: extras.events, compiled: Mutex::default() }.into()
+        });
         variants.push_front(Arc::clone(&variant));
         variants.truncate(MOST_VARIANTS);
         variant
@@ -122,9 +141,10 @@ impl PipelineCache {
         kernels: &[&'static Kernel],
     ) -> Result<Vec<Pipeline>> {
         let make = |kernel: &&'static Kernel| {
-            let Self { device, tuning, .. } = self;
-            let made = guard
-                .catching(|| Ok(Pipeline::new(device, kernel, &variant.generated, *tuning)))?;
+            let Self { device, tuning, stored, .. } = self;
+            let made = guard.catching(|| {
+                Ok(Pipeline::new(device, kernel, &variant.generated, *tuning, stored.as_ref()))
+            })?;
             lock(&variant.compiled).insert(kernel.name, made.clone());
             self.count.fetch_add(1, Relaxed);
             Ok(made)

@@ -73,6 +73,7 @@ impl Pipeline {
         kernel: &Kernel,
         generated: &Generated,
         tuning: Tuning,
+        cache: Option<&wgpu::PipelineCache>,
     ) -> Self {
         let label = format!("grainfall {}", kernel.name);
         let types: Vec<_> = bindings(kernel)
@@ -91,8 +92,12 @@ impl Pipeline {
                 source: wgpu::ShaderSource::Wgsl(source(kernel, generated, tuning).into()),
             }),
             entry_point: Some(kernel.name),
-            compilation_options: Default::default(),
-            cache: None,
+            // No shader reads its workgroup memory before writing it, and clearing it is slow to compile.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache,
         });
         Self { layout, compute }
     }

@@ -4,7 +4,7 @@ use super::GpuEngine;
 use super::edit_data::EditData;
 use super::generated::THREADS_PER_GROUP;
 use super::packet::{COPY_TILES, Capacity, Format, GATHER, Request};
-use super::sizes::{HEADER_WORDS, ORIGIN_WORDS, word_slots};
+use super::sizes::{HEADER_WORDS, ORIGIN_WORDS, rule_words};
 use super::submission::{Readback, STAMP_BYTES, StagingRange, Submission, SubmissionEncoder, wide};
 use super::timer::Timer;
 use crate::base::cell::Turnover;
@@ -86,19 +86,20 @@ impl<'a> Recorder<'a> {
         self.engine.has_tables && Arc::ptr_eq(rules, &self.engine.rules)
     }
 
-    /// Has all that follows go by `rules`, which are shaped like the engine's.
+    /// Has all that follows go by `rules`, which can follow the engine's.
     pub fn use_rules(&mut self, rules: &Arc<Rules>) -> Result<()> {
         self.flush()?;
         (self.engine.rules, self.engine.has_tables) = (Arc::clone(rules), true);
-        let (buffers, slots) = (&self.engine.buffers, word_slots(self.engine.words()));
+        self.materials = rules.count;
+        let (buffers, words) = (&self.engine.buffers, rule_words(rules, self.engine.words()));
         self.submission.send_to(
-            bytemuck::bytes_of(&slots),
+            bytemuck::bytes_of(&words),
             buffers.get(Buffer::Sizes),
             4 * u64::from(ORIGIN_WORDS),
         )?;
         self.submission
             .send(bytemuck::cast_slice(&rules.entries[..]), buffers.get(Buffer::Entries))?;
-        self.submission.send(bytemuck::cast_slice(&rules.outcomes), buffers.get(Buffer::Outcomes))
+        self.send(Buffer::Outcomes, bytemuck::cast_slice(&rules.outcomes))
     }
 
     /// Wakes every tile for the tick with this `serial`.

@@ -7,10 +7,10 @@ use crate::engine::needs::Needs;
 use crate::engine::pass::Buffer;
 use crate::layout::payload::WordSet;
 use crate::layout::{Layout, TILE};
-use crate::rules::{Entry, Outcome};
+use crate::rules::{DISPLACES, Entry, RISES, Rules};
 use crate::storage::Storage;
 use crate::storage::events::slots;
-use crate::{Edges, Error, Grid, MaterialSet, Materials, Result};
+use crate::{Edges, Error, Grid, Materials, Result};
 
 /// The buffers that `shaders/engine/gpu/lists.wgsl` describes.
 pub const LISTS: [Buffer; 5] =
@@ -32,13 +32,13 @@ pub struct Ledger {
     pub row_counts: u32,
     /// For each tile, the cells that want to leave before its own.
     pub tile_ranks: u32,
-    /// The free slots among the records of flight. At most half of them can be gaps.
+    /// The free slots among the records of flight.
     pub gaps: u32,
 }
 
 impl Ledger {
     /// The words of counters, and the two of them that a snapshot holds.
-    pub const COUNTERS: u32 = 8;
+    pub const COUNTERS: u32 = 10;
     pub const SLOTS: usize = 0;
     pub const NEXT_NAME: usize = 2;
 
@@ -98,13 +98,22 @@ impl Extras {
 /// A field of the shaders' `sizes`. They are not constants, so that worlds of any size share shaders.
 type Field = (&'static str, fn(&Sizes) -> u32);
 
-/// The words of `sizes` before its fields: four for the world's top left cell, and then the [`word_slots`].
+/// The words of `sizes` before its fields: four for the world's top left cell, and then the [`rule_words`].
 pub const ORIGIN_WORDS: u32 = 4;
-pub const FIRST_FIELD: u32 = ORIGIN_WORDS + 4;
+const RULE_WORDS: usize = 24;
+pub const FIRST_FIELD: u32 = ORIGIN_WORDS + RULE_WORDS as u32;
 
-/// The slot of each word of a payload, or all ones if it is not stored.
-pub fn word_slots(words: WordSet) -> [u32; 4] {
-    std::array::from_fn(|word| words.slot(word).unwrap_or(u32::MAX))
+/// The part of `sizes` that can change in a running world. It is the slot of each word of a payload, or all ones
+/// if that is not stored; the numbers of materials and of channels; and what `look_in_every_channel` needs of each.
+pub fn rule_words(rules: &Rules, stored: WordSet) -> [u32; RULE_WORDS] {
+    let mut words = [0; RULE_WORDS];
+    (0..4).for_each(|word| words[word] = stored.slot(word).unwrap_or(u32::MAX));
+    (words[4], words[5]) = (rules.count as u32, rules.channels.len() as u32);
+    for (word, channel) in words[8..].iter_mut().zip(&rules.channels) {
+        let displaces = channel.displaces.map_or(0, |rank| DISPLACES | rank << 16);
+        *word = displaces | (RISES * u32::from(channel.rises));
+    }
+    words
 }
 
 pub const UNIFORM: [Field; 33] = [
@@ -151,7 +160,6 @@ pub struct Sizes {
     pub grid: Grid,
     pub layout: Layout,
     pub extras: Extras,
-    materials: u32,
     /// The words in a grid with a bit for each tile, and for each chunk.
     pub tile_words: u32,
     pub chunk_words: u32,
@@ -176,7 +184,7 @@ pub struct Sizes {
     /// Two words for each row, and for each column.
     pub row_calls: u32,
     pub column_calls: u32,
-    /// Two words for each tile, if anything explodes: its explosion in this tick, and in the last.
+    /// Two words for each tile: its explosion in this tick, and in the last.
     pub fuses: u32,
     /// The listening regions and the event slots, if a game listens. `shaders/storage/events.wgsl` describes them.
     pub listeners: u32,
@@ -194,9 +202,9 @@ impl Sizes {
     pub fn new(grid: Grid, materials: &Materials, extras: Extras, features: Features) -> Self {
         let textures = materials.iter().filter_map(|(_, material)| material.texture.as_ref());
         let texels: u32 = textures.map(|texture| texture.colors.len() as u32).sum();
-        let (count, listens) = (materials.count(), u32::from(extras.events));
         let layout = Layout::new(grid, materials.count());
-        let explosives = materials.matching(|material| material.explodes.is_some());
+        // There is room for every material that can be added while it runs.
+        let (count, listens) = (layout.material_ids(), u32::from(extras.events));
         let tile_words = layout.tile_words();
         let chunk_words = grid.chunks_across().div_ceil(32) * grid.chunks_down();
         let mut take = places(0);
@@ -205,7 +213,6 @@ impl Sizes {
             grid: grid.unplaced(),
             layout,
             extras,
-            materials: count as u32,
             tile_words,
             chunk_words,
             ledger: Ledger::new(layout),
@@ -220,7 +227,7 @@ impl Sizes {
             heated: take(layout.tiles()),
             row_calls: take(2 * layout.height),
             column_calls: take(2 * layout.width),
-            fuses: take(2 * layout.tiles() * u32::from(explosives != MaterialSet::NONE)),
+            fuses: take(2 * layout.tiles()),
             listeners: take(listens * (3 + 2 * MAX_WATCHED_REGIONS as u32)),
             event_slots: take(listens * SLOT_WORDS * slots(MAX_WATCHED_REGIONS, count) as u32),
             textures: take(if texels == 0 { 0 } else { 2 * count as u32 + texels }),
@@ -243,9 +250,8 @@ impl Sizes {
         );
         [
             (Buffer::Sizes, true, FIRST_FIELD + UNIFORM.len().next_multiple_of(4) as u32),
-            // What passes look up about each material, and about each pair of them.
+            // What passes look up about each material. The outcomes of pairs grow with the materials.
             (Buffer::Entries, true, 256 * words_of::<Entry>()),
-            (Buffer::Outcomes, true, self.materials.pow(2) * words_of::<Outcome>()),
             // The cells. The strips end with the world's top left cell, for a game's shaders.
             (Buffer::Strips, true, layout.strip_words() + ORIGIN_WORDS),
             (Buffer::Payloads, needs.words.count() > 0, cells * needs.words.count()),

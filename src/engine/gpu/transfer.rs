@@ -3,7 +3,7 @@
 use super::GpuEngine;
 use super::packet::TileRecord;
 use super::recorder::Recorder;
-use super::sizes::{FIRST_FIELD, HEADER, LISTS, ORIGIN_WORDS, Sizes, UNIFORM, word_slots};
+use super::sizes::{FIRST_FIELD, HEADER, LISTS, ORIGIN_WORDS, Sizes, UNIFORM, rule_words};
 use super::submission::{StagingRange, Submission, wide};
 use crate::base::cell::Tally;
 use crate::engine::needs::Needs;
@@ -49,8 +49,8 @@ pub(crate) fn read_strip(planes: &Planes, x: i32, y: i32, words: &mut [u32]) {
 }
 
 /// Packs the materials' textures into the words that `shaders/storage/colors.wgsl` describes.
-fn texture_words(rules: &Rules) -> Vec<u32> {
-    let mut words = vec![0; 2 * rules.count];
+fn texture_words(rules: &Rules, ids: usize) -> Vec<u32> {
+    let mut words = vec![0; 2 * ids];
     for (id, texture) in rules.textures.iter().enumerate() {
         if let Some(Texture { size: [width, height], colors }) = texture {
             (words[2 * id], words[2 * id + 1]) = (words.len() as u32, width | height << 16);
@@ -97,8 +97,12 @@ impl GpuEngine {
         let guard = Arc::clone(&self.guard);
         guard.check_alive()?;
         let mut encoder = guard.encoder();
-        guard.catching(|| self.provide(needs, &mut encoder))?;
         (self.rules, self.has_tables) = (Arc::clone(&storage.rules), true);
+        let outcomes = size_of_val(&storage.rules.outcomes[..]) as u64;
+        guard.catching(|| {
+            self.buffers.grow(Buffer::Outcomes, outcomes);
+            self.provide(needs, &mut encoder)
+        })?;
         let (sizes, planes, index) = (&self.sizes, &storage.planes, storage.planes.index);
         let strips = self.buffers.get(Buffer::Strips);
         let write = |name, word: u32, words: &[u32]| {
@@ -137,7 +141,11 @@ impl GpuEngine {
                 }
             }
             if storage.rules.textures.iter().any(Option::is_some) {
-                write(Buffer::Flags, sizes.textures, &texture_words(&storage.rules));
+                write(
+                    Buffer::Flags,
+                    sizes.textures,
+                    &texture_words(&storage.rules, sizes.layout.material_ids()),
+                );
             }
             if sizes.extras.open_edges {
                 write(
@@ -154,7 +162,7 @@ impl GpuEngine {
                 write(Buffer::Flags, sizes.stirred(0, age), &stirred.words().collect::<Vec<_>>());
             }
             write(Buffer::Flags, sizes.unread, &vec![u32::MAX; sizes.tile_words as usize]);
-            write(Buffer::Sizes, ORIGIN_WORDS, &word_slots(self.words()));
+            write(Buffer::Sizes, ORIGIN_WORDS, &rule_words(&storage.rules, self.words()));
             write(Buffer::Sizes, FIRST_FIELD, &UNIFORM.map(|(_, field)| field(sizes)));
             write(Buffer::Entries, 0, bytemuck::cast_slice(&storage.rules.entries[..]));
             write(Buffer::Outcomes, 0, bytemuck::cast_slice(&storage.rules.outcomes));

@@ -36,6 +36,15 @@ impl Tuning {
         }
     }
 
+    /// The rounds of an iterative pass that one dispatch runs. With more, its workgroups repeat more of each
+    /// other's work.
+    pub fn phases_at_once(self) -> u32 {
+        match self {
+            Self::Hardware => 4,
+            Self::Software => 2,
+        }
+    }
+
     /// Items of a list along x in a workgroup.
     pub fn items_per_group(self) -> u32 {
         FULL_GROUP / self.threads_per_tile()

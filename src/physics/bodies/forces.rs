@@ -259,19 +259,27 @@ impl<'a> LoadedBody<'a> {
             let friction = SAND_FRICTION * (holds[0].given + holds[1].given);
             holds[4].least = -friction - bank * right;
             holds[4].most = friction + bank * left;
-            holds.iter_mut().for_each(|hold| hold.act(&mut velocity, masses));
+            let mut acted = false;
+            holds.iter_mut().for_each(|hold| acted |= hold.act(&mut velocity, masses));
+            if !acted {
+                break;
+            }
         }
         velocity
     }
 }
 
 impl Hold {
-    fn act(&mut self, velocity: &mut Three, masses: Three) {
+    /// Returns whether it has changed what it gives.
+    fn act(&mut self, velocity: &mut Three, masses: Three) -> bool {
+        if self.least == self.most && self.given == self.least {
+            return false;
+        }
         let response = [0, 1, 2].map(|k| self.way[k] / masses[k]);
         let along = |other: Three| (0..3).map(|k| self.way[k] * other[k]).sum::<f32>();
         let given =
             (self.given - along(*velocity) / along(response)).max(self.least).min(self.most);
         *velocity = add(*velocity, response.map(|part| part * (given - self.given)));
-        self.given = given;
+        std::mem::replace(&mut self.given, given) != given
     }
 }

@@ -116,8 +116,12 @@ impl Cells {
     /// Narrows a mask of a block row's `cells` to those that the body covers.
     #[inline(always)]
     pub fn covered(&self, body: &Placed, x: i32, y: i32, cells: u32) -> u32 {
-        let near = ones(cells & body.near(x, y, 0));
-        near.fold(0, |all, bit| all | u32::from(self.covers(body, [x + bit as i32, y])) << bit)
+        let (words, mut covered) = (self.words(), 0);
+        for bit in ones(cells & body.near(x, y, 0)) {
+            let cell = body.shown_at([x + bit as i32, y]);
+            covered |= u32::from(body.holds(cell) && words[index(body, cell)] != 0) << bit;
+        }
+        covered
     }
 
     pub fn to_body(&self, slot: &Slot) -> Body {
@@ -134,6 +138,6 @@ impl Cells {
 }
 
 #[inline(always)]
-fn index(body: &Placed, [x, y]: [i32; 2]) -> usize {
+pub fn index(body: &Placed, [x, y]: [i32; 2]) -> usize {
     (y * body.size[0] + x) as usize
 }

@@ -18,7 +18,7 @@ pub const LOADING_ROWS: i32 = 64;
 /// How far beside a body its liquid is looked for: past other bodies, and then past gaps in the liquid.
 pub const RAFT: i32 = 64;
 pub const GAP: i32 = 4;
-/// How far beside a body a bank counts as close.
+/// How far beside a body a bank counts as close: the cells of one word.
 pub const CLOSE_BANK: i32 = 32;
 /// The depth of flying sand that is taken to reach the ground.
 pub const PACKED: i32 = 32;

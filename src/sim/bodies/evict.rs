@@ -9,9 +9,10 @@ impl Flight {
     /// `struck` is in row-major order.
     pub(super) fn evict(&mut self, struck: &[TileThrows]) {
         for (row, tiles) in TileThrows::rows(struck) {
-            sift(&mut self.bands[row], row, |flyer| {
+            let band = &mut self.bands[row];
+            sift(band, row, TileThrows::reached(tiles, band), |flyer| {
                 let throw = TileThrows::find(tiles, flyer.place());
-                if !throw.is_none() && !flyer.is_held() {
+                if !flyer.is_held() {
                     flyer.set(SPENT, flyer.is(SPENT | SHOWN));
                     flyer.set(SHOWN, false);
                     flyer.set(SHOVED, true);

@@ -7,14 +7,18 @@ use crate::base::fixed::ONE;
 use crate::engine::thread_pool::ThreadPool;
 use crate::rules::{STATIC, random};
 use crate::sim::flight::constants::{LEFTWARD, SHOVED, SHOWN, SPENT};
-use crate::sim::flight::flyers::{Flight, Flyer, sift};
+use crate::sim::flight::flyers::{Flight, Flyer, pick, sift};
 
 impl Surroundings<'_> {
     pub(super) fn shove(&self, flight: &mut Flight, threads: ThreadPool) {
         let left = threads.share(
             flight.bands.iter_mut().enumerate().filter(|(_, band)| !band.is_empty()),
             #[inline(always)]
-            |(row, band)| sift(band, row, |flyer| self.shove_one(flyer)),
+            |(row, band)| {
+                let slots =
+                    pick(band, |flyer| !flyer.is(SHOWN) | flyer.is(SHOVED) | flyer.is_held());
+                sift(band, row, slots, |flyer| self.shove_one(flyer))
+            },
         );
         left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
     }

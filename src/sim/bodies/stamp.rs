@@ -2,11 +2,11 @@
 //! that could not be moved, and then to the body with the lowest index.
 
 use super::Bodies;
-use super::atlas::Cells;
+use super::atlas::{Cells, index};
 use super::constants::{FIXING, NUMBER_MASK, Owner, WADER};
 use super::table::Plan;
 use crate::engine::thread_pool::ThreadPool;
-use crate::layout::payload::Payload;
+use crate::layout::payload::{Payload, SIDECAR};
 use crate::layout::{TILE, ones};
 use crate::storage::Storage;
 use crate::storage::flags::Flags;
@@ -70,11 +70,14 @@ fn stamp_row(
             }
         };
         // Runs of like cells are written together.
-        let (mut last, mut run) = (Payload::default(), 0);
+        let (mut last, mut run, arrays) = (Payload::default(), 0, cells.0.borrow());
         for bit in ones(near & open) {
             let cell = body.shown_at([x + bit as i32, y]);
-            if cells.get(body, cell) != 0 {
-                let held = cells.entry(body, cell);
+            if !body.holds(cell) {
+                continue;
+            }
+            let held = arrays.get(index(body, cell), true);
+            if held[SIDECAR] != 0 {
                 if held != last {
                     put(std::mem::replace(&mut last, held), std::mem::take(&mut run));
                 }

@@ -35,19 +35,25 @@ impl Surroundings<'_> {
 
     #[inline(always)]
     fn sweep_row(&self, members: &[u32], x: i32, y: i32, mut throw: impl FnMut(i32, Throw)) {
-        let ids = self.storage.planes.ids(x, y);
-        if ids == [0; 8] {
-            return;
-        }
-        let mut left = self.storage.rules.is.loose.of(&ids) & !empty(&ids);
         let moving =
             || members.iter().filter(|&member| member & MOVING != 0).map(|m| m & NUMBER_MASK);
         // Only sand over a body's box, as it was before the move, can be riding on it.
         let over = |body: &Placed| {
             body.near(x, (y + RIDING_ROWS).min(body.high[1].max(y)), body.reach + 1)
         };
-        let over = moving().fold(0, |all, number| all | over(self.bodies.placed(number)));
-        let mut column = over & self.lying_sand(x, y);
+        let (mut above, mut beside) = (0, 0);
+        for body in moving().map(|number| self.bodies.placed(number)) {
+            (above, beside) = (above | over(body), beside | body.near(x, y, body.reach));
+        }
+        if above | beside == 0 {
+            return;
+        }
+        let ids = self.storage.planes.ids(x, y);
+        if (above | beside) & !empty(&ids) == 0 {
+            return;
+        }
+        let mut left = self.storage.rules.is.loose.of(&ids) & !empty(&ids);
+        let mut column = above & self.lying_sand(x, y);
         for floor in y + 1..=y + RIDING_ROWS {
             if column == 0 {
                 break;

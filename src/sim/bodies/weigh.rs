@@ -10,6 +10,7 @@ use crate::rules::{FLIES, FLUID, STATIC};
 use crate::storage::grain::{FLYING, Grain, IN_BODY};
 
 impl Surroundings<'_> {
+    #[inline(always)]
     pub(super) fn weigh(&self, number: u32) -> [i64; SUMS] {
         let mut sums = [0; SUMS];
         let rect =
@@ -18,7 +19,9 @@ impl Surroundings<'_> {
         for y in rect.rows().filter(|_| !rect.is_empty()) {
             let starts = (rect.x & !31..rect.right() as i32).step_by(TILE as usize);
             own.clear();
-            own.extend(starts.map(|x| (x, self.covered(number, x, y, u32::MAX))));
+            for x in starts {
+                own.push((x, self.covered(number, x, y, u32::MAX)));
+            }
             self.weigh_row(number, y, &own, &mut |sum, term| sums[sum as usize] += i64::from(term));
         }
         sums
@@ -31,6 +34,7 @@ impl Surroundings<'_> {
     }
 
     /// `own` has the body's cells in each block row.
+    #[inline(always)]
     fn weigh_row(&self, number: u32, y: i32, own: &[(i32, u32)], add: &mut impl FnMut(Sum, i32)) {
         let mut filled = own.iter().filter(|(_, cells)| *cells != 0);
         let Some(start) = filled.next() else { return };
@@ -82,9 +86,23 @@ impl Surroundings<'_> {
 
     /// How many cells lie between a body's cell and terrain or sand to one side, if that is close.
     fn bank(&self, x: i32, y: i32, way: i32) -> Option<i32> {
-        (0..CLOSE_BANK).find(|between| {
-            self.grain_if_any(x + way * (between + 1), y).is_none_or(|grain| self.is_bank(grain))
-        })
+        // The cells that are looked at, from `first` to the right, lie in two block rows.
+        let first = if way < 0 { x - CLOSE_BANK } else { x + 1 };
+        let [left, right] =
+            [first & !31, (first & !31) + TILE as i32].map(|x| u64::from(self.banks(x, y)));
+        let banks = ((right << 32 | left) >> (first & 31)) as u32;
+        (banks != 0)
+            .then(|| if way < 0 { banks.leading_zeros() } else { banks.trailing_zeros() } as i32)
+    }
+
+    /// The terrain and the lying sand of a block row, with whatever is outside the world.
+    fn banks(&self, x: i32, y: i32) -> u32 {
+        let inside = self.storage.layout().inside(x, y);
+        if inside == 0 {
+            return u32::MAX;
+        }
+        let statics = !self.storage.rules.is.loose.of(&self.storage.planes.ids(x, y));
+        !inside | self.lying_sand(x, y) | statics & !self.storage.in_bodies(x, y)
     }
 
     #[inline(always)]
@@ -102,11 +120,11 @@ impl Surroundings<'_> {
     /// The world's walls read as terrain.
     #[inline(always)]
     fn grain_if_any(&self, x: i32, y: i32) -> Option<Grain> {
-        self.storage
-            .layout()
-            .bounds()
-            .contains((x, y))
-            .then(|| self.storage.planes.rows().grain(x, y))
+        let layout = self.storage.layout();
+        if x as u32 >= layout.width || y as u32 >= layout.height {
+            return None;
+        }
+        Some(self.storage.planes.rows().grain(x, y))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use crate::EventKind;
 use crate::engine::blocks::Band;
 use crate::engine::cells::{busy_lanes, has};
 use crate::layout::payload::SIDECAR;
-use crate::layout::{PENDING, TILE, TIMER, ones};
+use crate::layout::{ACTED, PENDING, TILE, TIMER, ones};
 use crate::rules::word::Word;
 use crate::rules::{EXPLODES, random};
 
@@ -13,13 +13,14 @@ pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
         #[inline(always)]
         || {
             for y in top..(top + TILE as i32).min(band.index.layout.height as i32) {
-                let cells = band.load(w, x, y);
-                let ageing = band.rules.is.ages.of(&cells.ids) & !cells.acted;
+                let ids = band.ids(w, x, y);
+                let acted = band.index.read(w, band.strips, band.index.strip(x, y), ACTED);
+                let ageing = band.rules.is.ages.of(&ids) & !acted;
                 let at = band.handover_index(x, y);
                 let handed = w.load(&band.handovers[at..][..W::LANES])
                     & w.splat(band.params.ignite.wrapping_neg());
                 // Fire that a slow fuel feeds does not age, and may light that fuel in any tick.
-                let fed = handed & band.rules.is.fire.of(&cells.ids);
+                let fed = if handed.any() { handed & band.rules.is.fire.of(&ids) } else { handed };
                 busy_lanes(fed, x).for_each(|(x, _)| band.flags.stir(x, y));
                 let lit = handed & !fed;
                 for (block_x, cells) in busy_lanes(lit | ageing & !fed, x) {
@@ -38,7 +39,7 @@ pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
 
 #[inline(never)]
 fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
-    let mut cells = band.load(0, x, y);
+    let (mut cells, mut stirs) = (band.load(0, x, y), false);
     for bit in ones(lit_or_ageing) {
         let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.cell(x + bit as i32, y));
         let old = band.payloads[SIDECAR][at];
@@ -61,6 +62,9 @@ fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
         ) {
             band.transform(&mut cells, x, y, bit, entry.becomes);
         }
+        stirs = true;
+    }
+    if stirs {
         band.flags.stir(x, y);
     }
     band.store(x, y, &cells);

@@ -58,6 +58,19 @@ impl Surroundings<'_> {
         )
     }
 
+    /// Whether there is fire in some blocks, or within a strip or a row of them.
+    #[inline(always)]
+    fn has_fire<W: Word>(self, w: W, rules: &Rules, x: i32, top: i32) -> bool {
+        let mut fire = w.none();
+        for y in top - 1..=(top + TILE as i32).min(self.index.layout.height as i32) {
+            for x in [x - STRIP as i32, x + STRIP as i32] {
+                fire = fire
+                    | rules.is.fire.of(&self.index.ids(w, self.strips, self.index.strip(x, y)));
+            }
+        }
+        fire.any()
+    }
+
     /// Fire that a reaction has just made acts from the next tick.
     #[inline(always)]
     fn fire_and_fuel<W: Word>(self, w: W, rules: &Rules, x: i32, y: i32) -> [W; 3] {
@@ -95,6 +108,13 @@ pub fn ignite<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
             let rules = band.rules;
             let world =
                 Surroundings { index: Index::new(band.index.layout), strips: band.all_strips };
+            if !world.has_fire(w, rules, x, top) {
+                for y in top..top + TILE as i32 {
+                    let at = band.handover_index(x, y);
+                    w.none().store(&mut band.handovers[at..][..W::LANES]);
+                }
+                return;
+            }
             let mut two_up = world.tinder(w, rules, x, top - 2);
             let (mut up, mut here) =
                 (world.tinder(w, rules, x, top - 1), world.tinder(w, rules, x, top));

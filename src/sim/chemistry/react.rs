@@ -17,18 +17,13 @@ pub fn react<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
         || {
             let left_cells = w.splat(left_cells(band));
             for y in (top..top + TILE as i32).step_by(2) {
-                let (upper, lower) = (band.load(w, x, y).ids, band.load(w, x, y + 1).ids);
+                let (upper, lower) = (band.ids(w, x, y), band.ids(w, x, y + 1));
                 let (upper_in, lower_in) = (band.inside(w, x, y), band.inside(w, x, y + 1));
+                let [in_upper, in_lower, across] = may_react(band.rules, &upper, &lower);
                 let pairs = [
-                    may_react(band.rules, &upper, &to_the_right(&upper))
-                        & left_cells
-                        & upper_in
-                        & (upper_in >> 1),
-                    may_react(band.rules, &lower, &to_the_right(&lower))
-                        & left_cells
-                        & lower_in
-                        & (lower_in >> 1),
-                    may_react(band.rules, &upper, &lower) & upper_in & lower_in,
+                    in_upper & left_cells & upper_in & (upper_in >> 1),
+                    in_lower & left_cells & lower_in & (lower_in >> 1),
+                    across & upper_in & lower_in,
                 ];
                 if band.params.phase == 0 {
                     for x in (0..W::LANES).map(|lane| lane_x(x, lane)) {
@@ -63,17 +58,23 @@ fn ones_from(left: bool, word: u32) -> impl Iterator<Item = u32> {
     crate::layout::ones(word).map(move |bit| bit ^ flip)
 }
 
-/// A quick test that every reacting pair passes.
-#[inline(never)]
-fn may_react<W: Word>(rules: &Rules, a: &[W; 8], b: &[W; 8]) -> W {
-    a[0].vectorized(
-        #[inline(always)]
-        || {
-            let (first, second) = (&rules.is.reacts_first, &rules.is.reacts_second);
-            ((first.of(a) & second.of(b)) | (second.of(a) & first.of(b)))
-                & (!alike(a, b) | rules.is.reacts_alone.of(a))
-        },
-    )
+/// A quick test that every reacting pair passes: for the pairs in the upper row, in the lower row, and across both.
+#[inline(always)]
+fn may_react<W: Word>(rules: &Rules, upper: &[W; 8], lower: &[W; 8]) -> [W; 3] {
+    let is = &rules.is;
+    let first = [is.reacts_first.of(upper), is.reacts_first.of(lower)];
+    if !(first[0] | first[1]).any() {
+        return [first[0]; 3];
+    }
+    let second = [is.reacts_second.of(upper), is.reacts_second.of(lower)];
+    let alone = [is.reacts_alone.of(upper), is.reacts_alone.of(lower)];
+    let mut pairs =
+        [(first[0] & second[1] | second[0] & first[1]) & (!alike(upper, lower) | alone[0]); 3];
+    for (row, ids) in [upper, lower].into_iter().enumerate() {
+        let named = first[row] & second[row] >> 1 | second[row] & first[row] >> 1;
+        pairs[row] = named & (!alike(ids, &to_the_right(ids)) | alone[row]);
+    }
+    pairs
 }
 
 /// `pairs` holds the first cells of the pairs in the upper row, in the lower row, and across both.

@@ -33,7 +33,7 @@ pub const MAX_PRESSURE: i32 = 1 << 18;
 /// A cell with inertia takes off if it has this many cells of air under it.
 pub const DROP: i32 = 8;
 
-/// The rounds of the solve for pressure: an even number.
+/// The rounds of the solve for pressure. They must make an even number of dispatches.
 pub const RELAX_ROUNDS: u32 = 16;
 /// The rounds in which flyers claim places.
 pub const SEAT_ROUNDS: u32 = 2;
@@ -63,12 +63,11 @@ pub const TAKES_OFF: i32 = 16;
 pub const WET_TOLL: i32 = 5;
 pub const DRY_TOLL: i32 = 12;
 pub const AIR_TOLL: i32 = 32;
+/// What it loses in going down through a node of liquid, so that a waterfall lifts only the top of its lake.
+pub const SINKING_TOLL: i32 = 16;
 /// The unrest that a flyer loses in each tick. Liquid keeps some through the still moment between two swings.
 pub const WET_FADE: i32 = 1;
 pub const DRY_FADE: i32 = 4;
-
-/// The bit above a node's unrest, which is set if the node's crowd touches something that is not in flight.
-pub const SUPPORTED: i32 = 256;
 
 /// What unrest loses with each node to the side.
 #[inline(always)]
@@ -114,7 +113,7 @@ pub fn wgsl_constants() -> String {
         constants!("i": SAND_FRICTION, MOMENTUM, DRY_CLIFF_UNREST, SKID_FRICTION, GENTLE),
         constants!("i": IMPACT_GAIN, FLOW_GAIN, FALL_GAIN, MOST_MADE, OVERHANG_UNREST, FACE_UNREST),
         constants!("i": CLIFF_UNREST, TAKES_OFF, WET_TOLL, DRY_TOLL, AIR_TOLL, WET_FADE, DRY_FADE),
-        constants!("i": SUPPORTED),
+        constants!("i": SINKING_TOLL),
     ]
     .concat()
 }

@@ -5,122 +5,262 @@ use super::constants::{
     ALONE, BLASTED, CALM, DENSE, DRY_FADE, FALL_GAIN, FLOW_GAIN, GENTLE, GRID_SHARE, HARD_LANDING,
     IMPACT_GAIN, LEFTWARD, MOST_MADE, SAND_FRICTION, SKID_FRICTION, SPENT, WET_FADE, side_toll,
 };
-use super::flyers::{Flight, Flyer, sift};
-use super::nodes::{Between, Nodes, index, weights};
-use super::room::Rooms;
-use super::stencil::Stencil;
+use super::flyers::{Flight, Flyer, pick, sift};
+use super::nodes::{Between, Flow, Nodes, weights};
+use super::room::{Room, Rooms};
+use super::stencil::{BATCH, Lanes, Stencil, beside};
 use crate::base::fixed::{CELL_BITS, ONE, capped, extent, scale_down};
-use crate::rules::{FLUID, random};
+use crate::rules::{FLUID, Rules, random};
 use crate::storage::Storage;
 use crate::storage::grain::Grain;
 use crate::{Edges, EventKind};
 
 pub fn fly(solver: &mut FlightSolver, flight: &mut Flight, storage: &mut Storage) {
-    let mut bands = std::mem::take(&mut flight.bands);
     let left = solver.threads.share(
-        bands.iter_mut().enumerate().filter(|(_, band)| !band.is_empty()),
+        flight.bands.iter_mut().enumerate().filter(|(_, band)| !band.is_empty()),
         #[inline(always)]
         |(row, band)| {
-            sift(
-                band,
-                row,
-                #[inline(always)]
-                |flyer| {
-                    if !flyer.is(SPENT) && !step(flyer, storage, &solver.nodes, &solver.rooms) {
-                        flyer.set(SPENT, true);
-                        flyer.set(LEFTWARD, random::mix(flyer.name) & 1 != 0);
-                        (flyer.velocity, flyer.pressure, flyer.unrest) = Default::default();
-                    }
-                },
-            )
+            let (flying, mut batch) = (pick(band, |flyer| !flyer.is(SPENT)), Batch::default());
+            for slots in flying.chunks(BATCH) {
+                batch.load(band, slots, &storage.rules);
+                batch.gather(&solver.nodes);
+                batch.push(slots.len());
+                batch.advance(band, slots, storage, &solver.rooms);
+                batch.finish();
+                batch.store(band, slots);
+            }
+            sift(band, row, flying, |_| {})
         },
     );
-    flight.bands = bands;
     left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
 }
 
-/// Moves one flyer through a tick, and returns whether it flies on.
-#[inline(always)]
-fn step(flyer: &mut Flyer, storage: &Storage, nodes: &Nodes, rooms: &Rooms) -> bool {
-    let ([x, y], entry) = (flyer.place(), storage.rules.entry(flyer.id.into()));
-    let blasted = flyer.is(BLASTED);
-    flyer.set(BLASTED, false);
-    if !rooms.is_free(x, y) {
-        return false;
-    }
-    let ([across, down], pitch) = (flyer.at, nodes.pitch);
-    let stencil = Stencil::new(flyer.at, rooms);
-    let first = index(pitch, flyer.at.map(|along| Between::centres(along).node()));
-    let (sites, levels) = (four(&nodes.sites, first, pitch), four(&nodes.levels[0], first, pitch));
-    let (mut fill, mut pressed, mut supported) = (0, false, false);
-    for corner in (0..4).filter(|corner| stencil.corners >> corner & 1 != 0) {
-        fill = fill.max(i32::from(sites[corner].fill));
-        pressed |= levels[corner].pressure() != 0;
-        supported |= levels[corner].support() != 0;
-    }
-    let (centre, before) = (stencil.centres, flyer.velocity);
-    let liquid = entry.is(FLUID);
-    let (mut velocity, mut travel) = (flyer.velocity, flyer.velocity);
-    if (pressed || fill >= DENSE) && !blasted {
-        let [crowd_x, push_x] = gather(nodes, 0, stencil.faces[0], centre[1]);
-        let [crowd_y, push_y] = gather(nodes, 1, centre[0], stencil.faces[1]);
-        // The flyer moves with the crowd, but keeps most of its own velocity for when it is alone again.
-        let blend = |own: i32, crowd: i32| own + scale_down((crowd - own) * GRID_SHARE, 6);
-        velocity = [blend(velocity[0] + push_x, crowd_x), blend(velocity[1] + push_y, crowd_y)];
-        travel = [crowd_x, crowd_y];
-        // A crowd in the air has nothing to rub against, so it keeps its momentum.
-        if pressed && supported {
-            // The speed lost to friction, in 1024ths. It follows a liquid's viscosity, or the push that holds sand
-            // up.
-            let lost = match liquid {
-                true => 2 + ((random::CERTAIN - entry.pace) >> 16) as i32,
-                false => extent([push_x, push_y]) * SAND_FRICTION * 16 / extent(travel).max(1),
-            };
-            let slow = |speed: i32| scale_down(speed * (1024 - lost.min(1024)), 10);
-            (velocity, travel) =
-                ([slow(velocity[0]), slow(velocity[1])], [slow(travel[0]), slow(travel[1])]);
+/// Some flyers on their way through a tick. Lanes that have no flyer keep an earlier one, or zeros.
+#[derive(Default)]
+struct Batch {
+    start: [Lanes; 2],
+    before: [Lanes; 2],
+    corners: Lanes,
+    /// For a liquid, the speed that it loses to friction in a crowd, in 1024ths. It is 0 for sand.
+    viscosity: Lanes,
+    blasted: Lanes,
+    pressure: Lanes,
+    unrest: Lanes,
+
+    /// The greatest fill of the nodes in reach, and what they have of `Flow::PRESSED` and `Flow::SUPPORTED`.
+    fill: Lanes,
+    crowd: Lanes,
+    /// The crowd's velocity, and how much of it is the pressure's doing.
+    flow: [Lanes; 2],
+    push: [Lanes; 2],
+
+    velocity: [Lanes; 2],
+    travel: [Lanes; 2],
+    end: [Lanes; 2],
+    /// A bit for each axis along which it was stopped, with [`GROUNDED`] and [`ENDED`].
+    contact: Lanes,
+}
+
+/// There is no room under the flyer.
+const GROUNDED: i32 = 4;
+/// Its flight is over.
+const ENDED: i32 = 8;
+/// A crowd in the air has nothing to rub against, so it keeps its momentum. One that has both of these rubs.
+const BORNE: i32 = Flow::PRESSED | Flow::SUPPORTED;
+
+impl Batch {
+    #[inline(always)]
+    fn load(&mut self, band: &[Flyer], slots: &[u32], rules: &Rules) {
+        for (i, &slot) in slots.iter().enumerate().take(BATCH) {
+            let flyer = &band[slot as usize];
+            for axis in 0..2 {
+                (self.start[axis][i], self.before[axis][i]) =
+                    (flyer.at[axis], flyer.velocity[axis]);
+            }
+            let entry = rules.entry(flyer.id.into());
+            self.viscosity[i] =
+                if entry.is(FLUID) { 2 + ((random::CERTAIN - entry.pace) >> 16) as i32 } else { 0 };
+            (self.corners[i], self.blasted[i]) = (flyer.corners as i32, flyer.is(BLASTED).into());
+            (self.pressure[i], self.unrest[i]) = (flyer.pressure, flyer.unrest.into());
         }
     }
 
-    let blocked;
-    (flyer.at, blocked) = advance(flyer.at, travel, rooms);
-    if blocked != [false; 2] && strike(flyer, storage, travel, blocked) {
-        return false;
-    }
-    let friction = if liquid { 2 } else { SKID_FRICTION };
-    let rubbed = |speed: i32, lost: i32| {
-        let most = (lost.abs() * friction) >> 6;
-        speed - speed.max(-most).min(most)
-    };
-    if blocked[0] {
-        velocity = [0, rubbed(velocity[1], velocity[0])];
-    }
-    if blocked[1] {
-        velocity = [rubbed(velocity[0], velocity[1]), 0];
-    }
-    flyer.velocity = [capped(velocity[0]), capped(velocity[1])];
+    /// Reads the nodes around each flyer.
+    #[inline(always)]
+    fn gather(&mut self, nodes: &Nodes) {
+        let pitch = nodes.pitch as u32 as usize;
+        // For the left faces, the top faces and the centres.
+        let (mut firsts, mut shares) = ([[0; BATCH]; 3], [[[0; BATCH]; 4]; 2]);
+        let (mut nearest, mut sides, mut tolls) = ([0; BATCH], [[0; BATCH]; 2], [[0; BATCH]; 2]);
+        for i in 0..BATCH {
+            let at = [self.start[0][i], self.start[1][i]];
+            let Stencil { centres: [x, y], faces } = Stencil::new(at, self.corners[i]);
+            let places =
+                [(faces[0], y), (x, faces[1]), (Between::centres(at[0]), Between::centres(at[1]))];
+            for kind in 0..3 {
+                let (x, y) = places[kind];
+                firsts[kind][i] = (y.node() + 1) * pitch as i32 + x.node();
+            }
+            for axis in 0..2 {
+                let weights = weights(places[axis].0, places[axis].1);
+                for corner in 0..4 {
+                    shares[axis][corner][i] = weights[corner];
+                }
+            }
+            let (row, beside) =
+                ((y.nearest() + 1) * pitch as i32, beside(x, side_toll(self.viscosity[i] != 0)));
+            nearest[i] = row + x.nearest();
+            for side in 0..2 {
+                (sides[side][i], tolls[side][i]) = (row + beside[side].0, beside[side].1);
+            }
+        }
 
-    let level = nodes.levels[0][index(pitch, centre.map(Between::nearest))];
-    // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
-    flyer.pressure = (flyer.pressure + if pressed { level.pressure() } else { 0 }) / 2;
-    // The speed is how far the flyer really went, since a crowd can press against a wall at any velocity.
-    let speed = extent([flyer.at[0] - across, flyer.at[1] - down]);
-    let change = extent([flyer.velocity[0] - before[0], flyer.velocity[1] - before[1]]);
-    let shock = match (liquid, speed > CALM) {
-        // A jammed crowd is pushed and stopped in every tick, but does no work.
-        (_, false) => 0,
-        (true, true) => (speed - CALM) * if pressed && supported { FLOW_GAIN } else { FALL_GAIN },
-        (false, true) => (change - GENTLE).max(0) * IMPACT_GAIN,
-    };
-    let made = ((shock * (fill.min(256) - ALONE).max(0)) >> 18).min(MOST_MADE);
-    let reached = stencil.unrest(&nodes.levels[0], pitch, side_toll(liquid));
-    let kept = reached.max(flyer.unrest.into()) - if liquid { WET_FADE } else { DRY_FADE };
-    flyer.unrest = kept.max(made).clamp(0, 255) as u8;
+        let (mut words, mut pressures, mut unrest) =
+            ([[[0; BATCH]; 4]; 3], [0; BATCH], [[0; BATCH]; 2]);
+        for i in 0..BATCH {
+            for kind in 0..3 {
+                let flows = &nodes.flows[firsts[kind][i] as u32 as usize..][..pitch + 2];
+                for (corner, node) in [0, 1, pitch, pitch + 1].into_iter().enumerate() {
+                    words[kind][corner][i] =
+                        *flows[node].faces.get(kind).unwrap_or(&flows[node].crowd);
+                }
+            }
+            pressures[i] = nodes.flows[nearest[i] as usize].pressure;
+            for side in 0..2 {
+                unrest[side][i] = i32::from(nodes.unrest[0][sides[side][i] as usize]);
+            }
+        }
 
-    let [x, y] = flyer.place();
-    let grounded = !rooms.is_free(x, y + 1) && flyer.velocity[1] >= 0;
-    let calm = flyer.unrest == 0 && speed < CALM;
-    !((calm && (grounded || (pressed && supported))) || (grounded && fill < ALONE))
+        for i in 0..BATCH {
+            let (mut fill, mut crowd) = (0, 0);
+            for corner in 0..4 {
+                let word = words[2][corner][i] & -(self.corners[i] >> corner & 1);
+                (fill, crowd) = (fill.max(word & !BORNE), crowd | word & BORNE);
+            }
+            (self.fill[i], self.crowd[i]) = (fill, crowd);
+            for axis in 0..2 {
+                let (mut flow, mut push) = (0, 0);
+                for corner in 0..4 {
+                    let (word, share) = (words[axis][corner][i], shares[axis][corner][i]);
+                    (flow, push) = (flow + share * (word >> 16), push + share * (word << 16 >> 16));
+                }
+                (self.flow[axis][i], self.push[axis][i]) =
+                    (scale_down(flow, 12), scale_down(push, 12));
+            }
+            // Going only half way damps the swings of a deep pool, which one solve cannot reach the bottom of.
+            self.pressure[i] =
+                (self.pressure[i] + if crowd & Flow::PRESSED != 0 { pressures[i] } else { 0 }) / 2;
+            let reached = (unrest[0][i] - tolls[0][i]).max(unrest[1][i] - tolls[1][i]);
+            self.unrest[i] = self.unrest[i].max(if self.corners[i] == 0 { 0 } else { reached });
+        }
+    }
+
+    /// Works out how far each flyer is to go, and its velocity.
+    #[inline(always)]
+    fn push(&mut self, count: usize) {
+        // The speed lost to friction, in 1024ths. It follows a liquid's viscosity, or the push that holds sand up.
+        let mut lost = self.viscosity;
+        for i in (0..count.min(BATCH)).filter(|&i| self.viscosity[i] == 0 && self.crowd[i] == BORNE)
+        {
+            let [push, flow] =
+                [[self.push[0][i], self.push[1][i]], [self.flow[0][i], self.flow[1][i]]];
+            lost[i] = extent(push) * SAND_FRICTION * 16 / extent(flow).max(1);
+        }
+        for axis in 0..2 {
+            for i in 0..BATCH {
+                let (own, flow) = (self.before[axis][i], self.flow[axis][i]);
+                let pressed = self.crowd[i] & Flow::PRESSED != 0;
+                let crowded = (pressed | (self.fill[i] >= DENSE)) & (self.blasted[i] == 0);
+                // The flyer moves with the crowd, but keeps most of its own velocity for when it is alone again.
+                let pushed = own + self.push[axis][i];
+                let blended = pushed + scale_down((flow - pushed) * GRID_SHARE, 6);
+                let kept = 1024 - if self.crowd[i] == BORNE { lost[i].min(1024) } else { 0 };
+                self.velocity[axis][i] = if crowded { scale_down(blended * kept, 10) } else { own };
+                self.travel[axis][i] = if crowded { scale_down(flow * kept, 10) } else { own };
+            }
+        }
+    }
+
+    /// Moves each flyer as far as there is room.
+    #[inline(always)]
+    fn advance(&mut self, band: &mut [Flyer], slots: &[u32], storage: &Storage, rooms: &Rooms) {
+        for (i, &slot) in slots.iter().enumerate().take(BATCH) {
+            let (flyer, travel) =
+                (&mut band[slot as usize], [self.travel[0][i], self.travel[1][i]]);
+            let ([x, y], end) = (flyer.place(), [flyer.at[0] + travel[0], flyer.at[1] + travel[1]]);
+            let [end_x, end_y] = [end[0] >> CELL_BITS, end[1] >> CELL_BITS];
+            let mut contact = 0;
+            if rooms.is_all_free([x.min(end_x), y.min(end_y)], [x.max(end_x), y.max(end_y)]) {
+                flyer.at = end;
+            } else if rooms.is(Room::Free, [x, y]) {
+                let blocked;
+                (flyer.at, blocked) =
+                    walk([x, y], end, [travel[0].signum(), travel[1].signum()], rooms);
+                let out = blocked != [false; 2] && strike(flyer, storage, travel, blocked);
+                contact =
+                    i32::from(blocked[0]) | i32::from(blocked[1]) << 1 | (ENDED * i32::from(out));
+            } else {
+                contact = ENDED;
+            }
+            let [x, y] = flyer.place();
+            self.contact[i] = contact | (GROUNDED * i32::from(!rooms.is(Room::Free, [x, y + 1])));
+            (self.end[0][i], self.end[1][i]) = (flyer.at[0], flyer.at[1]);
+        }
+    }
+
+    /// Applies the friction of what stopped each flyer, and decides on its unrest and whether it flies on.
+    #[inline(always)]
+    fn finish(&mut self) {
+        for i in 0..BATCH {
+            let (liquid, contact, fill) = (self.viscosity[i] != 0, self.contact[i], self.fill[i]);
+            let friction = if liquid { 2 } else { SKID_FRICTION };
+            let [mut x, mut y] = [self.velocity[0][i], self.velocity[1][i]];
+            [x, y] = if contact & 1 != 0 { [0, rubbed(y, x, friction)] } else { [x, y] };
+            [x, y] = if contact & 2 != 0 { [rubbed(x, y, friction), 0] } else { [x, y] };
+            [x, y] = [capped(x), capped(y)];
+            (self.velocity[0][i], self.velocity[1][i]) = (x, y);
+
+            // The speed is how far the flyer really went, since a crowd can press against a wall at any velocity.
+            let speed =
+                extent([self.end[0][i] - self.start[0][i], self.end[1][i] - self.start[1][i]]);
+            let change = extent([x - self.before[0][i], y - self.before[1][i]]);
+            let borne = self.crowd[i] == BORNE;
+            let flowing = (speed - CALM) * if borne { FLOW_GAIN } else { FALL_GAIN };
+            let shock = if liquid { flowing } else { (change - GENTLE).max(0) * IMPACT_GAIN };
+            // A jammed crowd is pushed and stopped in every tick, but does no work.
+            let shock = if speed > CALM { shock } else { 0 };
+            let made = ((shock * (fill.min(256) - ALONE).max(0)) >> 18).min(MOST_MADE);
+            let kept = self.unrest[i] - if liquid { WET_FADE } else { DRY_FADE };
+            self.unrest[i] = kept.max(made);
+
+            let grounded = (contact & GROUNDED != 0) & (y >= 0);
+            let calm = (self.unrest[i] == 0) & (speed < CALM);
+            self.contact[i] |=
+                ENDED * i32::from((calm & (grounded | borne)) | (grounded & (fill < ALONE)));
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, band: &mut [Flyer], slots: &[u32]) {
+        for (i, &slot) in slots.iter().enumerate().take(BATCH) {
+            let flyer = &mut band[slot as usize];
+            flyer.set(BLASTED, false);
+            (flyer.velocity, flyer.corners) = ([self.velocity[0][i], self.velocity[1][i]], 0);
+            (flyer.pressure, flyer.unrest) = (self.pressure[i], self.unrest[i] as u8);
+            if self.contact[i] & ENDED != 0 {
+                flyer.set(SPENT, true);
+                flyer.set(LEFTWARD, random::mix(flyer.name) & 1 != 0);
+                (flyer.velocity, flyer.pressure, flyer.unrest) = Default::default();
+            }
+        }
+    }
+}
+
+/// What is left of a `speed` along a wall that has taken the speed `lost`. `friction` is in 64ths.
+#[inline(always)]
+fn rubbed(speed: i32, lost: i32, friction: i32) -> i32 {
+    let most = (lost.abs() * friction) >> 6;
+    speed - speed.max(-most).min(most)
 }
 
 /// Deals with a flyer that was `blocked` along some axes. Returns whether it has left the world.
@@ -138,36 +278,6 @@ fn strike(flyer: &mut Flyer, storage: &Storage, travel: [i32; 2], blocked: [bool
     out
 }
 
-/// A square of nodes, in row-major order.
-#[inline(always)]
-fn four<T>(nodes: &[T], first: usize, pitch: usize) -> [&T; 4] {
-    let (upper, lower) = (&nodes[first..first + 2], &nodes[first + pitch..first + pitch + 2]);
-    [&upper[0], &upper[1], &lower[0], &lower[1]]
-}
-
-/// The velocity along one axis at a place among the faces, and how much of it is the pressure's doing.
-#[inline(always)]
-fn gather(nodes: &Nodes, axis: usize, x: Between, y: Between) -> [i32; 2] {
-    let flows = four(&nodes.flows, index(nodes.pitch, [x.node(), y.node()]), nodes.pitch);
-    let (weights, mut sum) = (weights(x, y), 0);
-    for corner in 0..4 {
-        sum += i64::from(weights[corner]) * flows[corner][axis];
-    }
-    [scale_down(((sum + (1 << 31)) >> 32) as i32, 12), scale_down(sum as i32, 12)]
-}
-
-/// Where a move ends, and the axes along which it was stopped.
-#[inline(always)]
-fn advance(start: [i32; 2], travel: [i32; 2], rooms: &Rooms) -> ([i32; 2], [bool; 2]) {
-    let end = [start[0] + travel[0], start[1] + travel[1]];
-    let [x, y, end_x, end_y] =
-        [start[0] >> CELL_BITS, start[1] >> CELL_BITS, end[0] >> CELL_BITS, end[1] >> CELL_BITS];
-    if rooms.is_all_free([x.min(end_x), y.min(end_y)], [x.max(end_x), y.max(end_y)]) {
-        return (end, [false; 2]);
-    }
-    walk([x, y], end, travel.map(i32::signum), rooms)
-}
-
 /// Goes from cell to cell, along one axis at a time so that it cannot slip through a diagonal wall.
 #[inline(never)]
 fn walk(
@@ -183,7 +293,7 @@ fn walk(
         let axis = usize::from(!across || to_go[0] == 0);
         let next =
             if axis == 0 { [cell[0] + way[0], cell[1]] } else { [cell[0], cell[1] + way[1]] };
-        if rooms.is_free(next[0], next[1]) {
+        if rooms.is(Room::Free, next) {
             (cell, to_go[axis]) = (next, to_go[axis] - 1);
         } else {
             end[axis] = cell[axis] * ONE + ONE / 2 + way[axis] * (ONE / 2 - 1);

@@ -30,8 +30,9 @@ pub struct Flyer {
     pub unrest: u8,
     /// The ticks since it was spent.
     pub waited: u8,
-    /// Padding, since the shaders align the payload as a vector.
-    pub spare: u32,
+    /// Padding to the shaders, which align the payload as a vector. From `scatter` to `fly` the CPU keeps the
+    /// corners of the flyer's stencil here.
+    pub corners: u32,
     pub payload: Payload,
 }
 
@@ -133,19 +134,36 @@ impl Flight {
     }
 }
 
-/// Calls `change` on each flyer of the `row`th band. Drops those that are then gone, and takes out and
-/// returns those that have left the band.
+/// The slots of the flyers that pass a test. It has no branch, since most tests are as good as random.
 #[inline(always)]
-pub fn sift(band: &mut Vec<Flyer>, row: usize, mut change: impl FnMut(&mut Flyer)) -> Vec<Flyer> {
-    let (mut left, mut at) = (Vec::new(), 0);
-    while let Some(flyer) = band.get_mut(at) {
+pub fn pick(band: &[Flyer], mut test: impl FnMut(&Flyer) -> bool) -> Vec<u32> {
+    let (mut slots, mut count) = (vec![0; band.len()], 0);
+    for (slot, flyer) in (0..).zip(band) {
+        slots[count] = slot;
+        count += usize::from(test(flyer));
+    }
+    slots.truncate(count);
+    slots
+}
+
+/// Calls `change` on the flyers in some ascending `slots` of the `row`th band. Drops those that are then gone, and
+/// takes out and returns those that have left the band.
+#[inline(always)]
+pub fn sift(
+    band: &mut Vec<Flyer>,
+    row: usize,
+    slots: impl IntoIterator<Item = u32, IntoIter: DoubleEndedIterator>,
+    mut change: impl FnMut(&mut Flyer),
+) -> Vec<Flyer> {
+    let mut left = Vec::new();
+    // From the last, so that a flyer which fills a gap has had its turn.
+    for slot in slots.into_iter().rev().map(|slot| slot as usize) {
+        let flyer = &mut band[slot];
         change(flyer);
         if flyer.is_gone() {
-            band.swap_remove(at);
+            band.swap_remove(slot);
         } else if flyer.band() != row {
-            left.push(band.swap_remove(at));
-        } else {
-            at += 1;
+            left.push(band.swap_remove(slot));
         }
     }
     left

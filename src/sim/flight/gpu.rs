@@ -24,7 +24,7 @@ pub const ROOM_WORDS: u32 = 3;
 
 pub const SUMS_WORDS: u32 = 10;
 
-pub const NODE_WORDS: u32 = 12;
+pub const NODE_WORDS: u32 = 10;
 
 fn kernels(needs: Needs) -> Vec<&'static Kernel> {
     THROW.iter().chain([&EDIT_IN_FLIGHT]).filter(|_| needs.flight).collect()
@@ -39,7 +39,7 @@ fn buffers(sizes: &Sizes, needs: Needs) -> Vec<(Buffer, u32)> {
     vec![
         // The shaders `flyers`, `gpu_ledger`, `throw`, `room` and `nodes` describe these.
         (Buffer::Flyers, needs.budget.max(1) * words_of::<Flyer>()),
-        (Buffer::Ledger, sizes.ledger.gaps + needs.budget / 2 + 1),
+        (Buffer::Ledger, sizes.ledger.gaps + needs.budget.max(1)),
         (Buffer::Marks, cells),
         (Buffer::Rooms, layout.rooms() * ROOM_WORDS),
         (Buffer::Sums, layout.nodes() * SUMS_WORDS),

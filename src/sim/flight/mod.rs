@@ -9,7 +9,6 @@
 
 pub mod balance;
 pub mod cells;
-pub mod claim;
 pub mod claims;
 pub mod constants;
 pub mod faces;
@@ -37,16 +36,19 @@ pub mod survey;
 pub mod throw;
 pub mod unplug;
 pub mod unsettle;
+pub mod wander;
 
 pub use flyers::Flight;
 
 use crate::engine::thread_pool::ThreadPool;
-use crate::storage::Storage;
+use crate::layout::{Layout, TILE};
+use crate::rules::word::NARROW_LANES;
 use crate::storage::bits::BitGrid;
 use flyers::Flyer;
 use nodes::Nodes;
 use room::Rooms;
 use std::ops::Range;
+use std::sync::Mutex;
 use throw::TileThrows;
 
 /// The working memory of the CPU's flight passes. Its arrays are zero between ticks, and pages that no flyer comes
@@ -60,23 +62,23 @@ pub struct FlightSolver {
     pub aloft: Vec<Vec<Range<u32>>>,
     pub rooms: Rooms,
     pub nodes: Nodes,
-    /// For each cell, the strongest claim on it.
-    claims: Vec<u32>,
+    /// The cells of each column of tiles that are between the side walls.
+    insides: Vec<u32>,
+    /// Spare arrays of zeros, each with room for the strongest claim on each cell of a band.
+    claims: Mutex<Vec<Vec<u32>>>,
     /// The throws that the last aiming pass has left for `launch`.
     pub struck: Vec<TileThrows>,
 }
 
 impl FlightSolver {
-    /// Starts a tick, and makes the arrays if it is the first with flight.
-    pub fn prepare(&mut self, storage: &Storage, flight: &Flight, plain: bool) {
-        let layout = storage.layout();
-        if self.claims.is_empty() {
+    /// Makes the arrays, if this is the first tick with flight.
+    pub fn prepare(&mut self, layout: Layout) {
+        if self.insides.is_empty() {
             self.busy = BitGrid::new(layout.tiles_across, layout.tiles_down);
             (self.rooms, self.nodes) = (Rooms::new(layout), Nodes::new(layout));
-            self.claims = vec![0; layout.width as usize * layout.height as usize];
+            let columns = 0..layout.tiles_across + NARROW_LANES as u32;
+            self.insides = columns.map(|column| layout.inside((column * TILE) as i32, 0)).collect();
         }
-        self.threads =
-            if plain { ThreadPool::default() } else { ThreadPool::for_cells(flight.count()) };
     }
 }
 

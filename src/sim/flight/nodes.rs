@@ -3,117 +3,219 @@
 //! Node (i, j) is centred on cell (4i − 2, 4j − 2). It has a pressure, and the velocities across its
 //! left and top faces. Each tile has 8×8 of them.
 
-use super::constants::SUPPORTED;
 use crate::base::fixed::ONE;
 use crate::engine::thread_pool::ThreadPool;
-use crate::layout::{Layout, NODES_PER_TILE};
+use crate::layout::{Layout, NODES_PER_TILE, ones};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
+
+/// The nodes in a row of a tile, which make a *group*, and the rows of nodes in a band.
+pub const SIDE: usize = NODES_PER_TILE as usize;
+/// How many nodes pass on their unrest together, as one vector of bytes.
+pub const BYTE_LANES: usize = 32;
 
 /// What the flyers add up at a node. The sums wrap, as the GPU's do, in a crowd of many hundreds.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sums {
-    /// For each face, the weights times the velocities across it, and the weights.
-    pub faces: [[i32; 2]; 2],
-    /// The sum of the flyers' weights at the node's centre.
-    pub volume: i32,
-    /// This sum and those below cover only the flyers whose nearest node this is.
+    /// For each face, the weights times the velocities across it, times 2³², plus the weights.
+    pub faces: [i64; 2],
+    /// These four sums cover only the flyers whose nearest node this is.
     pub count: i32,
     pub liquid: i32,
     pub heft: i32,
     pub pressure: i32,
+    /// The sum of the flyers' weights at the node's centre.
+    pub volume: i32,
+    spare: i32,
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Site {
     /// The velocity across the left and top faces, before pressure acts.
-    pub velocity: [i32; 2],
-    /// How readily each face gives way: 32 for water, and 0 if something is in the way.
-    pub ease: [u8; 2],
+    pub velocity: [i16; 2],
     /// How much of its room flyers fill, where 256 is all of it.
     pub fill: u16,
-    /// What unrest loses on its way in from the left, the right, above and below.
-    pub tolls: [u8; 4],
 }
 
-/// What each round of `relax` needs of a node, in words so that it can take a vector of them.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Equation {
-    /// How far the node's outflow falls short of what it should be, before pressure acts.
-    pub shortfall: i32,
-    /// The pressure that makes up one unit of shortfall, in 256ths. It is zero where the node can have no pressure.
-    pub gain: i32,
+/// What lies between each node and its neighbours, a byte each. Zero is a closed way.
+#[derive(Default)]
+pub struct Ways {
+    /// Each row of nodes holds its [`Ways::PLANES`] in turn.
+    pub bytes: Vec<u8>,
+}
+
+impl Ways {
+    /// First come the complements of the tolls that unrest pays on its way in from the left, the right, above and
+    /// below. Then comes the ease of the left and the top face, which is how readily it gives way: 32 for water.
+    pub const PLANES: usize = 6;
+    pub const EASES: usize = 4;
+
+    #[inline(always)]
+    pub fn index(pitch: usize, plane: usize, [i, j]: [i32; 2]) -> usize {
+        ((j + 1) as usize * Self::PLANES + plane) * pitch + i as usize
+    }
+
+    #[inline(always)]
+    pub fn get(&self, pitch: usize, plane: usize, node: [i32; 2]) -> u8 {
+        self.bytes[Self::index(pitch, plane, node)]
+    }
+}
+
+/// A group that flyers have come near.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub first: [i32; 2],
+    /// A bit for each of its nodes that they may have added to.
+    pub reached: u8,
+}
+
+impl Group {
+    #[inline(always)]
+    pub fn nodes(self) -> impl Iterator<Item = [i32; 2]> {
+        ones(self.reached.into()).map(move |node| [self.first[0] + node as i32, self.first[1]])
+    }
+}
+
+/// What each round of `relax` needs of a group that can have pressure.
+#[derive(Clone, Copy, Default)]
+pub struct Equations {
+    pub first: [i32; 2],
+    /// How far each node's outflow falls short of what it should be, before pressure acts.
+    pub shortfalls: [i32; SIDE],
+    /// The pressure that makes up one unit of shortfall, in 256ths. It is zero where a node can have no pressure.
+    pub gains: [i32; SIDE],
     /// The ease of the left, right, top and bottom faces, a byte each.
-    pub eases: u32,
-    pub tolls: u32,
+    pub eases: [u32; SIDE],
 }
 
-/// What each round of `relax` improves: a pressure, above the bit [`SUPPORTED`] and a byte of unrest.
+/// What each round of `relax` improves: a pressure, above a bit for its support.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Level(i32);
 
 impl Level {
     #[inline(always)]
-    pub fn new(pressure: i32, support: i32, unrest: i32) -> Self {
-        Self(pressure << 9 | support | unrest)
+    pub fn new(pressure: i32, support: i32) -> Self {
+        Self(pressure << 1 | support)
     }
 
     /// A difference of 1 between two nodes of water changes the velocity between them by 1.
     #[inline(always)]
     pub fn pressure(self) -> i32 {
-        self.0 >> 9
+        self.0 >> 1
     }
 
-    /// [`SUPPORTED`], or 0.
+    /// 1 if the node's crowd touches something that is not in flight.
     #[inline(always)]
     pub fn support(self) -> i32 {
-        self.0 & SUPPORTED
-    }
-
-    #[inline(always)]
-    pub fn unrest(self) -> i32 {
-        self.0 & 255
-    }
-
-    /// Gives a node that has no pressure yet at least this unrest.
-    #[inline(always)]
-    pub fn raise(&mut self, unrest: i32) {
-        self.0 = self.0.max(unrest);
+        self.0 & 1
     }
 }
 
-/// For each face, the velocity across it after pressure times 2³², plus how much of that is the
-/// pressure's doing. So one multiplication weighs both.
-pub type Flow = [i64; 2];
+/// All that a flyer reads of a node.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Flow {
+    /// For each face, the velocity across it after pressure, in the upper half of the word. The lower half is how
+    /// much of that is the pressure's doing.
+    pub faces: [i32; 2],
+    /// The fill, with [`Flow::PRESSED`] and [`Flow::SUPPORTED`].
+    pub crowd: i32,
+    pub pressure: i32,
+}
 
+impl Flow {
+    pub const PRESSED: i32 = 1 << 10;
+    pub const SUPPORTED: i32 = 1 << 11;
+}
+
+/// Only unrest has to cross every node that is aloft. The other passes go by lists of the groups that concern them.
 #[derive(Default)]
 pub struct Nodes {
-    /// Nodes in a row, with some to spare. There is also a spare row above and below.
+    /// Nodes in a row, with some to spare. There are also spare rows above and below.
     pub pitch: usize,
     pub sums: Vec<Sums>,
+    /// 1 at the last of the 3×3 nodes that a flyer may have added to.
+    pub marks: Vec<u8>,
+    pub ways: Ways,
     pub sites: Vec<Site>,
-    pub equations: Vec<Equation>,
-    /// The two buffers between which `relax` alternates. The first is current before the solve and after it.
+    /// Each of these two has a list for each band.
+    pub groups: Vec<Vec<Group>>,
+    pub equations: Vec<Vec<Equations>>,
+    /// `relax` alternates between the two buffers of each. The first is current before the solve and after it.
     pub levels: [Vec<Level>; 2],
+    pub unrest: [Vec<u8>; 2],
+    /// These are never cleared, since a flyer reads only those that it has added to.
     pub flows: Vec<Flow>,
 }
 
 impl Nodes {
     pub fn new(layout: Layout) -> Self {
-        let (pitch, count) = (layout.nodes_across() as usize, layout.nodes() as usize);
+        let (pitch, bands) =
+            (layout.nodes_across() as usize + BYTE_LANES, layout.tiles_down as usize);
+        let count = pitch * (bands * SIDE + 4);
         Self {
             pitch,
             sums: bytemuck::zeroed_vec(count),
+            marks: vec![0; count],
+            ways: Ways { bytes: vec![0; count * Ways::PLANES] },
             sites: bytemuck::zeroed_vec(count),
-            equations: bytemuck::zeroed_vec(count),
+            groups: vec![Vec::new(); bands],
+            equations: vec![Vec::new(); bands],
             levels: [(); 2].map(|()| bytemuck::zeroed_vec(count)),
+            unrest: [(); 2].map(|()| vec![0; count]),
             flows: bytemuck::zeroed_vec(count),
         }
     }
+
+    /// Zeroes all that a tick has written. `aloft` holds runs of columns for each row of tiles.
+    pub fn clear(&mut self, threads: ThreadPool, aloft: &[Vec<Range<u32>>]) {
+        let (pitch, [even, odd], [first, second]) =
+            (self.pitch, &mut self.levels, &mut self.unrest);
+        let words = bands(&mut self.sums, pitch).zip(bands(&mut self.sites, pitch));
+        let levels = bands(even, pitch).zip(bands(odd, pitch));
+        let bytes =
+            bands(first, pitch).zip(bands(second, pitch)).zip(bands(&mut self.marks, pitch));
+        let ways = bands(&mut self.ways.bytes, pitch * Ways::PLANES);
+        let lists = self.groups.iter_mut().zip(&mut self.equations);
+        let all = aloft.iter().zip(lists).zip(words.zip(levels)).zip(bytes.zip(ways));
+        threads.share(all.filter(|job| !job.0.0.0.is_empty()), |job| {
+            let (((runs, (groups, equations)), ((sums, sites), (even, odd))), bytes) = job;
+            for at in groups.drain(..).map(|group| in_band(pitch, group.first)) {
+                sums[at..][..SIDE].fill(Sums::default());
+                sites[at..][..SIDE].fill(Site::default());
+                even[at..][..SIDE].fill(Level::default());
+                odd[at..][..SIDE].fill(Level::default());
+            }
+            equations.clear();
+            let (((first, second), marks), ways) = bytes;
+            for row in
+                [first, second, marks, ways].into_iter().flat_map(|all| all.chunks_mut(pitch))
+            {
+                row[span(runs)].fill(0);
+            }
+        });
+    }
+}
+
+/// The columns of nodes from the first of some runs of tiles to the last.
+#[inline(always)]
+pub fn span(runs: &[Range<u32>]) -> Range<usize> {
+    let [start, end] = [runs.first().map(|run| run.start), runs.last().map(|run| run.end)];
+    start.unwrap_or(0) as usize * SIDE..end.unwrap_or(0) as usize * SIDE
+}
+
+/// Splits an array with an item for each node into bands, from the top, so that each can go to a thread.
+pub fn bands<T>(items: &mut [T], pitch: usize) -> std::slice::ChunksMut<'_, T> {
+    items[pitch..].chunks_mut(SIDE * pitch)
+}
+
+/// Where a node is in its band.
+#[inline(always)]
+pub fn in_band(pitch: usize, [i, j]: [i32; 2]) -> usize {
+    j as usize % SIDE * pitch + i as usize
 }
 
 #[inline(always)]
@@ -158,53 +260,4 @@ impl Between {
 pub fn weights(x: Between, y: Between) -> [i32; 4] {
     let (x, y) = (x.part(), y.part());
     [(64 - x) * (64 - y), x * (64 - y), (64 - x) * y, x * y]
-}
-
-/// Calls `work` with each row of nodes of each run of `tiles`: its items, and the index and the place
-/// of the first. `tiles` holds runs of columns for each row.
-#[inline(always)]
-pub fn each_run<T: Send>(
-    threads: ThreadPool,
-    tiles: &[Vec<Range<u32>>],
-    pitch: usize,
-    items: &mut [T],
-    work: impl Fn(&mut [T], usize, [i32; 2]) + Sync + Send,
-) {
-    let side = NODES_PER_TILE as usize;
-    let bands = items[pitch..].chunks_mut(side * pitch).zip(tiles).enumerate();
-    threads.share(
-        bands.filter(|(_, (_, runs))| !runs.is_empty()),
-        #[inline(always)]
-        |(row, (band, runs))| {
-            for (j, line) in (row * side..).zip(band.chunks_mut(pitch)) {
-                for run in runs {
-                    let (first, end) = (run.start as usize * side, run.end as usize * side);
-                    work(&mut line[first..end], (j + 1) * pitch + first, [first as i32, j as i32]);
-                }
-            }
-        },
-    );
-}
-
-/// Calls `work` with the item and the index of each node in `tiles`.
-#[inline(always)]
-pub fn each_node<T: Send>(
-    threads: ThreadPool,
-    tiles: &[Vec<Range<u32>>],
-    pitch: usize,
-    items: &mut [T],
-    work: impl Fn(&mut T, usize) + Sync + Send,
-) {
-    each_run(
-        threads,
-        tiles,
-        pitch,
-        items,
-        #[inline(always)]
-        |run, first, _| {
-            for (at, item) in (first..).zip(run) {
-                work(item, at);
-            }
-        },
-    );
 }

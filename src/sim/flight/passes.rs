@@ -4,8 +4,8 @@ use super::constants::{RELAX_ROUNDS, SEAT_ROUNDS};
 use super::flyers::Flight;
 use super::throw::Cause;
 use super::{
-    FlightSolver, balance, claim, faces, fly, list, project, recall, relax, rouse, scatter, seat,
-    survey, unplug, unsettle,
+    FlightSolver, balance, faces, fly, list, project, recall, relax, rouse, scatter, seat, survey,
+    unplug, unsettle, wander,
 };
 use crate::base::cell::Tally;
 use crate::engine::blocks::BlockRunner;
@@ -26,8 +26,8 @@ pub struct FlightParts<'a> {
 
 pub type FlightTwin = fn(FlightParts, Params);
 
-/// The twin of kernels that only the GPU needs. The CPU drops a record as soon as it is gone, and its `launch`
-/// counts as it goes.
+/// The twin of kernels that only the GPU needs. The CPU drops a record as soon as it is gone, its `launch`
+/// counts as it goes, and its `seat` makes the claims.
 const NO_NEED: FlightTwin = |_, _| {};
 
 fn launch(on: FlightParts, cause: Cause, params: Params) {
@@ -37,11 +37,13 @@ fn launch(on: FlightParts, cause: Cause, params: Params) {
 }
 
 const FLIGHT: fn(&Needs, u32) -> bool = |needs, _| needs.flight;
+/// New flyers fill the slots of those that have gone, so the gaps need closing only now and then.
+const COMPACTS: fn(&Needs, u32) -> bool = |needs, tick| needs.flight && tick.is_multiple_of(16);
 const INERTIA: fn(&Needs, u32) -> bool = |needs, _| needs.inertia;
 const EXPLOSIONS: fn(&Needs, u32) -> bool = |needs, _| needs.explosions;
 
 /// The kernels that carry out the throws which an aiming pass has marked, in a tick or in an edit.
-pub static THROW: [Kernel; 5] = [KICK, FIND_GAPS, FILL_GAPS, ALLOT, LAUNCH];
+pub static THROW: [Kernel; 3] = [KICK, ALLOT, LAUNCH];
 
 const KICK: Kernel =
     kernel!("kick" in "sim/flight/kick", List(Airborne)).reads(&[Marks]).writes(&[Flyers]);
@@ -50,7 +52,7 @@ const FIND_GAPS: Kernel = kernel!("find_gaps" in "sim/flight/gpu_find_gaps", Lis
     .writes(&[Ledger]);
 const FILL_GAPS: Kernel =
     kernel!("fill_gaps" in "sim/flight/gpu_fill_gaps", List(Airborne)).writes(&[Flyers, Ledger]);
-const ALLOT: Kernel =
+pub const ALLOT: Kernel =
     kernel!("allot" in "sim/flight/gpu_allot", Threads(|layout| layout.tiles_down))
         .writes(&[Ledger, Airborne, Struck]);
 const LAUNCH: Kernel = kernel!("launch" in "sim/flight/launch", List(Struck))
@@ -61,7 +63,7 @@ pub const PREPARE: &[Pass<FlightTwin>] = &[
     kernel!("recall" in "sim/flight/recall", List(Airborne))
         .writes(&[Strips, Payloads, Flags, Flyers, Ledger])
         .twin::<FlightTwin>(|on, params| {
-            on.solver.prepare(on.storage, on.flight, on.runner.is_plain());
+            on.solver.prepare(on.storage.layout());
             recall::recall(on.solver, on.flight, on.storage, params);
         })
         .when(FLIGHT),
@@ -106,6 +108,7 @@ pub const SOLVE: &[Pass<FlightTwin>] = &[
         .writes(&[Nodes])
         .twin::<FlightTwin>(|on, params| relax::relax(on.solver, params))
         .in_phases(0..RELAX_ROUNDS)
+        .batched()
         .when(FLIGHT),
     kernel!("project" in "sim/flight/project", List(Aloft))
         .writes(&[Nodes])
@@ -126,8 +129,8 @@ pub const FLY: &[Pass<FlightTwin>] = &[
         .twin::<FlightTwin>(|on, _| on.solver.struck = rouse::rouse(on.solver, on.storage))
         .when(INERTIA),
     // These run even where nothing takes off, so that the GPU forgets the flyers that have landed.
-    FIND_GAPS.twin(NO_NEED).when(FLIGHT),
-    FILL_GAPS.twin(NO_NEED).when(FLIGHT),
+    FIND_GAPS.twin(NO_NEED).when(COMPACTS),
+    FILL_GAPS.twin(NO_NEED).when(COMPACTS),
     ALLOT.twin(NO_NEED).when(FLIGHT),
     LAUNCH
         .twin::<FlightTwin>(|on, params| launch(on, Cause::Inertia, params))
@@ -141,10 +144,15 @@ pub const UNPLUG: &[Pass<FlightTwin>] = &[kernel!("unplug" in "sim/flight/unplug
     .twin::<FlightTwin>(|on, _| unplug::unplug(on.solver, on.storage))
     .when(FLIGHT)];
 
-const CLAIM: Pass<FlightTwin> = kernel!("claim" in "sim/flight/claim", List(Airborne))
+const CLAIM: Pass<FlightTwin> = kernel!("claim" in "sim/flight/gpu_claim", List(Airborne))
+    .reads(&[Strips, Flyers])
+    .writes(&[Marks])
+    .twin(NO_NEED)
+    .when(FLIGHT);
+const WANDER: Pass<FlightTwin> = kernel!("wander" in "sim/flight/wander", List(Airborne))
     .reads(&[Strips])
     .writes(&[Flyers, Marks])
-    .twin::<FlightTwin>(|on, params| claim::claim(on.solver, on.flight, on.storage, params))
+    .twin::<FlightTwin>(|on, params| wander::wander(on.solver, on.flight, on.storage, params))
     .when(FLIGHT);
 const SEAT: Pass<FlightTwin> = kernel!("seat" in "sim/flight/seat", List(Airborne))
     .writes(&[Strips, Payloads, Flags, Flyers, Ledger, Marks])
@@ -153,13 +161,11 @@ const SEAT: Pass<FlightTwin> = kernel!("seat" in "sim/flight/seat", List(Airborn
 
 /// Puts the flyers back in the grid, at the end of a tick.
 pub const LAND: &[Pass<FlightTwin>] =
-    &[CLAIM, SEAT, CLAIM.in_phases(1..SEAT_ROUNDS), SEAT.in_phases(1..SEAT_ROUNDS)];
+    &[CLAIM, SEAT, WANDER.in_phases(1..SEAT_ROUNDS), SEAT.in_phases(1..SEAT_ROUNDS)];
 
 /// Throws what this tick's explosions have reached.
 pub const SCATTER_DEBRIS: &[Pass<FlightTwin>] = &[
     KICK.twin::<FlightTwin>(|on, _| on.flight.kick(on.storage, &on.solver.struck)).when(EXPLOSIONS),
-    FIND_GAPS.twin(NO_NEED).when(EXPLOSIONS),
-    FILL_GAPS.twin(NO_NEED).when(EXPLOSIONS),
     ALLOT.twin(NO_NEED).when(EXPLOSIONS),
     LAUNCH
         .twin::<FlightTwin>(|on, params| launch(on, Cause::Explosion, params))

@@ -6,10 +6,12 @@ use super::flyers::{Flight, Flyer, sift};
 use super::{FlightSolver, bands};
 use crate::base::fixed::capped;
 use crate::engine::params::Params;
-use crate::layout::{TILE, TIMER};
+use crate::layout::{NODE, TILE, TIMER};
 use crate::rules::{AGES, FLIES, Rules, STATIC, random};
 use crate::storage::Storage;
 use crate::storage::grain::Grain;
+
+const TICKS_BETWEEN_SORTS: u32 = 8;
 
 pub fn recall(
     solver: &mut FlightSolver,
@@ -22,17 +24,24 @@ pub fn recall(
         bands(flight, planes.bands()),
         #[inline(always)]
         |(row, band, mut rows)| {
+            // No result depends on the order, but neighbours share cache lines and take the same branches.
+            if (row as u32).wrapping_add(params.serial).is_multiple_of(TICKS_BETWEEN_SORTS) {
+                sort(band);
+            }
             let mut busy = u32::MAX;
             sift(
                 band,
                 row,
+                0..band.len() as u32,
                 #[inline(always)]
                 |flyer| {
                     if flyer.is_held() {
                         return;
                     }
                     let [x, y] = flyer.place();
-                    age(flyer, rules, params.key);
+                    if flyer.id != 0 {
+                        age(flyer, rules, params.key);
+                    }
                     let was_shown = flyer.is(SHOWN);
                     if was_shown {
                         let shown = rows.grain(x, y);
@@ -74,6 +83,19 @@ pub fn recall(
             )
         },
     );
+}
+
+/// Orders a band's flyers by their row of nodes, and within each by their column.
+#[inline(never)]
+fn sort(band: &mut [Flyer]) {
+    let key = |flyer: &Flyer| {
+        let [x, y] = flyer.place().map(|along| (along / NODE) as u64);
+        (y & 7) << 16 | x
+    };
+    let mut order = Vec::from_iter((0..).zip(&*band).map(|(slot, one)| key(one) << 32 | slot));
+    order.sort_unstable();
+    let sorted = Vec::from_iter(order.into_iter().map(|entry| band[entry as u32 as usize]));
+    band.copy_from_slice(&sorted);
 }
 
 /// Ages the cell that a record holds, as `burn` does for a cell in the grid.

@@ -2,111 +2,97 @@
 //! tiles that are aloft.
 
 use crate::layout::{Layout, TILE};
-use bytemuck::{Pod, Zeroable};
+use crate::rules::word::{NARROW_LANES, Word};
 
-/// The room in one block row, as masks with a bit for each cell.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Room {
-    /// The cells that a flyer can pass through: air, gas and fire.
-    pub free: u32,
-    /// The cells that are not static.
-    pub loose: u32,
-    /// The cells that hold a liquid with inertia.
-    pub wet: u32,
+/// What a cell can be to a flyer.
+#[derive(Clone, Copy)]
+pub enum Room {
+    /// A flyer can pass through it: it is air, gas or fire.
+    Free,
+    /// It is not static.
+    Loose,
+    /// It is a liquid with inertia.
+    Wet,
+    /// It has inertia. Only the CPU keeps this.
+    Lively,
 }
 
-impl Room {
-    pub const OPEN: Self = Self { free: u32::MAX, loose: u32::MAX, wet: 0 };
-
-    /// Returns the masks without their first `cells` bits.
-    #[inline(always)]
-    pub fn shifted(self, cells: usize) -> Self {
-        Self { free: self.free >> cells, loose: self.loose >> cells, wet: self.wet >> cells }
-    }
-}
+const PLANES: usize = Room::Lively as usize + 1;
 
 #[derive(Default)]
 pub struct Rooms {
-    /// A `Room` for each block row, with a margin of one tile all round.
-    all: Vec<Room>,
+    /// Each row holds a plane for each `Room` in turn, with a margin of one tile all round.
+    all: Vec<u32>,
+    /// Words in a plane of a row, with room for a vector that starts at the last tile.
     pitch: usize,
 }
 
 impl Rooms {
     pub fn new(layout: Layout) -> Self {
-        Self {
-            all: bytemuck::zeroed_vec(layout.rooms() as usize),
-            pitch: layout.tiles_across as usize + 2,
+        let pitch = layout.tiles_across as usize + 2 + NARROW_LANES;
+        Self { all: vec![0; PLANES * pitch * ((layout.tiles_down + 2) * TILE) as usize], pitch }
+    }
+
+    #[inline(always)]
+    fn index(&self, room: Room, x: i32, y: i32) -> usize {
+        ((y + TILE as i32) as usize * PLANES + room as usize) * self.pitch + ((x >> 5) + 1) as usize
+    }
+
+    /// The unshifted block row that holds a cell.
+    #[inline(always)]
+    pub fn word(&self, room: Room, x: i32, y: i32) -> u32 {
+        self.all[self.index(room, x, y)]
+    }
+
+    #[inline(always)]
+    pub fn is(&self, room: Room, [x, y]: [i32; 2]) -> bool {
+        self.word(room, x, y) >> (x & 31) & 1 != 0
+    }
+
+    /// The cells from `x` to the end of the next block row, which are at least 33, in each of some rows from `y` down.
+    #[inline(always)]
+    pub fn from<const ROWS: usize>(&self, room: Room, x: i32, y: i32) -> [u64; ROWS] {
+        let (mut rows, step) = ([0; ROWS], PLANES * (self.pitch as u32 as usize));
+        let words = &self.all[self.index(room, x, y)..][..(ROWS - 1) * step + 2];
+        for (down, row) in rows.iter_mut().enumerate() {
+            let pair = &words[down * step..][..2];
+            *row = (u64::from(pair[1]) << 32 | u64::from(pair[0])) >> (x & 31);
         }
+        rows
     }
 
-    #[inline(always)]
-    fn index(&self, x: i32, y: i32) -> usize {
-        (y + TILE as i32) as usize * self.pitch + (x + TILE as i32) as usize / TILE as usize
-    }
-
-    #[inline(always)]
-    pub fn is_free(&self, x: i32, y: i32) -> bool {
-        self.all[self.index(x, y)].free >> (x & 31) & 1 != 0
-    }
-
-    /// Whether a box, with these cells at its corners, is known to be free. A quick test for most moves.
+    /// Whether a box, with these cells at its corners, is free. It must be at most a tile wide.
     #[inline(always)]
     pub fn is_all_free(&self, [left, top]: [i32; 2], [right, bottom]: [i32; 2]) -> bool {
-        if left >> 5 != right >> 5 {
-            return false;
+        // Most moves span one or two rows, and this way take the same branches.
+        let mut free =
+            self.from::<1>(Room::Free, left, top)[0] & self.from::<1>(Room::Free, left, bottom)[0];
+        for y in top + 1..bottom {
+            free &= self.from::<1>(Room::Free, left, y)[0];
         }
-        let (mut free, mut at, last) = (u32::MAX, self.index(left, top), self.index(left, bottom));
-        while at <= last {
-            (free, at) = (free & self.all[at].free, at + self.pitch);
-        }
-        !free & u32::MAX << (left & 31) & u32::MAX >> (31 - (right & 31)) == 0
-    }
-
-    #[inline(always)]
-    pub fn is_loose(&self, x: i32, y: i32) -> bool {
-        self.all[self.index(x, y)].loose >> (x & 31) & 1 != 0
-    }
-
-    /// Whether none of the 5×5 cells from this one on is static. A quick test for most stencils.
-    #[inline(always)]
-    pub fn is_square_loose(&self, [x, y]: [i32; 2]) -> bool {
-        let rows = &self.all[self.index(x, y)..][..4 * self.pitch + 2];
-        let all = |tile: usize| {
-            (0..5).fold(u32::MAX, |all, row| all & rows[row * self.pitch + tile].loose)
-        };
-        let next = if x & 31 > 27 { all(1) } else { 0 };
-        (u64::from(next) << 32 | u64::from(all(0))) >> (x & 31) & 31 == 31
-    }
-
-    /// The 32 cells from (`x`, `y`) on, for any `x`.
-    #[inline(always)]
-    pub fn from(&self, x: i32, y: i32) -> Room {
-        let (left, right) = (self.all[self.index(x, y)], self.all[self.index(x, y) + 1]);
-        let join = |a: u32, b: u32| ((u64::from(b) << 32 | u64::from(a)) >> (x & 31)) as u32;
-        Room {
-            free: join(left.free, right.free),
-            loose: join(left.loose, right.loose),
-            wet: join(left.wet, right.wet),
-        }
+        !free & ((2 << (right - left)) - 1) == 0
     }
 
     /// Splits the rooms into rows of tiles, from the top, so that each can go to a thread.
     pub fn bands(&mut self) -> impl Iterator<Item = RoomBand<'_>> {
         let pitch = self.pitch;
-        self.all.chunks_mut(pitch * TILE as usize).skip(1).map(move |all| RoomBand { all, pitch })
+        let bands = self.all.chunks_mut(PLANES * pitch * TILE as usize);
+        bands.skip(1).map(move |all| RoomBand { all, pitch })
     }
 }
 
 pub struct RoomBand<'a> {
-    all: &'a mut [Room],
+    all: &'a mut [u32],
     pitch: usize,
 }
 
 impl RoomBand<'_> {
+    /// Sets the block rows from a column of tiles on, with a word for each `Room`.
     #[inline(always)]
-    pub fn set(&mut self, column: u32, y: i32, room: Room) {
-        self.all[y as usize % TILE as usize * self.pitch + column as usize + 1] = room;
+    pub fn set<W: Word>(&mut self, column: u32, y: i32, rooms: [W; PLANES]) {
+        let first = y as usize % TILE as usize * PLANES * self.pitch + column as usize + 1;
+        for (plane, word) in rooms.into_iter().enumerate() {
+            word.store(&mut self.all[first + plane * self.pitch..][..W::LANES]);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Applies strokes to what the flyers' records hold, once the grid has had them.
 
 use super::constants::{SHOWN, SPENT};
-use super::flyers::{Flight, sift};
+use super::flyers::{Flight, pick, sift};
 use crate::MaterialId;
 use crate::base::cell::Turnover;
 use crate::layout::{MASS, TILE};
@@ -23,7 +23,10 @@ impl Flight {
         let (rules, rows) = (&storage.rules, storage.planes.rows());
         for strokes in sorted.chunk_by(|a, b| a.tile[1] == b.tile[1]) {
             let row = strokes[0].tile[1] as usize;
-            sift(&mut self.bands[row], row, |flyer| {
+            let (band, columns) =
+                (&mut self.bands[row], strokes[0].tile[0]..=strokes[strokes.len() - 1].tile[0]);
+            let near = pick(band, |flyer| columns.contains(&(flyer.place()[0] as u32 / TILE)));
+            sift(band, row, near, |flyer| {
                 let [x, y] = flyer.place();
                 let first = strokes.partition_point(|stroke| stroke.tile[0] < x as u32 / TILE);
                 for stroke in strokes[first..].iter().take_while(|s| s.tile[0] == x as u32 / TILE) {

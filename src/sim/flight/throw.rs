@@ -1,5 +1,6 @@
 //! What an edit, an explosion or inertia asks of each cell that it throws.
 
+use super::flyers::{Flyer, pick};
 use crate::layout::payload::{COLOR, Payload, SIDECAR};
 use crate::layout::{TILE, ones};
 use crate::rules::{EXPLODES, FLIES, Rules, SAME_FIRE, STATIC};
@@ -40,6 +41,18 @@ impl TileThrows {
     /// Groups tiles, which must be in row-major order, by their row.
     pub fn rows(all: &[Self]) -> impl Iterator<Item = (usize, &[Self])> {
         all.chunk_by(|a, b| a.tile[1] == b.tile[1]).map(|row| (row[0].tile[1] as usize, row))
+    }
+
+    /// The slots of the flyers of a band that have a throw in one of the groups that `rows` yields.
+    pub fn reached(row: &[Self], band: &[Flyer]) -> Vec<u32> {
+        // The last entry stands for every tile beyond the struck ones.
+        let last = row.last().map_or(0, |one| one.tile[0] as usize + 1);
+        let mut masks = vec![&[0; TILE as usize]; last + 1];
+        row.iter().for_each(|one| masks[one.tile[0] as usize] = &one.rows);
+        pick(band, |flyer| {
+            let [x, y] = flyer.place().map(|along| along as usize);
+            masks[(x / TILE as usize).min(last)][y % TILE as usize] >> (x % TILE as usize) & 1 != 0
+        })
     }
 
     /// Looks up a cell's throw in one of the groups that `rows` yields.

@@ -1,38 +1,44 @@
 //! Turns the plugs back into air, and leaves the rooms and the nodes zero.
 
 use super::FlightSolver;
-use super::nodes::each_run;
+use super::room::RoomBand;
+use crate::engine::thread_pool::with_word;
 use crate::layout::TILE;
+use crate::rules::Rules;
+use crate::rules::word::Word;
 use crate::storage::Storage;
+use crate::storage::single::OwnRows;
+use std::ops::Range;
 
 pub fn unplug(solver: &mut FlightSolver, storage: &mut Storage) {
-    let Storage { planes, rules, .. } = storage;
-    let bands = (0..)
-        .step_by(TILE as usize)
-        .zip(planes.bands().zip(solver.rooms.bands()))
-        .zip(&solver.aloft);
-    solver.threads.share(
-        bands.filter(|(_, columns)| !columns.is_empty()),
+    let (threads, Storage { planes, rules, .. }) = (solver.threads, storage);
+    let parts = planes.bands().zip(solver.rooms.bands());
+    let bands = (0..).step_by(TILE as usize).zip(parts).zip(&solver.aloft);
+    threads.share(
+        bands.filter(|(_, runs)| !runs.is_empty()),
         #[inline(always)]
-        |job| {
-            let ((top, (mut rows, mut rooms)), columns) = job;
-            for y in top..top + TILE as i32 {
-                for column in columns.iter().cloned().flatten() {
-                    rows.unplug(rules, (column * TILE) as i32, y);
-                    rooms.set(column, y, Default::default());
-                }
+        |((top, (mut rows, mut rooms)), runs)| {
+            for run in runs {
+                with_word!(threads, unplug_run(rules, &mut rows, &mut rooms, top, run.clone()));
             }
         },
     );
-    let (threads, nodes) = (solver.threads, &mut solver.nodes);
-    each_run(threads, &solver.aloft, nodes.pitch, &mut nodes.sums, clear);
-    each_run(threads, &solver.aloft, nodes.pitch, &mut nodes.sites, clear);
-    for levels in &mut nodes.levels {
-        each_run(threads, &solver.aloft, nodes.pitch, levels, clear);
-    }
+    solver.nodes.clear(threads, &solver.aloft);
 }
 
 #[inline(always)]
-fn clear<T: bytemuck::Zeroable>(run: &mut [T], _: usize, _: [i32; 2]) {
-    bytemuck::fill_zeroes(run);
+fn unplug_run<W: Word>(
+    w: W,
+    rules: &Rules,
+    rows: &mut OwnRows,
+    rooms: &mut RoomBand,
+    top: i32,
+    run: Range<u32>,
+) {
+    for y in top..top + TILE as i32 {
+        for column in run.clone().step_by(W::LANES) {
+            rows.unplug(w, rules, (column * TILE) as i32, y);
+            rooms.set(column, y, [w.none(); _]);
+        }
+    }
 }

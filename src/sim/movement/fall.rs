@@ -40,8 +40,17 @@ fn sweep<W: Word>(w: W, band: &mut Band, x: i32, top: i32, rising: bool) -> bool
                     swap = swap & movers.of(&here.ids) & band.inside(w, x, ahead_y);
                 }
                 // Two materials trade places only once the sweep has seen that they are not a falling run.
-                let contested = idle & !air & !ahead.acted & !alike(&here.ids, &ahead.ids);
-                let (decoded, mut against) = (step >= TILE as i32 / 2 && contested.any(), w.none());
+                let mut contested = w.none();
+                if step >= TILE as i32 / 2 {
+                    contested = idle & !air & !ahead.acted & !alike(&here.ids, &ahead.ids);
+                    // Most such pairs have a static cell, and this is far quicker than decoding them.
+                    for ids in [&here.ids, &ahead.ids] {
+                        if contested.any() {
+                            contested = contested & band.rules.is.loose.of(ids);
+                        }
+                    }
+                }
+                let (decoded, mut against) = (contested.any(), w.none());
                 if decoded {
                     // What the last step has changed since it was decoded has acted, or is air.
                     if !ahead_decoded {

@@ -6,4 +6,5 @@ pub mod finish;
 pub mod flow;
 pub mod passes;
 pub mod relay;
+pub mod settle;
 pub mod slide;

@@ -1,6 +1,6 @@
 //! Movement's rows of the table of passes.
 
-use super::{drain, fall, finish, flow, relay};
+use super::{drain, fall, finish, flow, relay, settle};
 use crate::Edges;
 use crate::engine::pass::Buffer::*;
 use crate::engine::pass::GridTwin::Whole;
@@ -36,6 +36,12 @@ pub const MOVE: &[Pass<GridTwin>] = &[
 pub const DRAIN_SIDES: &[Pass<GridTwin>] =
     &[DRAIN.in_phases(1..2).when(|needs, _| needs.open.includes(Edges::LEFT | Edges::RIGHT))];
 
-pub const FINISH: &[Pass<GridTwin>] = &[kernel!("finish" in "sim/movement/finish", List(Awake))
-    .writes(&[Strips, Payloads, Flags])
-    .twin(on_blocks!(finish::finish))];
+pub const FINISH: &[Pass<GridTwin>] = &[
+    kernel!("settle" in "sim/movement/settle", List(Awake))
+        .writes(&[Strips, Payloads, Flags])
+        .twin(on_blocks!(settle::settle))
+        .when(|needs, _| needs.settle),
+    kernel!("finish" in "sim/movement/finish", List(Awake))
+        .writes(&[Strips, Flags])
+        .twin(on_blocks!(finish::finish)),
+];

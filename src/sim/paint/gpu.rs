@@ -101,7 +101,7 @@ impl EditData {
 /// The numbers that the shaders share with their twins.
 fn wgsl_constants() -> String {
     [
-        constants!("u": NO_REPORT, STROKES_PER_DISPATCH, MAX_MEASURED_SIDE),
+        constants!("u": NO_REPORT, MAX_MEASURED_SIDE),
         constants!("u": MODE_PAINT = Mode::Paint, MODE_PAINT_MASS = Mode::PaintMass),
         constants!("u": MODE_SET_MASS = Mode::SetMass, MODE_WAKE = Mode::Wake),
         constants!("u": MODE_FORCE = Mode::Force, MODE_STAIN = Mode::Stain, MODE_TAKE = Mode::Take),

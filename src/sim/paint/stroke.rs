@@ -63,6 +63,11 @@ pub struct Brush {
 }
 
 impl Brush {
+    /// Whether it can change anything but air, and so a flyer or a body.
+    pub fn overwrites(&self) -> bool {
+        self.replaces & !MaterialSet::from(MaterialId::AIR) != MaterialSet::NONE
+    }
+
     /// Whether its fill takes in a cell.
     pub fn reaches(&self, x: i32, y: i32) -> bool {
         random::roll(self.key, self.origin.plus(x, y), self.fill)

@@ -18,7 +18,9 @@ impl Pools {
             if !(tile.still && tile.top_rows == 0 && tile.rising == Some(self.rising)) {
                 self.label_tile(storage, x, top);
             }
-            self.rows_from(top).for_each(|y| self.add_runs(storage, x, y));
+            if self.tile(x, top).rising.is_some() {
+                self.rows_from(top).for_each(|y| self.add_runs(storage, x, y));
+            }
             let floats = |y| self.floating(&storage.rules, &storage.planes.ids(x, y)) != 0;
             self.tile(x, top).rising.is_some() || floats(top) || floats(top + TILE as i32 - 1)
         });
@@ -27,7 +29,12 @@ impl Pools {
 
     fn label_tile(&mut self, storage: &Storage, x: i32, top: i32) {
         let (mut members, mut top_rows, mut plain_rows) = (0, 0, 0);
+        let was_empty = self.tile(x, top).rising.is_none();
         for y in self.rows_from(top) {
+            let ids = storage.planes.ids(x, y);
+            if was_empty && (empty(&ids) == u32::MAX || storage.rules.is.tracked.of(&ids) == 0) {
+                continue;
+            }
             let (row, at) = (self.label_row(storage, x, y), self.row_index(x, y));
             self.rows[at] = row;
             members |= row.members;

@@ -24,7 +24,7 @@ use crate::sim::bodies::gpu::STAMP;
 use crate::sim::bodies::gpu_atlas::BodyAtlas;
 use crate::sim::bodies::table::Slot;
 use crate::sim::flight::flyers::Flyer;
-use crate::sim::flight::passes::THROW;
+use crate::sim::flight::passes::ALLOT;
 use crate::storage::shift::Shift;
 use crate::{CellPos, Materials, Result};
 use std::sync::Arc;
@@ -207,7 +207,7 @@ impl Recorder<'_> {
         let first_job = self.edit_data.push([shift.by.x as u32, shift.by.y as u32]).start;
         self.dispatch(&TAKE_FLYERS, Params { first_job, ..params }, 0);
         // The kernels between the kick and the launch close the gaps, and hand out slots and names.
-        THROW[1..THROW.len() - 1].iter().for_each(|kernel| self.dispatch(kernel, params, 0));
+        self.dispatch(&ALLOT, params, 0);
         let first_job = self.edit_data.push_slices(&[bytemuck::cast_slice(offered)]);
         self.dispatch(
             &PUT_FLYERS,

@@ -168,6 +168,10 @@ impl OnGpu {
         Ok(())
     }
 
+    pub fn learn_materials(&mut self, materials: &Materials) {
+        self.mirror.learn_materials(materials);
+    }
+
     pub fn whole_tiles(&self) -> &BitGrid {
         &self.mirror.whole
     }

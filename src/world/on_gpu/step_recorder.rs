@@ -48,16 +48,23 @@ impl<'a> StepRecorder<'a> {
         let (recorder, strokes) = (&mut self.recorder, &mut self.strokes);
         let Some(&(Stroke { brush, .. }, _)) = strokes.first() else { return Ok(recorder) };
         let (first_job, jobs) = recorder.edit_data.add(strokes, recorder.materials);
-        strokes.clear();
+        let overwrites = strokes.drain(..).any(|(stroke, _)| stroke.brush.overwrites());
         let (edit, groups) = if brush.mode.is_measured() { (&MEASURE, 1) } else { (&EDIT, jobs) };
         let (needs, throws, paints) =
             (recorder.needs, brush.force.is_some(), brush.mode != Mode::Force);
-        let kernels = [(&AIM, throws), (edit, paints), (&EDIT_IN_FLIGHT, paints && needs.flight)];
+        let kernels = [
+            (&AIM, throws),
+            (edit, paints),
+            (&EDIT_IN_FLIGHT, paints && overwrites && needs.flight),
+        ];
         // To the flags, an edit is the end of the last tick.
         let (serial, budget) = (Params::last_serial(serial), needs.budget);
         let params = Params { serial, first_job, jobs, budget, ..Params::default() };
         let throwing = THROW.iter().map(|kernel| (kernel, throws));
-        let all = kernels.into_iter().chain(throwing).chain([(&HARVEST_EDITS, needs.bodies)]);
+        let all = kernels
+            .into_iter()
+            .chain(throwing)
+            .chain([(&HARVEST_EDITS, overwrites && needs.bodies)]);
         for (kernel, _) in all.filter(|&(_, needed)| needed) {
             recorder.dispatch(
                 kernel,
@@ -80,7 +87,9 @@ impl<'a> StepRecorder<'a> {
     pub fn tick(&mut self, tick: Params) -> Result<()> {
         let recorder = self.after_strokes(tick.serial)?;
         for plan in plans() {
-            for params in plan.runs(recorder.needs, tick) {
+            let at_once =
+                if plan.batched { recorder.engine.cache.tuning.phases_at_once() } else { 1 };
+            for params in plan.runs(recorder.needs, tick).step_by(at_once as usize) {
                 recorder.dispatch(&plan.kernel, params, 0);
                 recorder.encode_if_full()?;
             }

@@ -32,7 +32,8 @@ pub fn copy_world(
     let (edits, next_edit) = (state.schedule.remaining(clock.tick), state.next_edit);
     move |submission, mirror| {
         let mut storage = storage(submission, &mirror.storage)?;
-        (storage.tick, storage.materials, storage.rules) = (clock.tick, materials, rules);
+        storage.tick = clock.tick;
+        storage.set_materials(materials, rules);
         let bitmap = Bitmap { storage, flight: flight(submission)?, bodies: bodies(submission)? };
         Ok(physics.add_to(Snapshot { edits, next_edit, ..bitmap.into() }))
     }

@@ -37,7 +37,7 @@ impl OnGpu {
         self.absorb(state)
     }
 
-    async fn wait_for_batches(&mut self, state: &mut State) -> Result<()> {
+    pub async fn wait_for_batches(&mut self, state: &mut State) -> Result<()> {
         let mut deadline = None;
         while !self.batches.is_empty() {
             self.wait_for_device(state).await?;
@@ -70,8 +70,8 @@ impl OnGpu {
             Some(Fetch::Arrived(mut copy)) if self.batches.is_empty() => {
                 // Neither a tick at rest nor a change of colours has dropped it.
                 let (now, old) = (&state.bitmap.storage, &mut copy.storage);
-                (old.tick, old.materials, old.rules) =
-                    (tick, now.materials.clone(), now.rules.clone());
+                old.tick = tick;
+                old.set_materials(now.materials.clone(), now.rules.clone());
                 return Ok(*copy);
             }
             Some(fetch) => self.fetch = Some(fetch),

@@ -68,7 +68,7 @@ fn threads_match_the_twin() {
     fast_against_twin(busy, 1);
 }
 
-/// With so many, shaders look materials up instead of having a formula for each question.
+/// With so many, a cell's id takes eight planes, and shaders look it up in the largest tables.
 fn looked_up_materials_match_the_twin(gpu: &Gpu) {
     let crowded = |dice: &mut Dice, _, ticks| {
         let materials = random::with_extra_materials(dice, Options::All, 247);

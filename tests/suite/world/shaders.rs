@@ -5,8 +5,8 @@ use crate::sim::pools::tracked;
 use crate::sim::random::assert_same_cells;
 use grainfall::bodies::{BodyId, Pose};
 use grainfall::{
-    Bitmap, Edges, Edit, Gpu, Grid, MaterialId, Rect, ScheduledEdit, Shaders, Snapshot, Stamp,
-    World, WorldOptions,
+    Bitmap, Edges, Edit, Gpu, Grid, Kind, Material, MaterialId, Materials, Reaction, Rect,
+    ScheduledEdit, Shaders, Snapshot, Stamp, World, WorldOptions,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
         a_second_world_of_any_size_compiles_nothing,
         what_was_compiled_on_another_thread_is_all_that_play_needs,
         a_first_throw_body_and_color_compile_nothing_and_wait_for_nothing,
+        new_materials_and_reactions_compile_nothing_and_wait_for_nothing,
     );
 }
 
@@ -94,4 +95,37 @@ fn a_first_throw_body_and_color_compile_nothing_and_wait_for_nothing(gpu: &Gpu) 
         "after each first",
     );
     assert_eq!(shaders.count(), compiled);
+}
+
+fn new_materials_and_reactions_compile_nothing_and_wait_for_nothing(gpu: &Gpu) {
+    let start = Bitmap::new(Grid::new(64, 64).unwrap(), Materials::default());
+    let options = WorldOptions::default().with_events(true);
+    let mut world =
+        World::on_gpu_with(&gpu.device, &gpu.queue, start.clone(), options.clone()).unwrap();
+    let (mut twin, shaders) =
+        (World::on_cpu_with(start, options).unwrap(), world.shaders().unwrap());
+    let compiled = shaders.count();
+    let more = Materials::builder()
+        .material(Material::new("acid", Kind::Water, [0, 255, 0]))
+        .reaction(Reaction::new(["acid", "stone"], ["gas", "air"]))
+        .build()
+        .unwrap();
+    let acid = more.id("acid").unwrap();
+    // Any wait is an error while a step is in an open encoder.
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    for edit in [
+        Edit::paint(Rect::new(0, 40, 64, 24), MaterialId::STONE),
+        Edit::change_materials(more),
+        Edit::paint(Rect::new(20, 30, 20, 10), acid),
+    ] {
+        for world in [&mut world, &mut twin] {
+            world.edit(edit.clone()).unwrap();
+            world.step(&mut encoder, 20).unwrap();
+        }
+    }
+    gpu.queue.submit([encoder.finish()]);
+    assert_same_cells(twin.bitmap().unwrap(), &world.wait_snapshot().unwrap().bitmap, "with acid");
+    let events = twin.take_events();
+    assert!(!events.is_empty(), "the acid did not react");
+    assert_eq!((world.take_events(), shaders.count()), (events, compiled));
 }

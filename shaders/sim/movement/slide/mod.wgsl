@@ -33,6 +33,7 @@ struct Turn {
     open: u32,
     open_ahead: u32,
     drops: u32,
+    mobile: u32,
     coin: u32,
     // Whether none of its own kind is beside or behind it.
     lone: bool,
@@ -53,11 +54,12 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
         let ahead_y = y + select(1, -1, rises);
         var ahead = either(rises, (*rows).up, (*rows).down);
         let behind = either(rises, (*rows).down, (*rows).up);
-        let open = open_to(entry.flags, entry.rank, traits(here, x, y));
+        let here_is = traits(here, x, y);
+        let open = open_to(entry.flags, entry.rank, here_is);
         let open_ahead = open_to(entry.flags, entry.rank, traits(ahead, x, ahead_y));
         let own = full_of(grain.id);
         let lone = !has(alike(behind, own), bit) && sides(alike(behind, own) | alike(here, own), bit) == 0u;
-        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, open_ahead, open & open_ahead, hash(params.shuffle, x + i32(bit), y), lone);
+        let turn = Turn(x, y, ahead_y, bit, grain, entry, open, open_ahead, open & open_ahead, here_is.mobile, hash(params.shuffle, x + i32(bit), y), lone);
         if take(turn, &here, &ahead, behind, resting, beyond) {
             changed = true;
         }
@@ -69,7 +71,7 @@ fn slide_row(rows: ptr<function, Rows>, x: i32, y: i32, resting: u32, restless: 
 
 // Returns whether anything changed.
 fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind: Cells, resting: u32, beyond: Beyond) -> bool {
-    let tracked = ANY_TRACKED && is(t.entry, TRACKED);
+    let tracked = !CLASSIC && is(t.entry, TRACKED);
     let escapes = has(displaced(*here), t.bit);
     if tracked && !escapes && pour(t, here, ahead) {
         return true;
@@ -78,7 +80,7 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
         return false;
     }
     // A cell that has just moved in beside this one is no wall: it was air when the tick began.
-    let passing = (*here).acted & is_mobile(*here);
+    let passing = (*here).acted & t.mobile;
     let slopes = sides((t.open | passing) & t.open_ahead, t.bit);
     // A tracked fluid's bed stays put and spreads instead, so that a flood is one pool right to its tip.
     let wet = alike(*ahead, full_of(t.grain.id));
@@ -125,7 +127,7 @@ fn take(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, behind
         movers = when(side != 0u) & (1u << t.bit);
     }
 
-    if ANY_VISCOUS && movers != 0u && !escapes && holds_back(t) {
+    if !CLASSIC && movers != 0u && !escapes && holds_back(t) {
         return false;
     }
 
@@ -153,7 +155,7 @@ fn edges(t: Turn) -> u32 {
 // What lies past the block's edge is unknown until the blocks shift, and choosing without it would
 // favour the other side. Only a cell that is already heading inward goes ahead.
 fn waits(t: Turn) -> bool {
-    if ANY_TRACKED && is(t.entry, TRACKED) {
+    if !CLASSIC && is(t.entry, TRACKED) {
         return !has(MIDDLE_HALF, t.bit);
     }
     return has(edges(t), t.bit) && t.grain.heading != select(LEFT, RIGHT, t.bit == 0u);
@@ -162,7 +164,7 @@ fn waits(t: Turn) -> bool {
 // Whether a thick liquid lets this chance to move go by. A cell that has run ahead of the rest lets
 // more go by, so that they catch it up and no string of beads forms.
 fn holds_back(t: Turn) -> bool {
-    if !ANY_VISCOUS || t.entry.pace == CERTAIN {
+    if CLASSIC || t.entry.pace == CERTAIN {
         return false;
     }
     // It stays awake for as long as it could move.
@@ -183,7 +185,7 @@ fn load_behind(t: Turn, behind: Cells) -> u32 {
     var row = traits(behind, t.x, 2 * t.y - t.ahead_y);
     // The hole may hold a displaced fluid, which nothing lighter than this cell is sure to sink in.
     row.fluid = ALL;
-    return is_presses(behind) & (row.rises ^ when(!is(t.entry, RISES))) & ~open_to(t.entry.flags, t.entry.rank, row);
+    return row.presses & (row.rises ^ when(!is(t.entry, RISES))) & ~open_to(t.entry.flags, t.entry.rank, row);
 }
 
 fn slide(t: Turn, here: ptr<function, Cells>, ahead: ptr<function, Cells>, side: u32) {
@@ -221,7 +223,7 @@ fn shift(t: Turn, here: ptr<function, Cells>, source: u32, to: u32, side: u32) {
 
 // Air, or a fluid that made way for a cell moving toward `side`.
 fn pushed_back(grain: Grain, side: u32) -> Grain {
-    if !ANY_DISPLACES || grain.id == 0u {
+    if CLASSIC || grain.id == 0u {
         return Grain();
     }
     return Grain(grain.id, side ^ (LEFT | RIGHT), grain.payload);

@@ -1,6 +1,8 @@
 //! `grainfall bench`: times the built-in workloads on both backends.
 
 mod crates;
+mod driver;
+mod game;
 #[cfg(target_family = "wasm")]
 mod page;
 mod parity;
@@ -14,7 +16,7 @@ pub use page::for_page;
 use crate::backend::Backend;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use crates::Crates;
+use driver::Driver;
 use grainfall::{
     Bitmap, Error, Gpu, Grid, PassTime, Snapshot, StateHash, World, WorldOptions, wgpu,
 };
@@ -52,7 +54,7 @@ pub struct Args {
 /// One workload at one size.
 struct Case {
     workload: Workload,
-    side: u32,
+    grid: Grid,
     gpu: Option<Timing>,
     /// The same on a device that checks indirect dispatches, as wgpu does unless a game turns it off.
     checked_ms: Option<f64>,
@@ -76,6 +78,7 @@ struct Timing {
     bytes: u64,
     /// In an average tick.
     readback_bytes: u64,
+    dispatches: u64,
 }
 
 /// What is timed, and on which devices.
@@ -117,7 +120,7 @@ async fn run(args: Args) -> Result<()> {
     let mut cases = Vec::new();
     for &workload in workloads {
         for &side in if args.size.is_empty() { workload.sizes(hardware) } else { &args.size } {
-            note!("timing {} at {side}×{side}", workload.name());
+            note!("timing {} at {side}", workload.name());
             cases.push(bench.case(workload, side).await?);
         }
     }
@@ -136,9 +139,10 @@ async fn run(args: Args) -> Result<()> {
 
 impl Bench {
     async fn case(&mut self, workload: Workload, side: u32) -> Result<Case> {
-        let (grid, start) = (Grid::new(side, side)?, workload.build(side)?);
+        let start = workload.build(side)?;
+        let grid = start.bitmap.grid();
         let mut case =
-            Case { workload, side, gpu: None, checked_ms: None, cpu: None, touch_ms: None };
+            Case { workload, grid, gpu: None, checked_ms: None, cpu: None, touch_ms: None };
         let fits = |gpu: &&Gpu| {
             let fits = World::check_fits(&gpu.device, grid, start.bitmap.materials());
             fits.inspect_err(|error| note!("{error}")).is_ok()
@@ -152,12 +156,14 @@ impl Bench {
                 let timed = wait_ms(&mut on(checking)?, &start, workload, self.repeats).await?;
                 case.checked_ms = Some(timed.0);
             }
-            let touch = match self.touches.get(&side) {
-                Some(&known) => known,
-                None => touch::wait_time(gpu, side, self.repeats).await?,
-            };
-            self.touches.insert(side, touch);
-            case.touch_ms = Some(milliseconds(touch));
+            if grid.width() == grid.height() {
+                let touch = match self.touches.get(&side) {
+                    Some(&known) => known,
+                    None => touch::wait_time(gpu, side, self.repeats).await?,
+                };
+                self.touches.insert(side, touch);
+                case.touch_ms = Some(milliseconds(touch));
+            }
         }
         if self.cpu {
             case.cpu = Some(self.timing(World::on_cpu(start.clone())?, &start, workload).await?);
@@ -171,10 +177,11 @@ impl Bench {
         start: &Snapshot,
         workload: Workload,
     ) -> Result<Timing> {
-        let (ms, readback_bytes) = wait_ms(&mut world, start, workload, self.repeats).await?;
+        let (ms, [readback_bytes, dispatches]) =
+            wait_ms(&mut world, start, workload, self.repeats).await?;
         let end = wait_cells(&mut world).await?;
         world.restore(start.clone())?;
-        let timed = || wait_passes(&mut world, workload.crates(start), workload.ticks());
+        let timed = || wait_passes(&mut world, Driver::new(workload, start)?, workload.ticks());
         let passes = match self.passes.then(timed) {
             None | Some(Err(Error::Unsupported(_))) => Vec::new(),
             Some(timed) => timed?,
@@ -188,6 +195,7 @@ impl Bench {
             flying: end.flying_cells().len(),
             bytes: world.stats().gpu_bytes,
             readback_bytes,
+            dispatches,
         })
     }
 }
@@ -216,53 +224,58 @@ fn milliseconds(time: Duration) -> f64 {
 }
 
 /// Wall time a tick, from recording the first until the last is done and its flags are read back; and
-/// the bytes read back in a tick.
+/// the bytes read back and the dispatches in a tick.
 async fn wait_ms(
     world: &mut World,
     start: &Snapshot,
     workload: Workload,
     repeats: u32,
-) -> Result<(f64, u64)> {
+) -> Result<(f64, [u64; 2])> {
     let ticks = workload.ticks();
     world.set_sleeping(workload.sleeps());
     // The first ticks make buffers and bind groups.
-    if let Some(mut crates) = workload.crates(start) {
-        crates.tick(world)?;
+    if let Some(mut driver) = Driver::new(workload, start)? {
+        driver.tick(world).await?;
     }
     world.step(None, 2)?;
     world.wait_async().await?;
     let (mut best, mut spent, mut runs) = (Duration::MAX, Duration::ZERO, 0);
-    let read = world.stats().readback_bytes;
+    let before = world.stats();
     while runs < repeats || (spent < LEAST_TIME && runs < MOST_RUNS) {
         world.restore(start.clone())?;
         world.wait_async().await?;
-        let (mut crates, began) = (workload.crates(start), Instant::now());
+        let (mut driver, began) = (Driver::new(workload, start)?, Instant::now());
         // A short first step, so that a world at rest is seen to be.
         for part in [4, ticks - 4] {
-            match &mut crates {
-                Some(crates) => {
-                    (0..part).try_for_each(|_| crates.tick(world).and(world.step(None, 1)))
+            match &mut driver {
+                Some(driver) => {
+                    for _ in 0..part {
+                        driver.tick(world).await?;
+                        world.step(None, 1)?;
+                    }
                 }
-                None => world.step(None, part),
-            }?;
+                None => world.step(None, part)?,
+            }
             world.wait_async().await?;
         }
         let time = began.elapsed();
         (best, spent, runs) = (best.min(time), spent + time, runs + 1);
     }
-    let read = (world.stats().readback_bytes - read) / u64::from(runs);
-    Ok((milliseconds(best) / ticks as f64, read / ticks))
+    let after = world.stats();
+    let counts =
+        [after.readback_bytes - before.readback_bytes, after.dispatches - before.dispatches];
+    Ok((milliseconds(best) / ticks as f64, counts.map(|count| count / u64::from(runs) / ticks)))
 }
 
 fn wait_passes(
     world: &mut World,
-    crates: Option<Crates>,
+    driver: Option<Driver>,
     ticks: u64,
 ) -> grainfall::Result<Vec<PassTime>> {
-    let Some(mut crates) = crates else { return world.wait_profile(ticks) };
+    let Some(mut driver) = driver else { return world.wait_profile(ticks) };
     let mut sums: Vec<PassTime> = Vec::new();
     for _ in 0..ticks {
-        crates.tick(world)?;
+        pollster::block_on(driver.tick(world))?;
         for pass in world.wait_profile(1)? {
             match sums.iter_mut().find(|sum| sum.name == pass.name) {
                 Some(sum) => sum.time += pass.time,

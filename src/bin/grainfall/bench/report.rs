@@ -25,7 +25,8 @@ pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
     let case = |case: &Case| {
         json!({
             "workload": case.workload.name(),
-            "size": case.side,
+            "size": case.grid.width(),
+            "height": case.grid.height(),
             "ticks": case.workload.ticks(),
             "gpu": case.gpu.as_ref().map(timing),
             "gpu_checked_ms": case.checked_ms,
@@ -33,6 +34,7 @@ pub fn json(gpu: Option<&Gpu>, cases: &[Case]) -> Value {
             "touch_ms": case.touch_ms,
             "gpu_bytes": case.gpu.as_ref().map(|gpu| gpu.bytes),
             "readback_bytes_per_tick": case.gpu.as_ref().map(|gpu| gpu.readback_bytes),
+            "dispatches_per_tick": case.gpu.as_ref().map(|gpu| gpu.dispatches),
             "hashes_match": case.hashes_match(),
         })
     };
@@ -48,6 +50,11 @@ pub fn heading(gpu: Option<&Gpu>) -> String {
     let (version, adapter) = (env!("CARGO_PKG_VERSION"), gpu.map_or("none".into(), adapter));
     let plural = if threads() == 1 { "" } else { "s" };
     format!("grainfall {version}, {} CPU thread{plural}\nadapter: {adapter}\n", threads())
+}
+
+fn size(case: &Case) -> String {
+    let (width, height) = (case.grid.width(), case.grid.height());
+    if width == height { width.to_string() } else { format!("{width}×{height}") }
 }
 
 pub fn table(cases: &[Case]) -> String {
@@ -77,9 +84,10 @@ pub fn table(cases: &[Case]) -> String {
     };
     for case in cases {
         let (gpu, cpu) = (case.gpu.as_ref(), case.cpu.as_ref());
+        let cells = f64::from(case.grid.width()) * f64::from(case.grid.height());
         row([
             case.workload.name(),
-            case.side.to_string(),
+            size(case),
             number(gpu.map(|gpu| gpu.ms), 4),
             number(case.checked_ms, 4),
             number(case.touch_ms, 4),
@@ -87,7 +95,7 @@ pub fn table(cases: &[Case]) -> String {
             number(cpu.map(|cpu| cpu.ms), 4),
             number(gpu.or(cpu).map(|timing| timing.awake_tiles as f64), 0),
             number(gpu.or(cpu).map(|timing| timing.flying as f64), 0),
-            number(gpu.map(|gpu| gpu.bytes as f64 / f64::from(case.side).powi(2)), 1),
+            number(gpu.map(|gpu| gpu.bytes as f64 / cells), 1),
             case.hashes_match().map_or("-", |same| if same { "equal" } else { "DIFFER" }).into(),
         ]);
     }
@@ -104,7 +112,8 @@ pub fn passes(cases: &[Case]) -> String {
                 .map(|(name, ms)| format!("{name} {ms:.4}"));
             let passes = passes.collect::<Vec<_>>().join(", ");
             if !passes.is_empty() {
-                text += &format!("\n- {} {}, {backend}: {passes}", case.workload.name(), case.side);
+                text +=
+                    &format!("\n- {} {}, {backend}: {passes}", case.workload.name(), size(case));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The worlds that are timed.
 
-use super::crates::{self, Crates};
+use super::{crates, game};
 use grainfall::limits::MAX_FLYING;
 use grainfall::{
     Bitmap, Edit, Grid, Kind, Material, MaterialId as Id, Materials, Reaction, Rect, Result,
@@ -9,6 +9,8 @@ use grainfall::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Workload {
+    /// A level with flight, fire, reactions and bodies, as a game runs it. The size is its width
+    Game,
     /// Half-dense sand over empty space
     Avalanche,
     /// The top half is 20% sand, 20% water and 10% oil
@@ -64,7 +66,7 @@ impl Workload {
             | Self::Ember
             | Self::Dam
             | Self::Crates => 200,
-            Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
+            Self::Game | Self::Pour | Self::Drip | Self::DripLakes | Self::Everything => 600,
             Self::Settled | Self::CratesAsleep => 2000,
         }
     }
@@ -72,6 +74,8 @@ impl Workload {
     /// The sides of the worlds that are timed by default.
     pub fn sizes(self, hardware: bool) -> &'static [u32] {
         match (self, hardware) {
+            (Self::Game, false) => &[512, 2048],
+            (Self::Game, true) => &[512, 2048, 4096],
             (Self::Awake, false) => &[512, 2048],
             (Self::Awake, true) => &[512, 2048, 8192],
             (Self::Splashes, _) => &[3240],
@@ -88,10 +92,6 @@ impl Workload {
         self != Self::Awake
     }
 
-    pub fn crates(self, start: &Snapshot) -> Option<Crates> {
-        Crates::new(&start.bitmap, self == Self::Crates)
-    }
-
     pub fn materials(self) -> Result<Materials> {
         if self == Self::Everything {
             return every_rule();
@@ -105,7 +105,7 @@ impl Workload {
             .build()
     }
 
-    pub fn build(self, side: u32) -> Result<Snapshot> {
+    pub fn build(self, side: u32) -> anyhow::Result<Snapshot> {
         let band = |top: u32, height: u32| Rect::new(0, top as i32, side, height);
         let solid = |rect, material| (rect, material, 1.0);
         let mix =
@@ -118,8 +118,9 @@ impl Workload {
             ]
         };
         let paints = match self {
-            Self::Splash => return self.splashes(side, 1),
-            Self::Splashes => return self.splashes(side, side.pow(2) >> 20),
+            Self::Game => return game::build(side),
+            Self::Splash => return Ok(self.splashes(side, 1)?),
+            Self::Splashes => return Ok(self.splashes(side, side.pow(2) >> 20)?),
             Self::Avalanche => vec![(band(0, side / 2), Id::SAND, 0.5)],
             Self::Mixed | Self::Colored | Self::Tracked | Self::Ember | Self::Crates => {
                 mix(band(0, side / 2))

@@ -40,9 +40,15 @@ impl Viewer {
                 self.replace_cells(Job::Reset);
             }
         } else {
-            let sandbox =
-                sandbox(&self.gpu, self.on_cpu, self.sandbox.world.shaders(), snapshot, &source)
-                    .await?;
+            let sandbox = sandbox(
+                &self.gpu,
+                self.on_cpu,
+                self.sandbox.world.shaders(),
+                snapshot,
+                &source,
+                |_, _| {},
+            )
+            .await?;
             self.sandbox.wait_finish().await?;
             self.write_products();
             let old = std::mem::replace(&mut self.sandbox, sandbox).world;
@@ -79,13 +85,14 @@ impl Viewer {
     }
 }
 
-/// `known` are the shaders of the last world, if there was one.
+/// `known` are the shaders of the last world, if there was one. `progress` is told how many are compiled, of how many.
 pub async fn sandbox(
     gpu: &Gpu,
     on_cpu: bool,
     known: Option<Shaders>,
     start: Snapshot,
     source: &Source,
+    mut progress: impl FnMut(usize, usize),
 ) -> Result<Sandbox> {
     let made = async {
         if on_cpu {
@@ -97,7 +104,11 @@ pub async fn sandbox(
         // The tools throw cells and add bodies. On a software adapter, being ready for that doubles the start.
         let options = WorldOptions::default().with_flight(crate::bench::is_hardware(gpu));
         World::check_fits(&gpu.device, start.bitmap.grid(), start.bitmap.materials())?;
-        shaders.compile(&start, &options, host::show_compiled).await?;
+        let show = |done, total| {
+            host::show_compiled(done, total);
+            progress(done, total);
+        };
+        shaders.compile(&start, &options, show).await?;
         host::begin_compiling();
         Sandbox::new(World::on_shaders(&shaders, start.clone(), options)?, start)
     };

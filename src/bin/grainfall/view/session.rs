@@ -81,8 +81,16 @@ impl Session {
         let Self { screen, args, .. } = self;
         if let Some(first) = self.first.take() {
             screen.show_message("Compiling shaders…").await?;
-            self.viewer =
-                Some(Viewer::new(screen.gpu.clone(), first, self.post.clone(), args).await?);
+            let gpu = screen.gpu.clone();
+            // A page has a progress bar of its own, and cannot block. A failure to draw shows in the next frame.
+            let progress = |done, total| {
+                if !IN_BROWSER {
+                    _ = pollster::block_on(
+                        screen.show_message(&format!("Compiling shaders… {done} of {total}")),
+                    );
+                }
+            };
+            self.viewer = Some(Viewer::new(gpu, first, self.post.clone(), args, progress).await?);
             screen.window.request_redraw();
             return Ok(());
         }

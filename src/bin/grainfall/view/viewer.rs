@@ -75,12 +75,19 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub async fn new(gpu: Gpu, first: Opened, post: Post, args: &Args) -> Result<Self> {
+    pub async fn new(
+        gpu: Gpu,
+        first: Opened,
+        post: Post,
+        args: &Args,
+        progress: impl FnMut(usize, usize),
+    ) -> Result<Self> {
         let notice =
             software_notice(args.backend, &gpu).inspect(|notice| note!("notice: {notice}"));
         let on_cpu = notice.is_some() || args.backend == Some(Backend::Cpu);
         let adapter = host::adapter_name(&gpu);
-        let sandbox = opening::sandbox(&gpu, on_cpu, None, first.snapshot, &first.source).await?;
+        let sandbox =
+            opening::sandbox(&gpu, on_cpu, None, first.snapshot, &first.source, progress).await?;
         let mut viewer = Self {
             adapter: if on_cpu { format!("CPU, drawn by {adapter}") } else { adapter },
             on_cpu,

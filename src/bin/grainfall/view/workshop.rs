@@ -27,7 +27,7 @@ impl Viewer {
             Some(id) => self.brush.material = id,
             None => {
                 self.workshop.wanted = Some(name.into());
-                self.notify("Compiling shaders for the whole palette…".into());
+                self.notify("Adding the whole palette…".into());
             }
         }
     }

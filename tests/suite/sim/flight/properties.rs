@@ -45,7 +45,7 @@ fn every_world_comes_to_rest() {
     properties::run_to_rest(random::world, 30);
 }
 
-/// Flight uses threads only from 4,096 flyers on.
+/// A small world uses threads only once it has a few thousand flyers.
 fn threads_match_the_twin() {
     let stage = Stage::new(230, 161, lively())
         .paint('w', 0, 20, 70, 141)

@@ -1,23 +1,22 @@
-// Has each flyer that is not shown claim the place where it is. Before any round but the first it moves
-// toward room: by a cell, which evens out a crowd, or if it is spent by a walk through the grid.
+// Moves each flyer that has lost its claim toward room, and has it claim that. It goes by a cell, which evens out a
+// crowd, or if it is spent by a walk through the grid.
 
-#import engine/cells
 #import sim/flight/claims
+#import engine/cells
 
 @compute @workgroup_size(THREADS_PER_GROUP)
-fn claim(@builtin(global_invocation_id) id: vec3<u32>) {
+fn wander(@builtin(global_invocation_id) id: vec3<u32>) {
     var flyer = flyer_in(id.x);
     if is_gone(flyer) || flagged(flyer, SHOWN) {
         return;
     }
-    if params.phase != 0u && !is_held(flyer) {
-        wander(&flyer);
-        flyers[id.x] = flyer;
+    if !is_held(flyer) {
+        seek_room(&flyer);
+        flyers[id.x].at = flyer.at;
+        flyers[id.x].pressure = flyer.pressure;
+        flyers[id.x].bytes = flyer.bytes;
     }
-    let at = place_of(flyer);
-    if is_open(flyer, id_of(at.x, at.y)) {
-        atomicMax(&marks[cell_index(at.x, at.y)], strength(flyer));
-    }
+    claim_place(flyer, id_of(place_of(flyer).x, place_of(flyer).y));
 }
 
 fn is_wall(at: vec2<i32>) -> bool {
@@ -42,7 +41,7 @@ fn follow_wall(flyer: ptr<function, Flyer>) {
     (*flyer).at += select(way * ONE, vec2(0), blocked);
 }
 
-fn wander(flyer: ptr<function, Flyer>) {
+fn seek_room(flyer: ptr<function, Flyer>) {
     let spent = flagged(*flyer, SPENT);
     var coins = hash_pair(params.key ^ WANDER ^ params.phase, vec2(i32((*flyer).name), 0));
     for (var step = 0u; step < STRIDE; step++) {

@@ -1,9 +1,9 @@
-//! Has each flyer that is not shown claim the place where it is. Before any round but the first it
-//! moves toward room: by a cell, which evens out a crowd, or if it is spent by a walk through the grid.
+//! Moves each flyer that has lost its claim toward room: by a cell, which evens out a crowd, or if it is spent by
+//! a walk through the grid.
 
 use super::claims::is_open;
 use super::constants::{LEFTWARD, SHOWN, SPENT, STRIDE, follows_walls};
-use super::flyers::{Flight, Flyer, sift};
+use super::flyers::{Flight, Flyer, pick, sift};
 use super::{FlightSolver, bands};
 use crate::base::fixed::ONE;
 use crate::engine::params::Params;
@@ -13,31 +13,21 @@ use crate::storage::Storage;
 use crate::storage::single::ReadRows;
 
 /// Only moves the flyers. The CPU makes the claims in `seat`, where one thread owns all the claims of a band.
-pub fn claim(
+pub fn wander(
     solver: &mut FlightSolver,
     flight: &mut Flight,
     storage: &mut Storage,
     params: Params,
 ) {
-    if params.phase == 0 {
-        return;
-    }
     let Storage { planes, rules, .. } = storage;
     let around = Around { rows: planes.rows(), layout: planes.index.layout, rules };
     let left = solver.threads.share(
         bands(flight, 0..),
         #[inline(always)]
         |(row, band, _)| {
-            sift(
-                band,
-                row,
-                #[inline(always)]
-                |flyer| {
-                    if !flyer.is(SHOWN) && !flyer.is_held() {
-                        around.wander(flyer, params.key ^ random::WANDER ^ params.phase);
-                    }
-                },
-            )
+            let waiting = pick(band, |flyer| !flyer.is(SHOWN) & !flyer.is_held());
+            let key = params.key ^ random::WANDER ^ params.phase;
+            sift(band, row, waiting, |flyer| around.wander(flyer, key))
         },
     );
     left.into_iter().flatten().for_each(|flyer| flight.add(flyer));
@@ -91,7 +81,10 @@ impl Around<'_> {
             let ways = &ways[..if flyer.is(SPENT) { 4 } else { 3 }];
             let open = |&&way: &&[i32; 2]| {
                 let at = beside(flyer, way);
-                self.inside(at) && is_open(self.rules, flyer, self.rows.id(at[0], at[1]))
+                // A cell that is shown in flight is sand or liquid, which is quicker to tell from its mark.
+                self.inside(at)
+                    && !self.rows.is_flying(at[0], at[1])
+                    && is_open(self.rules, flyer, self.rows.id(at[0], at[1]))
             };
             if let Some(&way) = ways.iter().find(open) {
                 return go(flyer, way);
