@@ -68,6 +68,7 @@ const ENDED: i32 = 8;
 /// A crowd in the air has nothing to rub against, so it keeps its momentum. One that has both of these rubs.
 const BORNE: i32 = Flow::PRESSED | Flow::SUPPORTED;
 
+#[expect(clippy::needless_range_loop, reason = "one index picks a lane in many arrays")]
 impl Batch {
     #[inline(always)]
     fn load(&mut self, band: &[Flyer], slots: &[u32], rules: &Rules) {
