@@ -64,7 +64,7 @@ pub const WET_TOLL: i32 = 5;
 pub const DRY_TOLL: i32 = 12;
 pub const AIR_TOLL: i32 = 32;
 /// What it loses in going down through a node of liquid, so that a waterfall lifts only the top of its lake.
-pub const SINKING_TOLL: i32 = 16;
+pub const SINKING_TOLL: i32 = 10;
 /// The unrest that a flyer loses in each tick. Liquid keeps some through the still moment between two swings.
 pub const WET_FADE: i32 = 1;
 pub const DRY_FADE: i32 = 4;

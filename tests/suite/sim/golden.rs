@@ -128,7 +128,7 @@ fn golden_flight(backend: &Backend) {
 fn golden_scripted_bodies(backend: &Backend) {
     let end = with_bodies(spray(lively())).run_on(backend, 70).0;
     assert_eq!(end.bodies().count(), 3);
-    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "f109ce3162b01a43"));
+    assert_eq!((RULES_VERSION, end.hash().to_string().as_str()), (4, "ed423df0784a4b01"));
 }
 
 fn golden_colors(backend: &Backend) {
@@ -138,7 +138,7 @@ fn golden_colors(backend: &Backend) {
         .during(Edit::give(Rect::new(50, 0, 8, 8), Id::WATER, 20.5).with_color([4, 5, 6]), 8..9);
     stage.0.bitmap.color_cells(|at| (at.x % 7 != 0).then_some([at.x as u8, at.y as u8, 9]));
     let end = stage.run_on(backend, 70).0;
-    assert_eq!((RULES_VERSION, color_hash(&end).as_str()), (4, "ee62c4afcd9e5fb3"));
+    assert_eq!((RULES_VERSION, color_hash(&end).as_str()), (4, "86ec4288adfdf8fa"));
 }
 
 /// A shelf in every region, with coloured water or sand that falls past it, and a plank over the border.

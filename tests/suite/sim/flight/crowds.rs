@@ -12,6 +12,7 @@ pub fn register(suite: &mut Suite) {
         a_pillar_of_sand_slumps_into_a_heap,
         the_heavier_ends_under_the_lighter,
         a_thin_waterfall_lifts_little_of_a_large_lake,
+        a_ball_of_water_digs_a_crater_in_a_lake,
         a_splash_leans_to_neither_side,
         a_small_blast_leans_to_neither_side,
         grains_that_collide_in_the_air_keep_their_momentum,
@@ -97,6 +98,14 @@ fn a_thin_waterfall_lifts_little_of_a_large_lake() {
     }
     world.step(None, 600).unwrap();
     assert!(world.is_settled() && flying(world.bitmap().unwrap()) == 0);
+}
+
+fn a_ball_of_water_digs_a_crater_in_a_lake() {
+    let ball = Edit::paint(Shape::circle((200, 30), 8), Id::WATER);
+    let stage = Stage::new(400, 230, lively()).paint('w', 0, 150, 400, 80).edit(ball);
+    let under_the_ball = Rect::new(194, 152, 12, 10);
+    let left = stage.run(60).cells('w').into_iter().filter(|&at| under_the_ball.contains(at));
+    assert!(left.count() <= 24);
 }
 
 fn a_splash_leans_to_neither_side() {
