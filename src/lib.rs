@@ -66,7 +66,8 @@ pub use bitmap::snapshot::Snapshot;
 pub use edit::{Edit, EditId, ScheduledEdit};
 pub use engine::gpu::open::Gpu;
 pub use materials::{
-    Explosion, Kind, Look, Material, MaterialSet, Materials, MaterialsBuilder, Reaction, Texture,
+    Direction, Explosion, Kind, Look, Material, MaterialSet, Materials, MaterialsBuilder, Reaction,
+    Texture,
 };
 pub use physics::{bodies, colliders, islands};
 pub use rules::RULES_VERSION;

@@ -133,20 +133,26 @@ const MOST_BYTES = 2 ** 28;
 
 /**
  * Hands over the files that are picked or dropped, and opens one: a scene if there is one, since the
- * others may be its pictures.
+ * others may be its pictures and what it includes.
  * @param {(name: string, bytes: Uint8Array) => void} keep
  * @param {(name: string) => void} open
  */
 export function acceptFiles(keep, open) {
   /** @param {File[]} files */
   const accept = async (files) => {
-    const first = files.find((file) => /\.toml$/i.test(file.name)) ?? files[0];
+    const scenes = files.filter((file) => /\.toml$/i.test(file.name));
+    let first = scenes[0] ?? files[0];
     if (!first) return;
     try {
       if (files.reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) {
         throw new Error(`the page opens at most ${MOST_BYTES} bytes`);
       }
       for (const file of files) keep(file.name, new Uint8Array(await file.arrayBuffer()));
+      // An included file is named by another.
+      const texts = await Promise.all(scenes.map((file) => file.text()));
+      const isNamed = (/** @type {File} */ file, /** @type {number} */ own) =>
+        texts.some((text, index) => index !== own && text.includes(file.name));
+      first = scenes.find((file, index) => !isNamed(file, index)) ?? first;
     } catch (error) {
       return alert(`${first.name} cannot be read. ${error}`);
     }

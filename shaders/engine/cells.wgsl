@@ -89,6 +89,11 @@ fn alike(a: Cells, b: Cells) -> u32 {
     return ~any_of((a.low ^ b.low) | (a.high ^ b.high));
 }
 
+// The materials of the cells' right neighbours. The last has air.
+fn to_the_right(c: Cells) -> Cells {
+    return with_ids(c.low >> vec4(1u), c.high >> vec4(1u));
+}
+
 // Four planes in which every cell has the low bits of `value`.
 fn planes_of(value: u32) -> vec4<u32> {
     return vec4(0u) - ((vec4(value) >> vec4(0u, 1u, 2u, 3u)) & vec4(1u));

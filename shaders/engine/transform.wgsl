@@ -5,12 +5,16 @@
 #import storage/flags
 #import engine/moves
 
-fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, id: u32) {
+// The `product` is an id, with KEEPS_COLOR or without.
+fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, product: u32) {
+    let id = product & 0xffu;
     let old = pick_up(*c, x, y, bit);
     if old.id == id {
         return;
     }
-    var grain = dyed(changed_to(old, id, x + i32(bit), y), x + i32(bit), y);
+    var grain = changed_to(old, id, x + i32(bit), y);
+    grain.payload[COLOR] = old.payload[COLOR] & when((product & KEEPS_COLOR) != 0u && grain.id != 0u);
+    grain = dyed(grain, x + i32(bit), y);
     if is(entries[old.id], STATIC) && old.heading == IN_BODY {
         grain.heading = IN_BODY & when(is(entries[grain.id], STATIC));
     } else if is(entries[grain.id], STATIC) || is(entries[old.id], STATIC) {

@@ -10,6 +10,12 @@ pub const MAX_CELLS: u64 = if cfg!(target_family = "wasm") { 1 << 25 } else { 1 
 pub const MAX_CHUNK_SIZE: u32 = 1024;
 /// Registered materials, air aside.
 pub const MAX_MATERIALS: usize = 255;
+/// Reactions in a registry.
+pub const MAX_REACTIONS: usize = 32_896;
+/// Reactions that count for one pair of materials.
+pub const MAX_REACTIONS_PER_PAIR: usize = 16;
+/// Different values of [`near`](crate::Reaction::near) among the reactions in which one material is the first.
+pub const MAX_NEARS: usize = 3;
 /// Different ranks among the liquids and gases that displace.
 pub const MAX_DISPLACING_RANKS: usize = 14;
 /// Corners of a polygon.

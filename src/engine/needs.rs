@@ -1,6 +1,7 @@
 //! What a world can need, given its materials.
 
 use crate::layout::payload::{COLOR, SIDECAR, WordSet};
+use crate::rules::outcomes::NEAR_EITHER;
 use crate::rules::{EXPLODES, INERTIA, RISES, Rules, SAME_FIRE, TRACKED};
 use crate::{Edges, MaterialId, MaterialSet};
 
@@ -12,6 +13,8 @@ pub struct Needs {
     /// The words of a payload that can be other than zero.
     pub words: WordSet,
     pub react: bool,
+    /// Whether a reaction needs something near.
+    pub sense: bool,
     pub ignite: bool,
     pub burn: bool,
     pub settle: bool,
@@ -54,7 +57,7 @@ impl Needs {
         most.allow(self.flight, self.bodies);
         if !rules.is_classic() {
             (most.react, most.ignite, most.burn, most.settle) = (true, true, true, true);
-            (most.pools, most.lids) = ([true; 2], true);
+            (most.sense, most.pools, most.lids) = (true, [true; 2], true);
             (most.inertia, most.explosions) = (most.flight, most.flight);
         }
         most
@@ -75,19 +78,23 @@ impl Needs {
                     add(entry.burns_as);
                 }
             }
-            for [a, b] in
-                rules.pairs.iter().filter(|pair| pair.iter().all(|&id| self.possible.contains(id)))
-            {
-                let products = rules.outcome(a.0.into(), b.0.into()).products;
-                [products & 0xff, products >> 8].into_iter().for_each(&mut add);
+            let can_meet =
+                |pair: &&[MaterialId; 2]| pair.iter().all(|&id| self.possible.contains(id));
+            let pairs = rules.outcomes.pairs.iter().filter(can_meet);
+            for outcome in pairs.flat_map(|[a, b]| rules.outcomes.of(a.0.into(), b.0.into())) {
+                [outcome.products & 0xff, outcome.products >> 8 & 0xff]
+                    .into_iter()
+                    .for_each(&mut add);
                 self.react = true;
+                self.sense |= outcome.needs & NEAR_EITHER != 0;
             }
             let (tracked, rises) = (rules.flagged(TRACKED), rules.flagged(RISES));
             self.inertia = meets(possible, rules.flagged(INERTIA));
             self.explosions =
                 meets(possible, rules.fire) && meets(possible, rules.flagged(EXPLODES));
             self.flight |= self.inertia || self.explosions;
-            self.words = self.words.with(SIDECAR, self.flight || meets(possible, rules.carriers));
+            let sidecars = self.flight || self.sense || meets(possible, rules.carriers);
+            self.words = self.words.with(SIDECAR, sidecars);
             self.ignite = meets(possible, rules.fire) && meets(possible, rules.flammable);
             self.burn = meets(possible, rules.ages);
             self.settle = meets(possible, rules.settles);

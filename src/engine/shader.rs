@@ -39,6 +39,7 @@ const SHARED: &[(&str, &str)] = files![
     "render/shade",
     "render/styles",
     "rules/mod",
+    "rules/outcomes",
     "rules/random",
     "rules/traits",
     "rules/word",

@@ -16,11 +16,13 @@ pub struct Loaded {
     pub rules_version: u32,
     /// What is allowed but probably not meant, to show to the user.
     pub warnings: Vec<FileError>,
+    /// The files that a scene included, for a program that reloads it when one changes.
+    pub included: Vec<PathBuf>,
 }
 
 impl Loaded {
     pub(super) fn new(snapshot: Snapshot) -> Self {
-        Self { snapshot, rules_version: RULES_VERSION, warnings: Vec::new() }
+        Self { snapshot, rules_version: RULES_VERSION, warnings: Vec::new(), included: Vec::new() }
     }
 
     /// A line for the user, if the world was saved under other rules than this release's.
@@ -73,7 +75,7 @@ impl Loader {
     }
 
     /// Has `bytes` stand for the file at `path`, whether it is [loaded](Self::load) or a scene names it
-    /// as a picture. That serves a browser, an archive, or assets built into the program.
+    /// as a picture or includes it. That serves a browser, an archive, or assets built into the program.
     ///
     /// ```
     /// # #[cfg(feature = "scene")] {
@@ -156,7 +158,7 @@ impl Loader {
 }
 
 /// Without `.` and `..`, so that every way to name a file finds it.
-fn plain(path: &Path) -> PathBuf {
+pub(super) fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

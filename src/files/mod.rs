@@ -36,7 +36,7 @@ pub use picture::{Colors, parse_png};
 #[cfg(feature = "save")]
 pub use replace::{check_writable, replace};
 #[cfg(feature = "scene")]
-pub use scene::{parse_scene, scene_pictures};
+pub use scene::{parse_scene, scene_includes, scene_pictures};
 
 use crate::Snapshot;
 use std::io::Read;
@@ -44,6 +44,8 @@ use std::path::Path;
 
 /// Bytes in a scene file.
 pub const MAX_SCENE_BYTES: u64 = 1 << 25;
+/// Files that a scene includes, directly or not.
+pub const MAX_INCLUDES: usize = 64;
 /// Bytes in a picture or a save.
 pub const MAX_FILE_BYTES: u64 = 1 << 31;
 

@@ -9,6 +9,7 @@
 pub mod parts;
 pub mod payload;
 
+use crate::base::limits::MAX_NEARS;
 use crate::{Grid, Mass, Rect};
 use payload::{Payload, SIDECAR};
 
@@ -48,7 +49,10 @@ pub const TIMER: Field = Field { name: "timer", word: SIDECAR, shift: 13, bits: 
 pub const PENDING: Field = Field { name: "pending", word: SIDECAR, shift: 13, bits: 8, fresh: 0 };
 /// 1 in a pool's full top that has a cell to slip in under its lid. Only the shaders set it, within a tick.
 pub const LIFTS: Field = Field { name: "lifts", word: SIDECAR, shift: 31, bits: 1, fresh: 0 };
-pub const FIELDS: [Field; 4] = [MASS, TIMER, PENDING, LIFTS];
+/// What a reaction needs near the cell, and is there. It is set only while reactions run, and so can share a bit with [`LIFTS`].
+pub const NEARBY: Field =
+    Field { name: "nearby", word: SIDECAR, shift: 29, bits: MAX_NEARS as u32, fresh: 0 };
+pub const FIELDS: [Field; 5] = [MASS, TIMER, PENDING, LIFTS, NEARBY];
 
 impl Field {
     #[inline(always)]

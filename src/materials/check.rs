@@ -3,7 +3,7 @@
 use super::options::{KEYS, Slot};
 use super::{Kind, Material, Reaction};
 use crate::base::error::{brief, check_range};
-use crate::base::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS, MAX_TEXTURE_PIXELS};
+use crate::base::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS, MAX_REACTIONS, MAX_TEXTURE_PIXELS};
 use crate::{Error, Result};
 use std::collections::HashSet;
 
@@ -34,14 +34,15 @@ pub(super) fn materials(all: &[Material]) -> Result<()> {
 }
 
 pub(super) fn reactions(reactions: &[Reaction], all: &[Material]) -> Result<()> {
-    let mut pairs = HashSet::new();
+    let too_many = format!("a world holds at most {MAX_REACTIONS} reactions");
     for (index, reaction) in reactions.iter().enumerate() {
-        let mut check = || {
+        let check = || {
+            require(index < MAX_REACTIONS, "between", &too_many)?;
             reaction.between.iter().try_for_each(|name| known_or_tag("between", name, all))?;
             reaction.becomes.iter().try_for_each(|name| known_or_tag("becomes", name, all))?;
             check_range("chance", reaction.chance, Reaction::CHANCES)
                 .map_err(|error| ("chance", error.to_string()))?;
-            require(pairs.insert(reaction.pair()), "between", "this pair already has a reaction")
+            reaction.near.iter().try_for_each(|name| known_or_tag("near", name, all))
         };
         check().map_err(|(key, problem)| Error::Reaction {
             index,

@@ -32,10 +32,12 @@ pub enum Look {
     Gas,
     /// Incandescent.
     Fire,
+    /// Drawn as air is, and gives no light even if it glows.
+    Invisible,
 }
 
 impl Look {
-    const NAMES: [(Self, &str); 11] = [
+    const NAMES: [(Self, &str); 12] = [
         (Self::Plain, "plain"),
         (Self::Rock, "rock"),
         (Self::Soil, "soil"),
@@ -47,6 +49,7 @@ impl Look {
         (Self::Liquid, "liquid"),
         (Self::Gas, "gas"),
         (Self::Fire, "fire"),
+        (Self::Invisible, "invisible"),
     ];
 
     /// Every look.

@@ -1,4 +1,4 @@
-//! The definitions that a game or a scene writes: materials and reactions.
+//! A material, as a game or a scene defines it.
 
 use super::{Look, Texture};
 
@@ -121,7 +121,7 @@ pub struct Material {
     /// What a cell weighs in a [body](crate::bodies) or on one: 0.01 to 25, where water is 1. By default
     /// oil has 0.85, sand 1.6, `wood` 0.6 and other static materials 2.5. Rank still orders cells.
     pub density: Option<f64>,
-    /// Up to 16 names. In a [`Reaction`], `"#soft"` stands for each material with the tag `soft`.
+    /// Up to 16 names. In a [`Reaction`](crate::Reaction), `"#soft"` stands for each material with the tag `soft`.
     pub tags: Vec<String>,
     /// How it is drawn. By default that follows from its kind and colour.
     pub look: Option<Look>,
@@ -191,41 +191,5 @@ impl Material {
     /// The age at which it goes out or decays.
     pub(crate) fn life(&self) -> Option<u32> {
         self.burn_duration.or(self.lifetime)
-    }
-}
-
-/// Turns two cells that share a side into two others.
-///
-/// `"#soft"` stands for each material with that [tag](Material::tags), unless one has that very name. As
-/// a product it leaves the cell unchanged. Of two reactions for one pair, that with fewer tags wins.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Reaction {
-    /// The names of the two materials that meet.
-    pub between: [String; 2],
-    /// What replaces each. A cell that keeps its material keeps its sidecars.
-    pub becomes: [String; 2],
-    /// The chance each tick, from 0 to 1.
-    pub chance: f64,
-}
-
-impl Reaction {
-    pub(crate) const CHANCES: std::ops::RangeInclusive<f64> = 0.0..=1.0;
-
-    /// A reaction that always happens.
-    pub fn new(between: [&str; 2], becomes: [&str; 2]) -> Self {
-        Self { between: between.map(Into::into), becomes: becomes.map(Into::into), chance: 1.0 }
-    }
-
-    /// The same reaction with a chance each tick.
-    #[must_use]
-    pub fn with_chance(self, chance: f64) -> Self {
-        Self { chance, ..self }
-    }
-
-    /// The two names in a fixed order, so that either spelling of a pair is one key.
-    pub(crate) fn pair(&self) -> (&str, &str) {
-        let [a, b] = [0, 1].map(|i| self.between[i].as_str());
-        (a.min(b), a.max(b))
     }
 }

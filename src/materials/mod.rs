@@ -7,12 +7,14 @@ mod look;
 mod material;
 pub(crate) mod options;
 mod pairs;
+mod reaction;
 mod set;
 
 pub use builder::MaterialsBuilder;
 pub use look::{Look, Texture};
-pub use material::{Explosion, Kind, Material, Reaction};
-pub(crate) use pairs::Pair;
+pub use material::{Explosion, Kind, Material};
+pub(crate) use pairs::{Pair, Pairs};
+pub use reaction::{Direction, Reaction};
 pub use set::MaterialSet;
 
 use crate::{Error, MaterialId, Result};
@@ -27,7 +29,7 @@ pub struct Materials {
     materials: Arc<[Material]>,
     reactions: Arc<[Reaction]>,
     /// What those come to.
-    pub(crate) pairs: Arc<[Pair]>,
+    pub(crate) pairs: Arc<Pairs>,
 }
 
 impl Default for Materials {
@@ -48,7 +50,7 @@ impl Materials {
         bases::classic().build().expect("the classic materials are valid")
     }
 
-    /// Starts from this registry. A reaction added there replaces this one's for the same pair.
+    /// Starts from this registry. The reactions added there for a pair replace this one's for that pair.
     pub fn to_builder(&self) -> MaterialsBuilder {
         MaterialsBuilder::inheriting(self.materials.to_vec(), self.reactions.to_vec())
     }

@@ -32,7 +32,9 @@ pub type Looks = [[u32; 4]; 256];
 
 pub fn looks(materials: &Materials) -> Looks {
     let mut table = [[0; 4]; 256];
-    for (entry, (_, material)) in table.iter_mut().zip(materials.iter()) {
+    // One that is left at zeros has air's style.
+    let all = table.iter_mut().zip(materials.iter());
+    for (entry, (_, material)) in all.filter(|(_, (_, m))| m.look != Some(Look::Invisible)) {
         let [red, green, blue] = material.color;
         let glows = material.kind == Kind::Fire || material.glows && material.kind != Kind::Air;
         *entry = [

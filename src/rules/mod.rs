@@ -1,5 +1,6 @@
 //! A registry compiled into the tables and formulas that both backends run.
 
+pub mod outcomes;
 pub mod random;
 pub mod selector;
 pub mod traits;
@@ -9,6 +10,7 @@ use crate::base::color::Color;
 use crate::layout::Layout;
 use crate::{Kind, Material, MaterialId, MaterialSet, Materials, Texture};
 use bytemuck::{Pod, Zeroable};
+use outcomes::Outcomes;
 use selector::Selector;
 use std::sync::LazyLock;
 
@@ -98,16 +100,6 @@ impl Entry {
     }
 }
 
-/// What happens when one material meets another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Outcome {
-    /// A [`random::threshold`]; 0 where there is no reaction.
-    pub chance: u32,
-    /// The first cell's product, and the second's in the next byte.
-    pub products: u32,
-}
-
 /// A way of moving sideways. Materials that share one see the same drops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Channel {
@@ -154,7 +146,9 @@ selectors! {
     slow_fuel,
     /// Fire, and materials with a lifetime.
     ages,
-    /// Those, and one side of every reaction.
+    /// The first materials of the reactions that need something near.
+    senses,
+    /// Those that age or sense, and one side of every reaction.
     kindles,
     settles,
     /// The scarcer side of each reaction, and the other.
@@ -173,8 +167,7 @@ selectors! {
 pub struct Rules {
     /// By id, for all 256.
     pub entries: Box<[Entry; 256]>,
-    /// By `first * count + second`.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Outcomes,
     pub count: usize,
     pub is: Selectors,
     /// The bits of `Entry::rank`, lowest first.
@@ -184,8 +177,6 @@ pub struct Rules {
     quads: Vec<traits::Quad>,
     /// The id bits that tell the quads apart.
     quad_bits: usize,
-    /// The pairs that react, each once.
-    pub pairs: Vec<[MaterialId; 2]>,
     pub flammable: MaterialSet,
     pub fire: MaterialSet,
     pub ages: MaterialSet,
@@ -253,17 +244,6 @@ impl Rules {
             };
         }
 
-        let mut outcomes = vec![Outcome::default(); count * count];
-        let mut pairs = Vec::new();
-        for pair in materials.pairs.iter().filter(|p| p.chance > 0.0 && p.between != p.becomes) {
-            let [a, b] = pair.between.map(|id| usize::from(id.0));
-            let [c, d] = pair.becomes.map(|id| u32::from(id.0));
-            let chance = random::threshold(pair.chance);
-            outcomes[b * count + a] = Outcome { chance, products: d | c << 8 };
-            outcomes[a * count + b] = Outcome { chance, products: c | d << 8 };
-            pairs.push(pair.between);
-        }
-
         let select = |set| Selector::new(set, count);
         let those = |test: &dyn Fn(&Material) -> bool| select(materials.matching(test));
         let flammable = materials.matching(Material::is_fuel);
@@ -274,7 +254,9 @@ impl Rules {
             if (ages.contains(a), a) > (ages.contains(b), b) { [a, b] } else { [b, a] }
         };
         // With those that are turned off, so that no chance is part of a shader.
-        let named = || materials.pairs.iter().map(|pair| rarer_first(pair.between));
+        let named = || materials.pairs.all.iter().map(|pair| rarer_first(pair.between));
+        let needs_near = materials.pairs.all.iter().filter(|pair| pair.near.is_some());
+        let senses: MaterialSet = needs_near.map(|pair| pair.between[0]).collect();
         let presses = |m: &Material| m.kind.is_mobile() && m.rank_in_tenths() != Kind::Air.rank();
         let bears = |pool: &Material, lid: &Material| {
             let (upper, lower) = if pool.rises() { (pool, lid) } else { (lid, pool) };
@@ -299,11 +281,12 @@ impl Rules {
             quick_fuel: those(&|m| m.is_fuel() && !m.is_slow_fuel()),
             slow_fuel: those(&Material::is_slow_fuel),
             ages: select(ages),
-            kindles: select(ages | named().map(|pair| pair[0]).collect()),
+            kindles: select(ages | senses | named().map(|pair| pair[0]).collect()),
             flies: those(&|m| m.kind.flies()),
             grains: those(&|m| m.kind == Kind::Sand),
             inertia: those(&|m| m.inertia),
             settles: those(&|m| m.settles_to.is_some()),
+            senses: select(senses),
             reacts_first: select(named().map(|pair| pair[0]).collect()),
             reacts_second: select(named().map(|pair| pair[1]).collect()),
             reacts_alone: select(named().filter(|[a, b]| a == b).map(|pair| pair[0]).collect()),
@@ -320,14 +303,13 @@ impl Rules {
         let quad_bits = quads.len().next_power_of_two().trailing_zeros() as usize;
         Self {
             entries,
-            outcomes,
+            outcomes: Outcomes::new(materials),
             count,
             is,
             rank_bits,
             channels,
             quads,
             quad_bits,
-            pairs,
             flammable,
             fire,
             ages,
@@ -386,10 +368,6 @@ impl Rules {
         &self.entries[id as usize]
     }
 
-    pub fn outcome(&self, first: u32, second: u32) -> Outcome {
-        self.outcomes[first as usize * self.count + second as usize]
-    }
-
     /// The materials that have one of `flags`.
     pub fn flagged(&self, flags: u32) -> MaterialSet {
         (0..=u8::MAX).filter(|&id| self.entry(id.into()).is(flags)).map(MaterialId).collect()
@@ -399,7 +377,7 @@ impl Rules {
     pub fn restless(&self) -> MaterialSet {
         let inert = self.flagged(STATIC) | MaterialId::AIR.into();
         let inert_pairs =
-            self.pairs.iter().filter(|pair| pair.iter().all(|&id| inert.contains(id)));
+            self.outcomes.pairs.iter().filter(|pair| pair.iter().all(|&id| inert.contains(id)));
         !inert | self.ages | inert_pairs.map(|&[a, b]| a.max(b)).collect()
     }
 }

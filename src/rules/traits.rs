@@ -54,6 +54,14 @@ pub fn alike<W: Word>(a: &[W; 8], b: &[W; 8]) -> W {
     same
 }
 
+/// The materials of the cells' right neighbours. The last has air.
+#[inline(always)]
+pub fn to_the_right<W: Word>(ids: &[W; 8]) -> [W; 8] {
+    let mut shifted = *ids;
+    shifted.iter_mut().for_each(|plane| *plane = *plane >> 1);
+    shifted
+}
+
 impl Rules {
     #[inline(always)]
     pub fn traits<W: Word>(&self, ids: &[W; 8], inside: W) -> Traits<W> {

@@ -9,7 +9,8 @@ use crate::engine::gpu::tuning::Tuning;
 use crate::engine::needs::Needs;
 use crate::engine::params::Params;
 use crate::engine::pass::Kernel;
-use crate::rules::{Entry, Outcome, Rules};
+use crate::rules::outcomes::Outcome;
+use crate::rules::{Entry, Rules};
 use crate::sim::bodies::constants::Placed;
 use crate::sim::flight::gpu::{NODE_WORDS, ROOM_WORDS, SUMS_WORDS, check_record_layout};
 use crate::sim::pools::constants::POOL_ROW_WORDS;
@@ -188,7 +189,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
     compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, open, relabel);
     compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, explosion, ignite_chance, density);
     compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
-    compare!(Outcome: chance, products);
+    compare!(Outcome: chance, products, needs, next, sensed);
     compare!(Request: room, start, stride, watched, rotation, regions);
     let words =
         [POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS, NODE_WORDS].map(|words| 4 * words as usize);

@@ -210,7 +210,7 @@ describe("in Chromium", { skip }, () => {
     await tab.untilSeen("error", (image) => hasError(image) && hasBar(image));
   });
 
-  test("a wrong link starts the first scene, and a scene is dropped with its picture", async (t) => {
+  test("a wrong link starts the first scene, and a scene is dropped with its files", async (t) => {
     const tab = await newTab(t, DESKTOP);
     const { page } = tab;
     await page.goto(`${server.url}?scene=<b>nowhere`);
@@ -229,12 +229,13 @@ describe("in Chromium", { skip }, () => {
         },
         files.map(([name, bytes]) => ({ name, bytes: [...bytes] })),
       );
-    const text = "image = 'cave.png'\nimage_mask = 'ruby'\n[materials.ruby]\ncolor = '#f00000'\n";
+    const text = "image = 'cave.png'\nimage_mask = 'ruby'\ninclude = ['gems.toml']\n";
+    const gems = Buffer.from("[materials.ruby]\ncolor = '#f00000'\n");
     const picture = readFileSync(join(ROOT, "tests/fixtures/level-rgba.png"));
     await drop(["cave.toml", Buffer.from(text)]);
     await tab.untilSeen("no picture", (image) => image.extent([256, 48, 1024, 100], isRed));
     assert.equal(await page.title(), "showcase - grainfall");
-    await drop(["cave.png", picture], ["cave.toml", Buffer.from(text)]);
+    await drop(["cave.png", picture], ["gems.toml", gems], ["cave.toml", Buffer.from(text)]);
     await tab.untilShowing("cave.toml");
     await tab.untilSeen("picture", (image) => image.extent([256, 300, 1024, 388], isRed));
     assert.equal(page.url(), server.url);

@@ -10,7 +10,7 @@ use std::fs::write;
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_changed_scene_starts_again);
-    cases!(suite.plain: each_picture_reloads_its_scene, a_bad_scene_names_its_cause, a_picture_is_a_level);
+    cases!(suite.plain: each_file_reloads_its_scene, a_bad_scene_names_its_cause, a_picture_is_a_level);
 }
 
 const STONE: [u8; 4] = [0x6e, 0x72, 0x7c, 255];
@@ -43,12 +43,14 @@ fn a_changed_scene_starts_again(host: Host) {
     assert_eq!(game.sand(world).tick(), 1);
 }
 
-fn each_picture_reloads_its_scene() {
+fn each_file_reloads_its_scene() {
     let mut game = Game::new(Host::Server);
     write_png(&game.path("levels/map.png"), 3, [STONE, WOOD, [0; 4]].as_flattened());
     write_png(&game.path("art/paint.png"), 3, [[1, 2, 3, 255], [0; 4], [0; 4]].as_flattened());
     write_png(&game.path("levels/oak.png"), 1, &[4, 5, 6, 255]);
-    let text = "image = 'map.png'\nart = '../art/paint.png'\nmaterials.wood.texture = './oak.png'";
+    let text = "image = 'map.png'\nart = '../art/paint.png'\ninclude = ['../art/pack.toml']";
+    write(game.path("art/pack.toml"), "include = ['wood.toml']").unwrap();
+    write(game.path("art/wood.toml"), "materials.wood.texture = '../levels/./oak.png'").unwrap();
     write(game.path("levels/one.toml"), text).unwrap();
     let world = game.spawn(SandRoot(game.load("levels/one.toml")));
     until(&mut game, world, "the scene", |_| true);
@@ -64,18 +66,21 @@ fn each_picture_reloads_its_scene() {
     until(&mut game, world, "the art", |cells| cells.color((0, 0)) == Some([7, 8, 9]));
     write_png(&game.path("levels/oak.png"), 1, &[9, 9, 9, 255]);
     until(&mut game, world, "the texture", |cells| cells.color((1, 0)) == Some([9, 9, 9]));
+    write(game.path("art/wood.toml"), "materials.oak.like = 'wood'").unwrap();
+    until(&mut game, world, "the included file", |cells| cells.materials().id("oak").is_some());
 }
 
 fn a_bad_scene_names_its_cause() {
     let mut game = Game::new(Host::Server);
     game.listen::<AssetLoadFailedEvent<SandScene>>();
     write(game.path("broken.png"), "not a picture").unwrap();
-    let cases: [(_, &[u8], _); 7] = [
+    let cases: [(_, &[u8], _); 8] = [
         ("key.toml", b"width = 8\nhieght = 8", "key.toml:2:1"),
         ("bytes.toml", b"map = '\xff'", "UTF-8"),
         ("lost.toml", b"image = 'gone.png'", "\"gone.png\" cannot be read"),
         ("damaged.toml", b"image = 'broken.png'", "broken.png"),
         ("above.toml", b"image = '../up.png'", "outside the assets"),
+        ("loop.toml", b"include = ['loop.toml']", "in a loop"),
         ("short.grain", b"GRAIN", "short.grain"),
         ("notes.txt", b"", "must end in .toml"),
     ];

@@ -60,7 +60,8 @@ fn physics_drops_blasts_saves_and_loads() {
     desktop.act("key s");
     let save = desktop.folder.path().join("harbour.grain");
     let saved = desktop.until("the save", |_| grainfall::files::load(&save).ok());
-    assert_eq!(saved.motions.len(), 5);
+    // The scene's four bodies, the crate and the ball.
+    assert_eq!(saved.motions.len(), 6);
 
     desktop.act("mousemove 290 378 click 3");
     let afloat = |photo: &Photo| share(photo, [68, 110, 60, 26], is_warm);

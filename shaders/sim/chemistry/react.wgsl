@@ -2,13 +2,8 @@
 
 #import engine/blocks
 #import engine/transform
+#import rules/outcomes
 #buffer handover: array<u32>
-#buffer outcomes: array<Outcome>
-
-struct Outcome {
-    chance: u32,
-    products: u32,
-}
 
 // The first cells of some pairs: side by side in either row, and one above the other.
 struct Pairs {
@@ -51,7 +46,7 @@ fn left_cells() -> u32 {
 const REACTIVE = vec4(IN_REACTS_FIRST, IN_REACTS_SECOND, IN_REACTS_ALONE, 0u);
 
 fn side_pairs(c: Cells, sets: vec4<u32>, x: i32, y: i32) -> u32 {
-    let same = alike(c, with_ids(c.low >> vec4(1u), c.high >> vec4(1u)));
+    let same = alike(c, to_the_right(c));
     return may_react(sets, sets >> vec4(1u), same) & left_cells() & inside(x, y) & (inside(x, y) >> 1u);
 }
 
@@ -79,6 +74,38 @@ fn next_pair(waiting: ptr<function, Pairs>, coin: u32) -> array<Spot, 2> {
     return array(Spot(u32(in_lower), bit), Spot(u32(in_lower || across), bit + u32(!across)));
 }
 
+const NO_REACTION = ALL;
+
+// The products of the first of a pair's reactions whose conditions and chance hold. The second cell is to the right of
+// the one `at` a place, or if `across` is 1 below it. Of two cells of one material either may be the reaction's first,
+// and `turn` says which is preferred.
+fn choose(ids: vec2<u32>, at: vec2<i32>, across: u32, turn: bool) -> u32 {
+    var outcome = outcomes[first_outcome(ids.x, ids.y)];
+    for (var salt = REACT << across; outcome.chance != 0u; salt += NEXT_ROLL) {
+        var facts = select(BESIDE, BELOW, across != 0u);
+        if !CLASSIC && (outcome.needs & NEAR_EITHER) != 0u {
+            let first = cell_index(at.x, at.y);
+            let second = first + select(1u, sizes.width, across != 0u);
+            facts |= nearby_of(load_sidecar(first)) | (nearby_of(load_sidecar(second)) << 8u);
+        }
+        let fits = (outcome.needs & ~facts) == 0u;
+        let fits_turned = ids.x == ids.y && (outcome.needs & ~turned(facts)) == 0u;
+        if fits || fits_turned {
+            // It stays awake for as long as it could react.
+            stir(at.x, at.y);
+            if roll(params.key ^ salt, at.x, at.y, outcome.chance) {
+                let products = outcome.products;
+                return select(products, swap_low_bytes(products), fits_turned && (turn || !fits));
+            }
+        }
+        if outcome.next == 0u {
+            break;
+        }
+        outcome = outcomes[outcome.next];
+    }
+    return NO_REACTION;
+}
+
 fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: Pairs) {
     var upper = upper_before;
     var lower = lower_before;
@@ -97,19 +124,15 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
         let b = pair[1];
         let first = pick_up(either(a.row == 0u, upper, lower), x, y + i32(a.row), a.bit);
         let second = pick_up(either(b.row == 0u, upper, lower), x, y + i32(b.row), b.bit);
-        let outcome = outcomes[first.id * sizes.materials + second.id];
-        if outcome.chance == 0u || has(select(taken_lower, taken_upper, a.row == 0u), a.bit) || has(select(taken_lower, taken_upper, b.row == 0u), b.bit) {
+        if has(select(taken_lower, taken_upper, a.row == 0u), a.bit) || has(select(taken_lower, taken_upper, b.row == 0u), b.bit) {
             continue;
         }
-        // It stays awake for as long as it could react.
-        stir(x + i32(a.bit), y + i32(a.row));
-        if !roll(params.key ^ (REACT << (b.row - a.row)), x + i32(a.bit), y + i32(a.row), outcome.chance) {
+        let products = choose(vec2(first.id, second.id), vec2(x + i32(a.bit), y + i32(a.row)), b.row - a.row, has(coin, 2u));
+        if products == NO_REACTION {
             continue;
         }
         let first_mass = min(mass_of(first.payload), FULL);
         let second_mass = min(mass_of(second.payload), FULL);
-        // Of two cells of one material, either may get the first product.
-        let turn = u32(first.id == second.id && has(coin, 2u));
         for (var which = 0u; which < 2u; which++) {
             let row = select(b.row, a.row, which == 0u);
             let bit = select(b.bit, a.bit, which == 0u);
@@ -118,7 +141,7 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
             let mass = select(second_mass, first_mass, which == 0u);
             if CLASSIC || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
                 note_cell(REACTED, cells, x, y + i32(row), bit);
-                transform(&cells, x, y + i32(row), bit, (outcome.products >> (8u * (which ^ turn))) & 0xffu);
+                transform(&cells, x, y + i32(row), bit, ((products >> (8u * which)) & 0xffu) | (products & KEEPS_COLOR));
             }
             upper = either(row == 0u, cells, upper);
             lower = either(row == 0u, lower, cells);

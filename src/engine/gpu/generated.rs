@@ -10,6 +10,7 @@ use crate::engine::params::REPEAT_EVERY;
 use crate::engine::pass::THREADS_PER_WORD;
 use crate::layout::payload::{COLOR, DENSE, PAYLOAD_WORDS, SIDECAR};
 use crate::layout::{ACTED, FROM_LEFT, FULL, Field, Layout, MARGIN, MASS, NODE, STRIP, TILE};
+use crate::rules::outcomes::{ABOVE, BELOW, BESIDE, KEEPS_COLOR, NEAR_EITHER, NEXT_ROLL};
 use crate::rules::random::{
     CERTAIN, CREEP, DECAY, IGNITE, LEVEL, ORDER, REACT, SCATTER, SHARE, WANDER, YIELD,
 };
@@ -65,6 +66,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         constants!("u": FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF, WATER_HEFT),
         constants!("u": LEFT_CELLS_UNSHIFTED = LEFT_CELLS[0], LEFT_CELLS_SHIFTED = LEFT_CELLS[1]),
         constants!("u": REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN),
+        constants!("u": NEAR_EITHER, BESIDE, BELOW, ABOVE, KEEPS_COLOR, NEXT_ROLL),
         constants!("u": IGNITE, SMOTHERED_HALVINGS),
         constants!("u": HEADER_WORDS, SLOT_WORDS, MAX_WATCHED_REGIONS, MAX_EVENTS),
         constants!("u": THREADS_PER_WORD, THREADS_PER_GROUP, ALOFT_DEPTH = tuning.aloft_depth()),

@@ -99,7 +99,7 @@ impl<'a> Recorder<'a> {
         )?;
         self.submission
             .send(bytemuck::cast_slice(&rules.entries[..]), buffers.get(Buffer::Entries))?;
-        self.send(Buffer::Outcomes, bytemuck::cast_slice(&rules.outcomes))
+        self.send(Buffer::Outcomes, bytemuck::cast_slice(&rules.outcomes.table))
     }
 
     /// Wakes every tile for the tick with this `serial`.

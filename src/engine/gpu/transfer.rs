@@ -98,7 +98,7 @@ impl GpuEngine {
         guard.check_alive()?;
         let mut encoder = guard.encoder();
         (self.rules, self.has_tables) = (Arc::clone(&storage.rules), true);
-        let outcomes = size_of_val(&storage.rules.outcomes[..]) as u64;
+        let outcomes = size_of_val(&storage.rules.outcomes.table[..]) as u64;
         guard.catching(|| {
             self.buffers.grow(Buffer::Outcomes, outcomes);
             self.provide(needs, &mut encoder)
@@ -165,7 +165,7 @@ impl GpuEngine {
             write(Buffer::Sizes, ORIGIN_WORDS, &rule_words(&storage.rules, self.words()));
             write(Buffer::Sizes, FIRST_FIELD, &UNIFORM.map(|(_, field)| field(sizes)));
             write(Buffer::Entries, 0, bytemuck::cast_slice(&storage.rules.entries[..]));
-            write(Buffer::Outcomes, 0, bytemuck::cast_slice(&storage.rules.outcomes));
+            write(Buffer::Outcomes, 0, bytemuck::cast_slice(&storage.rules.outcomes.table));
             LISTS.into_iter().for_each(|list| write(list, 0, &HEADER.repeat(2)));
             Ok(more(&write, self.words()))
         })?;

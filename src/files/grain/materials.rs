@@ -2,13 +2,13 @@
 
 use crate::base::codec::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
 use crate::base::codec::record::unknown;
-use crate::base::limits::{MAX_MATERIALS, MAX_TAGS};
+use crate::base::limits::{MAX_MATERIALS, MAX_REACTIONS, MAX_TAGS};
 use crate::materials::options::{KEYS, Slot};
-use crate::{Explosion, Kind, Look, Material, Materials, MaterialsBuilder, Reaction};
+use crate::{Direction, Explosion, Kind, Look, Material, Materials, MaterialsBuilder, Reaction};
 
 const IDS: usize = MAX_MATERIALS + 1;
 
-record!("reaction", Reaction { between, becomes, chance });
+record!("reaction", Reaction { between, becomes, chance, near = None, direction = None, keeps_color = false });
 record!("explosion", Explosion { radius, power });
 
 /// A record of its name, and of each option that does not hold its default.
@@ -96,6 +96,17 @@ impl Field for Look {
     }
 }
 
+impl Field for Direction {
+    fn put(&self, out: &mut Writer) {
+        out.tag(self.name());
+    }
+
+    fn get(from: &mut Reader<'_>) -> Decoded<Self> {
+        let tag = from.tag()?;
+        Self::all().find(|way| way.name() == tag).map_or_else(|| unknown("direction", &tag), Ok)
+    }
+}
+
 impl Field for Materials {
     fn put(&self, out: &mut Writer) {
         out.put(&Vec::from_iter(self.iter().map(|(_, one)| one.clone()))).list(self.reactions());
@@ -131,7 +142,7 @@ pub fn list<'a>(from: &mut Reader<'a>, item: Item<'a, Material>) -> Decoded<Vec<
 }
 
 pub fn reactions<'a>(from: &mut Reader<'a>, item: Item<'a, Reaction>) -> Decoded<Vec<Reaction>> {
-    from.list("reactions", IDS * (IDS + 1) / 2, item)
+    from.list("reactions", MAX_REACTIONS, item)
 }
 
 pub fn registry(materials: Vec<Material>, reactions: Vec<Reaction>) -> Decoded<Materials> {

@@ -59,7 +59,8 @@ fn kind(from: &mut Reader<'_>) -> Decoded<Kind> {
 }
 
 fn reaction(from: &mut Reader<'_>) -> Decoded<Reaction> {
-    Ok(Reaction { between: from.get()?, becomes: from.get()?, chance: from.get()? })
+    let (between, becomes, chance) = (from.get()?, from.get()?, from.get()?);
+    Ok(Reaction { between, becomes, chance, near: None, direction: None, keeps_color: false })
 }
 
 /// Each row has its materials, and then the sidecars of one cell after another.

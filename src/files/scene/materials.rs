@@ -1,36 +1,41 @@
 //! A scene's `[materials.*]` and `[[reaction]]` tables.
 
 use super::value::{Fault, Parsed, Table, Value};
-use super::{pictures, suggest};
+use super::{pictures, reactions, suggest};
 use crate::base::error::{brief, check_range};
 use crate::base::limits::{MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::files::characters::is_invisible;
 use crate::files::parse_texture;
 use crate::materials::options::{KEYS, Slot};
-use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials, Reaction};
+use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials};
 
-/// The scene's base, with the scene's changes and additions.
-pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
-    let bases = [("standard", Materials::default()), ("classic", Materials::classic())];
-    let standard = scene.read("base", |value| value.choice(bases.clone()))?.unwrap_or_default();
+/// The materials that a file starts from, which are `standard` to it, with its changes and additions.
+pub fn read(
+    scene: Table<'_>,
+    standard: &Materials,
+    file: pictures::Origin<'_>,
+) -> Parsed<Materials> {
     scene.read("materials", |value| value.table("[materials.NAME]"))?;
 
     // Definitions may name materials that come later in the file.
-    let mut names = names(&standard);
+    let (mut names, mut builder) = (names(standard), standard.to_builder());
     for entry in entries(scene).filter(|entry| standard.id(entry.key).is_none()) {
         if names.len() > MAX_MATERIALS {
             let limit = format!("a world holds at most {MAX_MATERIALS} materials besides air");
             return Err(entry.fault(format!("material \"{}\": {limit}", brief(entry.key))));
         }
         names.push(entry.key);
+        builder = builder.material(Material { name: entry.key.into(), ..Material::default() });
     }
 
-    let (mut builder, mut texels) = (standard.to_builder(), 0);
-    for entry in entries(scene) {
-        let inherited = standard.id(entry.key).and_then(|id| standard.get(id));
-        let material = material(entry, inherited, &names, file)
-            .map_err(|fault| fault.within(&format!("material \"{}\": ", brief(entry.key))))
-            .map_err(|fault| with_doubt(fault, entry))?;
+    let mut texels = 0;
+    for (entry, model) in models_first(scene, &names)? {
+        if let Some(model) = model {
+            builder = builder.like(entry.key, model);
+        }
+        let is_new = model.is_none() && standard.id(entry.key).is_none();
+        let material = material(entry, builder.get(entry.key).filter(|_| !is_new), &names, file)
+            .map_err(|fault| with_doubt(within(entry, fault), entry, standard))?;
         // The registry would refuse it too, but only once every texture had been read.
         texels += material.texture.as_ref().map_or(0, |texture| texture.colors.len());
         check_range("the number of pixels in all textures", texels, 0..=MAX_TEXTURE_PIXELS)
@@ -41,15 +46,15 @@ pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
     let reactions = scene.read("reaction", Value::tables)?.unwrap_or_default();
     for (number, &table) in (1..).zip(&reactions) {
         let entry = |fault: Fault| fault.within(&format!("reaction {number}: "));
-        builder = builder.reaction(reaction(table, &names).map_err(entry)?);
+        builder = builder.reaction(reactions::read(table, &names).map_err(entry)?);
     }
 
     builder.build().map_err(|error| match &error {
         Error::Material { name, key, .. } => {
             match entry(scene, name).zip(definition(scene, name)) {
-                Some((entry, table)) => with_doubt(table.refused(key, &error), entry),
+                Some((entry, table)) => with_doubt(table.refused(key, &error), entry, standard),
                 // A standard material is at fault only if the scene gave its symbol to an earlier one.
-                None => symbol_taker(scene, &standard, name).unwrap_or(scene).refused(key, &error),
+                None => symbol_taker(scene, standard, name).unwrap_or(scene).refused(key, &error),
             }
         }
         Error::Reaction { index, key, .. } => {
@@ -59,27 +64,55 @@ pub fn read(scene: Table<'_>, file: pictures::Origin<'_>) -> Parsed<Materials> {
     })
 }
 
-/// The new materials that look like changes to standard ones.
-pub fn warnings(scene: Table<'_>) -> Vec<Fault> {
-    let warning = |entry: Value<'_>| Some(entry.fault(doubt(entry)?));
+fn within(entry: Value<'_>, fault: Fault) -> Fault {
+    fault.within(&format!("material \"{}\": ", brief(entry.key)))
+}
+
+/// The file's entries, each with the material that it is `like`. They are in file order, but that one comes first.
+fn models_first<'a>(scene: Table<'a>, names: &[&str]) -> Parsed<Vec<(Value<'a>, Option<&'a str>)>> {
+    let mut order: Vec<(Value<'a>, _)> = Vec::new();
+    for first in entries(scene) {
+        let (done, mut next) = (order.len(), Some(first));
+        while let Some(one) =
+            next.filter(|one| order[..done].iter().all(|old| old.0.key != one.key))
+        {
+            let like = one.table("").ok().and_then(|table| table.get("like"));
+            let model = like.map(|like| known(like, names)).transpose();
+            let model = model.map_err(|fault| within(one, fault))?;
+            if let Some(like) =
+                like.filter(|_| order[done..].iter().any(|old| old.0.key == one.key))
+            {
+                return Err(within(one, like.fault("like leads in a loop, back to this material")));
+            }
+            order.insert(done, (one, model));
+            next = model.and_then(|model| entry(scene, model));
+        }
+    }
+    Ok(order)
+}
+
+/// The new materials that look like changes to `standard` ones.
+pub fn warnings(scene: Table<'_>, standard: &Materials) -> Vec<Fault> {
+    let warning = |entry: Value<'_>| Some(entry.fault(doubt(entry, standard)?));
     entries(scene).filter_map(warning).collect()
 }
 
 /// A misspelt standard name makes a new material, which is then faulted for what it lacks.
-fn with_doubt(fault: Fault, entry: Value<'_>) -> Fault {
-    match doubt(entry) {
+fn with_doubt(fault: Fault, entry: Value<'_>, standard: &Materials) -> Fault {
+    match doubt(entry, standard) {
         Some(doubt) => Fault { problem: format!("{}. But {doubt}", fault.problem), ..fault },
         None => fault,
     }
 }
 
 /// Says so if an entry adds a material, and was probably meant to change a standard one.
-fn doubt(entry: Value<'_>) -> Option<String> {
-    let (standard, typed) = (Materials::default(), entry.key);
-    let meant = suggest::nearest(typed, &names(&standard)).filter(|&name| name != typed)?;
-    // With a colour of its own, "soil" is no slip for "oil".
-    let has_color = entry.table("").is_ok_and(|table| table.get("color").is_some());
-    (suggest::passes_for(typed, meant) || !has_color).then(|| {
+fn doubt(entry: Value<'_>, standard: &Materials) -> Option<String> {
+    let typed = entry.key;
+    let meant =
+        suggest::nearest(typed, &names(standard)).filter(|_| standard.id(typed).is_none())?;
+    // With a colour or a model of its own, "soil" is no slip for "oil".
+    let has = |key| entry.table("").is_ok_and(|table| table.get(key).is_some());
+    (suggest::passes_for(typed, meant) || !(has("color") || has("like"))).then(|| {
         let question = suggest::question(typed, meant);
         format!("\"{}\" adds a material, and changes no standard one; {question}", brief(typed))
     })
@@ -117,7 +150,7 @@ fn names(materials: &Materials) -> Vec<&str> {
     materials.iter().map(|(_, material)| material.name.as_str()).collect()
 }
 
-fn known<'a>(value: Value<'a>, names: &[&str]) -> Parsed<&'a str> {
+pub fn known<'a>(value: Value<'a>, names: &[&str]) -> Parsed<&'a str> {
     let name = value.string()?;
     if names.contains(&name) { Ok(name) } else { Err(unknown(value, names)) }
 }
@@ -134,7 +167,7 @@ fn material(
     file: pictures::Origin<'_>,
 ) -> Parsed<Material> {
     let table = entry.table("[materials.NAME]")?;
-    table.only(&KEYS.iter().map(|key| key.name).collect::<Vec<_>>())?;
+    table.only(&KEYS.iter().map(|key| key.name).chain(["like"]).collect::<Vec<_>>())?;
     if inherited.is_none() && table.get("color").is_none() {
         let problem = "color is missing; a new material needs one, such as color = \"#a88848\"";
         return Err(table.fault(problem));
@@ -206,27 +239,4 @@ fn symbol(value: Value<'_>) -> Parsed<char> {
         symbol if is_invisible(symbol) => Err(value.must_be("a visible character")),
         symbol => Ok(symbol),
     }
-}
-
-fn reaction<'a>(table: Table<'a>, names: &[&str]) -> Parsed<Reaction> {
-    table.only(&["between", "becomes", "chance"])?;
-    let pair = |key| {
-        let [first, second] = table.require(key)?.items(["a material", "another material"])?;
-        // The registry knows the tags.
-        let named = |value: Value<'a>| match value.string()? {
-            tag if tag.starts_with('#') => Ok(tag),
-            _ => known(value, names),
-        };
-        Ok([named(first)?, named(second)?])
-    };
-    let chance = table.read("chance", Value::number)?.unwrap_or(1.0);
-    let between = pair("between")?;
-    check_range("chance", chance, Reaction::CHANCES).map_err(|error| {
-        let [first, second] = between.map(brief);
-        table.refused("chance", &error).within(&format!("between \"{first}\" and \"{second}\": "))
-    })?;
-    // A rule that only turns another off needs no products.
-    let off = chance == 0.0 && table.get("becomes").is_none();
-    let becomes = if off { between } else { pair("becomes")? };
-    Ok(Reaction::new(between, becomes).with_chance(chance))
 }

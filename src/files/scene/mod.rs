@@ -1,29 +1,35 @@
 //! Scene files. docs/scenes.md lists the keys.
 
 mod bodies;
+mod include;
 mod level;
 mod materials;
 mod named;
 mod paint;
 mod pictures;
+mod reactions;
+mod source;
 mod suggest;
 mod syntax;
 mod throws;
 mod value;
 
-pub use named::scene_pictures;
+pub use named::{scene_includes, scene_pictures};
 
 use super::art::Art;
 use super::level::Level;
 use super::{FileError, Loaded, Loader, MAX_SCENE_BYTES};
 use crate::base::error::check_range;
 use crate::base::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
-use crate::{Bitmap, Edges, Error, Grid, Snapshot};
+use crate::{Bitmap, Edges, Error, Grid, Materials, Snapshot};
+use include::Includes;
+use source::Source;
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 22] = [
     "base",
+    "include",
     "width",
     "height",
     "chunk_size",
@@ -47,15 +53,10 @@ const KEYS: [&str; 21] = [
 ];
 
 pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
-    let bytes = loader.read(path, MAX_SCENE_BYTES)?;
-    let text = str::from_utf8(&bytes).map_err(|error| {
-        FileError::new(path, "this is not UTF-8 text; save the scene with the encoding UTF-8")
-            .at(&String::from_utf8_lossy(&bytes), error.valid_up_to())
-    })?;
-    parse(text, path, loader)
+    parse(Source::new(&loader.read(path, MAX_SCENE_BYTES)?, path)?, loader)
 }
 
-/// Reads a scene from its text. `name` stands for it in messages, and its pictures are found
+/// Reads a scene from its text. `name` stands for it in messages, and the files that it names are found
 /// relative to `name`.
 ///
 /// ```
@@ -69,36 +70,28 @@ pub(super) fn load(path: &Path, loader: &Loader) -> Result<Loaded, FileError> {
 /// # Errors
 /// At the first mistake, with its line and column.
 pub fn parse_scene(text: &str, name: &Path) -> Result<Snapshot, FileError> {
-    parse(text, name, &Loader::new()).map(|loaded| loaded.snapshot)
+    parse(Source::new(text.as_bytes(), name)?, &Loader::new()).map(|loaded| loaded.snapshot)
 }
 
-fn parse(text: &str, name: &Path, loader: &Loader) -> Result<Loaded, FileError> {
-    super::check_length(name, text.len() as u64, MAX_SCENE_BYTES)?;
-    let text = text.trim_start_matches('\u{feff}');
-    let placed = |fault: Fault| {
-        let error = FileError::new(name, fault.problem);
-        match fault.offset {
-            Some(offset) => error.at(text, offset),
-            None => error,
-        }
-    };
-    let root =
-        toml::de::DeTable::parse(text).map_err(|error| placed(syntax::fault(text, &error)))?;
-    let scene = Table::root(root.get_ref(), text);
-    let mut warnings = Vec::new();
-    let snapshot = build(scene, name, loader, &mut warnings).map_err(placed)?;
-    let warnings = warnings.into_iter().chain(materials::warnings(scene)).map(placed).collect();
-    Ok(Loaded { warnings, ..Loaded::new(snapshot) })
+fn parse(source: Source<'_>, loader: &Loader) -> Result<Loaded, FileError> {
+    let (document, placed) = (source.parse()?, |fault| source.placed(fault));
+    let scene = Table::root(&document, source.text);
+    scene.only(&KEYS).map_err(placed)?;
+    let bases = [("standard", Materials::default()), ("classic", Materials::classic())];
+    let base = scene.read("base", |value| value.choice(bases)).map_err(placed)?.unwrap_or_default();
+    let (mut includes, mut warnings) = (Includes::new(loader), Vec::new());
+    let materials = includes.apply(source, scene, base)?;
+    let snapshot = build(scene, materials, (source.path, loader), &mut warnings).map_err(placed)?;
+    let warnings = warnings.into_iter().map(placed).chain(includes.warnings).collect();
+    Ok(Loaded { warnings, included: includes.seen, ..Loaded::new(snapshot) })
 }
 
 fn build(
     scene: Table<'_>,
-    name: &Path,
-    loader: &Loader,
+    materials: Materials,
+    (name, loader): pictures::Origin<'_>,
     warnings: &mut Vec<Fault>,
 ) -> Parsed<Snapshot> {
-    scene.only(&KEYS)?;
-    let materials = materials::read(scene, (name, loader))?;
     let paints = paint::read(scene, &materials)?;
     let (bodies, motions): (Vec<_>, _) = bodies::read(scene, &materials)?.into_iter().unzip();
     let seed = scene.read("seed", |value| value.within(0..=u64::MAX))?.unwrap_or(0);

@@ -19,3 +19,19 @@ pub fn scene_pictures(text: &str) -> Vec<PathBuf> {
     let named = [root.get("image"), root.get("art")].into_iter().chain(textures).flatten();
     named.filter_map(|name| name.get_ref().as_str()).map(PathBuf::from).collect()
 }
+
+/// The files that a scene's text includes, relative to the scene. Each may name pictures and include files in its turn.
+///
+/// ```
+/// assert_eq!(grainfall::files::scene_includes("include = ['ores.toml']"), [std::path::Path::new("ores.toml")]);
+/// ```
+pub fn scene_includes(text: &str) -> Vec<PathBuf> {
+    let Ok(root) = DeTable::parse(text.trim_start_matches('\u{feff}')) else { return Vec::new() };
+    let names = root.get_ref().get("include").and_then(|names| names.get_ref().as_array());
+    names
+        .into_iter()
+        .flatten()
+        .filter_map(|name| name.get_ref().as_str())
+        .map(PathBuf::from)
+        .collect()
+}

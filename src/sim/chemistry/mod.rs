@@ -5,3 +5,4 @@ pub mod ignite;
 pub mod kindle;
 pub mod passes;
 pub mod react;
+pub mod sense;

@@ -1,10 +1,16 @@
 //! Chemistry's rows of the table of passes.
 
-use super::{burn, ignite, kindle, react};
+use super::{burn, ignite, kindle, react, sense};
 use crate::engine::pass::Buffer::*;
 use crate::engine::pass::Scope::List;
 use crate::engine::pass::{GridTwin, Pass, kernel, on_blocks};
 use crate::layout::STRIP;
+
+const SENSE: Pass<GridTwin> = kernel!("sense" in "sim/chemistry/sense", List(Hot))
+    .reads(&[Strips, Outcomes])
+    .writes(&[Payloads])
+    .twin(on_blocks!(sense::sense))
+    .when(|needs, _| needs.sense);
 
 pub const REACT: &[Pass<GridTwin>] = &[
     kernel!("kindle" in "sim/chemistry/kindle", List(Awake))
@@ -13,6 +19,7 @@ pub const REACT: &[Pass<GridTwin>] = &[
         .fills(Hot)
         .twin(on_blocks!(kindle::kindle))
         .when(|needs, _| needs.react || needs.burn),
+    SENSE,
     // Reactions and fire reach 4 cells, but that is into the next tile's blocks.
     kernel!("react" in "sim/chemistry/react", List(Hot))
         .reads(&[Outcomes])
@@ -22,6 +29,7 @@ pub const REACT: &[Pass<GridTwin>] = &[
         .twice(|p| [STRIP * ((p.phase ^ p.key) & 1), (p.phase ^ p.key >> 1) & 1])
         .reach(2)
         .when(|needs, _| needs.react),
+    SENSE.in_phases(1..2),
     kernel!("ignite" in "sim/chemistry/ignite", List(Hot))
         .reads(&[Strips])
         .writes(&[Payloads, Handover])

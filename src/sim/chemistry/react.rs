@@ -6,8 +6,12 @@
 use crate::EventKind;
 use crate::engine::blocks::Band;
 use crate::engine::cells::{Cells, busy_lanes, has, lane_x};
-use crate::layout::{FULL, MASS, STRIP, TILE};
-use crate::rules::traits::alike;
+use crate::layout::payload::SIDECAR;
+use crate::layout::{FULL, MASS, NEARBY, STRIP, TILE};
+use crate::rules::outcomes::{
+    BELOW, BESIDE, KEEPS_COLOR, NEAR_EITHER, NEXT_ROLL, swap_low_bytes, turned,
+};
+use crate::rules::traits::{alike, to_the_right};
 use crate::rules::word::Word;
 use crate::rules::{LEFT_CELLS, Rules, random};
 
@@ -37,13 +41,6 @@ pub fn react<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
             }
         },
     )
-}
-
-#[inline(always)]
-fn to_the_right<W: Word>(ids: &[W; 8]) -> [W; 8] {
-    let mut shifted = *ids;
-    shifted.iter_mut().for_each(|plane| *plane = *plane >> 1);
-    shifted
 }
 
 #[inline(always)]
@@ -77,6 +74,37 @@ fn may_react<W: Word>(rules: &Rules, upper: &[W; 8], lower: &[W; 8]) -> [W; 3] {
     pairs
 }
 
+/// The products of the first of a pair's reactions whose conditions and chance hold. The second cell is to the right of
+/// the one at (`x`, `y`), or if `across` below it. Of two cells of one material either may be the reaction's first,
+/// and `turn` says which is preferred.
+#[inline(always)]
+fn choose(band: &Band, ids: [u32; 2], [x, y]: [i32; 2], across: bool, turn: bool) -> Option<u32> {
+    let near = |x, y| NEARBY.of(band.payloads[SIDECAR][band.index.cell(x, y)]);
+    let mut salt = random::REACT << u32::from(across);
+    for outcome in band.rules.outcomes.of(ids[0], ids[1]) {
+        let mut facts = if across { BELOW } else { BESIDE };
+        if outcome.needs & NEAR_EITHER != 0 {
+            facts |= near(x, y) | near(x + i32::from(!across), y + i32::from(across)) << 8;
+        }
+        let fits = outcome.needs & !facts == 0;
+        let fits_turned = ids[0] == ids[1] && outcome.needs & !turned(facts) == 0;
+        if fits || fits_turned {
+            // The tile stays awake for as long as the pair could react.
+            band.flags.stir(x, y);
+            if random::roll(band.params.key ^ salt, band.origin.plus(x, y), outcome.chance) {
+                let is_turned = fits_turned && (turn || !fits);
+                return Some(if is_turned {
+                    swap_low_bytes(outcome.products)
+                } else {
+                    outcome.products
+                });
+            }
+        }
+        salt = salt.wrapping_add(NEXT_ROLL);
+    }
+    None
+}
+
 /// `pairs` holds the first cells of the pairs in the upper row, in the lower row, and across both.
 #[inline(never)]
 fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
@@ -98,38 +126,26 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
         let (first_row, second_row) = if across { (0, 1) } else { (kind, kind) };
         for first_bit in ones_from(coin & 2 == 0, cells) {
             let second_bit = first_bit + u32::from(!across);
-            let (first, second) = (rows[first_row].id(first_bit), rows[second_row].id(second_bit));
-            let outcome = band.rules.outcome(first, second);
-            if outcome.chance == 0
-                || has(taken[first_row], first_bit)
-                || has(taken[second_row], second_bit)
-            {
+            if has(taken[first_row], first_bit) || has(taken[second_row], second_bit) {
                 continue;
             }
-            let (first_x, first_y) = (x + first_bit as i32, y + first_row as i32);
-            // The tile stays awake for as long as the pair could react.
-            band.flags.stir(first_x, first_y);
-            let key = band.params.key ^ (random::REACT << u32::from(across));
-            if random::roll(key, band.origin.plus(first_x, first_y), outcome.chance) {
-                // Of two cells of one material, either may get the first product.
-                let turn = if first == second { 8 * (coin >> 2 & 1) } else { 0 };
-                let products = [
-                    (first_row, first_bit, outcome.products >> turn & 0xff),
-                    (second_row, second_bit, outcome.products >> (8 - turn) & 0xff),
-                ];
-                let masses = products.map(|(row, bit, _)| {
-                    MASS.of(band.sidecar_of(&rows[row], x, y + row as i32, bit)).min(FULL)
-                });
-                // As much of each reacts as there is of the lesser, on average.
-                let (key, lesser) = (band.params.key ^ random::SHARE, masses[0].min(masses[1]));
-                for ((row, bit, id), mass) in products.into_iter().zip(masses) {
-                    let at = band.origin.plus(x + bit as i32, y + row as i32);
-                    if random::roll_share(key, at, lesser, mass) {
-                        band.note(EventKind::Reacted, &rows[row], x, y + row as i32, bit);
-                        band.transform(&mut rows[row], x, y + row as i32, bit, id);
-                    }
-                    taken[row] |= 1 << bit;
+            let ids = [rows[first_row].id(first_bit), rows[second_row].id(second_bit)];
+            let at = [x + first_bit as i32, y + first_row as i32];
+            let Some(products) = choose(band, ids, at, across, coin & 4 != 0) else { continue };
+            let cells = [(first_row, first_bit), (second_row, second_bit)];
+            let masses = cells.map(|(row, bit)| {
+                MASS.of(band.sidecar_of(&rows[row], x, y + row as i32, bit)).min(FULL)
+            });
+            // As much of each reacts as there is of the lesser, on average.
+            let (key, lesser) = (band.params.key ^ random::SHARE, masses[0].min(masses[1]));
+            for (which, (row, bit)) in cells.into_iter().enumerate() {
+                let at = band.origin.plus(x + bit as i32, y + row as i32);
+                if random::roll_share(key, at, lesser, masses[which]) {
+                    let product = products >> (8 * which) & 0xff | products & KEEPS_COLOR;
+                    band.note(EventKind::Reacted, &rows[row], x, y + row as i32, bit);
+                    band.transform(&mut rows[row], x, y + row as i32, bit, product);
                 }
+                taken[row] |= 1 << bit;
             }
         }
     }

@@ -96,7 +96,7 @@ fn in_a_reaction() {
     refused("between = ['oil', ^'lava']", &["reaction 2", "'lava'", "expected one of air, stone"]);
     refused("between = ['oil', 'gas']\nchance = ^1.50", &["\"oil\" and \"gas\"", "1.50", "0 to 1"]);
     refused("between = ['oil', 'gas']\nchance = ^-1e-3", &["-1e-3"]);
-    refused("between = ^['sand', 'oil']", &["\"sand\" and \"oil\"", "already"]);
+    refused("between = ['sand', 'oil']\nnear = ^'lava'", &["reaction 2", "'lava'"]);
     refused("between = ^['sand']", &["reaction 2", "['sand']"]);
 }
 
@@ -297,7 +297,7 @@ fn a_long_name_makes_no_long_message() {
         (format!("{defined}\n[materials.mud]\ncolor = '#000000'\nsymbol = 'x'"), "is taken"),
         (format!("{defined}\n[[paint]]\nmaterial = 'mud'"), "expected one of"),
         (format!("image = 'a.png'\n{defined}"), "cannot tell them apart"),
-        (format!("{defined}\n{rule}\n{rule}"), "already has a reaction"),
+        (format!("{defined}\n{}", [rule; 17].join("\n")), "at most 16 reactions"),
     ] {
         let error = files::parse_scene(&text.replace('@', &long), "a".as_ref()).unwrap_err();
         assert!(error.to_string().len() < 1500, "{text}");

@@ -9,6 +9,7 @@ mod flight;
 mod mishaps;
 mod mistakes;
 mod outputs;
+mod packs;
 mod pictures;
 mod saves;
 mod scenes;
@@ -26,6 +27,7 @@ pub fn register(suite: &mut Suite) {
     flight::register(suite);
     bodies::register(suite);
     content::register(suite);
+    packs::register(suite);
     command::register(suite);
     outputs::register(suite);
     #[cfg(target_os = "linux")]

@@ -34,6 +34,10 @@ fn a_renderer_follows_colors_looks_and_new_materials(gpu: &Gpu) {
         };
         let all: HashSet<_> = Look::all().map(|one| look(with_look(one)).pixels).collect();
         assert_eq!(all.len(), Look::all().count(), "two looks are alike");
+        let invisible = look(with_look(Look::Invisible));
+        let empty = look(Edit::paint(Rect::new(0, 8, 64, 56), MaterialId::AIR));
+        assert!(invisible.pixels == empty.pixels, "it is not drawn as air");
+        look(Edit::paint(Rect::new(0, 8, 64, 56), MaterialId::STONE));
         assert_eq!(look(with_look(Look::Plain)).at((30, 60)), [90, 140, 60]);
         let stained = look(Edit::stain(Rect::new(0, 0, 9, 64), [7, 8, 200]));
         assert_eq!([8, 9].map(|x| stained.at((x, 60))), [[7, 8, 200], [90, 140, 60]]);

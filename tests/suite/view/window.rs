@@ -123,6 +123,15 @@ fn reloading() {
     std::fs::write(desktop.path("draft"), with_block(50).replace("ruby", "garnet")).unwrap();
     std::fs::rename(desktop.path("draft"), desktop.path("scene.toml")).unwrap();
     desktop.wait_to_see("the new scene", |image| block_at(image, 50) && !banner(image));
+
+    let ruby = |color| format!("[materials.gem]\ncolor = '{color}'");
+    std::fs::write(desktop.path("gems.toml"), ruby("#0000f0")).unwrap();
+    let scene = with_block(30).replace("material = 'ruby'", "material = 'gem'");
+    std::fs::write(desktop.path("scene.toml"), format!("include = ['gems.toml']\n{scene}"))
+        .unwrap();
+    desktop.wait_to_see("a blue block", |image| image.extent(lower, is_red).is_none());
+    std::fs::write(desktop.path("gems.toml"), ruby("#f00000")).unwrap();
+    desktop.wait_to_see("the included file's change", |image| block_at(image, 30));
     desktop.act("key Next");
     desktop.wait_for_title("showcase - grainfall");
 }

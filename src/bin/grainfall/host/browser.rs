@@ -109,7 +109,7 @@ pub fn accept_drops(open: impl Fn(PathBuf) + 'static) {
     page::accept_files(keep.into_js_value(), open.into_js_value());
 }
 
-pub fn watch(_: &Path, _: impl Fn()) -> Result<Watcher> {
+pub fn watch(_: &[PathBuf], _: impl Fn()) -> Result<Watcher> {
     Ok(Watcher)
 }
 

@@ -71,17 +71,18 @@ pub fn browse(picked: impl Fn(PathBuf) + Send + 'static) {
     std::thread::spawn(move || pollster::block_on(choice).map(|file| picked(file.path().into())));
 }
 
-/// Reports changes to a file for as long as the watcher lives.
-pub fn watch(path: &Path, changed: impl Fn() + Send + 'static) -> Result<Watcher> {
-    let file = path.canonicalize()?;
+/// Reports changes to some files for as long as the watcher lives.
+pub fn watch(paths: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Watcher> {
+    let files: Vec<_> = paths.iter().map(|path| path.canonicalize()).collect::<Result<_, _>>()?;
     // Editors save by replacing the file, which only a watch on its folder survives.
-    let folder = file.parent().unwrap_or(&file).to_owned();
+    let folders = Vec::from_iter(files.iter().map(|file| file.parent().unwrap_or(file).to_owned()));
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.contains(&file)) {
+        let concerns = |event: &notify::Event| event.paths.iter().any(|path| files.contains(path));
+        if event.is_ok_and(|event| !event.kind.is_access() && concerns(&event)) {
             changed();
         }
     })?;
-    watcher.watch(&folder, RecursiveMode::NonRecursive)?;
+    folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
     Ok(watcher)
 }
 

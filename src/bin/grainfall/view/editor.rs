@@ -1,6 +1,6 @@
 //! The panel in which a material is edited while the world runs.
 
-use super::revision::Revision;
+use super::revision::{Revision, pair};
 use super::style::FAINT;
 use crate::words::brief;
 use egui::{DragValue, RichText, Slider, Ui};
@@ -105,17 +105,18 @@ pub fn show(
         rows.changed.into_iter().for_each(|(key, value)| revision.set(&material.name, key, value));
     });
 
-    let mut changed = Vec::new();
-    for reaction in
-        materials.reactions().iter().filter(|r| involves(r, &material)).take(MOST_REACTIONS)
-    {
+    let (all, mut changed) = (materials.reactions(), Vec::new());
+    let own = all.iter().enumerate().filter(|(_, one)| involves(one, &material));
+    for (index, reaction) in own.take(MOST_REACTIONS) {
         ui.label(RichText::new(describe(reaction)).size(12.0).color(FAINT));
-        let mut reaction = reaction.clone();
-        let slider =
-            Slider::new(&mut reaction.chance, 0.0..=1.0).logarithmic(true).smallest_positive(0.001);
+        let mut chance = reaction.chance;
+        let slider = Slider::new(&mut chance, 0.0..=1.0).logarithmic(true).smallest_positive(0.001);
         if ui.add(slider.clamping(egui::SliderClamping::Edits).text("chance")).changed() {
-            revision.set_chance(reaction.clone());
-            changed.push(reaction);
+            // A pair's reactions are replaced together.
+            changed = all.to_vec();
+            changed[index].chance = chance;
+            changed.retain(|one| pair(one) == pair(reaction));
+            revision.set_reactions(&changed);
         }
     }
     (!revision.is_empty()).then(|| {
@@ -131,5 +132,8 @@ pub fn involves(reaction: &Reaction, material: &Material) -> bool {
 
 pub fn describe(reaction: &Reaction) -> String {
     let both = |[a, b]: &[String; 2]| format!("{} and {}", brief(a), brief(b));
-    format!("{} make {}", both(&reaction.between), both(&reaction.becomes))
+    let mut text = format!("{} make {}", both(&reaction.between), both(&reaction.becomes));
+    text.extend(reaction.near.iter().map(|name| format!(", near {}", brief(name))));
+    text.extend(reaction.direction.map(|direction| format!(" ({})", direction.name())));
+    text
 }

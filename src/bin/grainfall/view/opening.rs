@@ -7,6 +7,7 @@ use crate::host;
 use crate::words::why_no_gpu;
 use anyhow::{Result, anyhow};
 use grainfall::{Gpu, MaterialId, Shaders, Snapshot, World, WorldOptions};
+use std::path::PathBuf;
 use web_time::Instant;
 
 impl Viewer {
@@ -27,7 +28,7 @@ impl Viewer {
     /// `saved` is whether its file has just changed on disk.
     async fn replace_world(
         &mut self,
-        Opened { source, snapshot, notice }: Opened,
+        Opened { source, snapshot, notice, included }: Opened,
         saved: bool,
     ) -> Result<()> {
         // The file that is open updates the running world, unless its size has changed.
@@ -66,14 +67,14 @@ impl Viewer {
             self.stage.fit();
         }
         self.brush.lift();
-        self.announce(source, notice);
+        self.announce(source, &included, notice);
         Ok(())
     }
 
     /// Notes where the world now shown came from.
-    pub fn announce(&mut self, source: Source, notice: Option<String>) {
+    pub fn announce(&mut self, source: Source, included: &[PathBuf], notice: Option<String>) {
         (self.error, self.reload_at, self.workshop.revision) = Default::default();
-        self.watcher = source.watch(self.post.clone()).unwrap_or_else(|error| {
+        self.watcher = source.watch(included, self.post.clone()).unwrap_or_else(|error| {
             self.notify(format!("{} will not reload when it changes: {error}", source.name()));
             None
         });

@@ -10,8 +10,8 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 pub struct Revision {
     /// By material and key.
     options: BTreeMap<(String, &'static str), Value>,
-    /// By their two names, in order.
-    reactions: BTreeMap<[String; 2], Reaction>,
+    /// All those of a [`pair`], in order.
+    reactions: BTreeMap<[String; 2], Vec<Reaction>>,
 }
 
 impl Revision {
@@ -19,8 +19,9 @@ impl Revision {
         self.options.insert((material.into(), key), value);
     }
 
-    pub fn set_chance(&mut self, reaction: Reaction) {
-        self.reactions.insert(sorted(reaction.between.clone()), reaction);
+    /// Sets all the reactions of each pair that has one among these.
+    pub fn set_reactions(&mut self, reactions: &[Reaction]) {
+        self.reactions.append(&mut by_pair(reactions.iter()));
     }
 
     pub fn absorb(&mut self, mut later: Self) {
@@ -32,31 +33,27 @@ impl Revision {
         self.options.is_empty() && self.reactions.is_empty()
     }
 
-    /// The scene with the changes. It also gets what `materials` has taken from the palette.
-    pub fn apply(&self, scene: &str, materials: &Materials) -> Result<String> {
+    /// The scene with the changes. It also gets what `materials` has taken from the palette, and the scene's
+    /// `own` materials lack.
+    pub fn apply(&self, scene: &str, own: &Materials, materials: &Materials) -> Result<String> {
         const ODD: &str = "the scene's materials are not tables";
         let mut document: DocumentMut = scene.parse()?;
-        let (palette, standard): (DocumentMut, _) = (SCENES[0].1.parse()?, Materials::default());
+        let palette: DocumentMut = SCENES[0].1.parse()?;
         let tables = document
             .entry("materials")
             .or_insert_with(unheaded)
             .as_table_like_mut()
             .context(ODD)?;
         let mut borrowed = Vec::new();
-        for (_, material) in materials.iter().skip(standard.iter().len()) {
+        for (_, material) in materials.iter().filter(|(_, one)| own.id(&one.name).is_none()) {
             let name = material.name.as_str();
             let Some(source) = palette["materials"].get(name).and_then(Item::as_table) else {
                 continue;
             };
-            if !tables.contains_key(name) {
-                let kept =
-                    source.iter().filter(|&(key, _)| key != "symbol" || material.symbol.is_some());
-                tables.insert(
-                    name,
-                    Item::Table(kept.map(|(key, item)| (key, item.clone())).collect()),
-                );
-                borrowed.push(&material.name);
-            }
+            let kept =
+                source.iter().filter(|&(key, _)| key != "symbol" || material.symbol.is_some());
+            tables.insert(name, Item::Table(kept.map(|(key, item)| (key, item.clone())).collect()));
+            borrowed.push(&material.name);
         }
         for ((name, key), value) in &self.options {
             let table = tables.entry(name).or_insert_with(toml_edit::table);
@@ -64,15 +61,29 @@ impl Revision {
         }
         let mentions =
             |r: &&Reaction| r.between.iter().chain(&r.becomes).any(|name| borrowed.contains(&name));
-        for reaction in materials.reactions().iter().filter(mentions).chain(self.reactions.values())
-        {
-            put_reaction(&mut document, reaction)
-                .context("the scene's reactions are not tables")?;
+        let mut pairs = by_pair(materials.reactions().iter().filter(mentions));
+        pairs.extend(self.reactions.clone());
+        for reactions in pairs.values() {
+            for (place, reaction) in reactions.iter().enumerate() {
+                put_reaction(&mut document, reaction, place)
+                    .context("the scene's reactions are not tables")?;
+            }
         }
         // The library reads either line ending, and writes only one.
         let text = document.to_string().replace("\r\n", "\n");
         Ok(if scene.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
     }
+}
+
+/// A reaction's two names, in order.
+pub fn pair(reaction: &Reaction) -> [String; 2] {
+    sorted(reaction.between.clone())
+}
+
+fn by_pair<'a>(all: impl Iterator<Item = &'a Reaction>) -> BTreeMap<[String; 2], Vec<Reaction>> {
+    let mut pairs = BTreeMap::<_, Vec<_>>::new();
+    all.for_each(|one| pairs.entry(pair(one)).or_default().push(one.clone()));
+    pairs
 }
 
 fn sorted(mut names: [String; 2]) -> [String; 2] {
@@ -97,22 +108,28 @@ fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
     }
 }
 
-fn put_reaction(document: &mut DocumentMut, reaction: &Reaction) -> Option<()> {
+/// `place` counts among the reactions of its pair. One that the scene has already gets only the chance.
+fn put_reaction(document: &mut DocumentMut, reaction: &Reaction, place: usize) -> Option<()> {
     let item = document.entry("reaction").or_insert_with(toml_edit::array);
     *item = Item::ArrayOfTables(std::mem::take(item).into_array_of_tables().unwrap_or_default());
-    let (tables, pair) = (item.as_array_of_tables_mut()?, sorted(reaction.between.clone()));
+    let (tables, pair) = (item.as_array_of_tables_mut()?, pair(reaction));
     let is_it = |table: &Table| {
         let name = |at: usize| Some(table.get("between")?.get(at)?.as_str()?.to_owned());
         name(0).zip(name(1)).is_some_and(|names| sorted(names.into()) == pair)
     };
-    let at = tables.iter().position(is_it).unwrap_or(tables.len());
+    let found = (0..).zip(tables.iter()).filter(|(_, table)| is_it(table)).nth(place);
+    let at = found.map_or(tables.len(), |(at, _)| at);
     if at == tables.len() {
-        tables.push(Table::new());
+        let near = reaction.near.as_ref().map(|name| ("near", Value::from(name)));
+        let direction = reaction.direction.map(|way| ("direction", way.name().into()));
+        let keeps_color = reaction.keeps_color.then(|| ("keeps_color", true.into()));
+        let names = [("between", &reaction.between), ("becomes", &reaction.becomes)];
+        let names = names.map(|(key, names)| (key, Array::from_iter(names).into()));
+        tables.push(names.into_iter().chain(near).chain(direction).chain(keeps_color).collect());
     }
     let table = tables.get_mut(at)?;
-    for (key, names) in [("between", &reaction.between), ("becomes", &reaction.becomes)] {
-        table.entry(key).or_insert_with(|| Array::from_iter(names).into());
-    }
+    // One that was turned off may have no products.
+    table.entry("becomes").or_insert_with(|| Array::from_iter(&reaction.becomes).into());
     put(table, "chance", reaction.chance.into());
     Some(())
 }
@@ -121,7 +138,7 @@ fn put_reaction(document: &mut DocumentMut, reaction: &Reaction) -> Option<()> {
 mod tests {
     use super::super::palette;
     use super::*;
-    use grainfall::files::parse_scene;
+    use grainfall::files::{Loader, parse_scene};
 
     fn materials(scene: &str) -> Materials {
         parse_scene(scene, "a.toml".as_ref()).unwrap().bitmap.materials().clone()
@@ -137,9 +154,10 @@ mod tests {
             let mut revision = Revision::default();
             revision.set("a \"b", "color", "#ff0000".into());
             revision.set("sand", "hardness", 7.into());
-            revision
-                .set_chance(Reaction::new(["sand", "water"], ["wood", "air"]).with_chance(0.25));
-            let text = revision.apply(scene, &materials(scene)).unwrap();
+            revision.set_reactions(&[
+                Reaction::new(["sand", "water"], ["wood", "air"]).with_chance(0.25)
+            ]);
+            let text = revision.apply(scene, &materials(scene), &materials(scene)).unwrap();
             assert!(text.contains("# wide\r\n") && text.contains("# dark\r\n"), "{text}");
             let read = materials(&text);
             let get = |name| read.get(read.id(name).unwrap()).unwrap();
@@ -149,10 +167,32 @@ mod tests {
     }
 
     #[test]
+    fn what_a_scene_includes_stays_as_it_is_but_for_the_change() {
+        let pack = "[materials.lava]\ncolor = '#010203'\n\
+                    [[reaction]]\nbetween = ['lava', 'sand']\nbecomes = ['air', 'air']\nnear = 'oil'\n\
+                    [[reaction]]\nbetween = ['sand', 'lava']\nbecomes = ['gas', 'air']\ndirection = 'up'\nkeeps_color = true";
+        let read = |scene: &str| {
+            let loader = Loader::new().with_file("pack.toml", pack).with_file("a.toml", scene);
+            loader.load("a.toml").unwrap().snapshot.bitmap.materials().clone()
+        };
+        let mut scene = "width = 9\nheight = 9\ninclude = ['pack.toml']\n".to_owned();
+        // The first change copies the pair's reactions into the scene, and the second finds them there.
+        for chance in [0.5, 0.25] {
+            let (own, mut revision) = (read(&scene), Revision::default());
+            let mut reactions = own.reactions().to_vec();
+            reactions[2].chance = chance;
+            revision.set_reactions(&reactions[1..]);
+            scene = revision.apply(&scene, &own, &own).unwrap();
+            assert!(read(&scene).iter().eq(own.iter()), "{scene}");
+            assert_eq!(read(&scene).reactions(), reactions);
+        }
+    }
+
+    #[test]
     fn what_was_taken_from_the_palette_is_written_too() {
         let scene = "width = 9\nheight = 9\n[materials.ruby]\ncolor = '#f00000'\nsymbol = 'L'\n";
         let whole = palette::completed(&materials(scene)).unwrap();
-        let read = materials(&Revision::default().apply(scene, &whole).unwrap());
+        let read = materials(&Revision::default().apply(scene, &materials(scene), &whole).unwrap());
         assert!(whole.id("lava").is_some() && read.iter().eq(whole.iter()));
         assert_eq!(read.reactions().len(), whole.reactions().len());
     }

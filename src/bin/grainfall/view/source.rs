@@ -38,6 +38,8 @@ pub struct Opened {
     pub snapshot: Snapshot,
     /// Something that the user should know about the file.
     pub notice: Option<String>,
+    /// The files that a scene includes.
+    pub included: Vec<PathBuf>,
 }
 
 impl Source {
@@ -49,10 +51,10 @@ impl Source {
     }
 
     pub fn load(&self) -> Result<Opened> {
-        let (notice, snapshot) = match self {
+        let (notice, snapshot, included) = match self {
             Self::BuiltIn(index) => {
                 let (name, text) = SCENES[*index];
-                (None, files::parse_scene(text, name.as_ref())?)
+                (None, files::parse_scene(text, name.as_ref())?, Vec::new())
             }
             Self::File(path) => {
                 let loaded = host::load(path)?;
@@ -60,16 +62,17 @@ impl Source {
                 let notice = loaded.notice().map(|notice| format!("{}: {notice}", self.name()));
                 let lines =
                     notice.into_iter().chain(loaded.warnings.iter().map(ToString::to_string));
-                (lines.reduce(|all, line| all + "\n" + &line), loaded.snapshot)
+                (lines.reduce(|all, line| all + "\n" + &line), loaded.snapshot, loaded.included)
             }
         };
-        Ok(Opened { source: self.clone(), snapshot, notice })
+        Ok(Opened { source: self.clone(), snapshot, notice, included })
     }
 
-    /// Posts [`Message::FileChanged`] for as long as the watcher lives.
-    pub fn watch(&self, post: Post) -> Result<Option<host::Watcher>> {
+    /// Posts [`Message::FileChanged`] for its file and the `included` ones, for as long as the watcher lives.
+    pub fn watch(&self, included: &[PathBuf], post: Post) -> Result<Option<host::Watcher>> {
         let Self::File(path) = self else { return Ok(None) };
-        host::watch(path, move || _ = post.send_event(Message::FileChanged)).map(Some)
+        let files = [std::slice::from_ref(path), included].concat();
+        host::watch(&files, move || _ = post.send_event(Message::FileChanged)).map(Some)
     }
 
     pub fn built_in_name(&self) -> Option<&'static str> {

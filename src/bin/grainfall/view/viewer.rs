@@ -118,7 +118,7 @@ impl Viewer {
             gpu,
             post,
         };
-        viewer.announce(first.source, first.notice);
+        viewer.announce(first.source, &first.included, first.notice);
         Ok(viewer)
     }
 

@@ -105,11 +105,13 @@ impl Viewer {
                 (path.clone(), host::read_text(path)?)
             }
         };
-        let new = self.workshop.revision.apply(&old, self.sandbox.materials())?;
-        host::loader().with_file(&path, new.as_str()).load(&path)?;
+        let read = |text: &str| host::loader().with_file(&path, text).load(&path);
+        let own = read(&old)?.snapshot.bitmap;
+        let new = self.workshop.revision.apply(&old, own.materials(), self.sandbox.materials())?;
+        let included = read(&new)?.included;
         host::write(&path, new.as_bytes())?;
         let done = format!("Wrote {}", path.display());
-        self.announce(Source::File(path), None);
+        self.announce(Source::File(path), &included, None);
         Ok(done)
     }
 }

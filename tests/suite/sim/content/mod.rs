@@ -2,6 +2,7 @@
 
 mod changes;
 mod colors;
+mod conditions;
 mod edges;
 mod events;
 mod measured;
@@ -14,6 +15,7 @@ use crate::harness::Suite;
 pub fn register(suite: &mut Suite) {
     colors::register(suite);
     tags::register(suite);
+    conditions::register(suite);
     edges::register(suite);
     events::register(suite);
     measured::register(suite);

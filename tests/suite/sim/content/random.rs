@@ -5,7 +5,7 @@ use crate::sim::random::{self, Options};
 use crate::sim::{bodies, flight};
 use grainfall::bodies::BodyId;
 use grainfall::{
-    Bitmap, CellPos, Edges, Edit, Kind, Material, MaterialId, Materials, Reaction, Rect,
+    Bitmap, CellPos, Direction, Edges, Edit, Kind, Material, MaterialId, Materials, Reaction, Rect,
     ScheduledEdit, Shape, Snapshot, Stamp, Texture,
 };
 
@@ -22,7 +22,7 @@ pub fn edges(dice: &mut Dice) -> Edges {
     all.into_iter().filter(|_| dice.one_in(3)).fold(Edges::NONE, |open, edge| open | edge)
 }
 
-/// With textures and tags, and in a world where things react, a rule for a tag.
+/// With textures and tags, and in a world where things react, a rule for a tag and some with conditions.
 fn dressed(dice: &mut Dice, materials: &Materials, options: Options) -> Materials {
     let mut builder = materials.to_builder();
     for (id, material) in materials.iter().skip(1) {
@@ -32,8 +32,29 @@ fn dressed(dice: &mut Dice, materials: &Materials, options: Options) -> Material
             m.texture = dice.one_in(4).then(|| Texture::from_fn(5, 3, |_| patchy(dice)).unwrap());
         });
     }
-    let eats = Reaction::new(["oil", "#soft"], ["oil", "gas"]).with_chance(0.05);
-    if options == Options::All { builder.reaction(eats) } else { builder }.build().unwrap()
+    if options == Options::All {
+        let eats = Reaction::new(["oil", "#soft"], ["oil", "gas"]).with_chance(0.05);
+        builder = conditional(dice)
+            .into_iter()
+            .fold(builder.reaction(eats), |all, one| all.reaction(one));
+    }
+    builder.build().unwrap()
+}
+
+/// Reactions with conditions, among so few materials that some pairs have several.
+fn conditional(dice: &mut Dice) -> Vec<Reaction> {
+    let (names, products) = (["air", "stone", "sand", "water"], ["wood", "oil", "gas", "sand"]);
+    let reaction = |_| {
+        let [between, becomes] = [names, products].map(|all| [(); 2].map(|()| *dice.pick(&all)));
+        let mut one = Reaction::new(between, becomes).with_chance(*dice.pick(&[0.02, 0.3, 1.0]));
+        // Air has to be near something, or all of it would react.
+        let near = *dice.pick(&["#soft", "stone", "water", "gas"]);
+        one.near = (between[0] == between[1] || dice.one_in(2)).then(|| near.into());
+        one.direction = Direction::all().nth(dice.within(0..5) as usize);
+        one.keeps_color = dice.one_in(2);
+        one
+    };
+    (0..5).map(reaction).collect()
 }
 
 /// With other chances and durations, and now and then a new material.

@@ -22,6 +22,9 @@ fn a_tag_stands_for_its_materials_and_the_more_exact_rule_wins() {
     let eats = tagged().reaction(Reaction::new(["#sour", "#soft"], ["#sour", "stone"]));
     let end = |materials| Stage::drawn("o#o#o W#s##", materials).settle(50).rows();
     assert_eq!(end(eats.clone()), "o#o#o #####");
+    let sooner = tagged().reaction(Reaction::new(["oil", "#soft"], ["oil", "stone"]));
+    let later = Reaction::new(["#sour", "wood"], ["air", "air"]);
+    assert_eq!(end(sooner.reaction(later)), "o#o#o #####");
     let spares = Reaction::new(["wood", "#sour"], ["air", "air"]).with_chance(0.0);
     assert_eq!(end(eats.reaction(spares)), "o#o#o W####");
 }
@@ -36,10 +39,6 @@ fn a_material_with_the_very_name_comes_first() {
 fn ties_and_unknown_tags_are_named() {
     let rule = |a, b| Reaction::new([a, b], ["air", "air"]);
     for (builder, words) in [
-        (
-            tagged().reaction(rule("oil", "#soft")).reaction(rule("#sour", "wood")),
-            ["ties", "\"wood\""],
-        ),
         (tagged().reaction(Reaction::new(["#soft"; 2], ["air", "gas"])), ["ties", "itself"]),
         (tagged().reaction(rule("oil", "#hard")), ["tag", "\"hard\""]),
         (tagged().change("gas", |m| m.tags = vec!["#soft".into()]), ["gas", "tags"]),
