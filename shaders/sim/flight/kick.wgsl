@@ -6,6 +6,9 @@
 @compute @workgroup_size(THREADS_PER_GROUP)
 fn kick(@builtin(global_invocation_id) id: vec3<u32>) {
     var flyer = flyer_in(id.x);
+    if is_gone(flyer) {
+        return;
+    }
     let mark = marks[cell_index(place_of(flyer).x, place_of(flyer).y)];
     let flies = flagged(flyer, SHOWN) || is(entries[byte_of(flyer, ID)], FLIES);
     if mark != 0u && flies && !is_held(flyer) {

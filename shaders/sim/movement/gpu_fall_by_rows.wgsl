@@ -41,9 +41,11 @@ fn sweep(tile: u32, block: u32, step: u32, rising: bool) {
     let first_y = select(at.y + i32(TILE) - 1, at.y, rising);
     let y = first_y + back * i32(step);
     let ahead_y = y - back * i32(step > 0u);
-    let here = load(x, y);
-    let ahead = load(x, ahead_y);
-    let behind = load(x, y + back * i32(step < TILE - 1u));
+    // A thread with no tile loads a row above the world, which no other stores.
+    let rows = select(vec3(y, ahead_y, y + back * i32(step < TILE - 1u)), vec3(-1), tile == NO_ITEM);
+    let here = load(x, rows.x);
+    let ahead = load(x, rows.y);
+    let behind = load(x, rows.z);
     let ahead_is = traits(ahead, x, ahead_y);
     let first = trades(here, traits(here, x, y), ahead, ahead_is, step, rising) & when(tile != NO_ITEM && step > 0u);
     offers[block][step] = Offer(first, first & ahead_is.air, select(is_falls(here), is_climbs(here), rising) & ~here.acted, here.carries);
