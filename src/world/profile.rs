@@ -1,6 +1,7 @@
 //! Times each pass of a world's ticks.
 
 use super::Backend;
+use crate::engine::gpu::browser::check_can_wait;
 use crate::engine::gpu::timer::Timer;
 use crate::{PassTime, Result, World};
 use std::time::Duration;
@@ -25,6 +26,7 @@ impl World {
             None => times.push(PassTime { name: pass, time }),
         };
         if let Backend::Gpu(gpu) = &mut self.backend {
+            check_can_wait()?;
             pollster::block_on(gpu.wait_for_batches(&mut self.state))?;
         }
         let end = self.state.end_of_step(ticks)?;
