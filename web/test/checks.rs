@@ -13,7 +13,7 @@ pub fn start() {
         let gpu = Gpu::open().await.unwrap();
         files_come_from_memory();
         blocking_is_refused_and_does_no_harm(&gpu).await.unwrap();
-        an_edit_that_takes_new_shaders_is_tried_again(&gpu).await.unwrap();
+        a_change_that_rebuilds_is_tried_again(&gpu).await.unwrap();
         an_unsubmitted_step_ends_a_wait(&gpu).await.unwrap();
         a_lost_device_ends_a_wait(&gpu).await.unwrap();
         console::log_1(&"passed".into());
@@ -71,14 +71,16 @@ async fn blocking_is_refused_and_does_no_harm(gpu: &Gpu) -> Result<()> {
     Ok(())
 }
 
-async fn an_edit_that_takes_new_shaders_is_tried_again(gpu: &Gpu) -> Result<()> {
-    let grit = Material::new("grit", Kind::Sand, [9; 3]);
-    let change = Edit::change_materials(Materials::classic().to_builder().material(grit).build()?);
-    let stain = Edit::stain(Rect::new(0, 0, 64, 48), [1, 2, 3]);
+async fn a_change_that_rebuilds_is_tried_again(gpu: &Gpu) -> Result<()> {
+    let with_grit = |kind| {
+        let materials =
+            Materials::classic().to_builder().material(Material::new("grit", kind, [9; 3]));
+        materials.build().map(Edit::change_materials)
+    };
     let paint = Edit::paint(Rect::new(40, 0, 4, 4), MaterialId::SAND);
     let mut world = World::on_gpu(&gpu.device, &gpu.queue, level()?)?;
     let mut twin = World::on_cpu(level()?)?;
-    for edit in [change, stain] {
+    for edit in [with_grit(Kind::Sand)?, with_grit(Kind::Static)?] {
         // The cells that come back for the first two tries are out of date by then.
         assert_eq!(world.edit(edit.clone()), Err(Error::Behind));
         world.step(None, 3)?;
@@ -95,8 +97,11 @@ async fn an_edit_that_takes_new_shaders_is_tried_again(gpu: &Gpu) -> Result<()> 
         twin.edit(paint.clone())?;
         twin.edit(edit)?;
     }
-    world.step(None, 10)?;
-    twin.step(None, 10)?;
+    for world in [&mut world, &mut twin] {
+        // A world's first colour needs no second try.
+        world.edit(Edit::stain(Rect::new(0, 0, 64, 48), [1, 2, 3]))?;
+        world.step(None, 10)?;
+    }
     assert!(world.materials().id("grit").is_some());
     assert!(files::encode(&snapshot(&mut world).await?) == files::encode(&twin.wait_snapshot()?));
     Ok(())
