@@ -66,7 +66,7 @@ fn each_file_reloads_its_scene() {
     until(&mut game, world, "the art", |cells| cells.color((0, 0)) == Some([7, 8, 9]));
     write_png(&game.path("levels/oak.png"), 1, &[9, 9, 9, 255]);
     until(&mut game, world, "the texture", |cells| cells.color((1, 0)) == Some([9, 9, 9]));
-    write(game.path("art/wood.toml"), "materials.oak.like = 'wood'").unwrap();
+    write(game.path("art/wood.toml"), "materials.oak.color = '#010101'").unwrap();
     until(&mut game, world, "the included file", |cells| cells.materials().id("oak").is_some());
 }
 
