@@ -399,8 +399,9 @@ fn bad_input_is_an_error(gpu: &Gpu) {
 }
 
 fn sidecars_and_pools_take_memory_only_once_needed_and_are_then_drawn(gpu: &Gpu) {
-    let bytes_a_cell = |world: &World| world.stats().gpu_bytes / (512 * 512);
-    let mut late = world(gpu, [512, 512], &[("sand", [0, 500, 512, 12], 1.0)]);
+    // It is large enough that the buffers of a fixed size count for little.
+    let bytes_a_cell = |world: &World| world.stats().gpu_bytes / (1024 * 512);
+    let mut late = world(gpu, [1024, 512], &[("sand", [0, 500, 1024, 12], 1.0)]);
     let (camera, mut early_target) =
         (Camera::new([20.0, 495.0], 4.0, [128, 96]), Target::plain(&late));
     late.step(None, 2).unwrap();
@@ -408,7 +409,7 @@ fn sidecars_and_pools_take_memory_only_once_needed_and_are_then_drawn(gpu: &Gpu)
     assert_eq!(bytes_a_cell(&late), 1);
 
     let film = Mass::new(0.25).unwrap();
-    late.edit(Edit::paint_with_mass(Rect::new(0, 499, 512, 1), MaterialId::WATER, film)).unwrap();
+    late.edit(Edit::paint_with_mass(Rect::new(0, 499, 1024, 1), MaterialId::WATER, film)).unwrap();
     late.step(None, 2).unwrap();
     assert!(bytes_a_cell(&late) >= 12);
     let seen = early_target.wait_image(gpu, &late, camera);

@@ -200,10 +200,7 @@ fn bad_definitions_name_the_entry_and_the_key() {
         (changed("fire", |m| m.becomes = Some("smoke".into())), ["fire", "unknown", "smoke"]),
         (classic().reaction(rule(["oil", "acid"], 1.0)), ["oil", "unknown", "acid"]),
         (classic().reaction(rule(["oil", "gas"], 1.5)), ["oil", "chance", "1.5"]),
-        (
-            classic().reaction(rule(["oil", "gas"], 1.0)).reaction(rule(["gas", "oil"], 0.5)),
-            ["oil", "gas", "already"],
-        ),
+        (classic().reaction(rule(["oil", "gas"], 1.0).with_near("acid")), ["oil", "near", "acid"]),
         (many.fold(classic(), |all, material| all.material(material)), ["m248", "at most", "255"]),
     ] {
         let message = builder.build().unwrap_err().to_string();
