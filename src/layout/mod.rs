@@ -52,6 +52,7 @@ pub const LIFTS: Field = Field { name: "lifts", word: SIDECAR, shift: 31, bits: 
 /// What a reaction needs near the cell, and is there. It is set only while reactions run, and so can share a bit with [`LIFTS`].
 pub const NEARBY: Field =
     Field { name: "nearby", word: SIDECAR, shift: 29, bits: MAX_NEARS as u32, fresh: 0 };
+const _: () = assert!(NEARBY.shift + NEARBY.bits <= u32::BITS);
 pub const FIELDS: [Field; 5] = [MASS, TIMER, PENDING, LIFTS, NEARBY];
 
 impl Field {

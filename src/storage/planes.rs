@@ -63,6 +63,20 @@ impl Index {
         word.store_strips(&mut strips[at + plane * self.pitch..][..2 * W::LANES]);
     }
 
+    /// The material of one cell.
+    #[inline(always)]
+    pub fn id(self, strips: &[u16], x: i32, y: i32) -> u32 {
+        let (at, pitch) = (self.strip(x, y), self.pitch as u32 as usize);
+        let (strips, bit, mut id) = (&strips[at..], 1 << (x as u32 % STRIP), 0);
+        for nibble in 0..if self.layout.wide { 2 } else { 1 } {
+            let strips = &strips[ID_PLANES[4 * nibble] * pitch..][..3 * pitch + 1];
+            for plane in 0..4 {
+                id |= (u32::from(strips[plane * pitch]) & bit) << (4 * nibble + plane);
+            }
+        }
+        id >> (x as u32 % STRIP)
+    }
+
     #[inline(always)]
     pub fn ids<W: Word>(self, w: W, strips: &[u16], at: usize) -> [W; 8] {
         let mut ids = [w.none(); 8];

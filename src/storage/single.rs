@@ -58,15 +58,7 @@ impl<Strips: AsRef<[u16]>, Words: Deref<Target = [u32]>> Rows<Strips, Words> {
 
     #[inline(always)]
     pub fn id(&self, x: i32, y: i32) -> u32 {
-        let (at, pitch) = (self.index.strip(x, y), self.index.pitch as u32 as usize);
-        let (strips, bit, mut id) = (&self.strips.as_ref()[at..], 1 << (x as u32 % STRIP), 0);
-        for nibble in 0..if self.index.layout.wide { 2 } else { 1 } {
-            let strips = &strips[ID_PLANES[4 * nibble] * pitch..][..3 * pitch + 1];
-            for plane in 0..4 {
-                id |= (u32::from(strips[plane * pitch]) & bit) << (4 * nibble + plane);
-            }
-        }
-        id >> (x as u32 % STRIP)
+        self.index.id(self.strips.as_ref(), x, y)
     }
 
     #[inline(always)]

@@ -52,18 +52,19 @@ impl<'a> Includes<'a> {
     /// The path of the `file` that `source` names, unless it has been included already.
     fn admit(&mut self, source: Source<'_>, file: Value<'_>) -> Result<Option<PathBuf>, Fault> {
         let path = source.path.parent().unwrap_or(source.path).join(file.string()?);
-        if self.open.contains(&plain(&path)) {
+        let name = plain(&path);
+        if self.open.contains(&name) {
             return Err(
                 file.fault(format!("include {} leads in a loop, back to this file", file.typed()))
             );
-        } else if self.seen.contains(&plain(&path)) {
+        } else if self.seen.contains(&name) {
             return Ok(None);
         } else if self.seen.len() == MAX_INCLUDES {
             return Err(
                 file.fault(format!("a scene can include at most {MAX_INCLUDES} files in all"))
             );
         }
-        self.seen.push(plain(&path));
+        self.seen.push(name);
         Ok(Some(path))
     }
 

@@ -39,7 +39,7 @@ pub fn read(
         // The registry would refuse it too, but only once every texture had been read.
         texels += material.texture.as_ref().map_or(0, |texture| texture.colors.len());
         check_range("the number of pixels in all textures", texels, 0..=MAX_TEXTURE_PIXELS)
-            .map_err(|error| entry.fault(format!("material \"{}\": {error}", brief(entry.key))))?;
+            .map_err(|error| within(entry, entry.fault(error)))?;
         let table = entry.table("[materials.NAME]")?;
         builder = builder.material_setting(material, |key| table.get(key.name).is_some());
     }

@@ -7,7 +7,7 @@ use crate::layout::payload::SIDECAR;
 use crate::layout::{ACTED, PENDING, STRIP, TILE, ones};
 use crate::rules::word::Word;
 use crate::rules::{FLIES, FLUID, Rules, SAME_FIRE, SMOTHERED_HALVINGS, random};
-use crate::storage::planes::{Index, id_at};
+use crate::storage::planes::Index;
 
 /// Fire, quick fuel and slow fuel in a block row, and beside each of its cells.
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ impl Surroundings<'_> {
     }
 
     fn id(self, x: i32, y: i32) -> u32 {
-        id_at(&self.index.ids(0, self.strips, self.index.strip(x, y)), x as u32 % STRIP)
+        self.index.id(self.strips, x, y)
     }
 }
 

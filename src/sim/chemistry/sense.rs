@@ -5,10 +5,10 @@
 use crate::engine::blocks::Band;
 use crate::engine::cells::busy_lanes;
 use crate::layout::payload::SIDECAR;
-use crate::layout::{ACTED, NEARBY, STRIP, TILE, ones};
+use crate::layout::{ACTED, NEARBY, TILE, ones};
 use crate::rules::traits::{alike, to_the_right};
 use crate::rules::word::Word;
-use crate::storage::planes::{Index, id_at};
+use crate::storage::planes::Index;
 
 pub fn sense<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
     w.vectorized(
@@ -45,9 +45,7 @@ pub fn sense<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
 #[inline(never)]
 fn sense_cell(band: &mut Band, x: i32, y: i32) {
     let index = Index::new(band.index.layout);
-    let id = |[x, y]: [i32; 2]| {
-        id_at(&index.ids(0, band.all_strips, index.strip(x, y)), x as u32 % STRIP)
-    };
+    let id = |[x, y]: [i32; 2]| index.id(band.all_strips, x, y);
     let mut facts = 0;
     if band.params.phase == 0 {
         let (own, layout) = (id([x, y]), index.layout);

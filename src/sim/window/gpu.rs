@@ -206,7 +206,7 @@ impl Recorder<'_> {
 
         let first_job = self.edit_data.push([shift.by.x as u32, shift.by.y as u32]).start;
         self.dispatch(&TAKE_FLYERS, Params { first_job, ..params }, 0);
-        // The kernels between the kick and the launch close the gaps, and hand out slots and names.
+        // As for a launch, this hands out slots and names.
         self.dispatch(&ALLOT, params, 0);
         let first_job = self.edit_data.push_slices(&[bytemuck::cast_slice(offered)]);
         self.dispatch(
