@@ -61,13 +61,14 @@ pub use base::limits;
 pub use base::velocity::{FlyingCell, Velocity};
 pub use bitmap::Bitmap;
 pub use bitmap::digest::StateHash;
+pub use bitmap::heat::Temperatures;
 pub use bitmap::mirror::Mirror;
 pub use bitmap::snapshot::Snapshot;
 pub use edit::{Edit, EditId, ScheduledEdit};
 pub use engine::gpu::open::Gpu;
 pub use materials::{
-    Direction, Explosion, Kind, Look, Material, MaterialSet, Materials, MaterialsBuilder, Reaction,
-    Texture,
+    Direction, Explosion, Kind, Look, Material, MaterialSet, Materials, MaterialsBuilder,
+    PhaseChange, Reaction, Texture,
 };
 pub use physics::{bodies, colliders, islands};
 pub use rules::RULES_VERSION;

@@ -1,8 +1,9 @@
-// Changes a cell's material, by a reaction, fire, decay or settling.
+// Changes a cell's material, by a reaction, fire, heat, decay or settling.
 
 #import storage/colors
 #import storage/events
 #import storage/flags
+#import storage/heat
 #import engine/moves
 
 // The `product` is an id, with KEEPS_COLOR or without.
@@ -22,6 +23,16 @@ fn transform(c: ptr<function, Cells>, x: i32, y: i32, bit: u32, product: u32) {
         flag_tile(sizes.unread_static, x + i32(bit), y);
     }
     put_down(c, x, y, bit, grain);
+}
+
+// Has an explosive of the material `id`, which is lit as `fire`, go off at the end of the tick. The widest explosion
+// in a tile wins, and of equals one at random.
+fn light_fuse(x: i32, y: i32, id: u32, fire: u32) {
+    if !CLASSIC && is(entries[id], EXPLODES) {
+        let place = (u32(y) % TILE * TILE + u32(x) % TILE) ^ (params.key & 1023u);
+        let fuse = ((entries[id].explosion >> 8u) << 26u) | (place << 16u) | (id << 8u) | fire;
+        atomicMax(&flags[fuses(0u) + u32(y) / TILE * sizes.tiles_across + u32(x) / TILE], fuse);
+    }
 }
 
 // Counts a cell toward an event, before it changes.

@@ -19,6 +19,11 @@ fn carries_sidecar(payload: Payload) -> bool {
     return payload[SIDECAR] != 0u;
 }
 
+// Of a cell that is not air, in a world that stores heat.
+fn load_heat(x: i32, y: i32) -> u32 {
+    return payloads[word_index(HEAT, cell_index(x, y))];
+}
+
 // A cell's sidecar, with the other words zero. The sidecars come first in a world that has any.
 fn load_sidecar(at: u32) -> Payload {
     var payload = Payload();

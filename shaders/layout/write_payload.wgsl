@@ -7,6 +7,10 @@ fn store_sidecar(at: u32, payload: Payload) {
     payloads[at] = payload[SIDECAR];
 }
 
+fn store_heat(x: i32, y: i32, heat: u32) {
+    payloads[word_index(HEAT, cell_index(x, y))] = heat;
+}
+
 fn swap_sidecars(a: u32, b: u32) {
     let held = payloads[a];
     payloads[a] = payloads[b];

@@ -20,6 +20,11 @@ struct grainfall_own_Layout {
     origin_index: u32,
     // Where the colours start among the payloads, if there are any.
     first_color: u32,
+    // The same for heat, and 1 if there is any.
+    first_heat: u32,
+    has_heat: u32,
+    // By id: a material's own temperature, and the lowest and highest that it shows.
+    temperatures: array<vec4<i32>, 256>,
 }
 
 @group(grainfall_own_GROUP) @binding(0) var<uniform> grainfall_own_layout: grainfall_own_Layout;
@@ -59,6 +64,22 @@ fn grainfall_cell(at: vec2<i32>) -> GrainfallCell {
         select(i32(from_right) - i32(from_left), 0, grainfall_own_is_static(material)),
         select(f32(steps) / f32(grainfall_own_FULL), f32(material != 0u), steps == 0u),
     );
+}
+
+// A cell's temperature in °C. Air, and whatever is outside the world, has the ambient one.
+fn grainfall_temperature(at: vec2<i32>) -> f32 {
+    let material = grainfall_material(at);
+    return grainfall_own_temperature(material, grainfall_own_heat(at, material));
+}
+
+fn grainfall_own_heat(at: vec2<i32>, material: u32) -> u32 {
+    let has = grainfall_own_layout.has_heat * u32(material != 0u);
+    return grainfall_own_payloads[(grainfall_own_layout.first_heat + u32(at.y) * grainfall_size().x + u32(at.x)) * has] * has;
+}
+
+fn grainfall_own_temperature(material: u32, heat: u32) -> f32 {
+    let steps = grainfall_own_layout.temperatures[material];
+    return f32(clamp(steps.x + (i32(heat) >> grainfall_own_REMAINDER_BITS), steps.y, steps.z)) / f32(grainfall_own_KELVIN);
 }
 
 // Whether the cell shown here is in flight. Its `flow_source` is then 0.

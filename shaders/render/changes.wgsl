@@ -65,6 +65,15 @@ fn strip_fingerprint(start: vec2<i32>) -> u32 {
         let at = cell * has;
         h = fold(fold(fold(h, grainfall_own_payloads[grainfall_own_layout.first_color + at.x] * has.x), grainfall_own_payloads[at.y] * has.y), owners[at.z] * has.z);
     }
+    for (var left = select(0u, (ids | (ids >> 16u)) & 0xffffu, (frame.flags & HAS_HEAT) != 0u); left != 0u; left &= left - 1u) {
+        let at = start + vec2(i32(firstTrailingBit(left)), 0);
+        let heat = grainfall_own_heat(at, 1u);
+        if heat != 0u {
+            let material = grainfall_material(at);
+            let rise = i32(drawn_temperature(material, heat) - drawn_temperature(material, 0u));
+            h = select(fold(h ^ left, u32(rise)), h, rise == 0);
+        }
+    }
     return h;
 }
 

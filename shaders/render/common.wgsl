@@ -6,6 +6,7 @@
 
 #import generated/cell_reader
 #import generated/numbers
+#import render/heat
 
 struct Frame {
     // The first texel in use, counted from the world's corner.
@@ -51,6 +52,10 @@ struct Look {
     life: f32,
     // Whether the colour is from an artist, whose picture is then left without a pattern.
     painted: bool,
+    // The light that it gives by its temperature, and in alpha how much of its own colour that hides.
+    incandescence: vec4<f32>,
+    // For what glows by itself: 0 at its own temperature, and 1 once it has cooled to a dull red.
+    cooled: f32,
 }
 
 @group(1) @binding(0) var<uniform> frame: Frame;
@@ -85,7 +90,7 @@ fn wrapped(at: vec2<i32>, size: vec2<i32>) -> vec2<i32> {
 
 fn look_of(material: u32) -> Look {
     let packed = looks[material];
-    return Look(unpack4x8unorm(packed.x).rgb, packed.y, (packed.z & GLOWS) != 0u, f32(packed.w), false);
+    return Look(unpack4x8unorm(packed.x).rgb, packed.y, (packed.z & GLOWS) != 0u, f32(packed.w), false, vec4(0.0), 0.0);
 }
 
 // That of the cell at a place, which holds this material.
@@ -95,6 +100,12 @@ fn look_at(at: vec2<i32>, material: u32) -> Look {
         let own = unpack4x8unorm(grainfall_own_payloads[grainfall_own_layout.first_color + u32(at.y) * grainfall_size().x + u32(at.x)]);
         look.color = mix(look.color, own.rgb, own.a);
         look.painted = own.a > 0.0 && (looks[material].z & CHOSEN) == 0u;
+    }
+    if (frame.flags & HAS_HEAT) != 0u && !is_thin(look.style) {
+        let celsius = drawn_temperature(material, grainfall_own_heat(at, material));
+        let own = drawn_temperature(material, 0u);
+        look.incandescence = select(incandescence(celsius), vec4(0.0), look.glows);
+        look.cooled = saturate((own - celsius) / max(own - FIRST_GLOW, 1.0));
     }
     return look;
 }

@@ -46,10 +46,11 @@ fn survey(place: Place) -> Zone {
         if look.glows {
             // Thin flames are few and bright; lava comes by the lake.
             let power = select(0.55, 0.6 + 1.6 * youth, is_thin(look.style));
-            sum.light += vec4(look.color * power * cell.mass, 0.0);
+            sum.light += vec4(look.color * power * (1.0 - 0.7 * look.cooled) * cell.mass, 0.0);
         } else if look.style == GAS {
             sum.haze += vec4(look.color, 1.0) * cell.mass * (0.25 + 0.75 * youth);
         }
+        sum.light += vec4(0.45 * look.incandescence.rgb * look.incandescence.a * cell.mass, 0.0);
         sum.light.a += select(cell.mass, 0.0, is_thin(look.style));
     }
     return Zone(sum.light / f32(ZONE * ZONE), sum.haze / f32(ZONE * ZONE), f32(flight));

@@ -119,6 +119,10 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> S
     if cell.material == 0u && near.a == 0.0 && !lit {
         return Shaded();
     }
+    if (frame.flags & HEAT_VIEW) != 0u {
+        let cover = select(1.0, 0.6 * f32(cell.material != 0u), is_thin(looks[cell.material].y));
+        return Shaded(vec4(false_color(drawn_temperature(cell.material, grainfall_own_heat(source, cell.material))), 1.0) * cover, 0.0);
+    }
     let look = look_at(source, cell.material);
     let age = age_of(cell, look);
     if look.style == FIRE || (look.style == GAS && look.glows && frame.step > 2) {
@@ -141,7 +145,7 @@ fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> S
         shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
     }
     if !look.glows {
-        let lamp = 1.0 - exp(-(1.3 * near.rgb + 4.0 * far.rgb));
+        let lamp = 1.0 - exp(-(1.3 * near.rgb + 4.0 * far.rgb) * (1.0 - look.incandescence.a));
         shaded.color = vec4(shaded.color.rgb * (1.0 + 1.1 * lamp), shaded.color.a);
     }
     if is_thin(look.style) && lit && setting.detailed {
@@ -181,7 +185,8 @@ fn shade(place: Place) -> Shaded {
     }
     var color = sum.color / f32(samples * samples);
 
-    if haze.a > 0.0 {
+    let is_lit = (frame.flags & HEAT_VIEW) == 0u;
+    if haze.a > 0.0 && is_lit {
         let lit = haze.rgb / haze.a * (1.0 + 1.5 * (1.0 - exp(-5.0 * far.rgb)));
         let drift = vec2<f32>(in_pattern(texel * frame.step)) + vec2(0.0, f32(clock()) * 0.45);
         let billow = 1.0 + 0.55 * noise(drift / 9.0, 13u) + 0.3 * noise(drift / 4.0, 15u);
@@ -189,7 +194,7 @@ fn shade(place: Place) -> Shaded {
         color = over(color, vec4(lit, 1.0) * 0.62 * (1.0 - exp(-thickness)));
     }
     // Glow shows mostly in the air; on solids, `shade_cell` has counted it already.
-    let glow = (1.0 - exp(-(0.75 * near.rgb + 1.1 * far.rgb))) * (0.8 - 0.6 * color.a);
+    let glow = (1.0 - exp(-(0.75 * near.rgb + 1.1 * far.rgb))) * (0.8 - 0.6 * color.a) * f32(is_lit);
     if (frame.flags & TRANSPARENT_AIR) == 0u {
         color = over(color, sky(texel * frame.step, near, far));
     }

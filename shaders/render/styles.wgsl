@@ -99,13 +99,14 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
     }
     if look.glows {
         let pulse = noise((vec2<f32>(setting.at) + f32(clock()) * vec2(0.03, 0.08)) / 2.5, 14u);
-        let heat = 0.85 - 0.8 * age + 0.25 * pulse + relief;
+        let heat = 0.85 - 0.8 * age + 0.25 * pulse + relief - 0.6 * look.cooled;
         return vec4(incandescent(look.color, heat) * (1.0 - 0.55 * age * age), 1.0);
     }
     let buried = 0.7 * setting.depth + 0.3 * smoothstep(0.55, 1.0, setting.enclosure);
     let shadow = buried * select(0.55, 0.3, look.style == GRAINS || look.style == GLOSS || look.painted);
     let alpha = select(1.0, 0.86, look.style == GLOSS && !look.painted);
-    return vec4(tone(tone(look.color, relief), 0.03 - shadow), 1.0) * alpha;
+    let cold = vec4(tone(tone(look.color, relief), 0.03 - shadow), 1.0) * alpha;
+    return mix(cold, vec4(tone(look.incandescence.rgb, 0.5 * relief), 1.0), look.incandescence.a);
 }
 
 fn foam(color: vec3<f32>) -> vec3<f32> {
@@ -120,7 +121,7 @@ fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
         let churn = noise(p / vec2(11.0, 6.0) + vec2(drift, 0.0), 8u)
             + 0.5 * noise(p / 3.5 - vec2(0.0, drift), 9u);
         let veins = 1.0 - smoothstep(0.0, 0.8, abs(churn - 0.2));
-        let heat = 0.44 + 0.36 * veins * veins + 0.2 * churn + 0.4 * froth;
+        let heat = 0.44 + 0.36 * veins * veins + 0.2 * churn + 0.4 * froth - 0.55 * look.cooled;
         return vec4(incandescent(look.color, heat), 1.0);
     }
     var ripple = 0.0;
@@ -130,7 +131,7 @@ fn paint_liquid(look: Look, setting: Setting, froth: f32) -> vec4<f32> {
     }
     let shallow = look.color * 1.12 + 0.05;
     let deep = pow(max(look.color, vec3(0.002)), vec3(1.35)) * 0.66;
-    let body = mix(shallow, deep, setting.depth) * (1.0 + ripple);
+    let body = mix(mix(shallow, deep, setting.depth), look.incandescence.rgb, look.incandescence.a) * (1.0 + ripple);
     return vec4(mix(body, foam(look.color), froth), 1.0) * mix(0.86, 0.96, max(setting.depth, froth));
 }
 

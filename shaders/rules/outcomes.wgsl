@@ -9,6 +9,17 @@ struct Outcome {
     needs: u32,
     next: u32,
     sensed: u32,
+    temperatures: u32,
+}
+
+fn suits(outcome: Outcome, temperature: i32) -> bool {
+    let above_coldest = u32(temperature - COLDEST);
+    return above_coldest >= (outcome.temperatures & 0xffffu) && above_coldest <= outcome.temperatures >> 16u;
+}
+
+// The steps of temperature that an outcome's `products` gain.
+fn heat_given(products: u32) -> i32 {
+    return (i32(products) >> GIVES_HEAT) * (KELVIN / 2);
 }
 
 fn first_outcome(first: u32, second: u32) -> u32 {
@@ -17,7 +28,9 @@ fn first_outcome(first: u32, second: u32) -> u32 {
 
 // The same facts, with the two cells the other way round.
 fn turned(facts: u32) -> u32 {
-    return swap_low_bytes(facts & ~(BELOW | ABOVE)) | ((facts & BELOW) << 1u) | ((facts & ABOVE) >> 1u);
+    let lower = BELOW | FIRST_SUITS;
+    let upper = ABOVE | SECOND_SUITS;
+    return swap_low_bytes(facts & ~(lower | upper)) | ((facts & lower) << 1u) | ((facts & upper) >> 1u);
 }
 
 fn swap_low_bytes(word: u32) -> u32 {

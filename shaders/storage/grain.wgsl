@@ -2,6 +2,7 @@
 
 #import layout/read_payload
 #import rules/mod
+#import rules/thermal
 #import engine/params
 #import rules/random
 
@@ -30,11 +31,22 @@ fn plug() -> Grain {
     return Grain(PLUG, select(LEFT, 0u, PLUG == 0u), Payload());
 }
 
+// The heat that gives a cell of the material `id` the `old` one's temperature. What is made of air starts at its
+// own, as fire does.
+fn heat_as(old: Grain, id: u32) -> u32 {
+    if !stores(HEAT) || old.id == 0u || id == 0u || (thermals[id].flags & STARTS_FRESH) != 0u {
+        return 0u;
+    }
+    return heat_at(id, temperature_of(old.id, old.payload[HEAT]));
+}
+
 // What a cell is as another material, which keeps the mass if it is tracked. If not, a partly full cell
 // makes a whole one that often, and otherwise air. It has yet to be dyed.
 fn changed_to(old: Grain, id: u32, x: i32, y: i32) -> Grain {
     let tracked = is(entries[id], TRACKED);
     let mass = mass_of(old.payload);
     let made = CLASSIC || tracked || roll_share(params.key ^ YIELD ^ id, x, y, mass, FULL);
-    return Grain(select(0u, id, made), 0u, with_mass(Payload(), select(FULL, mass, tracked)));
+    var grain = Grain(select(0u, id, made), 0u, with_mass(Payload(), select(FULL, mass, tracked)));
+    grain.payload[HEAT] = heat_as(old, grain.id);
+    return grain;
 }

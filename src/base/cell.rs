@@ -1,5 +1,6 @@
 //! One cell as a game reads it.
 
+use super::heat::Heat;
 use crate::{Error, MaterialId, Result};
 
 /// How full a cell is, in steps of 1/4096.
@@ -59,6 +60,8 @@ pub struct Cell {
     pub in_body: bool,
     /// Its own colour, in sRGB, which it keeps until its material changes. It never affects a tick.
     pub color: Option<[u8; 3]>,
+    /// [`Materials::temperature`](crate::Materials::temperature) reads it.
+    pub(crate) heat: Heat,
 }
 
 impl Cell {

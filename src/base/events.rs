@@ -8,7 +8,7 @@ use crate::{MaterialId, Rect};
 pub enum EventKind {
     /// They took part in a reaction, whether or not it changed them.
     Reacted,
-    /// Fire lit them, or an explosion set them off.
+    /// Fire or heat lit them, or an explosion set them off.
     Burnt,
     /// They lay still until they became something else.
     Settled,
@@ -16,11 +16,22 @@ pub enum EventKind {
     Landed,
     /// They left by an [open edge](crate::Bitmap::with_open_edges).
     Left,
+    /// Heat melted or boiled them: they became what their material's [`above`](crate::Material::above) names.
+    Heated,
+    /// They froze or condensed: they became what their material's [`below`](crate::Material::below) names.
+    Cooled,
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Reacted, Self::Burnt, Self::Settled, Self::Landed, Self::Left];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Reacted,
+        Self::Burnt,
+        Self::Settled,
+        Self::Landed,
+        Self::Left,
+        Self::Heated,
+        Self::Cooled,
+    ];
 }
 
 /// All of one kind that happened to one material, in one region and one step. From

@@ -60,5 +60,11 @@ pub const MAX_TEXTURE_SIDE: u32 = 1024;
 pub const MAX_TEXTURE_PIXELS: usize = 1 << 24;
 /// Cells along either side of the shape of an edit that [takes](crate::Edit::take) or gives an amount.
 pub const MAX_MEASURED_SIDE: u32 = 128;
+/// The lowest temperature, in °C.
+pub const MIN_TEMPERATURE: f64 = -270.0;
+/// The highest temperature, in °C.
+pub const MAX_TEMPERATURE: f64 = 3500.0;
+/// The [latent heat](crate::PhaseChange::latent) of a phase change, in kelvins' worth.
+pub const MAX_LATENT: f64 = 3000.0;
 /// The [events](crate::Event) of one step.
 pub const MAX_EVENTS: usize = 168;

@@ -11,6 +11,7 @@ pub mod events;
 pub mod fixed;
 pub mod geometry;
 pub mod grid;
+pub mod heat;
 pub mod ids;
 pub mod limits;
 pub mod velocity;

@@ -33,8 +33,13 @@ impl Bitmap {
         if let Some(change) = edit.window_move() {
             self.move_window(change, false);
         }
-        if let Some(edit) = edit.body_edit() {
-            self.bodies.apply(&mut self.storage, &mut self.flight, edit);
+        if let Some(change) = edit.body_edit() {
+            self.bodies.apply(
+                &mut self.storage,
+                &mut self.flight,
+                change,
+                edit.temperature_steps(),
+            );
             return turnover;
         }
         let strokes = edit.strokes(

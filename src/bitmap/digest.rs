@@ -4,6 +4,7 @@ use crate::base::cell::Tally;
 use crate::layout::parts::{Place, SIDECARS};
 use crate::layout::{CARRIES, ones};
 use crate::sim::bodies::constants::WADER;
+use crate::storage::heat::nonzero;
 use crate::storage::planes::by_material;
 use crate::{Amount, Bitmap, CellPos, Mass, MaterialId};
 use xxhash_rust::xxh3::Xxh3;
@@ -42,6 +43,14 @@ impl Bitmap {
                         feed(&[field.read(payload)]);
                     }
                 }
+            }
+        }
+        let planes = &self.storage.planes;
+        for (x, y) in planes.block_rows().take_while(|_| planes.has_heat()) {
+            let heat = planes.heat_row(x, y);
+            if nonzero(&heat) != 0 {
+                feed(&[x as u32, y as u32]);
+                feed(&heat);
             }
         }
         for lag in self.storage.lagging_lookouts() {

@@ -99,6 +99,12 @@ impl<'a> Mirror<'a> {
         self.bitmap.color(at)
     }
 
+    /// As [`Bitmap::temperature`], or `None` where the mirror is not [whole](Self::is_whole).
+    pub fn temperature(self, at: impl Into<CellPos>) -> Option<f64> {
+        let at = at.into();
+        self.is_whole(Rect::new(at.x, at.y, 1, 1)).then(|| self.bitmap.temperature(at))
+    }
+
     /// As [`Bitmap::copy`].
     ///
     /// # Errors

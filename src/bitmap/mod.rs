@@ -4,6 +4,7 @@ pub mod apply;
 pub mod art;
 pub mod digest;
 pub mod flight;
+pub mod heat;
 pub mod mirror;
 pub mod rematch;
 pub mod snapshot;
@@ -182,7 +183,7 @@ impl Bitmap {
         chunks(self.storage.grid, &self.storage.flags.dirty)
     }
 
-    /// The chunks in which any cell's material, mass or colour changed, in row-major order.
+    /// The chunks in which any cell's material, mass, colour or heat changed, in row-major order.
     pub fn visual_dirty_chunks(&self) -> impl Iterator<Item = ChunkPos> {
         chunks(self.storage.grid, &self.storage.flags.visual)
     }

@@ -69,7 +69,7 @@ pub fn fitted(was: Cell, id: MaterialId, materials: &Materials, sidecars: &[Colu
     }
     let life = materials.get(id).and_then(|m| m.life().or(m.settle_after_ticks));
     let timer = cell.timer.min(life.map_or(0, |ticks| ticks - 1) as u16);
-    Cell { timer, color: was.color, ..cell }
+    Cell { timer, color: was.color, heat: was.heat, ..cell }
 }
 
 struct Names<'a> {
@@ -120,7 +120,10 @@ impl<'a> Names<'a> {
                 let sidecars = Vec::from_iter(Column::sidecars(self.new));
                 *change = change.map_cells(|cell| self.cell(cell, &sidecars))?.into();
             }
-            Action::Wake { .. } | Action::Push { .. } | Action::Blast { .. } => {}
+            Action::Wake { .. }
+            | Action::Heat { .. }
+            | Action::Push { .. }
+            | Action::Blast { .. } => {}
             Action::Body(_) | Action::Take { .. } | Action::Materials(_) => {}
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use super::Action;
 use crate::base::error::check_range;
+use crate::base::heat::{TEMPERATURES, WARMINGS};
 use crate::base::limits::{MAX_BLAST_RADIUS, MAX_MEASURED_SIDE};
 use crate::sim::bodies::table::Table;
 use crate::{Edit, Error, Grid, Materials, Result, ScheduledEdit, Shape};
@@ -37,12 +38,14 @@ impl Edit {
         self.writes().iter().try_for_each(|id| materials.check_id(id))?;
         self.check_velocity(materials)?;
         self.check_colors()?;
+        self.check_temperature()?;
         match &self.action {
             Action::Paint { shape, .. }
             | Action::SetMass { shape, .. }
             | Action::Wake { shape }
             | Action::Push { shape } => shape.check(),
             Action::Stamp { .. } => Ok(()),
+            Action::Heat { shape, by } => shape.check().and(check_range("by", *by, WARMINGS)),
             Action::Take { shape, mass } | Action::Give { shape, mass, .. } => {
                 shape.check()?;
                 let side = shape.bounds().width.max(shape.bounds().height);
@@ -87,6 +90,20 @@ impl Edit {
             return Err(Error::out_of_range("velocity", "given", allowed));
         }
         velocity.check()
+    }
+
+    fn check_temperature(&self) -> Result<()> {
+        let Some(temperature) = self.temperature else { return Ok(()) };
+        let makes_cells = match &self.action {
+            Action::Paint { .. } | Action::Stamp { .. } | Action::Give { .. } => !self.stains,
+            Action::Body(edit) => edit.cells().is_some(),
+            _ => false,
+        };
+        if !makes_cells {
+            let allowed = "left out, except in a paint, a stamp, a gift or a new body";
+            return Err(Error::out_of_range("temperature", "given", allowed));
+        }
+        check_range("temperature", temperature, TEMPERATURES)
     }
 
     fn check_colors(&self) -> Result<()> {

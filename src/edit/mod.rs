@@ -4,7 +4,8 @@ pub mod bodies;
 pub mod check;
 pub mod strokes;
 
-use crate::layout::payload::{COLOR, WordSet};
+use crate::base::heat::steps;
+use crate::layout::payload::{COLOR, HEAT, WordSet};
 use crate::sim::bodies::edit::BodyEdit;
 use crate::sim::window::Move;
 use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Shape, Stamp, Velocity};
@@ -34,6 +35,8 @@ pub struct Edit {
     pub(crate) color: Option<[u8; 3]>,
     /// Whether it writes only colours.
     pub(crate) stains: bool,
+    /// In °C.
+    pub(crate) temperature: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +75,10 @@ pub(crate) enum Action {
         material: MaterialId,
         mass: f64,
     },
+    Heat {
+        shape: Shape,
+        by: f64,
+    },
     Materials(Materials),
     // It comes from a stream, or from a replay.
     #[cfg_attr(not(feature = "save"), expect(dead_code))]
@@ -90,6 +97,7 @@ impl Edit {
             velocity: None,
             color: None,
             stains: false,
+            temperature: None,
         }
     }
 
@@ -159,6 +167,12 @@ impl Edit {
         Self::paint(shape, MaterialId::AIR).with_color(color).only_colors()
     }
 
+    /// Adds `kelvins` to the temperature of each cell under a shape, whatever its heat capacity. A negative number
+    /// cools. Air takes none.
+    pub fn heat(shape: impl Into<Shape>, kelvins: f64) -> Self {
+        Self::new(Action::Heat { shape: shape.into(), by: kelvins })
+    }
+
     /// Changes the world's materials and reactions, and keeps its cells and its tick.
     ///
     /// No id changes: materials are matched by name, new ones take the next ids, and one that is left out
@@ -174,6 +188,12 @@ impl Edit {
     /// hold what it would write. A stamp's own colours come first.
     pub fn with_color(self, color: [u8; 3]) -> Self {
         Self { color: Some(color), ..self }
+    }
+
+    /// Has a paint, a stamp, a gift or a new body make its cells at this temperature, in °C, and not at their
+    /// materials' own. Cells that already hold what it would write take the temperature too.
+    pub fn with_temperature(self, celsius: f64) -> Self {
+        Self { temperature: Some(celsius), ..self }
     }
 
     /// Has a paint or a stamp give its colours to whatever is there, and change nothing else.
@@ -254,15 +274,22 @@ impl Edit {
 
     /// The dense words of a payload that it can set.
     pub(crate) fn payload_words(&self) -> WordSet {
-        let colors = match &self.action {
-            Action::Stamp { stamp, .. }
-            | Action::Body(
-                BodyEdit::Add { cells: stamp, .. } | BodyEdit::Place { cells: stamp, .. },
-            ) => !stamp.colors.is_empty(),
+        let (colors, heat) = match &self.action {
+            Action::Stamp { stamp, .. } => (!stamp.colors.is_empty(), false),
+            Action::Body(BodyEdit::Add { cells, .. } | BodyEdit::Place { cells, .. }) => {
+                (!cells.colors.is_empty(), !cells.heat.is_empty())
+            }
+            Action::Heat { .. } => (false, true),
             Action::Window(change) => return change.holds.words,
-            _ => false,
+            _ => (false, false),
         };
-        WordSet::default().with(COLOR, colors || self.color.is_some())
+        let words = WordSet::default().with(COLOR, colors || self.color.is_some());
+        words.with(HEAT, heat || self.temperature.is_some())
+    }
+
+    /// Its temperature in steps.
+    pub(crate) fn temperature_steps(&self) -> Option<i32> {
+        self.temperature.map(steps)
     }
 
     /// Those that it changes to.

@@ -2,6 +2,7 @@
 
 use super::Action;
 use crate::base::color::{Color, color_word};
+use crate::base::heat::steps;
 use crate::layout::{FULL, TILE, bits_below};
 use crate::rules::random;
 use crate::sim::paint::stroke::{Blast, Brush, Force, Mode, Stroke, Throw};
@@ -39,13 +40,26 @@ impl Edit {
         let fill = random::threshold(self.fill);
         let key = random::mix(random::key(seed, tick) ^ random::mix(self.salt ^ random::FILL));
         let (color, limit) = (color_word(self.color), 0);
+        let temperature = self.temperature_steps();
         let brush = |mode, material, mass| {
             let (mode, material, mass) = match mass {
                 _ if self.stains => (Mode::Stain, MaterialId::AIR, Mass::FULL),
                 Mass::ZERO => (Mode::Paint, MaterialId::AIR, Mass::FULL),
                 _ => (mode, material, mass),
             };
-            Brush { mode, material, mass, replaces, fill, key, force, color, limit, origin }
+            Brush {
+                mode,
+                material,
+                mass,
+                replaces,
+                fill,
+                key,
+                force,
+                color,
+                temperature,
+                limit,
+                origin,
+            }
         };
         // Rounded down, and far more than any shape holds if it saturates.
         let measured = |mode, material, mass: f64| Brush {
@@ -73,6 +87,10 @@ impl Edit {
             }
             Action::SetMass { shape, mass, if_air } => {
                 whole(shape, brush(Mode::SetMass, *if_air, *mass))
+            }
+            Action::Heat { shape, by } => {
+                let brush = brush(Mode::Heat, MaterialId::AIR, Mass::FULL);
+                whole(shape, Brush { temperature: Some(steps(*by)), ..brush })
             }
             Action::Wake { shape } => whole(shape, brush(Mode::Wake, MaterialId::AIR, Mass::FULL)),
             Action::Push { shape } => whole(shape, brush(Mode::Force, MaterialId::AIR, Mass::FULL)),

@@ -100,6 +100,21 @@ impl BlockRunner {
         self.plain
     }
 
+    /// Hands a word for each row of a tile over to the next pass over unshifted blocks.
+    pub fn hand_over(
+        &mut self,
+        index: Index,
+        [column, row]: [u32; 2],
+        words: &[u32; TILE as usize],
+    ) {
+        let first = (MARGIN + row * TILE) as usize * index.pitch + column as usize + 1;
+        self.handovers[first..]
+            .iter_mut()
+            .step_by(index.pitch)
+            .zip(words)
+            .for_each(|(to, from)| *to = *from);
+    }
+
     /// Runs one phase of a pass.
     pub fn run(&mut self, storage: &mut Storage, pass: &Pass<GridTwin>, params: Params) {
         let (on_one, on_vector, on_wide) = match pass.twin {

@@ -1,7 +1,8 @@
 //! What a world can need, given its materials.
 
-use crate::layout::payload::{COLOR, SIDECAR, WordSet};
+use crate::layout::payload::{COLOR, HEAT, SIDECAR, WordSet};
 use crate::rules::outcomes::NEAR_EITHER;
+use crate::rules::thermal::LIT_AS;
 use crate::rules::{EXPLODES, INERTIA, RISES, Rules, SAME_FIRE, TRACKED};
 use crate::{Edges, MaterialId, MaterialSet};
 
@@ -55,6 +56,7 @@ impl Needs {
     pub fn at_most(self, rules: &Rules) -> Self {
         let mut most = Self { open: self.open, window: self.window, ..Self::most(rules) };
         most.allow(self.flight, self.bodies);
+        most.words = most.words.with(HEAT, self.heat() || !rules.is_classic());
         if !rules.is_classic() {
             (most.react, most.ignite, most.burn, most.settle) = (true, true, true, true);
             (most.sense, most.pools, most.lids) = (true, [true; 2], true);
@@ -65,15 +67,22 @@ impl Needs {
 
     /// Adds the needs of `materials`, and of everything that they can turn into.
     pub fn admit(&mut self, rules: &Rules, materials: MaterialSet) {
+        self.words = self.words.with(HEAT, rules.has_heat);
         let mut possible = self.possible | materials | MaterialId::AIR.into();
         let meets = |set: MaterialSet, other| set & other != MaterialSet::NONE;
         while possible != self.possible {
             self.possible = possible;
+            let mut heat_sets_off = false;
             let mut add = |id: u32| possible.insert(MaterialId(id as u8));
             for id in self.possible.iter() {
                 let entry = rules.entry(id.0.into());
                 add(entry.becomes);
                 add(entry.debris);
+                let thermal = rules.thermal(id.0.into());
+                [thermal.above, thermal.below, thermal.flags >> LIT_AS]
+                    .into_iter()
+                    .for_each(&mut add);
+                heat_sets_off |= entry.is(EXPLODES) && thermal.ignites_at != i32::MAX;
                 if entry.burns_as != SAME_FIRE && meets(self.possible, rules.fire) {
                     add(entry.burns_as);
                 }
@@ -90,8 +99,8 @@ impl Needs {
             }
             let (tracked, rises) = (rules.flagged(TRACKED), rules.flagged(RISES));
             self.inertia = meets(possible, rules.flagged(INERTIA));
-            self.explosions =
-                meets(possible, rules.fire) && meets(possible, rules.flagged(EXPLODES));
+            self.explosions = heat_sets_off
+                || meets(possible, rules.fire) && meets(possible, rules.flagged(EXPLODES));
             self.flight |= self.inertia || self.explosions;
             let sidecars = self.flight || self.sense || meets(possible, rules.carriers);
             self.words = self.words.with(SIDECAR, sidecars);
@@ -118,6 +127,10 @@ impl Needs {
         self.bodies |= bodies;
         self.flight |= flight || bodies;
         self.words = self.words.with(SIDECAR, self.flight);
+    }
+
+    pub fn heat(&self) -> bool {
+        self.words.contains(HEAT)
     }
 
     /// Whether pools level in a tick. Those of liquid do on even ticks and those of gas on odd ones,

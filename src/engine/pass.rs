@@ -15,6 +15,7 @@ pub enum Buffer {
     Params,
     Sizes,
     Entries,
+    Thermals,
     Outcomes,
     Strips,
     Payloads,
@@ -29,6 +30,8 @@ pub enum Buffer {
     Parents,
     PoolRows,
     PoolRecords,
+    PoolHeat,
+    HeatRows,
     Edits,
     Removed,
     Request,
@@ -66,7 +69,7 @@ pub enum Scope {
     Step,
 }
 
-/// A compute shader, and the buffers that it binds beside `params`, `sizes` and `entries`.
+/// A compute shader, and the buffers that it binds beside `params`, `sizes`, `entries` and `thermals`.
 #[derive(Clone, Copy)]
 pub struct Kernel {
     /// Its entry point.

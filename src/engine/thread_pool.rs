@@ -1,6 +1,7 @@
 //! Shares the CPU's work among threads, and compiles it for the vector instructions at hand.
 
-use super::vectors::{DETECT, Simd, Vector};
+use super::vectors::{DETECT, Simd, Vector, wide_vector};
+use crate::rules::word::Word;
 use fearless_simd::{Level, SimdFrom};
 
 /// With fewer tiles, waking other threads costs more than it saves.
@@ -38,6 +39,15 @@ impl ThreadPool {
     #[inline(always)]
     pub fn vector(self) -> Option<Vector> {
         self.simd.map(|simd| Vector::simd_from(simd, 0))
+    }
+
+    /// Runs `work` with the widest vectors at hand, for loops over 32 whole words.
+    #[inline(always)]
+    pub fn widest<Out>(self, work: impl FnOnce() -> Out) -> Out {
+        match self.simd.and_then(|_| wide_vector()) {
+            Some(wide) => wide.vectorized(work),
+            None => work(),
+        }
     }
 
     /// Does each job, and returns the results in order. Only what is inlined into `work` gets the

@@ -2,9 +2,10 @@
 //! and where it is stored. Reading and writing cells, hashes, saves, the change to another registry,
 //! and what a world allocates and reads back all follow it.
 
-use super::payload::{COLOR, Payload, SIDECAR};
+use super::payload::{COLOR, HEAT, Payload, SIDECAR};
 use super::{FROM_LEFT, FROM_RIGHT, Field, ID_PLANES};
 use crate::base::color::{color_of, color_word};
+use crate::base::heat::Heat;
 use crate::{Cell, Mass, Material, MaterialId, MaterialSet, Materials, Side, layout};
 use std::ops::RangeInclusive;
 
@@ -86,7 +87,7 @@ pub fn pack(cell: &Cell) -> Payload {
             payload = field.write(payload, (part.get)(cell));
         }
     }
-    payload[COLOR] = color_word(cell.color);
+    (payload[COLOR], payload[HEAT]) = (color_word(cell.color), cell.heat.0);
     payload
 }
 
@@ -101,7 +102,7 @@ pub fn unpack(payload: Payload, mut cell: Cell) -> Cell {
             _ => {}
         }
     }
-    Cell { color: color_of(payload[COLOR]), ..cell }
+    Cell { color: color_of(payload[COLOR]), heat: Heat(payload[HEAT]), ..cell }
 }
 
 /// The materials whose cells can have something in their sidecar word.

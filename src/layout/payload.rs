@@ -9,10 +9,12 @@ use super::ones;
 use std::ops::{BitOr, Deref, DerefMut, Range};
 
 pub const SIDECAR: usize = 0;
-/// A [`Color`](crate::layout::Color).
+/// A [`Color`](crate::base::color::Color).
 pub const COLOR: usize = 1;
+/// A [`Heat`](crate::base::heat::Heat).
+pub const HEAT: usize = 2;
 /// At most 4, since the shaders hold a payload in a vector.
-pub const PAYLOAD_WORDS: usize = 2;
+pub const PAYLOAD_WORDS: usize = 3;
 pub const DENSE: Range<usize> = SIDECAR + 1..PAYLOAD_WORDS;
 
 /// Air's is all zeros, and so is that of a fresh cell with no colour.
@@ -23,8 +25,17 @@ pub type Payload = [u32; PAYLOAD_WORDS];
 pub struct WordSet(pub u32);
 
 impl WordSet {
+    /// The words of a payload that are not zero.
+    pub fn of(payload: Payload) -> Self {
+        (0..PAYLOAD_WORDS).fold(Self::default(), |words, word| words.with(word, payload[word] != 0))
+    }
+
     pub fn with(self, word: usize, wanted: bool) -> Self {
         Self(self.0 | u32::from(wanted) << word)
+    }
+
+    pub fn contains(self, word: usize) -> bool {
+        self.0 >> word & 1 != 0
     }
 
     pub fn dense(self) -> Self {

@@ -1,8 +1,8 @@
 //! Refuses definitions that the rules cannot run, naming the entry and the key.
 
-use super::options::{KEYS, Slot};
+use super::options::KEYS;
 use super::{Kind, Material, Reaction};
-use crate::base::error::{brief, check_range};
+use crate::base::error::brief;
 use crate::base::limits::{MAX_DISPLACING_RANKS, MAX_MATERIALS, MAX_REACTIONS, MAX_TEXTURE_PIXELS};
 use crate::{Error, Result};
 use std::collections::HashSet;
@@ -40,8 +40,7 @@ pub(super) fn reactions(reactions: &[Reaction], all: &[Material]) -> Result<()> 
             require(index < MAX_REACTIONS, "between", &too_many)?;
             reaction.between.iter().try_for_each(|name| known_or_tag("between", name, all))?;
             reaction.becomes.iter().try_for_each(|name| known_or_tag("becomes", name, all))?;
-            check_range("chance", reaction.chance, Reaction::CHANCES)
-                .map_err(|error| ("chance", error.to_string()))?;
+            reaction.check_numbers().map_err(|(key, error)| (key, error.to_string()))?;
             reaction.near.iter().try_for_each(|name| known_or_tag("near", name, all))
         };
         check().map_err(|(key, problem)| Error::Reaction {
@@ -83,9 +82,9 @@ fn options(material: &Material, all: &[Material]) -> Result<(), Fault> {
         if let Some((value, allowed)) = slot.out_of_range() {
             return Err((key, Error::out_of_range(key, value, allowed).to_string()));
         }
-        if let Slot::Material(Some(name)) = slot {
+        if let Some(name) = slot.material() {
             known(key, name, all)?;
-            require(*name != material.name, key, format!("{key} must name another material"))?;
+            require(name != material.name, key, format!("{key} must name another material"))?;
         }
     }
     Ok(())
@@ -94,6 +93,12 @@ fn options(material: &Material, all: &[Material]) -> Result<(), Fault> {
 fn options_that_go_together(m: &Material, all: &[Material]) -> Result<(), Fault> {
     let mut debris = all.iter().filter(|other| m.debris.as_ref() == Some(&other.name));
     require(debris.all(|d| d.kind.flies()), "debris", "debris must name a sand or a liquid")?;
+    let [low, high] = m.temperatures();
+    require(
+        low <= high,
+        "below",
+        "the temperature of below must not be higher than that of above",
+    )?;
     let burns_out = m.burn_duration.is_some();
     require(m.kind != Kind::Fire || burns_out, "kind", "fire needs a burn_duration")?;
     let (settles, timed) = (m.settles_to.is_some(), m.settle_after_ticks.is_some());

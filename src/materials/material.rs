@@ -1,6 +1,6 @@
 //! A material, as a game or a scene defines it.
 
-use super::{Look, Texture};
+use super::{Look, PhaseChange, Texture};
 
 /// The rule that a material follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -108,7 +108,7 @@ pub struct Material {
     pub rank: Option<f32>,
     /// The power that an edit needs to remove it.
     pub hardness: u8,
-    /// Drawn as giving off light. Fire always does.
+    /// Drawn as giving off light, and from 100 °C warms what it can see. Fire always does.
     pub glows: bool,
     /// For liquids: 0 to 1. The greater it is, the more slowly the liquid creeps and levels. Default 0.
     pub viscosity: Option<f64>,
@@ -127,6 +127,21 @@ pub struct Material {
     pub look: Option<Look>,
     /// Gives its cells their [colours](crate::Cell::color) as they are made.
     pub texture: Option<Texture>,
+    /// In °C: what a painted cell starts at, and recovers toward. By default the air's, which is 20.
+    pub temperature: Option<f64>,
+    /// 0 to 1. Heat crosses a face by the lesser of its two. By default air has 0.01, gas 0.02, sand and oil 0.05,
+    /// fire 0.1, water 0.15 and static materials 0.2.
+    pub conductivity: Option<f64>,
+    /// 1 to 8. By default gas and fire have 1, water 4 and the others 2.
+    pub heat_capacity: Option<f64>,
+    /// 0 to 1: the share of the gap to its own `temperature` that closes in a tick. Default 0.004, or 1 for fire.
+    pub recovery: Option<f64>,
+    /// What it melts or boils into.
+    pub above: Option<PhaseChange>,
+    /// What it freezes or condenses into.
+    pub below: Option<PhaseChange>,
+    /// For flammable materials and explosives: the temperature in °C at which it is lit with no flame.
+    pub ignites_at: Option<f64>,
 }
 
 /// The blast of a material that [`explodes`](Material::explodes).

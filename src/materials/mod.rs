@@ -3,6 +3,7 @@
 mod bases;
 mod builder;
 mod check;
+mod heat;
 mod look;
 mod material;
 pub(crate) mod options;
@@ -11,6 +12,7 @@ mod reaction;
 mod set;
 
 pub use builder::MaterialsBuilder;
+pub use heat::PhaseChange;
 pub use look::{Look, Texture};
 pub use material::{Explosion, Kind, Material};
 pub(crate) use pairs::{Pair, Pairs};

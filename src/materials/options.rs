@@ -1,9 +1,10 @@
 //! The one list of a material's options. Scenes, checks and saves all follow it, so a new option is
 //! a field of [`Material`] and a row here.
 
-use super::{Explosion, Kind, Look, Material, Texture};
+use super::{Explosion, Kind, Look, Material, PhaseChange, Texture};
 use crate::base::error::{brief, within};
-use crate::base::limits::{MAX_EXPLOSION_RADIUS, MAX_TAGS};
+use crate::base::heat::TEMPERATURES;
+use crate::base::limits::{MAX_EXPLOSION_RADIUS, MAX_LATENT, MAX_TAGS};
 use std::ops::RangeInclusive;
 
 macro_rules! options {
@@ -51,6 +52,13 @@ options! {
     look: Look, NOT_AIR;
     texture: Texture, NOT_AIR;
     ignite_chance: Number(0.001..=1.0), FLAMMABLE;
+    temperature: Number(TEMPERATURES), ALL;
+    conductivity: Number(0.0..=1.0), ALL;
+    heat_capacity: Number(1.0..=8.0), ALL;
+    recovery: Number(0.0..=1.0), ALL;
+    above: PhaseChange, NOT_AIR;
+    below: PhaseChange, NOT_AIR;
+    ignites_at: Number(TEMPERATURES), FLAMMABLE;
 }
 
 /// The materials that may have an option: in words, and as a test.
@@ -117,6 +125,7 @@ pub enum Slot<'a> {
     Names(&'a mut Vec<String>),
     Look(&'a mut Option<Look>),
     Texture(&'a mut Option<Texture>),
+    PhaseChange(&'a mut Option<PhaseChange>),
 }
 
 impl Slot<'_> {
@@ -135,12 +144,22 @@ impl Slot<'_> {
             Self::Names(names) => !names.is_empty(),
             Self::Look(look) => look.is_some(),
             Self::Texture(texture) => texture.is_some(),
+            Self::PhaseChange(change) => change.is_some(),
         }
     }
 
     /// Whether it is given, and is not part of what the material is known by.
     pub fn is_option(&self) -> bool {
         self.is_given() && !matches!(self, Self::Kind(_) | Self::Color(_) | Self::Symbol(_))
+    }
+
+    /// The other material that it names, if any.
+    pub fn material(&self) -> Option<&str> {
+        match self {
+            Self::Material(name) => name.as_deref(),
+            Self::PhaseChange(change) => change.as_ref().map(|change| &*change.becomes),
+            _ => None,
+        }
     }
 
     /// Its number and what that must be, if it is not.
@@ -155,6 +174,16 @@ impl Slot<'_> {
             Self::Explosion(Some(explosion), range) => {
                 outside(explosion.radius, range).map(|(radius, allowed)| {
                     (format!("of radius {radius}"), format!("of a radius {allowed}"))
+                })
+            }
+            Self::PhaseChange(Some(change)) => {
+                let parts = [
+                    ("temperature", change.temperature, TEMPERATURES),
+                    ("latent", change.latent, 0.0..=MAX_LATENT),
+                ];
+                parts.into_iter().find_map(|(part, number, range)| {
+                    let (number, allowed) = outside(number, &range)?;
+                    Some((format!("of {part} {number}"), format!("of a {part} {allowed}")))
                 })
             }
             Self::Names(names) if names.len() > MAX_TAGS => {

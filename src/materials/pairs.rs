@@ -25,6 +25,9 @@ pub struct Pair {
     pub near: Option<usize>,
     pub direction: Option<Direction>,
     pub keeps_color: bool,
+    /// The lowest and the highest temperature of the first, in °C.
+    pub temperatures: [Option<f64>; 2],
+    pub heat: f64,
 }
 
 /// The materials that a name in a reaction stands for.
@@ -76,7 +79,8 @@ pub fn resolve(reactions: &[Reaction], all: &[Material]) -> Result<Pairs, Fault>
     let mut winners = BTreeMap::<_, (usize, Vec<(usize, Pair)>)>::new();
     let mut nears = vec![Vec::new(); all.len()];
     for (index, between) in rules {
-        let reaction @ &Reaction { chance, direction, keeps_color, .. } = &reactions[index];
+        let reaction @ &Reaction { chance, direction, keeps_color, heat, .. } = &reactions[index];
+        let temperatures = [reaction.min_temperature, reaction.max_temperature];
         let (products, tags) = (named(&reaction.becomes), tags(&between));
         let wanted = reaction.near.as_ref().map(|name| Named::new(name, all).set());
         let [firsts, seconds] = between.each_ref().map(Named::ids);
@@ -111,7 +115,16 @@ pub fn resolve(reactions: &[Reaction], all: &[Material]) -> Result<Pairs, Fault>
                 let limit = format!("can have at most {MAX_NEARS} different values of near");
                 return Err((index, "near", format!("the reactions of \"{}\" {limit}", name(a))));
             }
-            let pair = Pair { between: [a, b], becomes, chance, near, direction, keeps_color };
+            let pair = Pair {
+                between: [a, b],
+                becomes,
+                chance,
+                near,
+                direction,
+                keeps_color,
+                temperatures,
+                heat,
+            };
             earlier.push((index, pair));
         }
     }

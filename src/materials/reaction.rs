@@ -1,5 +1,9 @@
 //! A reaction, as a game or a scene defines it.
 
+use crate::Error;
+use crate::base::error::check_range;
+use crate::base::heat::{TEMPERATURES, WARMINGS};
+
 /// Turns two cells that share a side into two others.
 ///
 /// `"#soft"` stands for each material with that [tag](crate::Material::tags), unless one has that very name. As
@@ -27,6 +31,12 @@ pub struct Reaction {
     pub direction: Option<Direction>,
     /// Whether the products keep the cells' [own colours](crate::Cell::color).
     pub keeps_color: bool,
+    /// The lowest temperature, in °C, that the first may have.
+    pub min_temperature: Option<f64>,
+    /// The highest temperature that the first may have.
+    pub max_temperature: Option<f64>,
+    /// The kelvins that are added to each product, to the nearest half. A negative number cools them.
+    pub heat: f64,
 }
 
 /// Where the second cell of a [`Reaction`] lies, seen from the first.
@@ -58,12 +68,20 @@ impl Direction {
 }
 
 impl Reaction {
-    pub(crate) const CHANCES: std::ops::RangeInclusive<f64> = 0.0..=1.0;
-
     /// A reaction that always happens.
     pub fn new(between: [&str; 2], becomes: [&str; 2]) -> Self {
         let [between, becomes] = [between, becomes].map(|names| names.map(Into::into));
-        Self { between, becomes, chance: 1.0, near: None, direction: None, keeps_color: false }
+        Self {
+            between,
+            becomes,
+            chance: 1.0,
+            near: None,
+            direction: None,
+            keeps_color: false,
+            min_temperature: None,
+            max_temperature: None,
+            heat: 0.0,
+        }
     }
 
     /// The same reaction with a chance each tick.
@@ -90,6 +108,43 @@ impl Reaction {
         Self { keeps_color: true, ..self }
     }
 
+    /// The same reaction, only while the first is at least this hot, in °C.
+    #[must_use]
+    pub fn with_min_temperature(self, celsius: f64) -> Self {
+        Self { min_temperature: Some(celsius), ..self }
+    }
+
+    /// The same reaction, only while the first is at most this hot, in °C.
+    #[must_use]
+    pub fn with_max_temperature(self, celsius: f64) -> Self {
+        Self { max_temperature: Some(celsius), ..self }
+    }
+
+    /// The same reaction, which adds this [heat](Self::heat) to each product.
+    #[must_use]
+    pub fn with_heat(self, heat: f64) -> Self {
+        Self { heat, ..self }
+    }
+
+    /// Finds the first number that is out of range, with its key.
+    pub(crate) fn check_numbers(&self) -> Result<(), (&'static str, Error)> {
+        let least = self.min_temperature.unwrap_or(*TEMPERATURES.start());
+        let numbers = [
+            ("chance", Some(self.chance), 0.0..=1.0),
+            ("min_temperature", self.min_temperature, TEMPERATURES),
+            ("max_temperature", self.max_temperature, least..=*TEMPERATURES.end()),
+            ("heat", Some(self.heat), WARMINGS),
+        ];
+        numbers.into_iter().try_for_each(|(key, number, range)| {
+            number.map_or(Ok(()), |number| check_range(key, number, range).map_err(|e| (key, e)))
+        })
+    }
+
+    /// Whether it depends on a temperature.
+    pub(super) fn needs_heat(&self) -> bool {
+        self.min_temperature.or(self.max_temperature).is_some()
+    }
+
     /// The two names in a fixed order, so that either spelling of a pair is one key.
     pub(crate) fn pair(&self) -> (&str, &str) {
         let [a, b] = [0, 1].map(|i| self.between[i].as_str());
@@ -98,7 +153,9 @@ impl Reaction {
 
     /// Whether its conditions tell the first cell from the second.
     pub(super) fn is_one_sided(&self) -> bool {
-        self.near.is_some() || matches!(self.direction, Some(Direction::Up | Direction::Down))
+        self.near.is_some()
+            || self.needs_heat()
+            || matches!(self.direction, Some(Direction::Up | Direction::Down))
     }
 
     /// The reactions that the material `name` gets from this one by being like `model`.

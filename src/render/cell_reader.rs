@@ -1,9 +1,10 @@
 //! The bind group and the WGSL through which shaders read cells.
 
+use crate::base::heat::{KELVIN, REMAINDER_BITS};
 use crate::engine::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
 use crate::engine::gpu::buffers::CellBuffers;
 use crate::engine::gpu::filled_buffer;
-use crate::layout::payload::COLOR;
+use crate::layout::payload::{COLOR, HEAT};
 use crate::{MaterialSet, Result, World, WorldView, layout};
 use std::sync::{Arc, OnceLock};
 
@@ -21,6 +22,7 @@ use std::sync::{Arc, OnceLock};
 /// }
 /// fn grainfall_cell(at: vec2<i32>) -> GrainfallCell // air outside the world
 /// fn grainfall_material(at: vec2<i32>) -> u32       // cheaper, when the id is enough
+/// fn grainfall_temperature(at: vec2<i32>) -> f32    // in °C
 /// fn grainfall_flying(at: vec2<i32>) -> bool        // whether that cell is in flight
 /// fn grainfall_in_body(at: vec2<i32>) -> bool       // whether it belongs to a body
 /// fn grainfall_size() -> vec2<u32>
@@ -47,8 +49,17 @@ struct Version {
 #[derive(Debug)]
 pub(super) struct CellGroup {
     buffers: [wgpu::Buffer; 2],
-    statics: MaterialSet,
+    /// What its uniform holds of the materials.
+    tables: Tables,
     pub group: wgpu::BindGroup,
+}
+
+/// The static materials, and each one's temperatures.
+type Tables = (MaterialSet, Vec<[i32; 3]>);
+
+fn tables(view: &WorldView) -> Tables {
+    let all = view.materials();
+    (all.statics(), all.iter().map(|(_, material)| all.temperature_steps(material)).collect())
 }
 
 impl CellGroup {
@@ -60,18 +71,28 @@ impl CellGroup {
     }
 
     pub fn new(view: &WorldView, layout: &wgpu::BindGroupLayout) -> Result<Self> {
-        let (device, cells, statics) = (view.device(), view.cells(), view.materials().statics());
+        let (device, cells, tables) = (view.device(), view.cells(), tables(view));
         let (buffers @ [strips, payloads], sizes) = (Self::buffers(&cells), cells.layout);
-        let first_color = cells.words.slot(COLOR).unwrap_or(0) * sizes.width * sizes.height;
+        let [first_color, first_heat] = [COLOR, HEAT]
+            .map(|word| cells.words.slot(word).unwrap_or(0) * sizes.width * sizes.height);
         let mut numbers =
             vec![sizes.width, sizes.height, sizes.strips_across(), sizes.vecs_per_strip()];
-        numbers.extend(statics.0);
-        numbers.extend([sizes.strip_words() / 4, first_color, 0, 0]);
+        numbers.extend(tables.0.0);
+        numbers.extend([
+            sizes.strip_words() / 4,
+            first_color,
+            first_heat,
+            cells.words.contains(HEAT).into(),
+        ]);
+        let temperatures = tables.1.iter().flat_map(|&[own, low, high]| [own, low, high, 0]);
+        numbers.extend(
+            temperatures.map(|steps| steps as u32).chain(std::iter::repeat(0)).take(4 * 256),
+        );
         let uniform =
             filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
         let resources = [&uniform, strips, payloads].map(wgpu::Buffer::as_entire_binding);
         let group = bind_group(device, layout, resources);
-        Ok(Self { buffers: buffers.map(Clone::clone), statics, group })
+        Ok(Self { buffers: buffers.map(Clone::clone), tables, group })
     }
 
     /// The strips stand in for payloads that are not there, since no cell then sends a shader to them.
@@ -80,8 +101,7 @@ impl CellGroup {
     }
 
     pub fn is_of(&self, view: &WorldView) -> bool {
-        self.buffers.each_ref() == Self::buffers(&view.cells())
-            && self.statics == view.materials().statics()
+        self.buffers.each_ref() == Self::buffers(&view.cells()) && self.tables == tables(view)
     }
 }
 
@@ -121,6 +141,8 @@ impl CellReader {
             ("MASS_MASK", layout::MASS.mask()),
             ("TIMER_SHIFT", layout::TIMER.shift),
             ("TIMER_MASK", layout::TIMER.mask()),
+            ("REMAINDER_BITS", REMAINDER_BITS),
+            ("KELVIN", KELVIN as u32),
         ];
         let prelude = constants.map(|(name, n)| format!("const grainfall_own_{name} = {n}u;\n"));
         prelude.concat() + crate::engine::shader::wgsl!("render/cell_reader")

@@ -22,6 +22,8 @@ pub const LINEAR_TARGET: u32 = 2;
 pub const COLORED: u32 = 4;
 pub const BODIES: u32 = 8;
 pub const WINDOW: u32 = 16;
+pub const HAS_HEAT: u32 = 32;
+pub const HEAT_VIEW: u32 = 64;
 
 /// The shader's `Frame`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

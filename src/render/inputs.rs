@@ -1,11 +1,11 @@
 //! What every drawing pass reads: bind groups 0 and 1 of `shaders/render/common.wgsl`.
 
 use super::cell_reader::CellGroup;
-use super::frame::{BODIES, COLORED, Frame};
+use super::frame::{BODIES, COLORED, Frame, HAS_HEAT};
 use super::looks::Looks;
 use super::pipelines::LABEL;
 use crate::engine::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
-use crate::layout::payload::COLOR;
+use crate::layout::payload::{COLOR, HEAT};
 use crate::{Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
 
@@ -77,7 +77,9 @@ impl Bound {
         ];
         Ok(Self {
             owners: owners.cloned(),
-            flags: (u32::from(colored) * COLORED) | (u32::from(owners.is_some()) * BODIES),
+            flags: (u32::from(colored) * COLORED)
+                | (u32::from(owners.is_some()) * BODIES)
+                | (u32::from(cells.words.contains(HEAT) || view.materials().has_heat()) * HAS_HEAT),
             cells: CellGroup::new(view, &inputs.cell_layout)?,
             group: bind_group(view.device(), &inputs.layout, resources),
         })

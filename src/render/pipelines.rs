@@ -1,7 +1,8 @@
 //! The drawing shader and its pipelines.
 
 use super::frame::{
-    BODIES, COLORED, LIGHT_REACH, LINEAR_TARGET, PANEL, PANEL_REACH, TRANSPARENT_AIR, WINDOW, ZONE,
+    BODIES, COLORED, HAS_HEAT, HEAT_VIEW, LIGHT_REACH, LINEAR_TARGET, PANEL, PANEL_REACH,
+    TRANSPARENT_AIR, WINDOW, ZONE,
 };
 use super::looks::{CHOSEN, GLOWS, style};
 use super::{CellReader, Options};
@@ -25,7 +26,7 @@ fn source() -> String {
         "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
          const PANEL = {PANEL};\nconst PANEL_REACH = {PANEL_REACH};\nconst BODIES = {BODIES}u;\n\
          const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n\
-         const WINDOW = {WINDOW}u;\n\
+         const WINDOW = {WINDOW}u;\nconst HAS_HEAT = {HAS_HEAT}u;\nconst HEAT_VIEW = {HEAT_VIEW}u;\n\
          const COLORED = {COLORED}u;\nconst GLOWS = {GLOWS}u;\nconst CHOSEN = {CHOSEN}u;\nconst AIR = 0u;\n"
     );
     assemble(wgsl!("render/present"), |directive| match directive {

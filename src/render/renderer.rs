@@ -2,7 +2,7 @@
 
 use super::Camera;
 use super::canvas::{Canvas, begin_pass};
-use super::frame::{Frame, LINEAR_TARGET, PANEL, TRANSPARENT_AIR};
+use super::frame::{Frame, HEAT_VIEW, LINEAR_TARGET, PANEL, TRANSPARENT_AIR};
 use super::inputs::{Bound, Inputs};
 use super::looks::{Looks, looks};
 use super::pipelines::Pipelines;
@@ -146,6 +146,12 @@ impl Renderer {
             inputs,
             bound,
         })
+    }
+
+    /// Whether to draw each cell in a colour for its temperature, and not as its material: blue below freezing, grey
+    /// at 20 °C, and then through purple at 100 °C, red at 400 °C and yellow at 1,200 °C to white.
+    pub fn set_heat_view(&mut self, shown: bool) {
+        self.flags = self.flags & !HEAT_VIEW | (u32::from(shown) * HEAT_VIEW);
     }
 
     /// Records the passes that shade and light what `camera` sees.

@@ -3,6 +3,7 @@
 pub mod outcomes;
 pub mod random;
 pub mod selector;
+pub mod thermal;
 pub mod traits;
 pub mod word;
 
@@ -13,6 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use outcomes::Outcomes;
 use selector::Selector;
 use std::sync::LazyLock;
+use thermal::{TEMPERED, Thermal, UNSTABLE};
 
 /// Raised by every release that changes what a tick does. Saves record it.
 pub const RULES_VERSION: u32 = 4;
@@ -167,6 +169,9 @@ selectors! {
 pub struct Rules {
     /// By id, for all 256.
     pub entries: Box<[Entry; 256]>,
+    pub thermals: Box<[Thermal; 256]>,
+    /// Whether a material or a reaction names any key of heat.
+    pub has_heat: bool,
     pub outcomes: Outcomes,
     pub count: usize,
     pub is: Selectors,
@@ -175,8 +180,6 @@ pub struct Rules {
     /// The first two are those of falling and rising materials that do not displace.
     pub channels: Vec<Channel>,
     quads: Vec<traits::Quad>,
-    /// The id bits that tell the quads apart.
-    quad_bits: usize,
     pub flammable: MaterialSet,
     pub fire: MaterialSet,
     pub ages: MaterialSet,
@@ -300,16 +303,16 @@ impl Rules {
         let rank_bits: Vec<_> = (0..bits).map(|bit| those(&|m| rank(m) >> bit & 1 != 0)).collect();
         let quads: Vec<_> =
             (0..count.div_ceil(4)).map(|group| traits::Quad::new(&is, &rank_bits, group)).collect();
-        let quad_bits = quads.len().next_power_of_two().trailing_zeros() as usize;
         Self {
             entries,
+            thermals: Thermal::table(materials),
+            has_heat: materials.has_heat(),
             outcomes: Outcomes::new(materials),
             count,
             is,
             rank_bits,
             channels,
             quads,
-            quad_bits,
             flammable,
             fire,
             ages,
@@ -328,6 +331,7 @@ impl Rules {
         let is_plain = |entry: &Entry| entry.pace == random::CERTAIN && !entry.is(EXPLODES);
         (self.count, &self.is, &self.rank_bits) == (CLASSIC.count, &CLASSIC.is, &CLASSIC.rank_bits)
             && self.entries[..self.count].iter().all(is_plain)
+            && !self.has_heat
     }
 
     /// Whether a world can go over to these rules from `old` ones with its cells, buffers and shaders as they are.
@@ -354,7 +358,9 @@ impl Rules {
     }
 
     pub fn has_tables_of(&self, other: &Self) -> bool {
-        self.entries == other.entries && self.outcomes == other.outcomes
+        self.entries == other.entries
+            && self.thermals == other.thermals
+            && self.outcomes == other.outcomes
     }
 
     /// The colour of a cell of `id` that is made at a place.
@@ -368,6 +374,11 @@ impl Rules {
         &self.entries[id as usize]
     }
 
+    #[inline(always)]
+    pub fn thermal(&self, id: u32) -> &Thermal {
+        &self.thermals[id as usize]
+    }
+
     /// The materials that have one of `flags`.
     pub fn flagged(&self, flags: u32) -> MaterialSet {
         (0..=u8::MAX).filter(|&id| self.entry(id.into()).is(flags)).map(MaterialId).collect()
@@ -378,7 +389,9 @@ impl Rules {
         let inert = self.flagged(STATIC) | MaterialId::AIR.into();
         let inert_pairs =
             self.outcomes.pairs.iter().filter(|pair| pair.iter().all(|&id| inert.contains(id)));
-        !inert | self.ages | inert_pairs.map(|&[a, b]| a.max(b)).collect()
+        let is_uneven = |id: &MaterialId| self.thermal(id.0.into()).is(TEMPERED | UNSTABLE);
+        let uneven = MaterialSet::ALL.iter().filter(is_uneven).collect();
+        !inert | self.ages | uneven | inert_pairs.map(|&[a, b]| a.max(b)).collect()
     }
 }
 

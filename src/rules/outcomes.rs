@@ -1,6 +1,7 @@
 //! The table of what happens when one material meets another.
 
 use super::random;
+use crate::base::heat::{COLDEST, HOTTEST, KELVIN, steps};
 use crate::materials::Pair;
 use crate::{Direction, MaterialId, Materials};
 use bytemuck::{Pod, Zeroable};
@@ -12,9 +13,14 @@ pub const NEAR_EITHER: u32 = 0xffff;
 pub const BESIDE: u32 = 1 << 16;
 pub const BELOW: u32 = 1 << 17;
 pub const ABOVE: u32 = 1 << 18;
+// The first's temperature is within `Outcome::temperatures`, and the second's.
+pub const FIRST_SUITS: u32 = 1 << 19;
+pub const SECOND_SUITS: u32 = 1 << 20;
 
 /// In `Outcome::products`.
 pub const KEEPS_COLOR: u32 = 1 << 16;
+/// From this bit of them up is the heat that the reaction gives, signed and in halves of a kelvin.
+pub const GIVES_HEAT: u32 = 18;
 
 /// Times its place among its pair's reactions, this keeps a reaction's roll apart from the others'.
 pub const NEXT_ROLL: u32 = 0x9e37_79b9;
@@ -25,7 +31,7 @@ pub const NEXT_ROLL: u32 = 0x9e37_79b9;
 pub struct Outcome {
     /// A [`random::threshold`]; 0 where there is no reaction.
     pub chance: u32,
-    /// The first cell's product, the second's in the next byte, and [`KEEPS_COLOR`].
+    /// The first cell's product, the second's in the next byte, [`KEEPS_COLOR`] and [`GIVES_HEAT`].
     pub products: u32,
     /// The facts that must hold.
     pub needs: u32,
@@ -33,6 +39,22 @@ pub struct Outcome {
     pub next: u32,
     /// In a pair's first entry: the facts that a cell of the second material gives to one of the first that it is near.
     pub sensed: u32,
+    /// The lowest temperature that suits it, and in the upper half the highest. Both count from [`COLDEST`].
+    pub temperatures: u32,
+}
+
+impl Outcome {
+    #[inline(always)]
+    pub fn suits(&self, temperature: i32) -> bool {
+        let [low, high] = [self.temperatures & 0xffff, self.temperatures >> 16];
+        (low..=high).contains(&((temperature - COLDEST) as u32))
+    }
+}
+
+/// The steps of temperature that an outcome's `products` gain.
+#[inline(always)]
+pub fn heat_given(products: u32) -> i32 {
+    (products as i32 >> GIVES_HEAT) * (KELVIN / 2)
 }
 
 #[derive(Debug, PartialEq)]
@@ -47,7 +69,8 @@ pub struct Outcomes {
 /// The same facts, with the two cells the other way round.
 #[inline(always)]
 pub fn turned(facts: u32) -> u32 {
-    swap_low_bytes(facts & !(BELOW | ABOVE)) | (facts & BELOW) << 1 | (facts & ABOVE) >> 1
+    let (lower, upper) = (BELOW | FIRST_SUITS, ABOVE | SECOND_SUITS);
+    swap_low_bytes(facts & !(lower | upper)) | (facts & lower) << 1 | (facts & upper) >> 1
 }
 
 #[inline(always)]
@@ -59,18 +82,22 @@ impl Outcomes {
     pub fn new(materials: &Materials) -> Self {
         let count = materials.count();
         let mut all = Self { table: vec![Outcome::default(); count * count], count, pairs: vec![] };
-        for pair in materials.pairs.all.iter().filter(|p| p.chance > 0.0 && p.between != p.becomes)
-        {
+        let acts = |p: &&Pair| p.chance > 0.0 && (p.between != p.becomes || p.heat != 0.0);
+        for pair in materials.pairs.all.iter().filter(acts) {
             let ([a, b], [c, d]) = (pair.between, pair.becomes.map(|id| u32::from(id.0)));
             if all.first(a.0.into(), b.0.into()).chance == 0 {
                 all.pairs.push(pair.between);
             }
             let (chance, needs) = (random::threshold(pair.chance), needs(pair));
             let keeps_color = u32::from(pair.keeps_color) * KEEPS_COLOR;
+            let heat = ((2.0 * pair.heat).round() as i32 as u32) << GIVES_HEAT;
+            let [low, high] = [(0, COLDEST), (1, HOTTEST)]
+                .map(|(end, open)| (pair.temperatures[end].map_or(open, steps) - COLDEST) as u32);
             let outcome = |products: u32, needs| Outcome {
                 chance,
-                products: products | keeps_color,
+                products: products | keeps_color | heat,
                 needs,
+                temperatures: low | high << 16,
                 ..Outcome::default()
             };
             all.append([a, b], outcome(c | d << 8, needs));
@@ -118,5 +145,6 @@ fn needs(pair: &Pair) -> u32 {
         Direction::Down => BELOW,
         Direction::Side => BESIDE,
     });
-    place | pair.near.map_or(0, |bit| 1 << bit)
+    let suits = if pair.temperatures == [None; 2] { 0 } else { FIRST_SUITS };
+    place | suits | pair.near.map_or(0, |bit| 1 << bit)
 }

@@ -1,6 +1,6 @@
 //! The vocabulary of the movement rules: what 32 cells are, and how they compare with 32 others.
 
-use super::selector::Selector;
+use super::selector::{Selector, each_group, pairs};
 use super::word::Word;
 use super::{Channel, Rules, Selectors};
 
@@ -66,8 +66,7 @@ impl Rules {
     #[inline(always)]
     pub fn traits<W: Word>(&self, ids: &[W; 8], inside: W) -> Traits<W> {
         // Every subset of the four ids that differ only in their two low bits.
-        let (odd, upper) = (ids[0], ids[1]);
-        let singles = [!odd & !upper, odd & !upper, !odd & upper, odd & upper];
+        let (singles, quarters) = (pairs(ids[0], ids[1]), pairs(ids[2], ids[3]));
         let mut subsets = [inside.none(); 16];
         for subset in 1..16usize {
             subsets[subset] =
@@ -75,18 +74,28 @@ impl Rules {
         }
         let mut is = [inside.none(); 4];
         let mut rank = [inside.none(); 8];
-        for (group, quad) in self.quads.iter().enumerate() {
-            let mut within = inside;
-            for (bit, &plane) in ids[2..].iter().enumerate().take(self.quad_bits) {
-                within = within & if group >> bit & 1 != 0 { plane } else { !plane };
-            }
-            for (plane, &subset) in is.iter_mut().zip(&quad.is) {
-                *plane = *plane | (within & subsets[usize::from(subset & 15)]);
-            }
-            for (plane, &subset) in rank.iter_mut().zip(&quad.rank).take(self.rank_bits.len()) {
-                *plane = *plane | (within & subsets[usize::from(subset & 15)]);
-            }
-        }
+        each_group(
+            ids,
+            inside,
+            self.quads.len().div_ceil(4),
+            #[inline(always)]
+            |group, cells| {
+                for (quad, &quarter) in self.quads[4 * group..].iter().zip(&quarters) {
+                    let within = cells & quarter;
+                    if group != 0 && !within.any() {
+                        continue;
+                    }
+                    for (plane, &subset) in is.iter_mut().zip(&quad.is) {
+                        *plane = *plane | (within & subsets[usize::from(subset & 15)]);
+                    }
+                    for (plane, &subset) in
+                        rank.iter_mut().zip(&quad.rank).take(self.rank_bits.len())
+                    {
+                        *plane = *plane | (within & subsets[usize::from(subset & 15)]);
+                    }
+                }
+            },
+        );
         let [loose, mobile, fluid, rises] = is;
         Traits { air: empty(ids) & inside, loose, mobile, fluid, rises, rank }
     }

@@ -5,6 +5,7 @@ pub mod blasts;
 pub mod bodies;
 pub mod chemistry;
 pub mod flight;
+pub mod heat;
 pub mod movement;
 pub mod paint;
 pub mod pools;

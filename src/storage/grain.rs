@@ -1,7 +1,9 @@
 //! One cell out of its row, with all that it carries.
 
-use crate::layout::payload::{COLOR, Payload};
+use crate::base::heat::Heat;
+use crate::layout::payload::{COLOR, HEAT, Payload};
 use crate::layout::{FULL, MASS};
+use crate::rules::thermal::STARTS_FRESH;
 use crate::rules::{Rules, TRACKED, random};
 
 #[derive(Clone, Copy, Default)]
@@ -28,6 +30,22 @@ impl Grain {
         (rules.entry(self.id).density * MASS.read(self.payload) / FULL) as i32
     }
 
+    #[inline(always)]
+    pub fn heat(self) -> Heat {
+        Heat(self.payload[HEAT])
+    }
+
+    /// The heat that gives a cell of the material `id` this one's temperature. What is made of air starts at its
+    /// own, as fire does.
+    #[inline(always)]
+    pub fn heat_as(self, rules: &Rules, id: u32) -> Heat {
+        let new = rules.thermal(id);
+        if self.id == 0 || id == 0 || new.is(STARTS_FRESH) {
+            return Heat::default();
+        }
+        new.heat_at(rules.thermal(self.id).temperature(self.heat()))
+    }
+
     /// What stands in a flying cell's place while the cells in the grid move, to keep them out of it.
     /// No other static cell has its heading.
     #[inline(always)]
@@ -43,7 +61,7 @@ impl Grain {
         let made = tracked || random::roll_share(key ^ random::YIELD ^ id, [x, y], mass, FULL);
         let mut payload = MASS.write(Payload::default(), if tracked { mass } else { FULL });
         let id = if made { id } else { 0 };
-        payload[COLOR] = rules.dye(id, x, y);
+        (payload[COLOR], payload[HEAT]) = (rules.dye(id, x, y), self.heat_as(rules, id).0);
         Self { id, heading: 0, payload }
     }
 }

@@ -5,6 +5,7 @@ pub mod colors;
 pub mod events;
 pub mod flags;
 pub mod grain;
+pub mod heat;
 pub mod lookouts;
 pub mod planes;
 pub mod rows;
@@ -13,6 +14,7 @@ pub mod shift;
 pub mod single;
 pub mod slab;
 
+use crate::layout::payload::{HEAT, WordSet};
 use crate::layout::{FROM_LEFT, FROM_RIGHT, Layout, TILE};
 use crate::rules::{Rules, STATIC};
 use crate::{Cell, CellPos, Edges, Grid, MaterialId, Materials};
@@ -47,6 +49,7 @@ impl Storage {
         if rules.textures.iter().any(Option::is_some) {
             planes.provide_colors();
         }
+        planes.provide(WordSet::default().with(HEAT, rules.has_heat));
         flags.visual.set_all();
         Self {
             grid,
@@ -80,6 +83,7 @@ impl Storage {
 
     /// Goes over to materials whose rules [can follow](Rules::can_follow) the present ones.
     pub fn set_materials(&mut self, materials: Materials, rules: Arc<Rules>) {
+        self.planes.provide(WordSet::default().with(HEAT, rules.has_heat));
         (self.materials, self.rules) = (materials, rules);
         if self.open != Edges::NONE {
             self.set_open_edges(self.open);

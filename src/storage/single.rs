@@ -2,8 +2,9 @@
 
 use super::flags::Flags;
 use super::grain::Grain;
+use super::heat::{HeatRow, row_in};
 use super::planes::{Index, Planes};
-use crate::layout::payload::{Arrays, PAYLOAD_WORDS, SIDECAR};
+use crate::layout::payload::{Arrays, HEAT, PAYLOAD_WORDS, SIDECAR};
 use crate::layout::{ACTED, CARRIES, FROM_LEFT, FROM_RIGHT, ID_PLANES, MARGIN, STRIP, TILE, ones};
 use crate::rules::Rules;
 use crate::rules::traits::empty;
@@ -78,6 +79,13 @@ impl<Strips: AsRef<[u16]>, Words: Deref<Target = [u32]>> Rows<Strips, Words> {
     pub fn is_flying(&self, x: i32, y: i32) -> bool {
         let bit = self.bits(x, y);
         bit(FROM_LEFT) & bit(FROM_RIGHT) != 0
+    }
+
+    /// The heat of an unshifted block row, if the world stores any.
+    #[inline(always)]
+    pub fn heat_row(&self, x: i32, y: i32) -> Option<HeatRow> {
+        let (array, cells) = (&self.payloads[HEAT], self.index.layout.width as i32 - x);
+        (!array.is_empty()).then(|| row_in(array, self.index.cell(x, y), cells))
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ use crate::engine::params::Params;
 use crate::sim::bodies::constants::WADER;
 use crate::sim::bodies::edit::BodyEdit;
 use crate::sim::bodies::notice::{BodyReport, BodyRequest};
+use crate::storage::heat::nonzero;
 use crate::storage::planes::by_material;
 use crate::{
     Bitmap, Edit, EditId, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot, Stats,
@@ -226,6 +227,9 @@ fn survey(bitmap: &mut Bitmap) -> MaterialSet {
     bitmap.bodies.clear_tallies();
     bitmap.storage.repaint_all();
     for (x, y) in bitmap.storage.planes.block_rows() {
+        if bitmap.has_heat() && nonzero(&bitmap.storage.planes.heat_row(x, y)) != 0 {
+            bitmap.storage.flags.stir(x, y);
+        }
         for (material, cells) in
             by_material(bitmap.storage.planes.ids(x, y), bitmap.layout().inside(x, y))
         {

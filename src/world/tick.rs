@@ -11,13 +11,16 @@ use crate::engine::thread_pool::ThreadPool;
 use crate::sim::bodies::passes::BodyTwin;
 use crate::sim::flight::FlightSolver;
 use crate::sim::flight::passes::{FlightParts, FlightTwin};
+use crate::sim::heat::HeatSolver;
+use crate::sim::heat::passes::HeatTwin;
 use crate::sim::pools::Pools;
 use crate::sim::pools::passes::PoolTwin;
-use crate::sim::{blasts, bodies, chemistry, flight, movement, paint, pools, window};
+use crate::sim::{blasts, bodies, chemistry, flight, heat, movement, paint, pools, window};
 use crate::storage::shift::Shift;
 
 pub static FEATURES: Features = Features(&[
     Feature { kernels: |needs| ever(needs).map(|plan| &plan.kernel).collect(), ..Feature::NONE },
+    heat::gpu::HEAT,
     pools::gpu::POOLS,
     paint::gpu::PAINT,
     flight::gpu::FLIGHT,
@@ -28,6 +31,8 @@ pub static FEATURES: Features = Features(&[
 
 static TICK: &[Stage] = &[
     Stage::Grid(MARK),
+    Stage::Heat(heat::passes::CONDUCT),
+    Stage::Grid(heat::passes::CHANGE),
     Stage::Grid(chemistry::passes::REACT),
     Stage::Flight(flight::passes::PREPARE),
     Stage::Bodies(bodies::passes::WALLS),
@@ -50,6 +55,7 @@ static TICK: &[Stage] = &[
 #[derive(Clone, Copy)]
 enum Stage {
     Grid(&'static [Pass<GridTwin>]),
+    Heat(&'static [Pass<HeatTwin>]),
     Pools(&'static [Pass<PoolTwin>]),
     Flight(&'static [Pass<FlightTwin>]),
     Bodies(&'static [Pass<BodyTwin>]),
@@ -59,6 +65,7 @@ impl Stage {
     fn plans(self) -> impl Iterator<Item = &'static PassPlan> {
         (0..).map_while(move |at| match self {
             Self::Grid(passes) => passes.get(at).map(|pass| &pass.plan),
+            Self::Heat(passes) => passes.get(at).map(|pass| &pass.plan),
             Self::Pools(passes) => passes.get(at).map(|pass| &pass.plan),
             Self::Flight(passes) => passes.get(at).map(|pass| &pass.plan),
             Self::Bodies(passes) => passes.get(at).map(|pass| &pass.plan),
@@ -84,6 +91,7 @@ pub fn reach(needs: Needs) -> u32 {
 /// Runs ticks on the CPU, and keeps what the twins need beside the bitmap.
 pub struct CpuTicker {
     runner: BlockRunner,
+    heat: HeatSolver,
     pools: Pools,
     solver: FlightSolver,
 }
@@ -91,7 +99,12 @@ pub struct CpuTicker {
 impl CpuTicker {
     pub fn new(bitmap: &Bitmap, plain: bool) -> Self {
         let runner = BlockRunner::new(&bitmap.storage, plain);
-        Self { runner, pools: Pools::new(bitmap.layout()), solver: FlightSolver::default() }
+        Self {
+            runner,
+            heat: HeatSolver::default(),
+            pools: Pools::new(bitmap.layout()),
+            solver: FlightSolver::default(),
+        }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -100,6 +113,7 @@ impl CpuTicker {
 
     /// Follows a window's move.
     pub fn slide(&mut self, shift: Shift) {
+        self.heat = HeatSolver::default();
         self.pools.slide(shift);
     }
 
@@ -132,7 +146,8 @@ impl CpuTicker {
         tick: Params,
         mut done: impl FnMut(&'static str),
     ) {
-        let (Self { runner, pools, solver }, Bitmap { storage, flight, bodies }) = (self, bitmap);
+        let (Self { runner, heat, pools, solver }, Bitmap { storage, flight, bodies }) =
+            (self, bitmap);
         storage.flags.events.tick = tick.number;
         for &stage in TICK {
             for (at, plan) in stage.plans().enumerate() {
@@ -140,6 +155,7 @@ impl CpuTicker {
                     let parts = FlightParts { runner, storage, flight, solver };
                     match stage {
                         Stage::Grid(passes) => runner.run(storage, &passes[at], params),
+                        Stage::Heat(passes) => (passes[at].twin)(heat, runner, storage, params),
                         Stage::Pools(passes) => {
                             (passes[at].twin)(pools, storage, &runner.awake, params)
                         }

@@ -10,6 +10,7 @@ use crate::engine::needs::Needs;
 use crate::engine::params::Params;
 use crate::engine::pass::Kernel;
 use crate::rules::outcomes::Outcome;
+use crate::rules::thermal::Thermal;
 use crate::rules::{Entry, Rules};
 use crate::sim::bodies::constants::Placed;
 use crate::sim::flight::gpu::{NODE_WORDS, ROOM_WORDS, SUMS_WORDS, check_record_layout};
@@ -26,6 +27,7 @@ fn elaborate() -> Materials {
         mass_tracked: true,
         displaces: i < 3,
         viscosity: Some(0.5),
+        temperature: Some(40.0),
         inertia: i > 2,
         explodes: (i == 0).then_some(Explosion::new(4, 9)),
         rank: Some(f32::from(i) / 2.0),
@@ -62,7 +64,7 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::classic(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 70]);
+    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 74]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
@@ -189,7 +191,8 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
     compare!(Params: number, phase, shift_x, shift_y, key, shuffle, serial, reach, sleepless, rise, ignite, pools, first_job, jobs, gravity, budget, cause, open, relabel);
     compare!(Entry: flags, rank, stride, channel, life, becomes, decay_chance, burns_as, pace, lone_pace, hardness, debris, heft, explosion, ignite_chance, density);
     compare!(Placed: origin, back, ahead, turn, size, low, high, shift, twist, moved, reach, flags);
-    compare!(Outcome: chance, products, needs, next, sensed);
+    compare!(Outcome: chance, products, needs, next, sensed, temperatures);
+    compare!(Thermal: own, low, high, ignites_at, latent_below, latent_above, below, above, ease, lightness, recovery, flags);
     compare!(Request: room, start, stride, watched, rotation, regions);
     let words =
         [POOL_ROW_WORDS, ROOM_WORDS, SUMS_WORDS, NODE_WORDS].map(|words| 4 * words as usize);

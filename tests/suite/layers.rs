@@ -18,6 +18,7 @@ const LAYERS: &[&str] = &[
     "engine",
     "sim::movement",
     "sim::chemistry",
+    "sim::heat",
     "sim::pools",
     "sim::paint",
     "sim::flight",

@@ -22,6 +22,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     }
     var cells = blend(was, Cells(), old);
     var fixed = 0u;
+    var reheated = false;
     for (var member = edits[job + 1u]; member < edits[job + 2u]; member++) {
         let number = edits[member] & NUMBER_MASK;
         let body = bodies[number];
@@ -34,6 +35,9 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
             if word != 0u {
                 var grain = Grain(word & 255u, IN_BODY & when(!fixing), entry_at(atlas_index(number, cell)));
                 grain.payload[SIDECAR] = word & ~255u;
+                if stores(HEAT) {
+                    reheated = reheated || grain.payload[HEAT] != load_heat(start.x + i32(bit), start.y);
+                }
                 put_down(&cells, start.x, start.y, bit, grain);
                 owners[cell_index(start.x + i32(bit), start.y)] = new_owner(number, cell);
                 fixed |= u32(fixing) << bit;
@@ -55,7 +59,7 @@ fn stamp(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     let changed = ~alike(old, cells) | (old.from_left ^ cells.from_left);
     rebuild(start.x, start.y, fixed);
     flag_chunks(sizes.visual, start.x, start.y, changed);
-    if changed != 0u {
+    if changed != 0u || reheated {
         stir(start.x, start.y);
         // The mirror has bodies everywhere, though no collider needs rebuilding for them.
         flag_tile(sizes.unread_static, start.x, start.y);

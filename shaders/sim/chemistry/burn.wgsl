@@ -27,17 +27,12 @@ fn burn(@builtin(global_invocation_id) id: vec3<u32>) {
             let entry = entries[id_at(cells, bit)];
             let old = load_sidecar(cell_index(x + i32(bit), y));
             let young = timer_of(old) + 1u < entry.life;
-            if !CLASSIC && has(lit, bit) && is(entry, EXPLODES) {
-                // The widest explosion in a tile wins, and of equals one at random.
-                let place = (u32(y) % TILE * TILE + bit) ^ (params.key & 1023u);
-                let fuse = ((entry.explosion >> 8u) << 26u) | (place << 16u) | (id_at(cells, bit) << 8u) | pending_of(old);
-                atomicMax(&flags[fuses(0u) + tile_number(tile)], fuse);
-            }
             if has(lit, bit) || young {
                 store_sidecar(cell_index(x + i32(bit), y), select(with_timer(old, timer_of(old) + 1u), with_pending(old, 0u), has(lit, bit)));
                 cells.carries |= (1u << bit) & ~lit;
             }
             if has(lit, bit) {
+                light_fuse(x + i32(bit), y, id_at(cells, bit), pending_of(old));
                 note_cell(BURNT, cells, x, y, bit);
             }
             if has(lit, bit) || (!young && roll(params.key ^ DECAY, x + i32(bit), y, entry.decay_chance)) {

@@ -79,7 +79,7 @@ const NO_REACTION = ALL;
 // The products of the first of a pair's reactions whose conditions and chance hold. The second cell is to the right of
 // the one `at` a place, or if `across` is 1 below it. Of two cells of one material either may be the reaction's first,
 // and `turn` says which is preferred.
-fn choose(ids: vec2<u32>, at: vec2<i32>, across: u32, turn: bool) -> u32 {
+fn choose(ids: vec2<u32>, heats: vec2<u32>, at: vec2<i32>, across: u32, turn: bool) -> u32 {
     var outcome = outcomes[first_outcome(ids.x, ids.y)];
     for (var salt = REACT << across; outcome.chance != 0u; salt += NEXT_ROLL) {
         var facts = select(BESIDE, BELOW, across != 0u);
@@ -87,6 +87,10 @@ fn choose(ids: vec2<u32>, at: vec2<i32>, across: u32, turn: bool) -> u32 {
             let first = cell_index(at.x, at.y);
             let second = first + select(1u, sizes.width, across != 0u);
             facts |= nearby_of(load_sidecar(first)) | (nearby_of(load_sidecar(second)) << 8u);
+        }
+        if !CLASSIC && (outcome.needs & (FIRST_SUITS | SECOND_SUITS)) != 0u {
+            facts |= FIRST_SUITS & when(suits(outcome, temperature_of(ids.x, heats.x)));
+            facts |= SECOND_SUITS & when(suits(outcome, temperature_of(ids.y, heats.y)));
         }
         let fits = (outcome.needs & ~facts) == 0u;
         let fits_turned = ids.x == ids.y && (outcome.needs & ~turned(facts)) == 0u;
@@ -127,7 +131,7 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
         if has(select(taken_lower, taken_upper, a.row == 0u), a.bit) || has(select(taken_lower, taken_upper, b.row == 0u), b.bit) {
             continue;
         }
-        let products = choose(vec2(first.id, second.id), vec2(x + i32(a.bit), y + i32(a.row)), b.row - a.row, has(coin, 2u));
+        let products = choose(vec2(first.id, second.id), vec2(first.payload[HEAT], second.payload[HEAT]), vec2(x + i32(a.bit), y + i32(a.row)), b.row - a.row, has(coin, 2u));
         if products == NO_REACTION {
             continue;
         }
@@ -142,6 +146,10 @@ fn react_pairs(upper_before: Cells, lower_before: Cells, x: i32, y: i32, pairs: 
             if CLASSIC || roll_share(params.key ^ SHARE, x + i32(bit), y + i32(row), min(first_mass, second_mass), mass) {
                 note_cell(REACTED, cells, x, y + i32(row), bit);
                 transform(&cells, x, y + i32(row), bit, ((products >> (8u * which)) & 0xffu) | (products & KEEPS_COLOR));
+                if !CLASSIC && heat_given(products) != 0 && id_at(cells, bit) != 0u {
+                    let at = vec2(x + i32(bit), y + i32(row));
+                    reheat(at.x, at.y, warmed(id_at(cells, bit), load_heat(at.x, at.y), heat_given(products)));
+                }
             }
             upper = either(row == 0u, cells, upper);
             lower = either(row == 0u, lower, cells);

@@ -13,7 +13,8 @@ struct Flyer {
     pressure: i32,
     // A byte each, from the lowest.
     bytes: u32,
-    payload: Payload,
+    // As a vector it would need padding.
+    payload: PackedPayload,
 }
 
 const ID = 0u;
@@ -50,12 +51,12 @@ fn is_held(flyer: Flyer) -> bool {
 }
 
 fn load_of(flyer: Flyer) -> Grain {
-    return Grain(byte_of(flyer, ID), 0u, flyer.payload);
+    return Grain(byte_of(flyer, ID), 0u, unpack_payload(flyer.payload));
 }
 
 fn hold(flyer: ptr<function, Flyer>, grain: Grain) {
     set_byte(flyer, ID, grain.id);
-    (*flyer).payload = grain.payload;
+    (*flyer).payload = pack_payload(grain.payload);
 }
 
 // For a pass over the flyers: the one in a slot, or one that is gone if the slot is past the last.

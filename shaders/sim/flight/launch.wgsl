@@ -57,7 +57,7 @@ fn launch_cell(x: i32, y: i32, mark: u32, rank: u32) -> u32 {
     if leaves && rank < atomicLoad(&ledger[ADMITTED]) {
         let name = (atomicLoad(&ledger[FIRST_NAME]) + rank) & NAME_MASK;
         let shown = (SHOWN << FLAGS) | (THROWN_UNREST << UNREST);
-        var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, shown, Payload());
+        var flyer = Flyer(vec2(x, y) * ONE + ONE / 2, velocity_of(mark), name, 0, shown, PackedPayload());
         if params.cause == CAUSE_INERTIA {
             flyer.bytes = (mark >> 24u) << UNREST;
             hold(&flyer, grain);

@@ -64,7 +64,7 @@ fn age(flyer: ptr<function, Flyer>) {
         return;
     }
     if timer_of(old.payload) + 1u < entry.life {
-        (*flyer).payload = with_timer(old.payload, timer_of(old.payload) + 1u);
+        (*flyer).payload = pack_payload(with_timer(old.payload, timer_of(old.payload) + 1u));
     } else if roll(params.key ^ DECAY, at.x, at.y, entry.decay_chance) {
         hold(flyer, dyed(changed_to(old, entry.becomes, at.x, at.y), at.x, at.y));
     }

@@ -15,7 +15,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let centre = among_nodes(flyer.at);
     // In sixteenths of a full cell.
-    let volume = clamp(i32(mass_of(flyer.payload)) + 128, 256, 4096) >> 8u;
+    let volume = clamp(i32(mass_of(load_of(flyer).payload)) + 128, 256, 4096) >> 8u;
     let across = stencil.across;
     let down = stencil.down;
     for (var corner = 0u; corner < 4u; corner++) {

@@ -16,7 +16,7 @@ fn seat(@builtin(global_invocation_id) id: vec3<u32>) {
     if atomicLoad(&marks[cell_index(at.x, at.y)]) == strength(flyer) {
         atomicStore(&marks[cell_index(at.x, at.y)], 0u);
         let old = grain_at(at.x, at.y);
-        replace(at.x, at.y, old, Grain(byte_of(flyer, ID), select(FLYING, 0u, spent), flyer.payload));
+        replace(at.x, at.y, old, Grain(byte_of(flyer, ID), select(FLYING, 0u, spent), load_of(flyer).payload));
         rebuild(at.x, at.y, u32(is(entries[byte_of(flyer, ID)], STATIC)));
         hold(&flyer, old);
         set_flag(&flyer, SHOWN, !spent);

@@ -40,7 +40,7 @@ fn edit_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
             hold(&flyer, Grain());
         } else if mode != MODE_PAINT && is(entries[old.id], TRACKED) {
             count_change(edits[brush + BRUSH_REPORT], old.id, 0u, mass, edits[brush + BRUSH_MASS]);
-            flyer.payload = with_mass(old.payload, edits[brush + BRUSH_MASS]);
+            flyer.payload = pack_payload(with_mass(old.payload, edits[brush + BRUSH_MASS]));
         }
     }
     flyers[id.x].bytes = flyer.bytes;

@@ -27,6 +27,7 @@ fn shattered(cause: u32, old: Grain, mark: u32, at: vec2<i32>) -> Grain {
     if is(entry, STATIC) {
         var debris = Grain(entry.debris, 0u, old.payload & Payload(when(entry.debris != 0u)));
         debris.payload[SIDECAR] = 0u;
+        debris.payload[HEAT] = heat_as(old, entry.debris);
         return debris;
     }
     return old;

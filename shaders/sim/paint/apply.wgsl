@@ -3,7 +3,7 @@
 
 #import storage/colors
 #import storage/flags
-#import sim/paint/gpu_edits
+#import sim/paint/gpu_temper
 #import engine/gpu/removed
 #import engine/moves
 
@@ -24,14 +24,14 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let material = edits[brush + BRUSH_MATERIAL];
         let report = edits[brush + BRUSH_REPORT];
         wake = wake || mode == MODE_WAKE;
-        paints_static = paints_static || is(entries[material], STATIC) || mode == MODE_STAIN;
+        paints_static = paints_static || is(entries[material], STATIC) || mode == MODE_STAIN || mode == MODE_HEAT;
         for (var mask = edits[edits[stroke + 1u] + row] & when(mode != MODE_WAKE); mask != 0u; mask &= mask - 1u) {
             let bit = firstTrailingBit(mask);
             let old = pick_up(cells, x, y, bit);
             if !reaches(brush, old.id, x + i32(bit), y) {
                 continue;
             }
-            let id = select(material, old.id, (mode == MODE_SET_MASS || mode == MODE_STAIN) && old.id != 0u);
+            let id = select(material, old.id, (mode == MODE_SET_MASS || mode == MODE_STAIN || mode == MODE_HEAT) && old.id != 0u);
             let mass = select(FULL, edits[brush + BRUSH_MASS], is(entries[id], TRACKED));
             if id != old.id {
                 count_change(report, old.id, 1u, mass_of(old.payload), 0u);
@@ -44,6 +44,7 @@ fn edit(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
                 set_sidecar(&cells, x, y, bit, with_mass(old.payload, mass));
                 changed |= 1u << bit;
             }
+            temper(brush, id, x + i32(bit), y);
             if stores(COLOR) {
                 let own = edits[brush + BRUSH_COLORS];
                 let color = edits[select(own + row * TILE + bit, brush + BRUSH_COLOR, own == ALL)];

@@ -3,7 +3,7 @@
 
 #import storage/colors
 #import storage/flags
-#import sim/paint/gpu_edits
+#import sim/paint/gpu_temper
 #import engine/gpu/removed
 #import engine/moves
 
@@ -70,6 +70,7 @@ fn visit(brush: u32, y: i32, allowed: u32) -> u32 {
             if edits[brush + BRUSH_COLOR] != 0u {
                 payloads[word_index(COLOR, cell_index(x, y))] = edits[brush + BRUSH_COLOR];
             }
+            temper(brush, id, x, y);
             changed |= 1u << bit;
             rebuild(x, y, u32(is(entries[id], STATIC)));
         }

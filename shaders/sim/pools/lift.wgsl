@@ -23,7 +23,7 @@ fn pool_lift(@builtin(global_invocation_id) id: vec3<u32>) {
         if lifts_of(old.payload) != 0u {
             let spilt = with_lifts(old.payload, 0u);
             queue[end % 8u] = Grain(old.id, old.heading, with_mass(spilt, FULL));
-            queue[(end + 1u) % 8u] = Grain(old.id, 0u, spilt);
+            queue[(end + 1u) % 8u] = spilt_cell(old.id, spilt);
             end += 2u;
         } else if first != end && old.id != 0u {
             queue[end % 8u] = old;

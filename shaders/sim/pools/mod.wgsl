@@ -2,6 +2,7 @@
 
 #import layout/mod
 #import engine/params
+#import storage/grain
 
 // In `parents`, a root holds this and the least key in its set. `forest.wgsl` has the rest.
 const ROOT = 1u << 31u;
@@ -35,4 +36,9 @@ fn node_at(x: i32, y: i32) -> u32 {
 // A node's priority, and the reverse. It scatters neighbours, which keeps trees shallow.
 fn priority(node: u32) -> u32 {
     return reverseBits(node) >> countLeadingZeros(NODE_MASK);
+}
+
+// The cell that rises behind a full top, which keeps the remainder of their heat.
+fn spilt_cell(id: u32, payload: Payload) -> Grain {
+    return Grain(id, 0u, with_word(payload, HEAT, (payload[HEAT] >> REMAINDER_BITS) << REMAINDER_BITS));
 }

@@ -6,7 +6,9 @@
 #import sim/pools/forest
 #import sim/pools/records
 #import sim/pools/rows
+#import layout/read_payload
 #buffer pool_records: array<u32>
+#buffer pool_heat: array<u32>
 
 // For each thread, how many pools have their first surface cell in its rows.
 var<workgroup> counts: array<array<u32, ITEMS_PER_GROUP>, THREADS_PER_TILE>;
@@ -64,6 +66,9 @@ fn pool_record(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invo
                 atomicStore(&parents[root.node], ROOT | HAS_RECORD | record);
                 for (var word = 0u; word < RECORD_WORDS; word++) {
                     pool_records[record_start(record) + word] = 0u;
+                }
+                for (var word = 0u; word < CARRIED_WORDS && stores(HEAT); word++) {
+                    pool_heat[record * CARRIED_WORDS + word] = 0u;
                 }
                 records++;
             }

@@ -10,8 +10,9 @@
 struct Top {
     x: i32,
     y: i32,
-    // Where its pool's record starts.
+    // Where its pool's record starts, and where its sums of heat do.
     record: u32,
+    carried: u32,
     mass: u32,
     // Steps of mass from the world's floor.
     level: u32,
@@ -53,7 +54,7 @@ fn each_top(id: vec3<u32>) {
             }
             let mass = mass_of(load_sidecar(cell_index(x + i32(bit), y)));
             let free = has(row.free, bit);
-            at_top(Top(x + i32(bit), y, record_start(record), mass, height(y) * FULL + mass, free, has(row.lidded, bit), free || mass < FULL));
+            at_top(Top(x + i32(bit), y, record_start(record), record * CARRIED_WORDS, mass, height(y) * FULL + mass, free, has(row.lidded, bit), free || mass < FULL));
         }
     }
 }

@@ -80,6 +80,13 @@ fn trade(top: Top) -> Trade {
     return Trade(wanted.side, scale(wanted.amount, lesser - min(slack / 2u, SHARE_MARGIN), greater, dither), true, false, slack, lesser);
 }
 
+// Once the scaled bids are summed: the mass that a top gives or takes.
+fn moved(top: Top, part: Trade) -> u32 {
+    // This wraps to more than any slack if too much was shared.
+    let shortfall = part.lesser - field(top, SHARED);
+    return (part.amount - select(0u, shortfall, part.is_owner)) & when(shortfall <= part.slack);
+}
+
 // (amount × numerator + dither) / denominator, without a 64-bit product.
 fn scale(amount: u32, numerator: u32, denominator: u32, dither: u32) -> u32 {
     var quotient = 0u;

@@ -21,9 +21,9 @@ fn put_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = params.first_job + FLYER_WORDS * id.x;
     let motion = vec4<i32>(vec4(edits[at], edits[at + 1u], edits[at + 2u], edits[at + 3u]));
     let name = (atomicLoad(&ledger[FIRST_NAME]) + id.x) & NAME_MASK;
-    var flyer = Flyer(motion.xy, motion.zw, name, i32(edits[at + 5u]), edits[at + 6u], Payload());
+    var flyer = Flyer(motion.xy, motion.zw, name, i32(edits[at + 5u]), edits[at + 6u], PackedPayload());
     for (var word = 0u; word < PAYLOAD_WORDS; word++) {
-        flyer.payload = with_word(flyer.payload, word, edits[at + 8u + word]);
+        flyer.payload[word] = edits[at + 7u + word];
     }
     flyers[new_slot(id.x)] = flyer;
     stir(place_of(flyer).x, place_of(flyer).y);

@@ -17,13 +17,15 @@ fn take_flyers(@builtin(global_invocation_id) id: vec3<u32>) {
     if any(vec2<u32>(place_of(flyer)) >= vec2(sizes.width, sizes.height)) {
         let to = FLYER_WORDS * (1u + atomicAdd(&packet[0], 1u));
         let motion = vec4<u32>(vec4(old.at, old.velocity));
-        let rest = vec4(old.name, u32(old.pressure), old.bytes, 0u);
+        let rest = vec3(old.name, u32(old.pressure), old.bytes);
         for (var i = 0u; i < 4u; i++) {
             atomicStore(&packet[to + i], motion[i]);
+        }
+        for (var i = 0u; i < 3u; i++) {
             atomicStore(&packet[to + 4u + i], rest[i]);
         }
         for (var word = 0u; word < PAYLOAD_WORDS; word++) {
-            atomicStore(&packet[to + 8u + word], old.payload[word]);
+            atomicStore(&packet[to + 7u + word], load_of(old).payload[word]);
         }
         free_slot(id.x);
         flyer.bytes = 0u;

@@ -191,7 +191,7 @@ impl Buffers {
 
 fn make(device: &wgpu::Device, name: Buffer, bytes: u64) -> wgpu::Buffer {
     let usage = match name {
-        Buffer::Params | Buffer::Sizes | Buffer::Entries => Usages::UNIFORM,
+        Buffer::Params | Buffer::Sizes | Buffer::Entries | Buffer::Thermals => Usages::UNIFORM,
         _ if LISTS.contains(&name) || FLIGHT_LISTS.contains(&name) => {
             Usages::STORAGE | Usages::INDIRECT
         }

@@ -4,17 +4,22 @@ use super::events::SLOT_WORDS;
 use super::sizes::{Extras, HEADER_WORDS, UNIFORM};
 use super::tuning::Tuning;
 use crate::base::fixed::{CELL_BITS, ONE, TOP_SPEED};
+use crate::base::heat::{COLDEST, HOTTEST, KELVIN, REMAINDER_BITS, RISE_BIAS};
 use crate::base::limits::{MAX_EVENTS, MAX_WATCHED_REGIONS};
 use crate::engine::feature::{Features, constants};
 use crate::engine::params::REPEAT_EVERY;
 use crate::engine::pass::THREADS_PER_WORD;
-use crate::layout::payload::{COLOR, DENSE, PAYLOAD_WORDS, SIDECAR};
+use crate::layout::payload::{COLOR, DENSE, HEAT, PAYLOAD_WORDS, SIDECAR};
 use crate::layout::{ACTED, FROM_LEFT, FULL, Field, Layout, MARGIN, MASS, NODE, STRIP, TILE};
-use crate::rules::outcomes::{ABOVE, BELOW, BESIDE, KEEPS_COLOR, NEAR_EITHER, NEXT_ROLL};
+use crate::rules::outcomes::{
+    ABOVE, BELOW, BESIDE, FIRST_SUITS, GIVES_HEAT, KEEPS_COLOR, NEAR_EITHER, NEXT_ROLL,
+    SECOND_SUITS,
+};
 use crate::rules::random::{
     CERTAIN, CREEP, DECAY, IGNITE, LEVEL, ORDER, REACT, SCATTER, SHARE, WANDER, YIELD,
 };
 use crate::rules::selector::Selector;
+use crate::rules::thermal::STARTS_FRESH;
 use crate::rules::{
     AGES, DISPLACES, EXPLODES, FILM, FIRST_SET, FLIES, FLUID, INERTIA, LEFT_CELLS, MIDDLE_HALF,
     PUSH_REACH, RISES, Rules, SAME_FIRE, SMOTHERED_HALVINGS, STATIC, TRACKED, WATER_HEFT,
@@ -60,13 +65,15 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
     let wide = Layout::is_wide(rules.count);
     let mut text = [
         constants!("u": STRIP, TILE, MARGIN, FULL, FROM_LEFT, ACTED, MASS_BITS = MASS.bits),
-        constants!("u": SIDECAR, COLOR, PAYLOAD_WORDS, CELL_BITS, LEFT_BITS),
+        constants!("u": SIDECAR, COLOR, HEAT, PAYLOAD_WORDS, CELL_BITS, LEFT_BITS),
         constants!("i": ONE, TOP_SPEED, NODE),
         constants!("u": STATIC, FLUID, RISES, TRACKED, DISPLACES, FLIES, INERTIA, EXPLODES, AGES),
         constants!("u": FILM, PUSH_REACH, SAME_FIRE, REPEAT_EVERY, MIDDLE_HALF, WATER_HEFT),
         constants!("u": LEFT_CELLS_UNSHIFTED = LEFT_CELLS[0], LEFT_CELLS_SHIFTED = LEFT_CELLS[1]),
         constants!("u": REACT, DECAY, LEVEL, ORDER, YIELD, SHARE, CREEP, SCATTER, WANDER, CERTAIN),
         constants!("u": NEAR_EITHER, BESIDE, BELOW, ABOVE, KEEPS_COLOR, NEXT_ROLL),
+        constants!("u": FIRST_SUITS, SECOND_SUITS, GIVES_HEAT, STARTS_FRESH, REMAINDER_BITS, RISE_BIAS),
+        constants!("i": KELVIN, COLDEST, HOTTEST),
         constants!("u": IGNITE, SMOTHERED_HALVINGS),
         constants!("u": HEADER_WORDS, SLOT_WORDS, MAX_WATCHED_REGIONS, MAX_EVENTS),
         constants!("u": THREADS_PER_WORD, THREADS_PER_GROUP, ALOFT_DEPTH = tuning.aloft_depth()),
@@ -107,12 +114,16 @@ fn for_dense(line: &str) -> String {
 fn payload() -> String {
     let any = for_dense(" || stores(#)");
     let load = for_dense("if stores(#) { payload[#] = payloads[word_index(#, at)]; } ");
-    let words = Vec::from_iter((0..PAYLOAD_WORDS).map(|word| format!("{word}u"))).join(", ");
+    let each = |of: fn(usize) -> String| Vec::from_iter((0..PAYLOAD_WORDS).map(of)).join(", ");
+    let (words, items) = (each(|word| format!("{word}u")), each(|word| format!("words[{word}]")));
     format!(
         "alias Payload = vec{PAYLOAD_WORDS}<u32>;
         fn with_word(old: Payload, word: u32, value: u32) -> Payload {{
             return select(old, Payload(value), Payload({words}) == Payload(word));
         }}
+        alias PackedPayload = array<u32, {PAYLOAD_WORDS}>;
+        fn pack_payload(words: Payload) -> PackedPayload {{ return PackedPayload({items}); }}
+        fn unpack_payload(words: PackedPayload) -> Payload {{ return Payload({items}); }}
         fn stores_dense() -> bool {{ return false{any}; }}
         fn load_dense(at: u32) -> Payload {{ var payload = Payload(); {load}return payload; }}\n"
     ) + &layout::FIELDS.map(field).concat()

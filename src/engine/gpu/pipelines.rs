@@ -32,11 +32,13 @@ pub fn bindings(kernel: &Kernel) -> impl Iterator<Item = Binding> {
     let (read, write) = (Storage { read_only: true }, Storage { read_only: false });
     let all = |kind, role| move |&buffer: &Buffer| Binding { buffer, kind, role };
     let list = if let Scope::List(list) = &kernel.scope { Some(list) } else { None };
-    ([Buffer::Params, Buffer::Sizes, Buffer::Entries].iter().map(all(Uniform, None)))
-        .chain(list.map(all(read, Some("list"))))
-        .chain(kernel.fills.iter().map(all(write, Some("filled"))))
-        .chain(kernel.reads.iter().map(all(read, None)))
-        .chain(kernel.writes.iter().map(all(write, None)))
+    ([Buffer::Params, Buffer::Sizes, Buffer::Entries, Buffer::Thermals]
+        .iter()
+        .map(all(Uniform, None)))
+    .chain(list.map(all(read, Some("list"))))
+    .chain(kernel.fills.iter().map(all(write, Some("filled"))))
+    .chain(kernel.reads.iter().map(all(read, None)))
+    .chain(kernel.writes.iter().map(all(write, None)))
 }
 
 pub fn source(kernel: &Kernel, generated: &Generated, tuning: Tuning) -> String {

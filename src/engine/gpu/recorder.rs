@@ -99,6 +99,8 @@ impl<'a> Recorder<'a> {
         )?;
         self.submission
             .send(bytemuck::cast_slice(&rules.entries[..]), buffers.get(Buffer::Entries))?;
+        self.submission
+            .send(bytemuck::cast_slice(&rules.thermals[..]), buffers.get(Buffer::Thermals))?;
         self.send(Buffer::Outcomes, bytemuck::cast_slice(&rules.outcomes.table))
     }
 

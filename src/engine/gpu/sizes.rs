@@ -7,6 +7,7 @@ use crate::engine::needs::Needs;
 use crate::engine::pass::Buffer;
 use crate::layout::payload::WordSet;
 use crate::layout::{Layout, TILE};
+use crate::rules::thermal::Thermal;
 use crate::rules::{DISPLACES, Entry, RISES, Rules};
 use crate::storage::Storage;
 use crate::storage::events::slots;
@@ -252,6 +253,7 @@ impl Sizes {
             (Buffer::Sizes, true, FIRST_FIELD + UNIFORM.len().next_multiple_of(4) as u32),
             // What passes look up about each material. The outcomes of pairs grow with the materials.
             (Buffer::Entries, true, 256 * words_of::<Entry>()),
+            (Buffer::Thermals, true, 256 * words_of::<Thermal>()),
             // The cells. The strips end with the world's top left cell, for a game's shaders.
             (Buffer::Strips, true, layout.strip_words() + ORIGIN_WORDS),
             (Buffer::Payloads, needs.words.count() > 0, cells * needs.words.count()),

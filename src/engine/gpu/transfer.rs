@@ -165,6 +165,7 @@ impl GpuEngine {
             write(Buffer::Sizes, ORIGIN_WORDS, &rule_words(&storage.rules, self.words()));
             write(Buffer::Sizes, FIRST_FIELD, &UNIFORM.map(|(_, field)| field(sizes)));
             write(Buffer::Entries, 0, bytemuck::cast_slice(&storage.rules.entries[..]));
+            write(Buffer::Thermals, 0, bytemuck::cast_slice(&storage.rules.thermals[..]));
             write(Buffer::Outcomes, 0, bytemuck::cast_slice(&storage.rules.outcomes.table));
             LISTS.into_iter().for_each(|list| write(list, 0, &HEADER.repeat(2)));
             Ok(more(&write, self.words()))

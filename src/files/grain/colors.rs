@@ -15,7 +15,7 @@ pub fn get_color(from: &mut Reader<'_>) -> Decoded<Color> {
 }
 
 /// The places in a block row that are not air.
-fn filled(bitmap: &Bitmap, x: i32, y: i32) -> impl Iterator<Item = i32> + use<> {
+pub fn filled(bitmap: &Bitmap, x: i32, y: i32) -> impl Iterator<Item = i32> + use<> {
     ones(!empty(&bitmap.storage.planes.ids(x, y))).map(move |bit| x + bit as i32)
 }
 

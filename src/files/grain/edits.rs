@@ -2,6 +2,7 @@
 
 use super::colors::put_color;
 use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, fixed, invalid};
+use crate::base::heat::Heat;
 use crate::base::limits::{MAX_POLYGON_CORNERS, MAX_STAMP_CELLS};
 use crate::edit::Action;
 use crate::sim::paint::shape::Form;
@@ -30,6 +31,7 @@ record!("edit", Edit {
     velocity = None,
     color = None,
     stains = false,
+    temperature = None,
 });
 
 kinds!("action", Action {
@@ -42,6 +44,7 @@ kinds!("action", Action {
     "body" { change } => Body(change),
     "take" { shape, mass } => Take { shape, mass },
     "give" { shape, material, mass } => Give { shape, material, mass },
+    "heat" { shape, by } => Heat { shape, by },
     "change_materials" { materials } => Materials(materials),
     "move_window" { change } => Window(change),
 });
@@ -74,15 +77,19 @@ impl Field for Stamp {
             out.tag("color");
             self.colors.iter().for_each(|&color| put_color(color, out));
         }
+        if !self.heat.is_empty() {
+            self.heat.iter().fold(out.tag("heat"), |out, heat| out.put(heat));
+        }
         out.end();
     }
 
     fn get(from: &mut Reader<'_>) -> Decoded<Self> {
         let ([width, height], area) = stamp_size(from)?;
         let (mut materials, mut masses) = (Vec::<MaterialId>::new(), Vec::<Mass>::new());
-        let mut colors = Vec::<Option<[u8; 3]>>::new();
+        let (mut colors, mut heat) = (Vec::<Option<[u8; 3]>>::new(), Vec::<u32>::new());
         from.tagged(|tag, from| match tag {
             "color" => from.several(area, Reader::get).map(|read| colors = read),
+            "heat" => from.several(area, Reader::get).map(|read| heat = read),
             "material" => from.several(area, Reader::get).map(|read| materials = read),
             "mass" => from.several(area, Reader::get).map(|read| masses = read),
             _ => crate::base::codec::record::unknown("part of a stamp", tag),
@@ -92,7 +99,9 @@ impl Field for Stamp {
         }
         let mut cells = materials.into_iter().zip(masses);
         let stamp = Self::with_masses(width, height, |_| cells.next().unwrap_or_default())?;
-        Ok(stamp.with_colors(|at| *colors.get(at.y as usize * width as usize + at.x as usize)?))
+        let index = |at: CellPos| at.y as usize * width as usize + at.x as usize;
+        let stamp = stamp.with_colors(|at| *colors.get(index(at))?);
+        Ok(stamp.with_heat(|at| Heat(heat.get(index(at)).copied().unwrap_or(0))))
     }
 }
 

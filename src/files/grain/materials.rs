@@ -4,11 +4,14 @@ use crate::base::codec::bytes::{Decoded, Field, Item, Reader, Writer, invalid};
 use crate::base::codec::record::unknown;
 use crate::base::limits::{MAX_MATERIALS, MAX_REACTIONS, MAX_TAGS};
 use crate::materials::options::{KEYS, Slot};
-use crate::{Direction, Explosion, Kind, Look, Material, Materials, MaterialsBuilder, Reaction};
+use crate::{
+    Direction, Explosion, Kind, Look, Material, Materials, MaterialsBuilder, PhaseChange, Reaction,
+};
 
 const IDS: usize = MAX_MATERIALS + 1;
 
-record!("reaction", Reaction { between, becomes, chance, near = None, direction = None, keeps_color = false });
+record!("reaction", Reaction { between, becomes, chance, near = None, direction = None, keeps_color = false, min_temperature = None, max_temperature = None, heat = 0.0 });
+record!("phase change", PhaseChange { temperature, becomes, latent = 0.0, keeps_color = false });
 record!("explosion", Explosion { radius, power });
 
 /// A record of its name, and of each option that does not hold its default.
@@ -51,6 +54,7 @@ fn put_option(slot: Slot<'_>, out: &mut Writer) {
         Slot::Names(names) => out.list(names),
         Slot::Look(look) => out.put(look),
         Slot::Texture(texture) => out.put(texture),
+        Slot::PhaseChange(change) => out.put(change),
     };
 }
 
@@ -69,6 +73,7 @@ pub fn get_option(slot: Slot<'_>, from: &mut Reader<'_>) -> Decoded<()> {
         Slot::Names(names) => *names = from.list("tags", MAX_TAGS, Reader::get)?,
         Slot::Look(look) => *look = from.get()?,
         Slot::Texture(texture) => *texture = from.get()?,
+        Slot::PhaseChange(change) => *change = from.get()?,
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod cells;
 mod colors;
 mod edges;
 mod edits;
+mod heat;
 mod materials;
 mod sections;
 mod version_1;

@@ -1,6 +1,6 @@
 //! The body of a save: its sections, each under its name.
 
-use super::{cells, colors, edges, materials};
+use super::{cells, colors, edges, heat, materials};
 use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, invalid};
 use crate::base::codec::record::{missing, unknown};
 use crate::base::limits::{MAX_BODIES, MAX_PENDING_EDITS};
@@ -89,6 +89,11 @@ const SECTIONS: &[Section] = &[
         name: "colors",
         put: |world, out| colors::put(&world.bitmap, out),
         get: |world, from| colors::get(&mut world.bitmap, from),
+    },
+    Section {
+        name: "heat",
+        put: |world, out| heat::put(&world.bitmap, out),
+        get: |world, from| heat::get(&mut world.bitmap, from),
     },
     Section {
         name: "edges",

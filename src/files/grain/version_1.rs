@@ -60,7 +60,7 @@ fn kind(from: &mut Reader<'_>) -> Decoded<Kind> {
 
 fn reaction(from: &mut Reader<'_>) -> Decoded<Reaction> {
     let (between, becomes, chance) = (from.get()?, from.get()?, from.get()?);
-    Ok(Reaction { between, becomes, chance, near: None, direction: None, keeps_color: false })
+    Ok(Reaction { between, becomes, chance, ..Reaction::new([""; 2], [""; 2]) })
 }
 
 /// Each row has its materials, and then the sidecars of one cell after another.

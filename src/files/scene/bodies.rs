@@ -11,7 +11,7 @@ use crate::sim::bodies::table::Table as Bodies;
 use crate::sim::paint::mask::Piece;
 use crate::{CellPos, Edit, MaterialId, MaterialSet, Materials, Rect, Stamp};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "material",
     "rect",
     "circle",
@@ -24,6 +24,7 @@ const KEYS: [&str; 12] = [
     "kinematic",
     "pinned",
     "until",
+    "temperature",
 ];
 
 /// The edits that add them, which are checked, and how each is to move.
@@ -35,7 +36,7 @@ pub fn read(scene: Table<'_>, materials: &Materials) -> Parsed<Vec<(Edit, Motion
             check_range("the number of bodies", all.len() + 1, 0..=MAX_BODIES)
                 .map_err(|error| table.fault(error))?;
             let (id, (cells, corner)) = (BodyId::new(index), cells(table, materials)?);
-            let edit = Edit::add_body(id, cells, corner);
+            let edit = paint::with_temperature(Edit::add_body(id, cells, corner), table)?;
             edit.check(materials).map_err(|error| table.fault(error))?;
             if let Some(edit) = edit.body_edit() {
                 so_far.check(edit).map_err(|error| table.fault(error))?;

@@ -68,7 +68,7 @@ impl<'a> Includes<'a> {
         Ok(Some(path))
     }
 
-    fn include(
+    pub fn include(
         &mut self,
         source: Source<'_>,
         materials: Materials,

@@ -3,11 +3,12 @@
 use super::value::{Fault, Parsed, Table, Value};
 use super::{pictures, reactions, suggest};
 use crate::base::error::{brief, check_range};
-use crate::base::limits::{MAX_MATERIALS, MAX_TEXTURE_PIXELS};
+use crate::base::heat::TEMPERATURES;
+use crate::base::limits::{MAX_LATENT, MAX_MATERIALS, MAX_TEXTURE_PIXELS};
 use crate::files::characters::is_invisible;
 use crate::files::parse_texture;
 use crate::materials::options::{KEYS, Slot};
-use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials};
+use crate::{Error, Explosion, Kind, Look, Material, MaterialId, Materials, PhaseChange};
 
 /// The materials that a file starts from, which are `standard` to it, with its changes and additions.
 pub fn read(
@@ -204,6 +205,7 @@ fn option(
             **slot = Some(value.choice(Look::all().map(|look| (look.name(), look)))?)
         }
         Slot::Texture(slot) => **slot = Some(pictures::read(value, file, parse_texture)?),
+        Slot::PhaseChange(slot) => **slot = Some(phase_change(value, names)?),
         Slot::Explosion(slot, radii) => {
             let table = value.table("{ radius = 8, power = 40 }")?;
             table.only(&["radius", "power"])?;
@@ -213,6 +215,21 @@ fn option(
     }
     // The registry would refuse it too, but could not quote it as typed.
     slot.out_of_range().map_or(Ok(()), |(_, allowed)| Err(value.must_be(allowed)))
+}
+
+fn phase_change(value: Value<'_>, names: &[&str]) -> Parsed<PhaseChange> {
+    let table = value.table("{ temperature = 100, becomes = \"steam\" }")?;
+    let read = || {
+        table.only(&["temperature", "becomes", "latent", "keeps_color"])?;
+        let temperature = table.require("temperature")?.number_within(TEMPERATURES)?;
+        let latent = table.read("latent", |value| value.number_within(0.0..=MAX_LATENT))?;
+        Ok(PhaseChange {
+            latent: latent.unwrap_or(0.0),
+            keeps_color: table.read("keeps_color", Value::flag)?.unwrap_or_default(),
+            ..PhaseChange::new(temperature, known(table.require("becomes")?, names)?)
+        })
+    };
+    read().map_err(|fault: Fault| fault.within(&format!("{}: ", value.key)))
 }
 
 fn kind(value: Value<'_>) -> Parsed<Kind> {

@@ -5,6 +5,7 @@ mod include;
 mod level;
 mod materials;
 mod named;
+mod nature;
 mod paint;
 mod pictures;
 mod reactions;
@@ -20,6 +21,7 @@ use super::art::Art;
 use super::level::Level;
 use super::{FileError, Loaded, Loader, MAX_SCENE_BYTES};
 use crate::base::error::check_range;
+use crate::base::heat::TEMPERATURES;
 use crate::base::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
 use crate::{Bitmap, Edges, Error, Grid, Materials, Snapshot};
 use include::Includes;
@@ -27,13 +29,14 @@ use source::Source;
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 24] = [
     "base",
     "include",
     "width",
     "height",
     "chunk_size",
     "seed",
+    "ambient",
     "gravity",
     "max_flying",
     "edges",
@@ -47,6 +50,7 @@ const KEYS: [&str; 22] = [
     "materials",
     "reaction",
     "paint",
+    "heat",
     "push",
     "blast",
     "body",
@@ -77,13 +81,27 @@ fn parse(source: Source<'_>, loader: &Loader) -> Result<Loaded, FileError> {
     let (document, placed) = (source.parse()?, |fault| source.placed(fault));
     let scene = Table::root(&document, source.text);
     scene.only(&KEYS).map_err(placed)?;
-    let bases = [("standard", Materials::default()), ("classic", Materials::classic())];
-    let base = scene.read("base", |value| value.choice(bases)).map_err(placed)?.unwrap_or_default();
+    let bases: [(_, fn() -> Materials); 3] = [
+        ("standard", Materials::default),
+        ("classic", Materials::classic),
+        ("nature", Materials::nature),
+    ];
+    let base = scene.read("base", |value| value.choice(bases)).map_err(placed)?;
+    let base = base.unwrap_or(Materials::default)();
     let (mut includes, mut warnings) = (Includes::new(loader), Vec::new());
     let materials = includes.apply(source, scene, base)?;
+    let materials = with_ambient(scene, materials).map_err(placed)?;
     let snapshot = build(scene, materials, (source.path, loader), &mut warnings).map_err(placed)?;
     let warnings = warnings.into_iter().map(placed).chain(includes.warnings).collect();
     Ok(Loaded { warnings, included: includes.seen, ..Loaded::new(snapshot) })
+}
+
+/// The scene's `ambient` is the air's temperature.
+fn with_ambient(scene: Table<'_>, materials: Materials) -> Parsed<Materials> {
+    let Some(value) = scene.get("ambient") else { return Ok(materials) };
+    let ambient = value.number_within(TEMPERATURES)?;
+    let changed = materials.to_builder().change("air", |air| air.temperature = Some(ambient));
+    changed.build().map_err(|error| value.fault(error))
 }
 
 fn build(

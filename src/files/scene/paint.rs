@@ -2,13 +2,25 @@
 
 use super::value::{Parsed, Table, Value};
 use super::{materials, throws};
+use crate::base::heat::{TEMPERATURES, WARMINGS};
 use crate::base::limits::{MAX_COORDINATE, MAX_PENDING_EDITS, MAX_POLYGON_CORNERS, MAX_SIDE};
 use crate::{CellPos, Edit, Mass, Materials, Rect, ScheduledEdit, Shape};
 use std::ops::Range;
 
-const KEYS: [&str; 12] = [
-    "material", "rect", "circle", "line", "polygon", "fill", "mass", "only_air", "velocity", "at",
-    "until", "color",
+const KEYS: [&str; 13] = [
+    "material",
+    "rect",
+    "circle",
+    "line",
+    "polygon",
+    "fill",
+    "mass",
+    "only_air",
+    "velocity",
+    "at",
+    "until",
+    "color",
+    "temperature",
 ];
 const SHAPES: [&str; 4] = ["rect", "circle", "line", "polygon"];
 
@@ -23,11 +35,12 @@ pub struct Paints {
 /// Reads one kind of edit, given a salt for its randomness.
 type Reader<'a> = &'a dyn Fn(Table<'_>, u32) -> Parsed<Edit>;
 
-/// Paints come first, then pushes, then blasts.
+/// Paints come first, then heat, then pushes, then blasts.
 pub fn read(scene: Table<'_>, materials: &Materials) -> Parsed<Paints> {
     let mut paints = Paints::default();
-    let kinds: [(_, Reader<'_>); 3] = [
+    let kinds: [(_, Reader<'_>); 4] = [
         ("paint", &|table, salt| edit(table, materials, salt)),
+        ("heat", &|table, _| heat(table)),
         ("push", &throws::push),
         ("blast", &throws::blast),
     ];
@@ -67,6 +80,7 @@ fn edit(table: Table<'_>, materials: &Materials, salt: u32) -> Parsed<Edit> {
     if let Some(color) = table.read("color", materials::color)? {
         edit = edit.with_color(color);
     }
+    edit = with_temperature(edit, table)?;
     if let Some(value) = table.get("velocity") {
         edit = edit.with_velocity(throws::velocity(value)?);
         edit.check(materials).map_err(|error| value.refused(&error))?;
@@ -75,6 +89,17 @@ fn edit(table: Table<'_>, materials: &Materials, salt: u32) -> Parsed<Edit> {
     // The material and the shape are known to be good by now.
     edit.check(materials).map_err(|error| table.refused("fill", &error))?;
     Ok(edit)
+}
+
+/// `edit` with the table's `temperature`, if it has one.
+pub fn with_temperature(edit: Edit, table: Table<'_>) -> Parsed<Edit> {
+    let temperature = table.read("temperature", |value| value.number_within(TEMPERATURES))?;
+    Ok(temperature.into_iter().fold(edit, Edit::with_temperature))
+}
+
+fn heat(table: Table<'_>) -> Parsed<Edit> {
+    table.only(&["rect", "circle", "line", "polygon", "by", "at", "until"])?;
+    Ok(Edit::heat(shape(table)?, table.require("by")?.number_within(WARMINGS)?))
 }
 
 fn mass(value: Value<'_>) -> Parsed<Mass> {

@@ -91,6 +91,11 @@ impl<'a> Value<'a> {
         number.ok_or_else(|| self.must_be("a number"))
     }
 
+    pub fn number_within(self, range: RangeInclusive<f64>) -> Parsed<f64> {
+        let number = Some(self.number()?).filter(|number| range.contains(number));
+        number.ok_or_else(|| self.must_be(within(&range)))
+    }
+
     fn whole(self) -> Parsed<i128> {
         let digits = self.node.get_ref().as_integer();
         let digits = digits.ok_or_else(|| self.must_be("a whole number"))?;

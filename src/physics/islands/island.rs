@@ -4,7 +4,7 @@ use crate::physics::colliders::Outline;
 use crate::sim::bodies::edit::BodyEdit;
 use crate::sim::bodies::pose::Pose;
 use crate::sim::paint::mask::{Mask, Piece};
-use crate::{Bitmap, CellPos, Edit, MaterialId, Result, Shape, Stamp};
+use crate::{Bitmap, CellPos, Edit, MaterialId, Rect, Result, Shape, Stamp};
 
 /// A piece of static cells with no anchor.
 ///
@@ -21,6 +21,8 @@ pub struct Island {
 impl Island {
     pub(super) fn cut_from(bitmap: &Bitmap, piece: &Piece) -> Result<Self> {
         let cells = piece.cut(|at| (bitmap.material(at), bitmap.color(at)))?;
+        let Rect { x, y, .. } = piece.bounds;
+        let cells = cells.with_heat(|at| bitmap.cell((x + at.x, y + at.y)).heat);
         let (mask, mut outline) = (Mask::of_stamp(&cells), Outline::default());
         outline.add_patch(&mask, mask.bounds());
         Ok(Self {

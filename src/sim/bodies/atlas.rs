@@ -5,8 +5,9 @@ use super::edit::{BodyEdit, capsule};
 use super::motion::Body;
 use super::table::Slot;
 use crate::base::color::{color_of, color_word};
+use crate::base::heat::Heat;
 use crate::layout::ones;
-use crate::layout::payload::{Arrays, COLOR, PAYLOAD_WORDS, Payload, SIDECAR};
+use crate::layout::payload::{Arrays, COLOR, HEAT, PAYLOAD_WORDS, Payload, SIDECAR};
 use crate::rules::Rules;
 use crate::storage::grain::{Grain, IN_BODY};
 use crate::{CellPos, Mass, MaterialId, Stamp};
@@ -44,7 +45,8 @@ impl Cells {
     }
 
     /// The cells of the body that an edit adds, if it adds one. A wader's are 1 inside its shape and 0 outside.
-    pub fn added_by(edit: &BodyEdit, rules: &Rules) -> Option<Self> {
+    /// Any `temperature` is in steps.
+    pub fn added_by(edit: &BodyEdit, temperature: Option<i32>, rules: &Rules) -> Option<Self> {
         match edit {
             BodyEdit::Add { cells, .. } => {
                 let grain = |at: CellPos| {
@@ -52,6 +54,10 @@ impl Cells {
                     grain.payload[COLOR] = match color_word(cells.color(at)) {
                         0 => rules.dye(grain.id, at.x, at.y),
                         own => own,
+                    };
+                    grain.payload[HEAT] = match temperature.filter(|_| grain.id != 0) {
+                        Some(temperature) => rules.thermal(grain.id).heat_at(temperature).0,
+                        None => cells.heat(at).0,
                     };
                     grain
                 };
@@ -133,7 +139,9 @@ impl Cells {
         let cell =
             |&word: &u32| (MaterialId(word as u8), if word == 0 { Mass::ZERO } else { Mass::FULL });
         let stamp = Stamp::of_cells(width, height, self.words().iter().map(cell).collect());
-        stamp.with_colors(|at| color_of(*self.0[COLOR].get((at.y * width as i32 + at.x) as usize)?))
+        let word =
+            |word, at: CellPos| self.0.get((at.y * width as i32 + at.x) as usize, false)[word];
+        stamp.with_colors(|at| color_of(word(COLOR, at))).with_heat(|at| Heat(word(HEAT, at)))
     }
 }
 

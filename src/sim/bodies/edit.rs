@@ -65,7 +65,8 @@ impl BodyEdit {
             let part = Rect::new(x, y, MAX_BODY_SIDE, MAX_BODY_SIDE).intersection(whole);
             let source = |at: CellPos| CellPos::new(x + at.x, y + at.y);
             let own = Stamp::from_fn(part.width, part.height, |at| cells.material(source(at)));
-            let cells = own.ok()?.with_colors(|at| cells.color(source(at)));
+            let colored = own.ok()?.with_colors(|at| cells.color(source(at)));
+            let cells = colored.with_heat(|at| cells.heat(source(at)));
             Some([Self::Add { body, cells, pose: pose.of_part(part.corner()) }, Self::Fix(body)])
         };
         Some(whole.in_units_of(MAX_BODY_SIDE).cells().filter_map(part).flatten().collect())

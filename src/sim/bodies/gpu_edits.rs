@@ -18,13 +18,15 @@ impl Recorder<'_> {
     pub fn change_bodies(
         &mut self,
         atlas: &mut BodyAtlas,
-        edit: &BodyEdit,
+        (edit, temperature): (&BodyEdit, Option<i32>),
         tick: u64,
         serial: u32,
     ) -> Result<()> {
         debug_assert_eq!(atlas.table.check(edit), Ok(()));
         if let Some(steps) = edit.steps() {
-            return steps.iter().try_for_each(|step| self.change_bodies(atlas, step, tick, serial));
+            return steps
+                .iter()
+                .try_for_each(|step| self.change_bodies(atlas, (step, temperature), tick, serial));
         }
         let params = Params {
             number: tick as u32,
@@ -48,7 +50,7 @@ impl Recorder<'_> {
                 Cells::default()
                     .with_words(mask.cells.iter().map(|cell| cell.0.0.into()).collect()),
             ),
-            _ => Cells::added_by(edit, &self.engine.rules),
+            _ => Cells::added_by(edit, temperature, &self.engine.rules),
         };
         self.post(|write| {
             if let Some((slot, cells)) = made.zip(cells) {

@@ -22,10 +22,18 @@ impl Bodies {
                 for bit in ones(if storage.planes.payloads.has_dense() { stamped } else { changed })
                 {
                     let at = [x + bit as i32, y];
-                    let now = storage.planes.rows().grain(at[0], y);
-                    let now = if lost >> bit & 1 != 0 { Grain::default() } else { now };
-                    if let Some(owner) = self.owners.at(at) {
-                        self.write_back(owner, at, now, changed >> bit & 1 != 0);
+                    let Some(owner) = self.owners.at(at) else { continue };
+                    let (has_changed, planes) = (changed >> bit & 1 != 0, &storage.planes);
+                    let dense = planes.payloads.get(planes.index.cell(at[0], y), false);
+                    let own = self.cells[owner.number() as usize]
+                        .entry(self.placed(owner.number()), owner.cell());
+                    if has_changed || own[DENSE] != dense[DENSE] {
+                        let now = if lost >> bit & 1 != 0 {
+                            Grain::default()
+                        } else {
+                            planes.rows().grain(at[0], y)
+                        };
+                        self.write_back(owner, at, now, has_changed);
                     }
                 }
                 self.owners.release(x, y, lost);
@@ -38,7 +46,7 @@ impl Bodies {
         let (body, cell) = (*self.placed(owner.number()), owner.cell());
         let (cells, new) = (&mut self.cells[owner.number() as usize], Cells::entry_of(now));
         let differs = cells.entry(&body, cell)[DENSE] != new[DENSE];
-        if !(changed || differs) || body.home_of(cell) != Some(at) {
+        if body.home_of(cell) != Some(at) {
             return;
         }
         let old = cells.get(&body, cell) & 255;

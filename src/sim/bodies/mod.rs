@@ -35,6 +35,7 @@ use super::flight::throw::Cause;
 use crate::base::cell::Tally;
 use crate::base::ids::BodyId;
 use crate::engine::thread_pool::ThreadPool;
+use crate::layout::payload::HEAT;
 use crate::rules::STATIC;
 use crate::storage::Storage;
 use crate::storage::grain::{Grain, IN_BODY};
@@ -121,22 +122,31 @@ impl Bodies {
                 feed(&[pose.at[0] as u32, pose.at[1] as u32, pose.turn.into()]);
             }
             feed(cells.words());
+            if cells.0[HEAT].iter().any(|&heat| heat != 0) {
+                feed(&cells.0[HEAT]);
+            }
         }
         self.owners.iter().for_each(|(_, owner)| feed(&[owner.0]));
     }
 
-    /// Applies an edit of bodies, which must pass `Table::check`.
-    pub fn apply(&mut self, storage: &mut Storage, flight: &mut Flight, edit: &BodyEdit) {
+    /// Applies an edit of bodies, which must pass `Table::check`. New cells take any `temperature`, in steps.
+    pub fn apply(
+        &mut self,
+        storage: &mut Storage,
+        flight: &mut Flight,
+        edit: &BodyEdit,
+        temperature: Option<i32>,
+    ) {
         debug_assert_eq!(self.table.check(edit), Ok(()));
         if let Some(steps) = edit.steps() {
-            return steps.iter().for_each(|step| self.apply(storage, flight, step));
+            return steps.iter().for_each(|step| self.apply(storage, flight, step, temperature));
         }
         let (layout, ended) = (storage.layout(), self.table.ended_by(edit));
         self.owners.provide(layout);
         self.forfeit(storage, edit);
         let plan = self.table.plan(edit, storage.tick, layout);
         let made = self.table.made_by(edit);
-        if let Some((slot, cells)) = made.zip(Cells::added_by(edit, &storage.rules)) {
+        if let Some((slot, cells)) = made.zip(Cells::added_by(edit, temperature, &storage.rules)) {
             self.fill(slot.index, cells);
         }
         self.split(edit);

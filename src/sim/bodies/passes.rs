@@ -35,7 +35,7 @@ const HARVEST: Pass<BodyTwin> = kernel!("harvest" in "sim/bodies/gpu_harvest_tic
     .twin::<BodyTwin>(|on, bodies, _| bodies.harvest(on.storage, on.runner.awake.iter()));
 
 pub const HARVEST_CHEMISTRY: &[Pass<BodyTwin>] =
-    &[HARVEST.when(|needs, _| needs.bodies && (needs.react || needs.burn))];
+    &[HARVEST.when(|needs, _| needs.bodies && (needs.react || needs.burn || needs.heat()))];
 
 pub const HARVEST_BLASTS: &[Pass<BodyTwin>] =
     &[HARVEST.when(|needs, _| needs.bodies && needs.explosions)];

@@ -167,7 +167,12 @@ fn add(
     if !(wader || cells.colors.is_empty()) {
         storage.planes.provide_colors();
     }
-    bodies.fill(index, Cells::new([&words, if wader { &[] } else { &cells.colors }]));
+    if !(wader || cells.heat.is_empty()) {
+        storage.planes.provide_heat();
+    }
+    let arrays =
+        if wader { [&words[..], &[], &[]] } else { [&words[..], &cells.colors, &cells.heat] };
+    bodies.fill(index, Cells::new(arrays));
     let places = slot.placed.bounds(0);
     let all = shown.len() == places.width as usize * places.height as usize;
     if !(all

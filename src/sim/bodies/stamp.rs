@@ -46,7 +46,7 @@ fn stamp_row(
     [x, y]: [i32; 2],
 ) {
     let (was, mut changed) = (std::mem::take(stamped), 0);
-    let mut free = None;
+    let (mut free, heat) = (None, rows.heat_row(x, y));
     for &member in members {
         let number = member & NUMBER_MASK;
         let (body, cells) = (bodies.placed(number), &bodies.cells[number as usize]);
@@ -98,6 +98,8 @@ fn stamp_row(
     }
     if changed != 0 {
         flags.repaint(x, y, changed);
+    }
+    if changed != 0 || heat != rows.heat_row(x, y) {
         flags.stir(x, y);
     }
 }

@@ -1,12 +1,11 @@
 //! Changes the cells that `ignite` found to be lit, and ages fire and whatever has a lifetime.
 
-use crate::EventKind;
 use crate::engine::blocks::Band;
 use crate::engine::cells::{busy_lanes, has};
 use crate::layout::payload::SIDECAR;
 use crate::layout::{ACTED, PENDING, TILE, TIMER, ones};
+use crate::rules::random;
 use crate::rules::word::Word;
-use crate::rules::{EXPLODES, random};
 
 pub fn burn<W: Word>(w: W, band: &mut Band, x: i32, top: i32) {
     w.vectorized(
@@ -44,13 +43,8 @@ fn burn_row(band: &mut Band, x: i32, y: i32, lit: u32, lit_or_ageing: u32) {
         let (entry, at) = (band.rules.entry(cells.id(bit)), band.index.cell(x + bit as i32, y));
         let old = band.payloads[SIDECAR][at];
         if has(lit, bit) {
-            if entry.is(EXPLODES) {
-                let cell = [x as u32 + bit, y as u32];
-                band.fuses.light(band.rules, band.params.key, cell, cells.id(bit), PENDING.of(old));
-            }
             band.payloads[SIDECAR][at] = PENDING.with(old, 0);
-            band.note(EventKind::Burnt, &cells, x, y, bit);
-            band.transform(&mut cells, x, y, bit, PENDING.of(old));
+            band.light(&mut cells, x, y, bit, PENDING.of(old));
         } else if TIMER.of(old) + 1 < entry.life {
             band.set_sidecar(&mut cells, x, y, bit, TIMER.with(old, TIMER.of(old) + 1));
         } else if entry.decay_chance == 0 {

@@ -4,12 +4,14 @@
 //! over the cells that reacted, which the second passes over.
 
 use crate::EventKind;
+use crate::base::heat::Heat;
 use crate::engine::blocks::Band;
 use crate::engine::cells::{Cells, busy_lanes, has, lane_x};
-use crate::layout::payload::SIDECAR;
+use crate::layout::payload::{HEAT, SIDECAR};
 use crate::layout::{FULL, MASS, NEARBY, STRIP, TILE};
 use crate::rules::outcomes::{
-    BELOW, BESIDE, KEEPS_COLOR, NEAR_EITHER, NEXT_ROLL, swap_low_bytes, turned,
+    BELOW, BESIDE, FIRST_SUITS, KEEPS_COLOR, NEAR_EITHER, NEXT_ROLL, SECOND_SUITS, heat_given,
+    swap_low_bytes, turned,
 };
 use crate::rules::traits::{alike, to_the_right};
 use crate::rules::word::Word;
@@ -86,6 +88,14 @@ fn choose(band: &Band, ids: [u32; 2], [x, y]: [i32; 2], across: bool, turn: bool
         if outcome.needs & NEAR_EITHER != 0 {
             facts |= near(x, y) | near(x + i32::from(!across), y + i32::from(across)) << 8;
         }
+        if outcome.needs & (FIRST_SUITS | SECOND_SUITS) != 0 {
+            let suits = |id: u32, x, y| {
+                let heat = Heat(band.payloads[HEAT][band.index.cell(x, y)]);
+                u32::from(outcome.suits(band.rules.thermal(id).temperature(heat)))
+            };
+            let second = suits(ids[1], x + i32::from(!across), y + i32::from(across));
+            facts |= (suits(ids[0], x, y) * FIRST_SUITS) | (second * SECOND_SUITS);
+        }
         let fits = outcome.needs & !facts == 0;
         let fits_turned = ids[0] == ids[1] && outcome.needs & !turned(facts) == 0;
         if fits || fits_turned {
@@ -144,6 +154,12 @@ fn react_pairs(band: &mut Band, x: i32, y: i32, pairs: [u32; 3]) {
                     let product = products >> (8 * which) & 0xff | products & KEEPS_COLOR;
                     band.note(EventKind::Reacted, &rows[row], x, y + row as i32, bit);
                     band.transform(&mut rows[row], x, y + row as i32, bit, product);
+                    if heat_given(products) != 0 && rows[row].id(bit) != 0 {
+                        let (x, y) = (x + bit as i32, y + row as i32);
+                        let old = Heat(band.payloads[HEAT][band.index.cell(x, y)]);
+                        let thermal = band.rules.thermal(rows[row].id(bit));
+                        band.reheat(x, y, thermal.warmed(old, heat_given(products)));
+                    }
                 }
                 taken[row] |= 1 << bit;
             }

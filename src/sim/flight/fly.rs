@@ -81,7 +81,7 @@ impl Batch {
             let entry = rules.entry(flyer.id.into());
             self.viscosity[i] =
                 if entry.is(FLUID) { 2 + ((random::CERTAIN - entry.pace) >> 16) as i32 } else { 0 };
-            (self.corners[i], self.blasted[i]) = (flyer.corners as i32, flyer.is(BLASTED).into());
+            (self.corners[i], self.blasted[i]) = (flyer.waited.into(), flyer.is(BLASTED).into());
             (self.pressure[i], self.unrest[i]) = (flyer.pressure, flyer.unrest.into());
         }
     }
@@ -246,7 +246,7 @@ impl Batch {
         for (i, &slot) in slots.iter().enumerate().take(BATCH) {
             let flyer = &mut band[slot as usize];
             flyer.set(BLASTED, false);
-            (flyer.velocity, flyer.corners) = ([self.velocity[0][i], self.velocity[1][i]], 0);
+            (flyer.velocity, flyer.waited) = ([self.velocity[0][i], self.velocity[1][i]], 0);
             (flyer.pressure, flyer.unrest) = (self.pressure[i], self.unrest[i] as u8);
             if self.contact[i] & ENDED != 0 {
                 flyer.set(SPENT, true);

@@ -28,11 +28,9 @@ pub struct Flyer {
     pub flags: u8,
     /// A flyer with any unrest stays in flight, and passes some on to the cells around it.
     pub unrest: u8,
-    /// The ticks since it was spent.
+    /// The ticks since it was spent. Of one that flies, the CPU keeps the corners of its stencil here from `scatter`
+    /// to `fly`.
     pub waited: u8,
-    /// Padding to the shaders, which align the payload as a vector. From `scatter` to `fly` the CPU keeps the
-    /// corners of the flyer's stencil here.
-    pub corners: u32,
     pub payload: Payload,
 }
 

@@ -9,7 +9,7 @@ use crate::base::error::check_range;
 use crate::base::fixed::{ONE, TOP_SPEED};
 use crate::base::limits::MAX_FLYING;
 use crate::layout::parts::Column;
-use crate::layout::payload::COLOR;
+use crate::layout::payload::{COLOR, HEAT, WordSet};
 use crate::layout::{MASS, TIMER};
 use crate::rules::{FLIES, STATIC};
 use crate::storage::Storage;
@@ -29,8 +29,8 @@ record!("flight", Saved { gravity, max_flying, next_name = 0, flyers = Vec::new(
 impl Field for Vec<Flyer> {
     fn put(&self, out: &mut Writer) {
         out.put(&(self.len() as u32));
-        let colored = self.iter().any(|flyer| flyer.payload[COLOR] != 0);
-        for (name, part) in PARTS.iter().chain(colored.then_some(&COLOR_PART)) {
+        let is_used = |(_, part): &&(&str, Part)| self.iter().any(|flyer| (part.get)(flyer) != 0);
+        for (name, part) in PARTS.iter().chain(DENSE_PARTS.iter().filter(is_used)) {
             self.iter().fold(out.tag(name), |out, flyer| out.put(&(part.get)(flyer)));
         }
         out.end();
@@ -41,7 +41,7 @@ impl Field for Vec<Flyer> {
         check_range("the number of flying cells", count, 0..=MAX_FLYING)?;
         let names = from.tagged(|tag, from| {
             let Some((name, part)) =
-                PARTS.iter().chain([&COLOR_PART]).find(|(name, _)| *name == tag)
+                PARTS.iter().chain(&DENSE_PARTS).find(|(name, _)| *name == tag)
             else {
                 return unknown("part of a flying cell", tag);
             };
@@ -114,16 +114,19 @@ const PARTS: [(&str, Part); 12] = [
     ),
 ];
 
-/// The flyers' colours, which are left out unless one has a colour. Red is in the lowest byte, and bit 24 is set.
-const COLOR_PART: (&str, Part) = (
-    "color",
-    Part {
-        least: 0,
-        most: (1 << 25) - 1,
-        get: |flyer| flyer.payload[COLOR] as i32 & ((1 << 25) - 1),
-        set: |flyer, color| flyer.payload[COLOR] = color_word(color_of(color as u32)),
-    },
-);
+/// Each is left out unless a flyer has it. A colour has red in the lowest byte, and bit 24 set.
+const DENSE_PARTS: [(&str, Part); 2] = [
+    (
+        "color",
+        Part {
+            least: 0,
+            most: (1 << 25) - 1,
+            get: |flyer| flyer.payload[COLOR] as i32 & ((1 << 25) - 1),
+            set: |flyer, color| flyer.payload[COLOR] = color_word(color_of(color as u32)),
+        },
+    ),
+    ("heat", part!(i32::MIN, i32::MAX, payload[HEAT])),
+];
 
 /// Writes nothing for a world that has the default settings and nothing in flight.
 pub fn put(storage: &Storage, flight: &Flight, out: &mut Writer) {
@@ -149,9 +152,7 @@ pub fn get(storage: &mut Storage, flight: &mut Flight, from: &mut Reader<'_>) ->
     );
     let (mut names, mut places) = (HashSet::new(), HashSet::new());
     for flyer in flyers {
-        if flyer.payload[COLOR] != 0 {
-            storage.planes.provide_colors();
-        }
+        storage.planes.provide(WordSet::of(flyer.payload).dense());
         let ([x, y], cell) = (flyer.at.map(|along| along / ONE), flyer.cell());
         let is = |id: MaterialId, flags| storage.rules.entry(id.0.into()).is(flags);
         let suits = |column: &Column| {
@@ -165,7 +166,7 @@ pub fn get(storage: &mut Storage, flight: &mut Flight, from: &mut Reader<'_>) ->
         } else if !names.insert(flyer.name) {
             "has the name of another"
         } else if flyer.is_gone()
-            || (flyer.id == 0 && flyer.payload[COLOR] != 0)
+            || (flyer.id == 0 && WordSet::of(flyer.payload).dense().count() != 0)
             || !sidecars.iter().all(suits)
         {
             "holds nothing, or a sidecar that its material cannot have"

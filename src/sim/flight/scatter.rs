@@ -79,7 +79,7 @@ fn add(band: &mut [Flyer], slots: &[u32], rules: &Rules, rooms: &Rooms, window: 
 
     for (i, &slot) in slots.iter().enumerate().take(BATCH) {
         let flyer = &mut band[slot as usize];
-        flyer.corners = corners[i] as u32;
+        flyer.waited = corners[i] as u8;
         window.marks[firsts[2][i] as usize + 2 * pitch + 2] = 1;
         if corners[i] == 0 {
             continue;

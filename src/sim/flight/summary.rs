@@ -6,7 +6,7 @@ use crate::base::error::check_range;
 use crate::base::fixed::ONE;
 use crate::base::limits::{MAX_FLYING, MAX_GRAVITY, MIN_GRAVITY};
 use crate::layout::parts::{pack, unpack};
-use crate::layout::payload::SIDECAR;
+use crate::layout::payload::{HEAT, SIDECAR};
 use crate::rules::{FLIES, STATIC};
 use crate::storage::Storage;
 use crate::storage::grain::{FLYING, Grain};
@@ -73,6 +73,9 @@ impl Flight {
                 feed(&bytemuck::cast_slice(&[flyer])[..offset_of!(Flyer, id) / 4]);
                 let bytes = [flyer.id, flyer.flags, flyer.unrest, flyer.waited];
                 feed(&[flyer.payload[SIDECAR], u32::from_le_bytes(bytes)]);
+                if flyer.payload[HEAT] != 0 {
+                    feed(&[flyer.payload[HEAT]]);
+                }
             }
             feed(&[self.next_name]);
         }

@@ -1,7 +1,7 @@
 //! What an edit, an explosion or inertia asks of each cell that it throws.
 
 use super::flyers::{Flyer, pick};
-use crate::layout::payload::{COLOR, Payload, SIDECAR};
+use crate::layout::payload::{COLOR, HEAT, Payload, SIDECAR};
 use crate::layout::{TILE, ones};
 use crate::rules::{EXPLODES, FLIES, Rules, SAME_FIRE, STATIC};
 use crate::sim::paint::stroke::Throw;
@@ -90,7 +90,7 @@ pub fn shattered(
     }
     // Debris has the colour that it was dug from.
     let mut payload = if entry.debris == 0 { Payload::default() } else { old.payload };
-    payload[SIDECAR] = 0;
+    (payload[SIDECAR], payload[HEAT]) = (0, old.heat_as(rules, entry.debris).0);
     if payload[COLOR] == 0 {
         payload[COLOR] = rules.dye(entry.debris, x, y);
     }

@@ -45,6 +45,7 @@ impl Storage {
                 }
                 if new.material != MaterialId::AIR {
                     self.stain(stroke, x, y, alike);
+                    self.temper(brush, x, y, alike, new.material);
                 }
             }
         }
@@ -52,7 +53,8 @@ impl Storage {
 
     /// What a brush makes of a cell of `old`.
     fn painted(&self, brush: &Brush, old: MaterialId) -> Cell {
-        let keeps = matches!(brush.mode, Mode::SetMass | Mode::Stain) && old != MaterialId::AIR;
+        let keeps = matches!(brush.mode, Mode::SetMass | Mode::Stain | Mode::Heat)
+            && old != MaterialId::AIR;
         let fresh = Cell::fresh(if keeps { old } else { brush.material });
         match self.rules.entry(fresh.material.0.into()).is(TRACKED) {
             true => Cell { mass: brush.mass, ..fresh },
@@ -70,6 +72,26 @@ impl Storage {
         self.flags.repaint(x, y, cells);
         if [old, new.material].iter().any(|id| self.rules.entry(id.0.into()).is(STATIC)) {
             self.flags.rebuild(x, y, cells);
+        }
+    }
+
+    /// Gives a brush's temperature, if it has one, to some `cells` of a block row, which hold `material`.
+    pub(crate) fn temper(
+        &mut self,
+        brush: &Brush,
+        x: i32,
+        y: i32,
+        cells: u32,
+        material: MaterialId,
+    ) {
+        let Some(temperature) = brush.temperature else { return };
+        let thermal = *self.rules.thermal(material.0.into());
+        for x in ones(cells).map(|bit| x + bit as i32) {
+            let heat = match brush.mode {
+                Mode::Heat => thermal.warmed(self.planes.heat(x, y), temperature),
+                _ => thermal.heat_at(temperature),
+            };
+            self.reheat(x, y, heat);
         }
     }
 

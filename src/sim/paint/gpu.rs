@@ -25,6 +25,8 @@ const EDITED: &[Buffer] = &[Buffer::Strips, Buffer::Payloads, Buffer::Flags, Buf
 /// the 65,535 iterations after which llvmpipe ends them.
 pub const STROKES_PER_DISPATCH: usize = 512;
 pub const NO_REPORT: u32 = u32::MAX;
+const NO_TEMPERATURE: i32 = i32::MAX;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct PackedBrush {
@@ -39,6 +41,8 @@ pub struct PackedBrush {
     pub color: u32,
     /// Where the colours of the tile's cells are, or `u32::MAX` if all take `color`.
     pub colors: u32,
+    /// `NO_TEMPERATURE` if it has none.
+    pub temperature: i32,
     pub limit: u32,
     /// The throw for every cell. It is zero for a blast, which uses the fields below instead.
     pub throw: u32,
@@ -74,6 +78,7 @@ impl EditData {
                 replaces: brush.replaces.0,
                 color: brush.color,
                 colors: colors.as_ref().map_or(u32::MAX, |colors| self.intern(colors)),
+                temperature: brush.temperature.unwrap_or(NO_TEMPERATURE),
                 limit: brush.limit,
                 throw,
                 center,
@@ -118,6 +123,8 @@ fn wgsl_constants() -> String {
         constants!("u": BRUSH_REPLACES = offset_of!(PackedBrush, replaces) / 4),
         constants!("u": BRUSH_COLOR = offset_of!(PackedBrush, color) / 4),
         constants!("u": BRUSH_COLORS = offset_of!(PackedBrush, colors) / 4),
+        constants!("u": BRUSH_TEMPERATURE = offset_of!(PackedBrush, temperature) / 4),
+        constants!("u": MODE_HEAT = Mode::Heat, NO_TEMPERATURE),
         constants!("u": BRUSH_LIMIT = offset_of!(PackedBrush, limit) / 4),
     ]
     .concat()

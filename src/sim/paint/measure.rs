@@ -58,6 +58,7 @@ impl Storage {
                 self.overwrite(x, at.y, bit, old.material, Cell { mass, ..Cell::fresh(material) });
             }
             self.stain(stroke, x, at.y, bit);
+            self.temper(brush, x, at.y, bit, material);
         }
     }
 }

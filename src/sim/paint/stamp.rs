@@ -2,6 +2,7 @@
 
 use crate::base::color::{Color, color_of, color_word};
 use crate::base::error::check_range;
+use crate::base::heat::Heat;
 use crate::base::limits::{MAX_SIDE, MAX_STAMP_CELLS};
 use crate::{CellPos, Mass, MaterialId, MaterialSet, Rect, Result};
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub struct Stamp {
     pub(crate) cells: Arc<[(MaterialId, Mass)]>,
     /// One for each cell, or none if no cell has one.
     pub(crate) colors: Arc<[Color]>,
+    /// Likewise. Only a body's cells and an island's have any, and only a body takes it from a stamp.
+    pub(crate) heat: Arc<[u32]>,
 }
 
 impl Stamp {
@@ -49,19 +52,37 @@ impl Stamp {
 
     /// Makes a stamp without checking its size, which must be within the limits.
     pub(crate) fn of_cells(width: u32, height: u32, cells: Arc<[(MaterialId, Mass)]>) -> Self {
-        Self { width, height, cells, colors: Arc::default() }
+        Self { width, height, cells, colors: Arc::default(), heat: Arc::default() }
     }
 
     /// The same cells, with the [colours](crate::Cell::color) that `color` gives those that are not air.
     #[must_use]
     pub fn with_colors(self, mut color: impl FnMut(CellPos) -> Option<[u8; 3]>) -> Self {
+        Self { colors: self.words(|at| color_word(color(at))), ..self }
+    }
+
+    pub(crate) fn with_heat(self, mut heat: impl FnMut(CellPos) -> Heat) -> Self {
+        Self { heat: self.words(|at| heat(at).0), ..self }
+    }
+
+    /// A word for each cell, which is 0 for air, or none if all are 0.
+    fn words(&self, mut word: impl FnMut(CellPos) -> u32) -> Arc<[u32]> {
         let places = self.placed_at(CellPos::default()).cells().zip(self.cells.iter());
-        let word = |(at, &(id, _)): (CellPos, &(MaterialId, Mass))| {
-            if id == MaterialId::AIR { 0 } else { color_word(color(at)) }
+        let word = |(at, &(id, _)): (_, &(MaterialId, _))| {
+            if id == MaterialId::AIR { 0 } else { word(at) }
         };
-        let colors: Arc<[Color]> = places.map(word).collect();
-        let any = colors.iter().any(|&color| color != 0);
-        Self { colors: if any { colors } else { Arc::default() }, ..self }
+        let words: Arc<[u32]> = places.map(word).collect();
+        if words.iter().any(|&word| word != 0) { words } else { Arc::default() }
+    }
+
+    /// The heat at a position within the stamp.
+    pub(crate) fn heat(&self, at: CellPos) -> Heat {
+        Heat(
+            self.heat
+                .get(at.y as usize * self.width as usize + at.x as usize)
+                .copied()
+                .unwrap_or(0),
+        )
     }
 
     /// The colour at a position counted from the stamp's top left, if it has one there.

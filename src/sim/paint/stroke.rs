@@ -23,6 +23,8 @@ pub enum Mode {
     /// Mass is removed, or added, until the brush's limit is reached.
     Take,
     Give,
+    /// The brush's `temperature` is added to each cell's.
+    Heat,
 }
 
 impl Mode {
@@ -56,6 +58,8 @@ pub struct Brush {
     pub key: u32,
     pub force: Option<Force>,
     pub color: Color,
+    /// In steps, for the cells that it writes or finds as it would write them.
+    pub temperature: Option<i32>,
     /// The steps of mass that a whole edit may take or give.
     pub limit: u32,
     /// The world's top left cell, in the plane.

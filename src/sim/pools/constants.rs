@@ -37,6 +37,9 @@ pub const TILE_HEADER_WORDS: u32 = 5;
 
 pub const RECORD_WORDS: u32 = 10;
 
+/// The words of a pool's `Carried`, which only a world with heat keeps.
+pub const CARRIED_WORDS: u32 = 4;
+
 pub const POOL_TILE_WORDS: u32 = TILE_HEADER_WORDS + RECORDS_PER_TILE * RECORD_WORDS;
 
 /// The numbers that the shaders share with their twins.
@@ -44,7 +47,7 @@ pub fn wgsl_constants() -> String {
     [
         constants!("u": DEAD_BAND, LEAST_RISE, FLOOD_HEAD, MAX_LID, RECORDS_PER_TILE, MAX_SURFACE),
         constants!("u": MAX_TOTAL, SHARE_MARGIN, NODE_MASK, HAS_RECORD, NO_SURFACE),
-        constants!("u": TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS),
+        constants!("u": TILE_HEADER_WORDS, RECORD_WORDS, POOL_TILE_WORDS, CARRIED_WORDS),
     ]
     .concat()
 }

@@ -1,6 +1,8 @@
 //! The pools' share of a GPU world.
 
-use super::constants::{POOL_ROW_WORDS, POOL_TILE_WORDS, wgsl_constants};
+use super::constants::{
+    CARRIED_WORDS, POOL_ROW_WORDS, POOL_TILE_WORDS, RECORDS_PER_TILE, wgsl_constants,
+};
 use crate::engine::feature::Feature;
 use crate::engine::gpu::sizes::Sizes;
 use crate::engine::needs::Needs;
@@ -14,10 +16,14 @@ fn buffers(sizes: &Sizes, needs: Needs) -> Vec<(Buffer, u32)> {
     }
     let layout = sizes.layout;
     let (cells, tiles) = (layout.width * layout.height, layout.tiles());
-    vec![
+    let mut buffers = vec![
         // `forest`, `rows` and `records` in `shaders/sim/pools` describe these.
         (Buffer::Parents, cells + 2 * tiles),
         (Buffer::PoolRows, layout.height * layout.tiles_across * POOL_ROW_WORDS),
         (Buffer::PoolRecords, tiles * POOL_TILE_WORDS),
-    ]
+    ];
+    buffers.extend(
+        needs.heat().then_some((Buffer::PoolHeat, tiles * RECORDS_PER_TILE * CARRIED_WORDS)),
+    );
+    buffers
 }

@@ -2,8 +2,9 @@
 
 use super::Pools;
 use super::cells::replace;
-use super::records::{GIVE, TAKE};
+use super::records::{GIVE, Record, TAKE};
 use super::tops::Top;
+use crate::base::heat::Heat;
 use crate::engine::params::Params;
 use crate::layout::FULL;
 use crate::rules::random::CERTAIN;
@@ -20,20 +21,7 @@ impl Pools {
     pub fn level(&mut self, storage: &mut Storage, params: Params) {
         for i in 0..self.tops.len() {
             let top = &self.tops[i];
-            let record = &self.records[top.record];
-            let Some(whole_side) = record.whole_side() else { continue };
-            let shortfall = (record.total[whole_side] as u32).checked_sub(record.shared);
-            let Some(shortfall) = shortfall.filter(|&short| short <= record.slack(whole_side))
-            else {
-                continue;
-            };
-            let amount = if top.side != whole_side {
-                record.scaled(top, params, storage.grid().origin())
-            } else if record.owner[whole_side] == top.owner_key() {
-                top.bid - shortfall
-            } else {
-                top.bid
-            };
+            let amount = self.records[top.record].moved(top, params, storage.grid().origin());
             let pace = || storage.rules.entry(storage.planes.material(top.at).0.into()).pace;
             if amount != 0 && levels_now(pace(), params) {
                 self.transfer(storage, *top, amount);
@@ -43,8 +31,17 @@ impl Pools {
 
     fn transfer(&mut self, storage: &mut Storage, top: Top, amount: u32) {
         let old = storage.planes.cell(top.at);
-        let holding = |mass: u32| Cell { mass: Mass(mass as u16), ..old };
         let total = if top.side == TAKE { top.mass + amount } else { top.mass - amount };
+        let mut heat = old.heat;
+        if storage.planes.has_heat() && total != 0 {
+            let Record { carried, shared, .. } = &self.records[top.record];
+            let gain = match top.side {
+                TAKE => carried.taken(*shared, &top, amount),
+                _ => -heat.portion(top.mass, amount),
+            };
+            heat = Heat::of_content(heat.content(top.mass).wrapping_add(gain), total);
+        }
+        let holding = |mass: u32| Cell { mass: Mass(mass as u16), heat, ..old };
         if top.side == GIVE || total <= FULL {
             return replace(
                 storage,
@@ -53,7 +50,9 @@ impl Pools {
             );
         }
         replace(storage, top.at, holding(FULL));
-        let spilt = Cell { flow_source: None, ..holding(total - FULL) };
+        // The remainder stays with the full cell.
+        let spilt =
+            Cell { flow_source: None, heat: Heat::of_rise(heat.rise()), ..holding(total - FULL) };
         if top.lidded {
             self.lifts.push((top.at, spilt));
         } else {

@@ -18,6 +18,8 @@
 //! - A *record* holds one pool's sums in a round.
 
 pub mod bid;
+pub mod carried;
+pub mod carry;
 pub mod cells;
 pub mod constants;
 pub mod file_deep;

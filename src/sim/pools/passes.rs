@@ -52,7 +52,7 @@ pub const LEVEL: &[Pass<PoolTwin>] = &[
         .when(Needs::pools_in),
     kernel!("pool_record" in "sim/pools/record", List(Lakes))
         .reads(&[PoolRows])
-        .writes(&[Parents, PoolRecords])
+        .writes(&[Parents, PoolRecords, PoolHeat])
         .fills(Surfaces)
         .twin::<PoolTwin>(|pools, _, _, _| pools.record())
         .when(Needs::pools_in),
@@ -71,8 +71,14 @@ pub const LEVEL: &[Pass<PoolTwin>] = &[
         .writes(&[PoolRecords, Flags])
         .twin::<PoolTwin>(|pools, storage, _, params| pools.share(storage, params))
         .when(Needs::pools_in),
+    kernel!("pool_carry" in "sim/pools/carry", List(Surfaces))
+        .reads(&[Payloads, Parents, PoolRows, PoolRecords])
+        .writes(&[PoolHeat])
+        .twin::<PoolTwin>(|pools, storage, _, params| pools.carry(storage, params))
+        .in_phases(0..2)
+        .when(|needs, tick| needs.heat() && needs.pools_in(tick)),
     kernel!("pool_level" in "sim/pools/level", List(Surfaces))
-        .reads(&[Parents, PoolRows, PoolRecords])
+        .reads(&[Parents, PoolRows, PoolRecords, PoolHeat])
         .writes(&[Strips, Payloads, Flags])
         .twin::<PoolTwin>(|pools, storage, _, params| pools.level(storage, params))
         .when(Needs::pools_in),

@@ -1,5 +1,7 @@
 //! The sums that a round keeps for each pool.
 
+use super::carried::Carried;
+
 pub const GIVE: usize = 0;
 pub const TAKE: usize = 1;
 
@@ -16,4 +18,5 @@ pub struct Record {
     pub owner: [u32; 2],
     /// The mass that the side with the greater total moves, once its bids are scaled down.
     pub shared: u32,
+    pub carried: Carried,
 }

@@ -27,6 +27,18 @@ impl Record {
         1 << (self.owner[whole_side] >> 28)
     }
 
+    /// Once the scaled bids are summed: the mass that a top gives or takes.
+    pub fn moved(&self, top: &Top, params: Params, origin: CellPos) -> u32 {
+        let Some(whole_side) = self.whole_side() else { return 0 };
+        let shortfall = (self.total[whole_side] as u32).checked_sub(self.shared);
+        match shortfall.filter(|&short| short <= self.slack(whole_side)) {
+            None => 0,
+            Some(_) if top.side != whole_side => self.scaled(top, params, origin),
+            Some(shortfall) if self.owner[whole_side] == top.owner_key() => top.bid - shortfall,
+            Some(_) => top.bid,
+        }
+    }
+
     pub fn scaled(&self, top: &Top, params: Params, origin: CellPos) -> u32 {
         let (whole_side, greater) = (1 - top.side, self.total[top.side]);
         let aim =

@@ -16,7 +16,7 @@ pub mod tile;
 use super::bodies::edit::BodyEdit;
 use super::flight::flyers::Flyer;
 use crate::layout::parts::{Column, SIDECARS, pack};
-use crate::layout::payload::{DENSE, WordSet};
+use crate::layout::payload::WordSet;
 use crate::layout::{Layout, TILE};
 use crate::storage::shift::Shift;
 use crate::{Cell, CellPos, Error, Grid, MaterialId, MaterialSet, Materials, Result};
@@ -53,8 +53,7 @@ impl Holds {
     fn add(&mut self, cells: &[Cell]) {
         for cell in cells.chunk_by(|a, b| a == b).map(|run| &run[0]) {
             self.materials.insert(cell.material);
-            let payload = pack(cell);
-            self.words = DENSE.fold(self.words, |words, word| words.with(word, payload[word] != 0));
+            self.words = self.words | WordSet::of(pack(cell)).dense();
             for (part, set) in SIDECARS.iter().zip(&mut self.with_part) {
                 if (part.get)(cell) != (part.get)(&Cell::fresh(cell.material)) {
                     set.insert(cell.material);

@@ -6,6 +6,7 @@ use super::tile::TILE_CELLS;
 use crate::base::codec::bytes::{Decoded, Field, Reader, Writer, invalid};
 use crate::base::codec::record::{missing, unknown};
 use crate::base::error::check_range;
+use crate::base::heat::Heat;
 use crate::base::ids::BodyId;
 use crate::base::limits::{MAX_BODY_SIDE, MAX_CELLS};
 use crate::layout::TILE;
@@ -20,6 +21,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 const COLOR: &str = "color";
+const HEAT: &str = "heat";
 
 /// A count, and then each part that any has, under its name. It needs no registry to be read.
 impl Field for Vec<Cell> {
@@ -29,9 +31,9 @@ impl Field for Vec<Cell> {
             .tag(MATERIAL.name)
             .0
             .extend(self.iter().map(|cell| cell.material.0));
-        let worn = Vec::from_iter(
-            filled().filter(|&&cell| Cell { color: None, ..cell } != Cell::fresh(cell.material)),
-        );
+        let worn = Vec::from_iter(filled().filter(|&&cell| {
+            Cell { color: None, heat: Heat(0), ..cell } != Cell::fresh(cell.material)
+        }));
         for part in SIDECARS {
             if worn.iter().any(|cell| (part.get)(cell) != (part.get)(&Cell::fresh(cell.material))) {
                 let bytes = |cell| (part.get)(cell).to_le_bytes().into_iter().take(part.bytes);
@@ -40,6 +42,9 @@ impl Field for Vec<Cell> {
         }
         if filled().any(|cell| cell.color.is_some()) {
             filled().fold(out.tag(COLOR), |out, cell| out.put(&cell.color));
+        }
+        if filled().any(|cell| cell.heat != Heat(0)) {
+            filled().fold(out.tag(HEAT), |out, cell| out.put(&cell.heat.0));
         }
         out.end();
     }
@@ -59,6 +64,9 @@ impl Field for Vec<Cell> {
                 Some(part) => filled.try_for_each(|cell| get_part(part, cell, from)),
                 None if tag == COLOR => {
                     filled.try_for_each(|cell| from.get().map(|color| cell.color = color))
+                }
+                None if tag == HEAT => {
+                    filled.try_for_each(|cell| from.get().map(|heat| cell.heat = Heat(heat)))
                 }
                 None => unknown("part of a cell", tag),
             }

@@ -156,11 +156,11 @@ impl OnGpu {
             if edit.new_materials().is_some() {
                 recorder.after_strokes(start.serial)?.stir_all(start.serial)?;
             }
-            if let Some(edit) = edit.body_edit() {
+            if let Some(change) = edit.body_edit() {
                 let atlas = Arc::make_mut(&mut self.atlas);
                 recorder.after_strokes(start.serial)?.change_bodies(
                     atlas,
-                    edit,
+                    (change, edit.temperature_steps()),
                     start.tick,
                     start.serial,
                 )?;
@@ -202,10 +202,10 @@ impl OnGpu {
                 }
                 let strokes = edit.strokes(&materials, grid, grid.bounds(), seed, tick);
                 recorder.edit(strokes, report(id, edit, tick), serial)?;
-                if let Some(edit) = edit.body_edit() {
+                if let Some(change) = edit.body_edit() {
                     recorder.after_strokes(serial)?.change_bodies(
                         Arc::make_mut(&mut self.atlas),
-                        edit,
+                        (change, edit.temperature_steps()),
                         tick,
                         serial,
                     )?;

@@ -2,9 +2,9 @@
 
 use super::{FAR, Game, Generator, dice_for, window};
 use crate::harness::{Backend, Dice, Suite};
-use crate::sim::flight;
 use crate::sim::properties::seeds;
 use crate::sim::random::{Options, assert_same_cells, assert_same_flags, assert_same_statics};
+use crate::sim::{flight, heat};
 use grainfall::bodies::{BodyId, Pose, Tracker};
 use grainfall::endless::{MemoryStore, Stream};
 use grainfall::{
@@ -32,6 +32,10 @@ fn first(dice: &mut Dice, options: Options) -> Bitmap {
     if dice.one_in(2) {
         let texture = Texture::from_fn(5, 3, |at| Some([at.x as u8, at.y as u8, 9])).unwrap();
         materials = materials.change("sand", |sand| sand.texture = Some(texture));
+    }
+    if dice.one_in(2) {
+        let plain = materials.build().unwrap();
+        materials = heat::random::materials(dice, &plain, options, false).to_builder();
     }
     let home = *dice.pick(&[CellPos::new(-64, -64), FAR]);
     let mut side = || *dice.pick(&[64, 128, 192, 256]);
@@ -61,7 +65,11 @@ fn paint(dice: &mut Dice, bitmap: &Bitmap, options: Options) -> Edit {
         false => Rect::new(at.x - 30, at.y, 70, dice.within(1..30) as u32).into(),
     };
     let edit = Edit::paint_with_mass(shape, material, mass).fill(*dice.pick(&[1.0, 1.0, 0.5]), 0);
-    if dice.one_in(3) { edit.with_color([dice.next() as u8; 3]) } else { edit }
+    match dice.within(0..6) {
+        0 | 1 => edit.with_color([dice.next() as u8; 3]),
+        2 => edit.with_temperature(500.0),
+        _ => edit,
+    }
 }
 
 /// It has cells of every kind, flying ones, and bodies that reach into other regions.

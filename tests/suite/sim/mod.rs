@@ -6,6 +6,7 @@ pub mod content;
 mod defaults;
 pub mod flight;
 mod golden;
+pub mod heat;
 mod model;
 mod movement;
 pub mod pools;
@@ -26,6 +27,7 @@ pub fn register(suite: &mut Suite) {
     flight::register(suite);
     bodies::register(suite);
     content::register(suite);
+    heat::register(suite);
     defaults::register(suite);
     properties::register(suite);
     shortcuts::register(suite);

@@ -2,7 +2,7 @@
 
 use super::random::{self, Options, assert_same_cells, assert_same_flags, assert_same_statics};
 use crate::harness::{Backend, Dice, Suite, plain_world};
-use grainfall::{Gpu, Snapshot, World};
+use grainfall::{Gpu, Snapshot, World, files};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.gpu: gpu_matches_the_twin_at_every_tick, gpu_matches_the_twin_briefly);
@@ -141,6 +141,22 @@ pub fn restored_against_unbroken(backend: &Backend, make: Maker, worlds: u64) {
             compare(&mut worlds, [dice.within(1..30) as u64].into_iter(), false, &context);
             let snapshot = worlds[1].wait_snapshot().unwrap();
             worlds[1].restore(snapshot).unwrap();
+        }
+    }
+}
+
+pub fn saved_against_unbroken(make: Maker, worlds: u64) {
+    for (mut dice, options, context) in seeds(worlds) {
+        let mut hopping = make(&mut dice, options, 80);
+        let mut unbroken = Backend::Cpu.world(hopping.clone());
+        for _ in 0..12 {
+            let saved = files::decode(&files::encode(&hopping), "hop".as_ref());
+            let mut world = World::on_cpu(saved.expect(&context).snapshot).unwrap();
+            let ticks = dice.within(1..14) as u64;
+            [&mut world, &mut unbroken].into_iter().for_each(|one| one.step(None, ticks).unwrap());
+            hopping = world.wait_snapshot().unwrap();
+            assert_same_cells(unbroken.bitmap().unwrap(), &hopping.bitmap, &context);
+            assert_eq!(unbroken.materials(), hopping.bitmap.materials(), "{context}");
         }
     }
 }

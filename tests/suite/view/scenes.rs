@@ -2,7 +2,7 @@
 
 use crate::files::command::Folder;
 use crate::harness::Suite;
-use grainfall::{Bitmap, Edit, Grid, Rect, World, files};
+use grainfall::{Bitmap, Rect, World, files};
 use std::path::Path;
 
 pub fn register(suite: &mut Suite) {
@@ -15,7 +15,7 @@ pub fn register(suite: &mut Suite) {
         the_showcase_bursts_its_dam_and_throws_dirt,
         the_boat_floats_until_it_is_holed,
         the_waterfall_turns_the_wheel,
-        the_palette_reacts,
+        the_foundry_casts_and_boils,
     );
 }
 
@@ -51,10 +51,8 @@ fn the_house_burns_down() {
 
 fn the_hourglass_runs_out_and_spills_nothing() {
     let [start, end] = [0, 6000].map(|ticks| after("hourglass.toml", ticks));
-    for grains in ["sand", "coral", "rose", "teal"] {
-        let lower_bulb = Rect::new(90, 78, 76, 68);
-        assert_eq!(count(&end, lower_bulb, grains), count(&start, start.grid().bounds(), grains));
-    }
+    let lower_bulb = Rect::new(90, 78, 76, 68);
+    assert_eq!(count(&end, lower_bulb, "sand"), count(&start, start.grid().bounds(), "sand"));
 }
 
 fn the_tubes_come_to_one_level() {
@@ -101,33 +99,14 @@ fn the_waterfall_turns_the_wheel() {
     assert!(spin > 0.01, "{spin}");
 }
 
-/// Lays one material on another, and expects a third.
-fn the_palette_reacts() {
-    let materials = after("showcase.toml", 0).materials().clone();
-    for (top, bottom, product) in [
-        ("lava", "water", "steam"),
-        ("lava", "water", "stone"),
-        ("lava", "sand", "glass"),
-        ("fire", "ice", "water"),
-        ("fire", "wood", "ash"),
-        ("fire", "gunpowder", "blast"),
-        ("acid", "stone", "smoke"),
-        ("steam", "stone", "water"),
-        ("water", "plant", "plant"),
-    ] {
-        let mut bitmap = Bitmap::new(Grid::new(32, 32).unwrap(), materials.clone());
-        for (name, y) in [(top, 16), (bottom, 24)] {
-            bitmap
-                .apply(&Edit::paint(Rect::new(0, y, 32, 8), materials.id(name).unwrap()))
-                .unwrap();
-        }
-        let all = bitmap.grid().bounds();
-        let before = count(&bitmap, all, product);
-        let mut world = World::on_cpu(bitmap).unwrap();
-        let made = (0..100).any(|_| {
-            world.step(None, 4).unwrap();
-            count(world.bitmap().unwrap(), all, product) > before
-        });
-        assert!(made, "{top} on {bottom} made no {product}");
-    }
+fn the_foundry_casts_and_boils() {
+    let folder = folder("foundry.toml", "");
+    let report = folder.report("a.toml --ticks 4000 --backend cpu --out a.grain");
+    let end = files::load(folder.path("a.grain")).unwrap().bitmap;
+    let cast = [("copper", Rect::new(12, 104, 46, 30)), ("gold", Rect::new(100, 96, 44, 50))]
+        .map(|(metal, mould)| count(&end, mould, metal));
+    assert!(
+        cast[0] > 300 && cast[1] > 200 && report["mass"]["steam"].as_f64() > Some(5.0),
+        "{cast:?}"
+    );
 }

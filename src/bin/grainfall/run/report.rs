@@ -3,7 +3,7 @@
 use super::film::Repainted;
 use crate::words::brief;
 use grainfall::bodies::{Body, Form};
-use grainfall::{Amount, Bitmap, ChunkPos};
+use grainfall::{Amount, Bitmap, ChunkPos, Temperatures};
 use serde_json::{Value, json};
 use std::fmt;
 use std::time::Duration;
@@ -38,6 +38,14 @@ impl Report<'_> {
         self.end.bodies().filter(|body| !body.wader).map(describe).collect()
     }
 
+    fn temperatures(&self) -> Value {
+        let describe = |Temperatures { material, min, mean, max, .. }| {
+            let name = self.end.materials().get(material)?.name.clone();
+            Some((name, json!({ "min": min, "mean": mean, "max": max })))
+        };
+        Value::Object(self.end.temperatures().into_iter().filter_map(describe).collect())
+    }
+
     fn json(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [totals, lost] = [self.end.totals(), self.end.lost()].map(|all| self.named(all));
         let by_name = |amounts: &[(&str, Amount)], number: fn(&Amount) -> Value| -> Value {
@@ -51,6 +59,7 @@ impl Report<'_> {
             ("cells", &by_name(&totals, |amount| amount.cells.into())),
             ("mass", &by_name(&totals, |amount| amount.mass.into())),
             ("lost", &by_name(&lost, |amount| amount.mass.into())),
+            ("temperature", &self.temperatures()),
             ("flying", &json!(self.end.flying_cells().len())),
             ("bodies", &self.bodies()),
             ("dirty_chunks", &fmt::from_fn(|out| list(out, self.end.dirty_chunks()))),

@@ -8,6 +8,8 @@ use grainfall::{CellPos, Edit, Kind, MaterialId, Materials, Mirror, Rect, Shape,
 pub const MAX_RADIUS: u32 = 128;
 /// The share of the brush that is refilled each frame while it pours. A solid column looks wrong.
 const POUR: f64 = 0.3;
+/// The kelvins that the heat brush adds in a frame, and that the cold one takes.
+const WARMING: f64 = 25.0;
 
 /// What the left button does. The right one always carves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,8 @@ pub enum Tool {
     Tap,
     Hose,
     Blast,
+    Heat,
+    Cool,
     /// Drags bodies, which is the sandbox's work.
     Grab,
 }
@@ -36,6 +40,8 @@ enum Held {
     Hose(Hose),
     /// A line or a box, which is painted when the button is let go.
     Span([CellPos; 2]),
+    /// The heat or the cold brush, with where it was in the last frame and where it is.
+    Warming([CellPos; 2]),
 }
 
 pub struct Brush {
@@ -68,7 +74,9 @@ impl Brush {
     /// The radius of what the tool does now. One size has to suit a stroke, a jet and a crater.
     pub fn reach(&self) -> u32 {
         match (&self.held, self.tool) {
-            (Some(Held::Stroke(_)), _) | (None, Tool::Paint) | (_, Tool::Line) => self.radius,
+            (Some(Held::Stroke(_) | Held::Warming(_)), _)
+            | (None, Tool::Paint | Tool::Heat | Tool::Cool)
+            | (_, Tool::Line) => self.radius,
             (Some(Held::Hose(_)), _) | (None, Tool::Hose | Tool::Tap) => self.radius / 2,
             (Some(Held::Span(_)), _) | (None, Tool::Grab | Tool::Box) => 0,
             (None, Tool::Blast) => (3 * self.radius + 2).min(MAX_BLAST_RADIUS),
@@ -120,6 +128,10 @@ impl Brush {
                 None
             }
             Tool::Blast => Some(Job::Edit(Edit::blast(at, self.reach(), u8::MAX))),
+            Tool::Heat | Tool::Cool => {
+                self.held = Some(Held::Warming([at; 2]));
+                None
+            }
             Tool::Grab => None,
         }
     }
@@ -138,7 +150,7 @@ impl Brush {
                 hose.aim = to;
                 return None;
             }
-            Held::Span([_, end]) => {
+            Held::Span([_, end]) | Held::Warming([_, end]) => {
                 *end = to;
                 return None;
             }
@@ -156,6 +168,13 @@ impl Brush {
 
     /// What a brush that is held still does before a frame's ticks.
     pub fn hold(&mut self, materials: &Materials) -> Option<Edit> {
+        if let Some(Held::Warming([from, to])) = &mut self.held {
+            let path = Shape::line(std::mem::replace(from, *to), *to, self.radius);
+            return Some(Edit::heat(
+                path,
+                if self.tool == Tool::Cool { -WARMING } else { WARMING },
+            ));
+        }
         let Some(Held::Stroke(stroke)) = &mut self.held else { return None };
         if std::mem::take(&mut stroke.fresh) {
             return None;

@@ -25,6 +25,7 @@ pub enum Command {
     AwakeTiles,
     DirtyChunks,
     Colliders,
+    HeatView,
     NextScene(i8),
     /// An index into the built-in scenes.
     Scene(usize),
@@ -85,6 +86,11 @@ pub const KEYS: &[Line] = {
             ],
         ),
         (
+            "W, K",
+            "heat, cool",
+            &[(plain(Key::W), Use(Tool::Heat)), (plain(Key::K), Use(Tool::Cool))],
+        ),
+        (
             "M, Ctrl+M",
             "edit, write the scene",
             &[(plain(Key::M), Editor), (control(Key::M), WriteScene)],
@@ -140,12 +146,13 @@ pub const KEYS: &[Line] = {
             ],
         ),
         (
-            "T, D, C",
-            "overlays",
+            "T, D, C, I",
+            "overlays, heat view",
             &[
                 (plain(Key::T), AwakeTiles),
                 (plain(Key::D), DirtyChunks),
                 (plain(Key::C), Colliders),
+                (plain(Key::I), HeatView),
             ],
         ),
         (

@@ -4,6 +4,7 @@ use super::revision::{Revision, pair};
 use super::style::FAINT;
 use crate::words::brief;
 use egui::{DragValue, RichText, Slider, Ui};
+use grainfall::limits::{MAX_TEMPERATURE, MIN_TEMPERATURE};
 use grainfall::{Kind, Look, Material, Materials, Reaction};
 use std::ops::RangeInclusive;
 use toml_edit::Value;
@@ -43,12 +44,22 @@ impl Rows<'_> {
         });
     }
 
-    fn show(&mut self, m: &mut Material) {
+    /// In °C. `shown` stands for it while it has its default.
+    fn temperature(&mut self, key: &'static str, celsius: &mut Option<f64>, shown: f64) {
+        let mut value = celsius.unwrap_or(shown);
+        self.row(key, |ui| {
+            let field = DragValue::new(&mut value).range(MIN_TEMPERATURE..=MAX_TEMPERATURE);
+            ui.add(field.suffix(" °C")).changed().then(|| (*celsius.insert(value)).into())
+        });
+    }
+
+    fn show(&mut self, ambient: f64, m: &mut Material) {
         self.row("color", |ui| {
             let changed = ui.color_edit_button_srgb(&mut m.color).changed();
             let [red, green, blue] = m.color;
             changed.then(|| format!("#{red:02x}{green:02x}{blue:02x}").into())
         });
+        self.temperature("temperature", &mut m.temperature, ambient);
         if m.kind == Kind::Air {
             return;
         }
@@ -101,7 +112,7 @@ pub fn show(
     let (mut material, mut revision) = (material.clone(), Revision::default());
     egui::Grid::new("options").show(ui, |ui| {
         let mut rows = Rows { ui, changed: Vec::new() };
-        rows.show(&mut material);
+        rows.show(materials.ambient(), &mut material);
         rows.changed.into_iter().for_each(|(key, value)| revision.set(&material.name, key, value));
     });
 
@@ -135,5 +146,7 @@ pub fn describe(reaction: &Reaction) -> String {
     let mut text = format!("{} make {}", both(&reaction.between), both(&reaction.becomes));
     text.extend(reaction.near.iter().map(|name| format!(", near {}", brief(name))));
     text.extend(reaction.direction.map(|direction| format!(" ({})", direction.name())));
+    text.extend(reaction.min_temperature.map(|celsius| format!(", from {celsius} °C")));
+    text.extend(reaction.max_temperature.map(|celsius| format!(", up to {celsius} °C")));
     text
 }

@@ -3,7 +3,6 @@
 use super::brush::{MAX_RADIUS, Tool};
 use super::commands::{Command, KEYS};
 use super::overlays::Overlays;
-use super::palette;
 use super::style::{ACCENT, ALARM, CONTROL, FAINT, PANEL, TEXT};
 use super::toolbar::{self, button};
 use super::viewer::Viewer;
@@ -19,13 +18,15 @@ use web_time::Instant;
 const LEAST_WIDTH: f32 = 640.0;
 const TOUCH_HINT: &str = "Two fingers zoom and pan. Paint with air to dig.";
 
-const TOOLS: [(Tool, &str, &str); 7] = [
+const TOOLS: [(Tool, &str, &str); 9] = [
     (Tool::Paint, "Paint", "Hold still to pour. A fast stroke throws sand and liquid."),
     (Tool::Line, "Line", "Drag from one end to the other."),
     (Tool::Box, "Box", "Drag from one corner to the other."),
     (Tool::Tap, "Tap", "Click to leave a source, or with air a drain. Undo takes it away."),
     (Tool::Hose, "Hose", "Press to place the nozzle, and drag to aim. Further is faster."),
     (Tool::Blast, "Blast", "Click to blow up what is in the ring."),
+    (Tool::Heat, "Heat", "Hold to warm what is in the ring."),
+    (Tool::Cool, "Cool", "Hold to chill what is in the ring."),
     (Tool::Grab, "Grab", "Drag a body. Whatever you cut loose becomes one."),
 ];
 
@@ -75,7 +76,7 @@ pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
 
 fn materials(viewer: &mut Viewer, ui: &mut Ui) {
     heading(ui, "MATERIALS");
-    if let Some(name) = palette::show(ui, viewer.sandbox.materials(), viewer.brush.material) {
+    if let Some(name) = viewer.palette.show(ui, viewer.sandbox.materials(), viewer.brush.material) {
         viewer.choose(&name);
         ui.ctx().request_repaint();
     }
@@ -112,12 +113,15 @@ fn tools(viewer: &mut Viewer, ui: &mut Ui) {
 }
 
 fn overlays(viewer: &mut Viewer, ui: &mut Ui) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         let Overlays { awake_tiles, dirty_chunks, colliders, .. } = &mut viewer.overlays;
-        for (shown, name) in
-            [(awake_tiles, "Awake tiles"), (dirty_chunks, "Dirty chunks"), (colliders, "Colliders")]
-        {
+        for (shown, name) in [
+            (awake_tiles, "Awake tiles"),
+            (dirty_chunks, "Dirty chunks"),
+            (colliders, "Colliders"),
+            (&mut viewer.stage.heat_view, "Heat view"),
+        ] {
             *shown ^=
                 ui.add(Button::new(RichText::new(name).size(12.0)).selected(*shown)).clicked();
         }
@@ -166,7 +170,12 @@ fn pointed_cell(viewer: &Viewer) -> Option<String> {
         None => "none",
     };
     let (mass, timer) = (cell.mass.to_f32(), cell.timer);
-    Some(format!("({}, {}) {name}  mass {mass:.3}  timer {timer}  from {source}", at.x, at.y))
+    let celsius = world.mirror().temperature(at).map(|celsius| format!("  {celsius:.0} °C"));
+    let celsius = celsius.unwrap_or_default();
+    Some(format!(
+        "({}, {}) {name}{celsius}  mass {mass:.3}  timer {timer}  from {source}",
+        at.x, at.y
+    ))
 }
 
 /// Errors, notices and the question for a path, over the top of `stage`.

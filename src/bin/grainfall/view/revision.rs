@@ -1,6 +1,5 @@
 //! What has been changed in the material panel, to write into a scene with its comments and layout kept.
 
-use super::source::SCENES;
 use anyhow::{Context, Result};
 use grainfall::{Materials, Reaction};
 use std::collections::BTreeMap;
@@ -33,37 +32,25 @@ impl Revision {
         self.options.is_empty() && self.reactions.is_empty()
     }
 
-    /// The scene with the changes. It also gets what `materials` has taken from the palette, and the scene's
-    /// `own` materials lack.
+    /// The scene with the changes. If `materials` has taken the palette, which the scene's `own` lack, the scene
+    /// starts from the nature pack.
     pub fn apply(&self, scene: &str, own: &Materials, materials: &Materials) -> Result<String> {
         const ODD: &str = "the scene's materials are not tables";
         let mut document: DocumentMut = scene.parse()?;
-        let palette: DocumentMut = SCENES[0].1.parse()?;
+        let is_borrowed = |name: &str| own.id(name).is_none() && materials.id(name).is_some();
+        if Materials::nature().iter().any(|(_, one)| is_borrowed(&one.name)) {
+            put(document.as_table_mut(), "base", "nature".into());
+        }
         let tables = document
             .entry("materials")
             .or_insert_with(unheaded)
             .as_table_like_mut()
             .context(ODD)?;
-        let mut borrowed = Vec::new();
-        for (_, material) in materials.iter().filter(|(_, one)| own.id(&one.name).is_none()) {
-            let name = material.name.as_str();
-            let Some(source) = palette["materials"].get(name).and_then(Item::as_table) else {
-                continue;
-            };
-            let kept =
-                source.iter().filter(|&(key, _)| key != "symbol" || material.symbol.is_some());
-            tables.insert(name, Item::Table(kept.map(|(key, item)| (key, item.clone())).collect()));
-            borrowed.push(&material.name);
-        }
         for ((name, key), value) in &self.options {
             let table = tables.entry(name).or_insert_with(toml_edit::table);
             put(table.as_table_like_mut().context(ODD)?, key, value.clone());
         }
-        let mentions =
-            |r: &&Reaction| r.between.iter().chain(&r.becomes).any(|name| borrowed.contains(&name));
-        let mut pairs = by_pair(materials.reactions().iter().filter(mentions));
-        pairs.extend(self.reactions.clone());
-        for reactions in pairs.values() {
+        for reactions in self.reactions.values() {
             for (place, reaction) in reactions.iter().enumerate() {
                 put_reaction(&mut document, reaction, place)
                     .context("the scene's reactions are not tables")?;
@@ -125,7 +112,21 @@ fn put_reaction(document: &mut DocumentMut, reaction: &Reaction, place: usize) -
         let keeps_color = reaction.keeps_color.then(|| ("keeps_color", true.into()));
         let names = [("between", &reaction.between), ("becomes", &reaction.becomes)];
         let names = names.map(|(key, names)| (key, Array::from_iter(names).into()));
-        tables.push(names.into_iter().chain(near).chain(direction).chain(keeps_color).collect());
+        let numbers = [
+            ("min_temperature", reaction.min_temperature),
+            ("max_temperature", reaction.max_temperature),
+            ("heat", Some(reaction.heat).filter(|&heat| heat != 0.0)),
+        ];
+        let numbers = numbers.into_iter().filter_map(|(key, number)| Some((key, number?.into())));
+        tables.push(
+            names
+                .into_iter()
+                .chain(near)
+                .chain(direction)
+                .chain(keeps_color)
+                .chain(numbers)
+                .collect(),
+        );
     }
     let table = tables.get_mut(at)?;
     // One that was turned off may have no products.
@@ -193,7 +194,8 @@ mod tests {
         let scene = "width = 9\nheight = 9\n[materials.ruby]\ncolor = '#f00000'\nsymbol = 'L'\n";
         let whole = palette::completed(&materials(scene)).unwrap();
         let read = materials(&Revision::default().apply(scene, &materials(scene), &whole).unwrap());
-        assert!(whole.id("lava").is_some() && read.iter().eq(whole.iter()));
+        let find = |one: &grainfall::Material| read.id(&one.name).and_then(|id| read.get(id));
+        assert!(whole.id("lava").is_some() && whole.iter().all(|(_, one)| find(one) == Some(one)));
         assert_eq!(read.reactions().len(), whole.reactions().len());
     }
 }

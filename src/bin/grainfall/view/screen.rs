@@ -152,6 +152,7 @@ impl Screen {
                 Some(renderer) => renderer,
                 none => none.insert(Renderer::new(world, Options::new(target.texture.format()))?),
             };
+            renderer.set_heat_view(stage.heat_view);
             renderer.prepare(queue, &mut encoder, world, &stage.camera)?;
         }
         let uploads =

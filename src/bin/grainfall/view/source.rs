@@ -17,6 +17,7 @@ macro_rules! scenes {
 pub const SCENES: &[(&str, &str)] = scenes![
     "showcase",
     "volcano",
+    "foundry",
     "burning-house",
     "dam",
     "waterfall",

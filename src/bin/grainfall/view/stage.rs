@@ -17,6 +17,8 @@ const MOST_PIXELS_PER_CELL: f32 = 128.0;
 
 pub struct Stage {
     pub camera: Camera,
+    /// Whether the world is drawn by its temperatures.
+    pub heat_view: bool,
     /// The top left corner in the window, in pixels.
     pub origin: [f32; 2],
     pixels_per_point: f32,
@@ -36,6 +38,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(grid: Grid) -> Self {
         Self {
+            heat_view: false,
             camera: Camera::fit(grid.bounds(), [1, 1]),
             origin: [0.0; 2],
             pixels_per_point: 1.0,

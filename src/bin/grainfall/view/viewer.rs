@@ -7,6 +7,7 @@ use super::commands::Command;
 use super::message::{Message, Post};
 use super::outputs::Outputs;
 use super::overlays::Overlays;
+use super::palette::Palette;
 use super::revision::Revision;
 use super::sandbox::{Job, Product, Sandbox};
 use super::source::{Opened, SCENES, Source};
@@ -52,6 +53,7 @@ pub struct Viewer {
     pub overlays: Overlays,
     pub outputs: Outputs,
     pub workshop: Workshop,
+    pub palette: Palette,
 
     clock: Clock,
     /// Whether each frame is one beat of the clock, however long it takes.
@@ -101,6 +103,7 @@ impl Viewer {
             overlays: Overlays::default(),
             outputs: Outputs::new(post.clone()),
             workshop: Workshop::default(),
+            palette: Palette::default(),
             clock: Clock::default(),
             scripted: args.frames.is_some(),
             paused: false,
@@ -164,6 +167,7 @@ impl Viewer {
             Command::AwakeTiles => self.overlays.awake_tiles ^= true,
             Command::DirtyChunks => self.overlays.dirty_chunks ^= true,
             Command::Colliders => self.overlays.colliders ^= true,
+            Command::HeatView => self.stage.heat_view ^= true,
             Command::NextScene(by) => self.open(Source::BuiltIn(match *self.next_source() {
                 Source::BuiltIn(index) => around(index, by, SCENES.len()),
                 Source::File(_) => 0,

@@ -1,8 +1,10 @@
 //! The moves that only a mass-tracked fluid has.
 
 use super::{Turn, choose, path, sides, toward};
+use crate::base::heat::Heat;
 use crate::engine::blocks::Band;
 use crate::engine::cells::{Cells, has};
+use crate::layout::payload::HEAT;
 use crate::layout::{FULL, MASS};
 use crate::rules::FILM;
 use crate::rules::traits::empty;
@@ -18,8 +20,11 @@ impl Turn<'_, '_> {
             return false;
         }
         let amount = mass.min(FULL - other_mass);
-        set_mass(self.band, self.ahead, x, self.ahead_y, bit, other, other_mass + amount);
-        set_mass(self.band, self.here, x, self.y, bit, grain, mass - amount);
+        let given = grain.heat().portion(mass, amount);
+        let topped = filled(other, other_mass + amount, other.heat().content(other_mass) + given);
+        set_mass(self.band, self.ahead, x, self.ahead_y, bit, topped);
+        let left = filled(grain, mass - amount, grain.heat().content(mass) - given);
+        set_mass(self.band, self.here, x, self.y, bit, left);
         true
     }
 
@@ -40,40 +45,38 @@ impl Turn<'_, '_> {
         let side = choose(sides(dry, bit), 0, coin);
         let count = path(dry, drops, bit, side).min(self.entry.stride).min(mass / FILM - 1);
         let down = drops & empty(&self.ahead.ids);
+        let film = grain.heat().portion(mass, FILM);
+        let rest = (mass - count * FILM, grain.heat().content(mass) - count as i32 * film);
         for step in 0..=count {
             let to = toward(bit, side, step);
             let (row, y) =
                 if has(down, to) { (&mut *self.ahead, self.ahead_y) } else { (&mut *self.here, y) };
             let part = Grain { heading: if step == 0 { grain.heading } else { side }, ..grain };
-            set_mass(
-                self.band,
-                row,
-                x,
-                y,
-                to,
-                part,
-                if step == count { mass - count * FILM } else { FILM },
-            );
+            let (mass, content) = if step == count { rest } else { (FILM, film) };
+            set_mass(self.band, row, x, y, to, filled(part, mass, content));
         }
         true
     }
 }
 
-/// Makes a cell hold `mass` of `grain`. That is no move, so it can be part of a pool in this tick.
-fn set_mass(
-    band: &mut Band,
-    cells: &mut Cells<u32>,
-    x: i32,
-    y: i32,
-    bit: u32,
-    grain: Grain,
-    mass: u32,
-) {
+/// `grain` with another mass, and this content of heat. With no mass it is air.
+#[inline(always)]
+fn filled(grain: Grain, mass: u32, content: i32) -> Grain {
     if mass == 0 {
-        return band.put_down(cells, x, y, bit, Grain::default());
+        return Grain::default();
+    }
+    let mut payload = MASS.write(grain.payload, mass);
+    payload[HEAT] = if content == 0 { 0 } else { Heat::of_content(content, mass).0 };
+    Grain { payload, ..grain }
+}
+
+/// Puts down a cell whose mass has changed. That is no move, so it can be part of a pool in this tick.
+fn set_mass(band: &mut Band, cells: &mut Cells<u32>, x: i32, y: i32, bit: u32, grain: Grain) {
+    if grain.id == 0 {
+        return band.put_down(cells, x, y, bit, grain);
     }
     let acted = cells.acted & !(empty(&cells.ids) & 1 << bit);
-    band.put_down(cells, x, y, bit, Grain { payload: MASS.write(grain.payload, mass), ..grain });
+    band.put_down(cells, x, y, bit, grain);
     cells.acted = acted;
     band.flags.repaint(x, y, 1 << bit);
     band.flags.stir(x + bit as i32, y);

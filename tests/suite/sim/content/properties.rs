@@ -3,9 +3,9 @@
 use super::random;
 use crate::harness::{Backend, Suite};
 use crate::sim::properties::{self, compare, seeds};
-use crate::sim::random::{Options, assert_same_cells};
+use crate::sim::random::Options;
 use crate::sim::{bodies, flight};
-use grainfall::{Amount, Bitmap, Gpu, Rect, World, WorldOptions, files};
+use grainfall::{Amount, Bitmap, Gpu, Rect, WorldOptions};
 use std::collections::HashSet;
 
 pub fn register(suite: &mut Suite) {
@@ -135,17 +135,5 @@ fn what_is_lost_taken_and_given_adds_up() {
 }
 
 fn a_save_at_any_tick_carries_on_the_same() {
-    for (mut dice, options, context) in seeds(10) {
-        let mut hopping = random::world(&mut dice, options, 80);
-        let mut unbroken = Backend::Cpu.world(hopping.clone());
-        for _ in 0..12 {
-            let saved = files::decode(&files::encode(&hopping), "hop".as_ref());
-            let mut world = World::on_cpu(saved.expect(&context).snapshot).unwrap();
-            let ticks = dice.within(1..14) as u64;
-            [&mut world, &mut unbroken].into_iter().for_each(|one| one.step(None, ticks).unwrap());
-            hopping = world.wait_snapshot().unwrap();
-            assert_same_cells(unbroken.bitmap().unwrap(), &hopping.bitmap, &context);
-            assert_eq!(unbroken.materials(), hopping.bitmap.materials(), "{context}");
-        }
-    }
+    properties::saved_against_unbroken(random::world, 10);
 }
