@@ -24,7 +24,7 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `scene` | scene files and levels from PNG, in `files` |
+//! | `scene` | scene files and levels from PNG, in `files`, and `Materials::nature` |
 //! | `save` | `.grain` saves, in `files` |
 //! | `endless` (default) | worlds without end, and their stores, in `endless`; not in a browser |
 //! | `threads` | the CPU backend on every core, through rayon |
@@ -107,6 +107,9 @@ mod manual {
     mod bodies {}
     #[doc = include_str!("../docs/content.md")]
     mod content {}
+    #[cfg(feature = "scene")]
+    #[doc = include_str!("../docs/heat.md")]
+    mod heat {}
     #[doc = include_str!("../docs/web.md")]
     mod web {}
     #[cfg(feature = "endless")]

@@ -5,6 +5,7 @@ pub mod command;
 mod content;
 mod damage;
 mod flight;
+mod heat;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod mistakes;
@@ -27,6 +28,7 @@ pub fn register(suite: &mut Suite) {
     flight::register(suite);
     bodies::register(suite);
     content::register(suite);
+    heat::register(suite);
     packs::register(suite);
     command::register(suite);
     outputs::register(suite);

@@ -7,12 +7,13 @@ use grainfall::bodies::{BodyId, Pose};
 use grainfall::endless::{BoxError, MemoryStore, Stream};
 use grainfall::{
     Bitmap, CellPos, Edit, Explosion, Grid, Kind, Material, MaterialId as Id, MaterialsBuilder,
-    RULES_VERSION, Reaction, Rect, Shape, Stamp, Texture,
+    PhaseChange, RULES_VERSION, Reaction, Rect, Shape, Stamp, Texture,
 };
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: golden_soup_with_a_fire, golden_pools_with_every_material_id, golden_lifetimes_and_settling);
     cases!(suite.both: golden_flight, golden_scripted_bodies, golden_colors, golden_moving_window);
+    cases!(suite.both: golden_heat);
 }
 
 fn soup(materials: MaterialsBuilder) -> Stage {
@@ -139,6 +140,19 @@ fn golden_colors(backend: &Backend) {
     stage.0.bitmap.color_cells(|at| (at.x % 7 != 0).then_some([at.x as u8, at.y as u8, 9]));
     let end = stage.run_on(backend, 70).0;
     assert_eq!((RULES_VERSION, color_hash(&end).as_str()), (4, "86ec4288adfdf8fa"));
+}
+
+fn golden_heat(backend: &Backend) {
+    let materials = lively()
+        .change("water", |m| m.above = Some(PhaseChange::new(100.0, "gas").with_latent(80.0)))
+        .change("gas", |m| m.below = Some(PhaseChange::new(60.0, "water")))
+        .change("wood", |m| m.ignites_at = Some(250.0))
+        .change("fire", |m| m.temperature = Some(900.0));
+    let stage =
+        with_bodies(spray(materials)).during(Edit::heat(Rect::new(0, 78, 70, 6), 60.0), 0..40);
+    let end = stage.run_on(backend, 70);
+    assert!(end.cells('g').len() > 20);
+    assert_eq!((RULES_VERSION, end.0.hash().to_string().as_str()), (4, "19508457d963bf5d"));
 }
 
 /// A shelf in every region, with coloured water or sand that falls past it, and a plank over the border.

@@ -13,7 +13,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// The world and a wide border around it.
-const AREA: Rect = Rect::new(-20, -20, 128, 96);
+pub const AREA: Rect = Rect::new(-20, -20, 128, 96);
 
 const SHADER: &str = "
     @group(0) @binding(0) var<storage, read_write> cells: array<GrainfallCell>;

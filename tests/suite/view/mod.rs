@@ -8,6 +8,7 @@ mod render;
 mod render_bodies;
 mod render_content;
 mod render_flight;
+mod render_heat;
 mod scenes;
 mod window;
 
@@ -20,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     render_flight::register(suite);
     render_bodies::register(suite);
     render_content::register(suite);
+    render_heat::register(suite);
     scenes::register(suite);
     window::register(suite);
 }

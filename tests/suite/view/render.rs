@@ -56,7 +56,7 @@ fn sampler(gpu: &Gpu) -> World {
 pub struct Target {
     format: TextureFormat,
     samples: u32,
-    renderer: Renderer,
+    pub renderer: Renderer,
 }
 
 impl Target {

@@ -100,13 +100,11 @@ fn the_waterfall_turns_the_wheel() {
 }
 
 fn the_foundry_casts_and_boils() {
-    let folder = folder("foundry.toml", "");
-    let report = folder.report("a.toml --ticks 4000 --backend cpu --out a.grain");
-    let end = files::load(folder.path("a.grain")).unwrap().bitmap;
+    let end = after("foundry.toml", 1500);
     let cast = [("copper", Rect::new(12, 104, 46, 30)), ("gold", Rect::new(100, 96, 44, 50))]
         .map(|(metal, mould)| count(&end, mould, metal));
     assert!(
-        cast[0] > 300 && cast[1] > 200 && report["mass"]["steam"].as_f64() > Some(5.0),
+        cast[0] > 300 && cast[1] > 200 && count(&end, end.grid().bounds(), "steam") > 5,
         "{cast:?}"
     );
 }

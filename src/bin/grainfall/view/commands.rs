@@ -86,9 +86,9 @@ pub const KEYS: &[Line] = {
             ],
         ),
         (
-            "W, K",
+            "W, U",
             "heat, cool",
-            &[(plain(Key::W), Use(Tool::Heat)), (plain(Key::K), Use(Tool::Cool))],
+            &[(plain(Key::W), Use(Tool::Heat)), (plain(Key::U), Use(Tool::Cool))],
         ),
         (
             "M, Ctrl+M",
@@ -180,4 +180,12 @@ pub fn for_event(event: &egui::Event) -> Option<Command> {
         shortcut.logical_key == key && modifiers.matches_logically(shortcut.modifiers)
     });
     found.map(|(_, command)| command)
+}
+
+#[test]
+fn no_key_has_two_commands() {
+    let keys = Vec::from_iter(KEYS.iter().flat_map(|line| line.2).map(|(key, _)| key));
+    for (index, key) in keys.iter().enumerate() {
+        assert!(!keys[..index].contains(key), "{key:?}");
+    }
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
         it_starts_with_the_standard_eight_and_each_has_its_own_color,
-        every_pair_comes_to_rest_or_is_meant_to_go_on,
+        every_pair_comes_to_rest,
         nothing_but_growth_makes_matter,
         what_grows_stops,
         each_does_what_it_is_for,
@@ -28,38 +28,37 @@ fn it_starts_with_the_standard_eight_and_each_has_its_own_color() {
     assert!(colors.len() > 100 && colors.len() == nature.iter().len());
 }
 
-/// Each of these stays hot, and so boils for ever the rain that falls back on it.
-const STOVES: [&str; 1] = ["furnace"];
-const KETTLES: [&str; 1] = ["water"];
-
-/// One material lies on the other, under some air, in a cubicle of its own.
-fn every_pair_comes_to_rest_or_is_meant_to_go_on() {
-    const ACROSS: usize = 96;
+/// One material lies on the other, under some air, in a cubicle of its own. No pair goes on for ever, though coal
+/// can smoulder for ten minutes.
+fn every_pair_comes_to_rest() {
+    const ACROSS: usize = 160;
     let mut wall = Material::new("wall", Kind::Static, [0; 3]);
     (wall.hardness, wall.conductivity, wall.recovery) = (255, Some(0.0), Some(1.0));
     let (nature, walled) =
         (Materials::nature(), Materials::nature().to_builder().material(wall).build().unwrap());
-    let goes_on = |a: &str, b: &str| STOVES.contains(&a) && KETTLES.contains(&b);
     let all = || nature.iter().skip(1);
     let pairs = all().flat_map(|a| all().filter(move |b| b.0 <= a.0).map(move |b| [a, b]));
-    let pairs = Vec::from_iter(
-        pairs.filter(|[(_, a), (_, b)]| !goes_on(&a.name, &b.name) && !goes_on(&b.name, &a.name)),
-    );
+    let mut pairs = Vec::from_iter(pairs);
+    // Those that take about as long share tiles, so that most tiles soon sleep.
+    let smoulders = |m: &Material| m.ignite_chance.is_some_and(|chance| chance <= 0.03);
+    pairs.sort_by_key(|[(_, a), (_, b)]| {
+        (a.temperature.or(b.temperature).is_some(), smoulders(a) || smoulders(b))
+    });
     let cubicle =
-        |at: usize| Rect::new(1 + (at % ACROSS * 4) as i32, 1 + (at / ACROSS * 7) as i32, 3, 6);
+        |at: usize| Rect::new(1 + (at % ACROSS * 3) as i32, 1 + (at / ACROSS * 7) as i32, 2, 6);
     let grid =
-        Grid::new(4 * ACROSS as u32 + 1, 7 * pairs.len().div_ceil(ACROSS) as u32 + 1).unwrap();
+        Grid::new(3 * ACROSS as u32 + 1, 7 * pairs.len().div_ceil(ACROSS) as u32 + 1).unwrap();
     let mut bitmap = Bitmap::new(grid, walled.clone());
     bitmap.apply(&Edit::paint(grid.bounds(), walled.id("wall").unwrap())).unwrap();
     for (at, [(upper, _), (lower, _)]) in pairs.iter().enumerate() {
         for (row, material) in [(0, MaterialId::AIR), (2, *upper), (4, *lower)] {
             bitmap
-                .apply(&Edit::paint(Rect::new(cubicle(at).x, cubicle(at).y + row, 3, 2), material))
+                .apply(&Edit::paint(Rect::new(cubicle(at).x, cubicle(at).y + row, 2, 2), material))
                 .unwrap();
         }
     }
     let mut world = Backend::Cpu.world(bitmap);
-    world.step(None, 12_000).unwrap();
+    world.step(None, 60_000).unwrap();
     let (mut busy, before) = (BTreeSet::new(), world.bitmap().unwrap().clone());
     for _ in 0..if world.is_settled() { 0 } else { 20 } {
         world.step(None, 7).unwrap();
