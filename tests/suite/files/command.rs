@@ -98,7 +98,7 @@ fn the_report_describes_the_end(backend: &Backend) {
     assert_eq!(report["adapter"].take().is_string(), name(backend) == "gpu");
     let expected = json!({
         "tick": 20, "settled": true, "awake_tiles": 0, "hash": hash_after(text, 20), "flying": 0, "lost": {},
-        "bodies": [],
+        "bodies": [], "temperature": {},
         "cells": { "stone": 9, "sand": 1, "water": 1 },
         "mass": { "stone": 9.0, "sand": 1.0, "water": 0.5 },
         "dirty_chunks": [[2, 0]], "visual_dirty_chunks": [[0, 0], [2, 0]],

@@ -93,7 +93,7 @@ fn an_inherited_option_is_dropped_where_it_no_longer_fits() {
 fn an_option_that_was_given_is_never_dropped() {
     let refusal = of_scene("materials.water = { rank = 0.5, inertia = true }").unwrap_err();
     assert_mentions(refusal, &["a.toml:3:", "inertia is only for"]);
-    assert_mentions(of_scene("base = 'plain'").unwrap_err(), &["standard or classic"]);
+    assert_mentions(of_scene("base = 'plain'").unwrap_err(), &["standard, classic or nature"]);
     assert_eq!(of_scene("base = 'Classic'").unwrap(), Materials::classic());
     assert_eq!(of_scene("").unwrap(), Materials::default());
 }

@@ -28,8 +28,10 @@ fn it_starts_with_the_standard_eight_and_each_has_its_own_color() {
     assert!(colors.len() > 100 && colors.len() == nature.iter().len());
 }
 
-/// One material lies on the other, under some air, in a cubicle of its own. No pair goes on for ever, though coal
-/// can smoulder for ten minutes.
+/// The pairs that are meant to go on: the liquid boils, and its steam cools in the air and rains back.
+const GO_ON: [[&str; 2]; 1] = [["blood", "furnace"]];
+
+/// One material lies on the other, under some air, in a cubicle of its own. Coal can smoulder for ten minutes.
 fn every_pair_comes_to_rest() {
     const ACROSS: usize = 160;
     let mut wall = Material::new("wall", Kind::Static, [0; 3]);
@@ -38,7 +40,7 @@ fn every_pair_comes_to_rest() {
         (Materials::nature(), Materials::nature().to_builder().material(wall).build().unwrap());
     let all = || nature.iter().skip(1);
     let pairs = all().flat_map(|a| all().filter(move |b| b.0 <= a.0).map(move |b| [a, b]));
-    let mut pairs = Vec::from_iter(pairs);
+    let mut pairs = Vec::from_iter(pairs.filter(|[a, b]| !GO_ON.contains(&[&a.1.name, &b.1.name])));
     // Those that take about as long share tiles, so that most tiles soon sleep.
     let smoulders = |m: &Material| m.ignite_chance.is_some_and(|chance| chance <= 0.03);
     pairs.sort_by_key(|[(_, a), (_, b)]| {
