@@ -25,8 +25,9 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `scene` | scene files and levels from PNG, in `files`, and `Materials::nature` |
-//! | `save` | `.grain` saves, in `files` |
+//! | `save` | `.grain` saves, in `files`, and edits as bytes |
 //! | `endless` (default) | worlds without end, and their stores, in `endless`; not in a browser |
+//! | `net` (default) | a host and clients for multiplayer, in `net` |
 //! | `threads` | the CPU backend on every core, through rayon |
 //! | `rapier` | a rapier2d world kept in step with the terrain, in `colliders::rapier` |
 //! | `cli` (default) | the `grainfall` command, with `scene`, `save`, `threads` and `rapier`; games should turn it off |
@@ -42,6 +43,8 @@ mod engine;
 pub mod files;
 mod layout;
 mod materials;
+#[cfg(feature = "net")]
+pub mod net;
 mod physics;
 pub mod query;
 pub mod render;
@@ -53,7 +56,7 @@ mod world;
 pub use base::cell::{Amount, Cell, Mass, Side};
 pub use base::edges::Edges;
 pub use base::error::{Error, Result};
-pub use base::events::{Event, EventKind};
+pub use base::events::{BlastEvent, Event, EventKind};
 pub use base::geometry::{CellPos, ChunkPos, Rect};
 pub use base::grid::Grid;
 pub use base::ids::MaterialId;
@@ -70,12 +73,12 @@ pub use materials::{
     Direction, Explosion, Kind, Look, Material, MaterialSet, Materials, MaterialsBuilder,
     PhaseChange, Reaction, Texture,
 };
-pub use physics::{bodies, colliders, islands};
+pub use physics::{bodies, characters, colliders, islands};
 pub use rules::RULES_VERSION;
 pub use sim::paint::shape::Shape;
 pub use sim::paint::stamp::Stamp;
 pub use wgpu;
-pub use world::{PassTime, Removal, Shaders, Stats, World, WorldOptions, WorldView};
+pub use world::{Checksum, PassTime, Removal, Shaders, Stats, World, WorldOptions, WorldView};
 
 // Games keep these in resources and hand them between threads. In a browser wgpu's own types cannot.
 #[cfg(not(target_family = "wasm"))]
@@ -86,6 +89,9 @@ const _: () = {
     send_and_sync::<(render::Renderer, render::CellReader, render::Photographer, render::Picture)>(
     );
     send_and_sync::<(colliders::Colliders, islands::Search, islands::Island)>();
+    send_and_sync::<characters::Character>();
+    #[cfg(feature = "net")]
+    send_and_sync::<(net::Host, net::Client, net::NetError)>();
     #[cfg(feature = "endless")]
     send_and_sync::<(endless::Stream, endless::StreamError)>();
     #[cfg(feature = "rapier")]
@@ -105,6 +111,11 @@ mod manual {
     mod saving {}
     #[doc = include_str!("../docs/bodies.md")]
     mod bodies {}
+    #[doc = include_str!("../docs/characters.md")]
+    mod characters {}
+    #[cfg(feature = "net")]
+    #[doc = include_str!("../docs/multiplayer.md")]
+    mod multiplayer {}
     #[doc = include_str!("../docs/content.md")]
     mod content {}
     #[cfg(feature = "scene")]

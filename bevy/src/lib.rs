@@ -24,6 +24,7 @@
 // A system's parameters spell out all that it touches.
 #![allow(clippy::type_complexity)]
 
+mod character;
 mod messages;
 #[cfg(feature = "avian2d")]
 mod physics;
@@ -33,6 +34,7 @@ mod scene;
 mod step;
 mod world;
 
+pub use character::SandCharacter;
 pub use grainfall;
 pub use messages::{SandMessage, Started};
 #[cfg(feature = "avian2d")]
@@ -44,14 +46,15 @@ pub use world::SandWorld;
 /// What most games need. Names that Bevy's prelude also has begin with `Cell`.
 pub mod prelude {
     pub use crate::{
-        GrainfallPlugin, SandBackend, SandMessage, SandRoot, SandScene, SandSettings, SandSystems,
-        SandWorld, Started,
+        GrainfallPlugin, SandBackend, SandCharacter, SandMessage, SandRoot, SandScene,
+        SandSettings, SandSystems, SandWorld, Started,
     };
     #[cfg(feature = "avian2d")]
     pub use crate::{SandBody, SandPhysics, SandTerrain};
+    pub use grainfall::characters::{Character, CharacterOptions};
     pub use grainfall::{
-        CellPos, Edit, Event as CellEvent, EventKind, MaterialId, Rect as CellRect, Removal, Shape,
-        Snapshot, Stamp,
+        BlastEvent, CellPos, Edit, Event as CellEvent, EventKind, MaterialId, Rect as CellRect,
+        Removal, Shape, Snapshot, Stamp,
     };
 }
 
@@ -74,7 +77,7 @@ pub enum SandSystems {
     Collect,
     /// In `FixedUpdate`, with `avian2d`: adds new bodies, and moves bodies to where avian has them.
     BeforeStep,
-    /// In `FixedUpdate`: runs one tick.
+    /// In `FixedUpdate`: steps the characters, and runs one tick.
     Step,
     /// In `FixedUpdate`, with `avian2d`: rebuilds colliders, and applies the forces on bodies.
     AfterStep,
@@ -104,7 +107,10 @@ impl Plugin for GrainfallPlugin {
                 FixedUpdate,
                 (SandSystems::BeforeStep, SandSystems::Step, SandSystems::AfterStep).chain(),
             )
-            .add_systems(FixedUpdate, step::tick.in_set(SandSystems::Step))
+            .add_systems(
+                FixedUpdate,
+                (character::step, step::tick).chain().in_set(SandSystems::Step),
+            )
             .add_systems(
                 PostUpdate,
                 (step::flush.in_set(SandSystems::Flush), root::notice.after(AssetEventSystems)),

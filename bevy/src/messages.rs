@@ -2,7 +2,8 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use grainfall::{Error, Removal, Snapshot};
+use grainfall::bodies::Impact;
+use grainfall::{BlastEvent, Error, Removal, Snapshot};
 
 /// Something that a world has to tell. Read one kind with a `MessageReader<SandMessage<T>>`.
 ///
@@ -10,9 +11,11 @@ use grainfall::{Error, Removal, Snapshot};
 /// | --- | --- |
 /// | [`Started`] | when a world starts, or starts again, from its scene |
 /// | [`grainfall::Event`] | when cells react, burn, settle, land or leave |
+/// | [`BlastEvent`] | for each blast and explosion |
 /// | [`Removal`] | for each [reported](grainfall::Edit::reported) edit |
 /// | [`Snapshot`] | in answer to [`request_snapshot`](grainfall::World::request_snapshot) |
 /// | [`grainfall::bodies::Event`] | with `avian2d`, when a body is reshaped, split, woken or gone |
+/// | [`Impact`] | with `avian2d`, when a body hits something hard |
 /// | [`Error`] | when a world cannot start or carry on, or refuses a body. It is logged too. |
 #[derive(Message, Clone, Debug, Deref)]
 #[non_exhaustive]
@@ -32,6 +35,8 @@ pub struct Started;
 pub fn plugin(app: &mut App) {
     app.add_message::<SandMessage<Started>>()
         .add_message::<SandMessage<grainfall::Event>>()
+        .add_message::<SandMessage<BlastEvent>>()
+        .add_message::<SandMessage<Impact>>()
         .add_message::<SandMessage<Removal>>()
         .add_message::<SandMessage<Snapshot>>()
         .add_message::<SandMessage<grainfall::bodies::Event>>()

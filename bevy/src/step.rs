@@ -3,7 +3,7 @@
 use crate::messages::Outbox;
 use crate::{SandSettings, SandWorld};
 use bevy::prelude::*;
-use grainfall::{Error, Removal, Snapshot};
+use grainfall::{BlastEvent, Error, Removal, Snapshot};
 
 /// Stops the worlds on a device that Bevy has replaced. One at rest would never find out for itself, and
 /// devices of two wgpu instances can compare equal.
@@ -19,6 +19,7 @@ pub fn strand(mut worlds: Query<(Entity, &mut SandWorld)>, mut errors: Outbox<Er
 pub fn collect(
     mut worlds: Query<(Entity, &mut SandWorld)>,
     mut events: Outbox<grainfall::Event>,
+    mut blasts: Outbox<BlastEvent>,
     mut removals: Outbox<Removal>,
     mut snapshots: Outbox<Snapshot>,
     mut errors: Outbox<Error>,
@@ -27,6 +28,7 @@ pub fn collect(
         let sand = sand.bypass_change_detection();
         sand.failed = errors.check(entity, sand.world.collect()).is_none();
         events.send(entity, sand.world.take_events());
+        blasts.send(entity, sand.world.take_blasts());
         removals.send(entity, sand.world.take_removals());
         snapshots.send(entity, sand.world.take_snapshot());
     }

@@ -116,6 +116,9 @@ pub enum Error {
         /// The error that [`World::edit`](crate::World::edit) would have returned.
         cause: Box<Error>,
     },
+    /// Some bytes are not an edit that this release can read.
+    #[error("the edit cannot be read: {0}")]
+    UnreadableEdit(String),
     /// What a [`Tracker`](crate::bodies::Tracker) with a fixed delay needs has not come back yet. In a
     /// browser, nor have the cells that an edit needs if it takes [other shaders](crate::Edit::change_materials).
     #[error("the GPU has yet to send back what this needs; wait for the world, and try again")]

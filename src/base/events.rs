@@ -1,6 +1,6 @@
 //! What a world tells its game of the things that happen in it, for sound and score.
 
-use crate::{MaterialId, Rect};
+use crate::{CellPos, MaterialId, Rect};
 
 /// What happened to some cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,5 +51,22 @@ pub struct Event {
     /// the whole world, which counts what happens in the regions too.
     pub region: Option<usize>,
     /// The step's last tick in which it happened.
+    pub tick: u64,
+}
+
+/// One blast, of an edit or of a material that [`explodes`](crate::Material::explodes). From
+/// [`World::take_blasts`](crate::World::take_blasts).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BlastEvent {
+    /// The cell at its centre.
+    pub center: CellPos,
+    /// In cells.
+    pub radius: u32,
+    /// The greatest hardness that it breaks.
+    pub power: u8,
+    /// What exploded, or `None` for an [edit](crate::Edit::blast).
+    pub material: Option<MaterialId>,
+    /// The tick in which it exploded, or which the edit came just before.
     pub tick: u64,
 }

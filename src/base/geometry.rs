@@ -184,10 +184,15 @@ impl Rect {
         Self::new(x, y, width as u32, height as u32)
     }
 
+    /// With `margin` more cells on every side. It must be within the limits of coordinates.
+    pub(crate) const fn grown(self, margin: u32) -> Self {
+        let (x, y) = (self.x - margin as i32, self.y - margin as i32);
+        Self::new(x, y, self.width + 2 * margin, self.height + 2 * margin)
+    }
+
     /// The cells of `world` within `margin`, at most a world's side, of a rectangle in or next to it.
     pub(crate) fn grown_within(self, margin: u32, world: Self) -> Self {
-        let (x, y) = (self.x - margin as i32, self.y - margin as i32);
-        Self::new(x, y, self.width + 2 * margin, self.height + 2 * margin).intersection(world)
+        self.grown(margin).intersection(world)
     }
 
     /// The squares of side `side` that this rectangle, which lies in the world, overlaps.

@@ -43,6 +43,8 @@ pub struct BodyId(pub(crate) u64);
 impl BodyId {
     /// The first that a world hands out.
     pub(crate) const FIRST_ISSUED: Self = Self(1 << 16);
+    /// The first for a character's wader. Those come and go, and their ids are reused.
+    pub(crate) const FIRST_TRANSIENT: Self = Self(1 << 62);
     /// For a body that has yet to be given an id, or that exists only within one edit.
     pub(crate) const UNNAMED: Self = Self(u64::MAX);
 

@@ -68,3 +68,9 @@ pub const MAX_TEMPERATURE: f64 = 3500.0;
 pub const MAX_LATENT: f64 = 3000.0;
 /// The [events](crate::Event) of one step.
 pub const MAX_EVENTS: usize = 168;
+/// The explosions of materials that one step on the GPU [reports](crate::World::take_blasts).
+pub const MAX_REPORTED_EXPLOSIONS: usize = 256;
+/// The [characters](crate::characters) in a world.
+pub const MAX_CHARACTERS: usize = 256;
+/// The bytes that the stamps, materials and cells of an edit may unpack to, if it is to be sent as bytes.
+pub const MAX_EDIT_BYTES: usize = 1 << 25;

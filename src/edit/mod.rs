@@ -8,7 +8,9 @@ use crate::base::heat::steps;
 use crate::layout::payload::{COLOR, HEAT, WordSet};
 use crate::sim::bodies::edit::BodyEdit;
 use crate::sim::window::Move;
-use crate::{CellPos, Mass, MaterialId, MaterialSet, Materials, Shape, Stamp, Velocity};
+use crate::{
+    BlastEvent, CellPos, Mass, MaterialId, MaterialSet, Materials, Shape, Stamp, Velocity,
+};
 use std::sync::Arc;
 
 /// A change to a world. Whatever lies outside the world is clipped.
@@ -285,6 +287,12 @@ impl Edit {
         };
         let words = WordSet::default().with(COLOR, colors || self.color.is_some());
         words.with(HEAT, heat || self.temperature.is_some())
+    }
+
+    /// What a game hears of it, if it is a blast that comes just before `tick`.
+    pub(crate) fn blast_event(&self, tick: u64) -> Option<BlastEvent> {
+        let Action::Blast { center, radius } = self.action else { return None };
+        Some(BlastEvent { center, radius, power: self.power, material: None, tick })
     }
 
     /// Its temperature in steps.

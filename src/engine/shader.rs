@@ -86,6 +86,7 @@ const SHARED: &[(&str, &str)] = files![
     "storage/heat",
     "storage/lookouts",
     "storage/single",
+    "world/checksum/mod",
 ];
 
 /// `root` with all that it imports. `expand` gives the text for each other line that starts with `#`,

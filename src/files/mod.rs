@@ -8,6 +8,8 @@ mod art;
 mod characters;
 #[cfg(feature = "save")]
 mod draft;
+#[cfg(feature = "save")]
+pub(crate) mod edit_bytes;
 mod error;
 #[cfg(feature = "save")]
 mod grain;

@@ -142,6 +142,9 @@ pub struct Material {
     pub below: Option<PhaseChange>,
     /// For flammable materials and explosives: the temperature in °C at which it is lit with no flame.
     pub ignites_at: Option<f64>,
+    /// For static materials: the speed, from 1 to 10 cells a tick, of an [impact](crate::bodies::Impact) that breaks
+    /// it into shards if it is part of a body.
+    pub shatters_at: Option<f64>,
 }
 
 /// The blast of a material that [`explodes`](Material::explodes).

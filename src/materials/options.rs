@@ -59,6 +59,7 @@ options! {
     above: PhaseChange, NOT_AIR;
     below: PhaseChange, NOT_AIR;
     ignites_at: Number(TEMPERATURES), FLAMMABLE;
+    shatters_at: Number(1.0..=10.0), STATIC;
 }
 
 /// The materials that may have an option: in words, and as a test.

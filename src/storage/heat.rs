@@ -37,6 +37,7 @@ impl Planes {
         !self.payloads[HEAT].is_empty()
     }
 
+    #[cfg(feature = "save")]
     pub fn provide_heat(&mut self) {
         self.provide(WordSet::default().with(HEAT, true));
     }

@@ -42,6 +42,7 @@ impl World {
         let (sleeping, stats, listening, watched) =
             (*sleeping, *stats, *listening, watched.clone());
         let mut state = State { sleeping, stats, listening, watched, ..new };
+        state.characters.watched.clone_from(&self.state.characters.watched);
         let terrain = Scan::of_terrain(&old.storage, MaterialSet::ALL);
         for (x, y) in old.storage.planes.block_rows() {
             let [column, row] = old.grid().origin().plus(x, y);

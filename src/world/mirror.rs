@@ -158,6 +158,7 @@ impl MirrorSync {
         if self.watched != *watched {
             let tiles = std::mem::replace(&mut self.watched, watched.to_vec())
                 .into_iter()
+                .filter(|old| !watched.contains(old))
                 .flat_map(Rect::cells);
             let dropped =
                 |&at: &CellPos| all.contains(at) && !watched.iter().any(|tiles| tiles.contains(at));

@@ -1,15 +1,21 @@
 //! A running world, on either backend.
 
+mod blasts;
 mod bodies;
 mod change;
+pub(crate) mod characters;
+mod checksum;
 mod cuts;
 mod display;
 mod mirror;
 pub(crate) mod motions;
+#[cfg(feature = "net")]
+mod net;
 mod on_cpu;
 mod on_gpu;
 mod options;
 mod profile;
+mod readout;
 mod recording;
 mod reports;
 mod results;
@@ -23,6 +29,7 @@ mod validation;
 mod view;
 pub(crate) mod window;
 
+pub use checksum::Checksum;
 pub use options::WorldOptions;
 pub use results::{PassTime, Removal, Stats};
 pub use shaders::Shaders;
@@ -179,7 +186,10 @@ impl World {
     fn admit(&mut self) -> Result<()> {
         self.absorb()?;
         let unfinished = self.gpu().map_or(0, OnGpu::pending_edits);
-        let pending = unfinished + self.state.schedule.len() + self.state.reports.len();
+        let pending = unfinished
+            + self.state.schedule.len()
+            + self.state.reports.len()
+            + self.state.checksums.len();
         check_range("the number of pending edits", pending + 1, 0..=MAX_PENDING_EDITS)
     }
 

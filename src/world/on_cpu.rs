@@ -5,12 +5,13 @@ use super::state::State;
 use super::tick::CpuTicker;
 use super::window::StreamMessage;
 use crate::base::cell::Turnover;
+use crate::sim::blasts::report;
 use crate::storage::shift::Shift;
 use crate::{Edit, EditId, Removal, Result, WorldView};
 
 pub struct OnCpu {
     cpu: CpuTicker,
-    shown: Option<(Display, WorldView)>,
+    pub shown: Option<(Display, WorldView)>,
 }
 
 impl OnCpu {
@@ -60,6 +61,7 @@ impl OnCpu {
             }
             None => state.bitmap.apply_checked(edit),
         };
+        state.blasts.add(edit.blast_event(state.clock.tick));
         if edit.reported {
             state.reports.add(Removal::new(id, state.clock.tick, &turnover));
         }
@@ -93,6 +95,7 @@ impl OnCpu {
                     continue;
                 }
                 let turnover = state.bitmap.apply_checked(edit);
+                state.blasts.add(edit.blast_event(tick));
                 if edit.reported {
                     state.reports.add(Removal::new(id, tick, &turnover));
                 }
@@ -100,11 +103,17 @@ impl OnCpu {
             }
             let tick = state.advance();
             self.cpu.tick(&mut state.bitmap, state.needs, tick, &mut done);
+            let explosions = self.cpu.take_explosions().into_iter();
+            let (next, origin) = (state.clock.tick, state.bitmap.grid().origin());
+            state.blasts.add(explosions.map(|record| report::decode(record, next, origin)));
         }
         state.schedule.forget(end);
         let origin = state.bitmap.grid().origin();
         let events = state.bitmap.storage.flags.events.take(end, origin);
         state.add_events(events);
+        let link = &mut state.characters;
+        let currents = state.bitmap.flight.probe(&link.stored_probes(state.bitmap.grid().bounds()));
+        link.currents = link.probes.iter().copied().zip(currents).collect();
         if let Some(request) = state.take_request(end) {
             state.answers.push_back(state.bitmap.bodies.answer(&state.bitmap.storage, &request));
             done("weigh");

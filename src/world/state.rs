@@ -1,6 +1,8 @@
 //! What a world keeps on the CPU, whichever backend runs it.
 
+use super::blasts::BlastLog;
 use super::bodies::Physics;
+use super::characters::CharacterLink;
 use super::recording::Recording;
 use super::reports::Reports;
 use super::schedule::Schedule;
@@ -16,7 +18,8 @@ use crate::sim::bodies::notice::{BodyReport, BodyRequest};
 use crate::storage::heat::nonzero;
 use crate::storage::planes::by_material;
 use crate::{
-    Bitmap, Edit, EditId, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot, Stats,
+    Bitmap, Checksum, Edit, EditId, Error, Event, MaterialId, MaterialSet, Rect, Result, Snapshot,
+    Stats,
 };
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -49,6 +52,12 @@ pub struct State {
     /// Whether the game wants events.
     pub listening: bool,
     pub events: VecDeque<Event>,
+    pub blasts: BlastLog,
+    pub characters: CharacterLink,
+    pub checksums: Vec<Checksum>,
+    /// The snapshot that a host has asked for, to send to a client.
+    #[cfg(feature = "net")]
+    pub host_copy: Option<Snapshot>,
     pub snapshot_wanted: bool,
     pub snapshot: Option<Snapshot>,
     pub stats: Stats,
@@ -106,6 +115,11 @@ impl State {
             watched: Vec::new(),
             listening: false,
             events: VecDeque::new(),
+            blasts: BlastLog::default(),
+            characters: CharacterLink::default(),
+            checksums: Vec::new(),
+            #[cfg(feature = "net")]
+            host_copy: None,
             snapshot_wanted: false,
             snapshot: None,
             stats: Stats::default(),

@@ -27,6 +27,7 @@ pub static FEATURES: Features = Features(&[
     bodies::gpu::BODIES,
     blasts::passes::BLASTS,
     window::gpu::WINDOW,
+    super::checksum::CHECKSUM,
 ]);
 
 static TICK: &[Stage] = &[
@@ -109,6 +110,10 @@ impl CpuTicker {
 
     pub fn is_plain(&self) -> bool {
         self.runner.is_plain()
+    }
+
+    pub fn take_explosions(&mut self) -> Vec<blasts::report::Record> {
+        std::mem::take(&mut self.solver.explosions)
     }
 
     /// Follows a window's move.

@@ -64,7 +64,7 @@ fn modules(materials: &Materials) -> Vec<(&'static Kernel, naga::Module, ModuleI
 #[test]
 fn every_pass_translates_to_every_language() {
     let all = [Materials::classic(), elaborate()].map(|materials| modules(&materials));
-    assert_eq!(all.each_ref().map(Vec::len), [2 * 14, 2 * 74]);
+    assert_eq!(all.each_ref().map(Vec::len), [2 * 15, 2 * 77]);
     for (pass, module, info) in all.iter().flatten() {
         let (shader_stage, name) = (naga::ShaderStage::Compute, pass.name);
         let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };

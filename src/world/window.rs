@@ -29,14 +29,8 @@ impl crate::World {
 
     /// Asks for a snapshot of the world as it is now, which reaches the stream as a message.
     pub(crate) fn copy_for_stream(&mut self) -> crate::Result<()> {
-        self.admit()?;
-        match &mut self.backend {
-            super::Backend::Gpu(gpu) => gpu.queue_copy(&mut self.state),
-            super::Backend::Cpu(_) => {
-                let copy = StreamMessage::Copy(self.state.copy().into());
-                self.state.stream.messages.push_back(copy);
-            }
-        }
-        Ok(())
+        self.read_out(super::readout::Readout::Copy(self.state.physics.copy(), |state, copy| {
+            state.stream.messages.push_back(StreamMessage::Copy(copy.into()));
+        }))
     }
 }

@@ -33,9 +33,11 @@ const LAYERS: &[&str] = &[
     "physics::colliders",
     "physics::islands",
     "physics::bodies",
+    "physics::characters",
     "physics::colliders::rapier",
     "files",
     "endless",
+    "net",
 ];
 
 fn layer_of(path: &str) -> Option<usize> {

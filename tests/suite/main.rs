@@ -7,12 +7,13 @@ mod endless;
 mod files;
 mod game;
 mod layers;
+mod net;
 mod sim;
 mod view;
 mod world;
 
 fn main() -> std::process::ExitCode {
-    if let Some(code) = endless::be_the_child() {
+    if let Some(code) = endless::be_the_child().or_else(net::processes::be_the_child) {
         return code;
     }
     let mut suite = harness::Suite::new();
@@ -22,6 +23,7 @@ fn main() -> std::process::ExitCode {
     world::register(&mut suite);
     files::register(&mut suite);
     game::register(&mut suite);
+    net::register(&mut suite);
     view::register(&mut suite);
     suite.run()
 }

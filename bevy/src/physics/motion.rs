@@ -8,7 +8,7 @@ use avian2d::prelude::*;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use grainfall::bodies::{Drive, Motion};
+use grainfall::bodies::{Drive, Impact, Motion};
 use grainfall::{Edit, Error};
 
 /// Marks a body that is disabled only because its world is paused.
@@ -34,6 +34,7 @@ pub(super) fn place(
     mut commands: Commands,
     mut worlds: Query<(Entity, &mut SandWorld, &SandSettings, &mut Link)>,
     rigid: Query<Rigid, Allow<Disabled>>,
+    mut impacts: Outbox<Impact>,
     mut errors: Outbox<Error>,
 ) {
     for (world, mut sand, settings, link) in worlds.iter_mut().filter(|world| !world.1.failed) {
@@ -96,6 +97,7 @@ pub(super) fn place(
             tie.into_iter().for_each(|tie| tie.end(&mut commands));
         }
         errors.check(world, bodies.tracker.place(&mut sand.world, poses));
+        impacts.send(world, bodies.tracker.impacts().iter().copied());
         motions.into_iter().for_each(|motion| sand.world.note_motion(motion));
     }
 }

@@ -9,6 +9,7 @@ macro_rules! cases {
 }
 
 mod assets;
+mod characters;
 mod desktop;
 mod drawing;
 mod examples;
@@ -79,6 +80,7 @@ fn main() -> std::process::ExitCode {
     let no_gpu = grainfall::Gpu::wait_open().is_err().then_some("a GPU adapter");
     let mut suite = Suite { trials: Vec::new(), no_gpu };
     assets::register(&mut suite);
+    characters::register(&mut suite);
     drawing::register(&mut suite);
     examples::register(&mut suite);
     #[cfg(feature = "avian2d")]

@@ -17,7 +17,7 @@ struct Request {
     watched: u32,
     // Varies the order, so that a full packet leaves nothing out for ever.
     rotation: u32,
-    regions: array<Region, MAX_WATCHED_REGIONS>,
+    regions: array<Region, MOST_REGIONS>,
 }
 
 // In tiles.

@@ -5,6 +5,17 @@
 #import sim/flight/gpu_counts
 #import engine/blocks
 
+// `src/sim/blasts/report.rs` describes a record.
+fn report(center: vec2<i32>, what: u32) {
+    let rank = atomicAdd(&ledger[EXPLOSIONS], 1u);
+    if rank < MAX_REPORTED_EXPLOSIONS {
+        let at = EXPLOSIONS + 1u + 3u * rank;
+        atomicStore(&ledger[at], params.number);
+        atomicStore(&ledger[at + 1u], u32(center.x | (center.y << 16u)));
+        atomicStore(&ledger[at + 2u], what);
+    }
+}
+
 @compute @workgroup_size(ITEMS_PER_GROUP, THREADS_PER_TILE)
 fn explode(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = listed(id.x);
@@ -26,6 +37,9 @@ fn explode(@builtin(global_invocation_id) id: vec3<u32>) {
             let entry = entries[(fuse >> 8u) & 255u];
             blasts[count] = Blast(corner + vec2<i32>(vec2(place % TILE, place / TILE)), i32(entry.explosion >> 8u), entry.explosion & 255u);
             extras[count] = vec3(open_side(blasts[count]), i32(fuse & 255u));
+            if near == 4 && id.y == 0u {
+                report(blasts[count].center, (entry.explosion << 8u) | ((fuse >> 8u) & 255u));
+            }
             count++;
         }
     }

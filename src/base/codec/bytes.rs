@@ -1,5 +1,6 @@
 //! The values that a save is made of, to and from little-endian bytes.
 
+use crate::base::limits::MAX_EDIT_BYTES;
 use crate::{CellPos, Error, Mass, MaterialId, Result};
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush, MZStatus};
@@ -27,8 +28,10 @@ pub struct Reader<'a> {
     /// Whether a body's id takes two bytes, as it did before save format 3 and record format 2.
     pub short_ids: bool,
     packed: &'a [u8],
-    inflater: Box<InflateState>,
-    ended: bool,
+    /// `None` once all is unpacked.
+    inflater: Option<Box<InflateState>>,
+    /// How many more bytes it may unpack. Only edits have a limit.
+    pub budget: usize,
     unpacked: Vec<u8>,
     /// How much of `unpacked` has been read.
     used: usize,
@@ -36,8 +39,18 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(packed: &'a [u8], short_ids: bool) -> Self {
-        let inflater = InflateState::new_boxed(DataFormat::Raw);
-        Self { short_ids, packed, inflater, ended: false, unpacked: Vec::new(), used: 0 }
+        let inflater = Some(InflateState::new_boxed(DataFormat::Raw));
+        Self { short_ids, packed, inflater, budget: usize::MAX, unpacked: Vec::new(), used: 0 }
+    }
+
+    /// Reads bytes that are not packed.
+    pub fn plain(unpacked: Vec<u8>, budget: usize) -> Self {
+        Self { short_ids: false, packed: &[], inflater: None, budget, unpacked, used: 0 }
+    }
+
+    #[cfg(feature = "net")]
+    pub fn is_at_end(&self) -> bool {
+        self.inflater.is_none() && self.used == self.unpacked.len()
     }
 
     pub fn bytes(&mut self, count: usize) -> Decoded<&[u8]> {
@@ -52,15 +65,23 @@ impl<'a> Reader<'a> {
     fn unpack(&mut self, count: usize) -> Decoded<bool> {
         const PIECE: usize = 1 << 15;
         self.unpacked.drain(..std::mem::take(&mut self.used));
-        while self.unpacked.len() < count && !self.ended {
+        while self.unpacked.len() < count
+            && let Some(inflater) = &mut self.inflater
+        {
             let start = self.unpacked.len();
             self.unpacked.resize(start + PIECE, 0);
             let room = &mut self.unpacked[start..];
-            let step = inflate(&mut self.inflater, self.packed, room, MZFlush::None);
+            let step = inflate(inflater, self.packed, room, MZFlush::None);
             self.packed = &self.packed[step.bytes_consumed..];
             self.unpacked.truncate(start + step.bytes_written);
+            let Some(budget) = self.budget.checked_sub(step.bytes_written) else {
+                return invalid(format!(
+                    "it unpacks to more than the limit of {MAX_EDIT_BYTES} bytes"
+                ));
+            };
+            self.budget = budget;
             match step.status {
-                Ok(MZStatus::StreamEnd) => self.ended = true,
+                Ok(MZStatus::StreamEnd) => self.inflater = None,
                 Ok(_) if step.bytes_consumed + step.bytes_written > 0 => {}
                 _ => return invalid("its contents cannot be unpacked"),
             }
@@ -86,7 +107,7 @@ impl<'a> Reader<'a> {
         (0..count).map(|_| item(self)).collect()
     }
 
-    pub fn finish(mut self) -> Decoded<()> {
+    pub fn finish(&mut self) -> Decoded<()> {
         if self.unpack(1)? || !self.packed.is_empty() {
             return invalid("its contents go on past their end");
         }

@@ -4,4 +4,5 @@
 pub mod record;
 
 pub mod bytes;
+pub mod compact;
 pub mod envelope;

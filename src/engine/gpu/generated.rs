@@ -1,11 +1,12 @@
 //! The WGSL that Rust prints: the numbers that both backends share, and the formulas for the classic materials.
 
 use super::events::SLOT_WORDS;
+use super::packet::MOST_REGIONS;
 use super::sizes::{Extras, HEADER_WORDS, UNIFORM};
 use super::tuning::Tuning;
 use crate::base::fixed::{CELL_BITS, ONE, TOP_SPEED};
 use crate::base::heat::{COLDEST, HOTTEST, KELVIN, REMAINDER_BITS, RISE_BIAS};
-use crate::base::limits::{MAX_EVENTS, MAX_WATCHED_REGIONS};
+use crate::base::limits::MAX_EVENTS;
 use crate::engine::feature::{Features, constants};
 use crate::engine::params::REPEAT_EVERY;
 use crate::engine::pass::THREADS_PER_WORD;
@@ -75,7 +76,7 @@ fn numbers(rules: &Rules, extras: Extras, tuning: Tuning) -> String {
         constants!("u": FIRST_SUITS, SECOND_SUITS, GIVES_HEAT, STARTS_FRESH, REMAINDER_BITS, RISE_BIAS),
         constants!("i": KELVIN, COLDEST, HOTTEST),
         constants!("u": IGNITE, SMOTHERED_HALVINGS),
-        constants!("u": HEADER_WORDS, SLOT_WORDS, MAX_WATCHED_REGIONS, MAX_EVENTS),
+        constants!("u": HEADER_WORDS, SLOT_WORDS, MOST_REGIONS, MAX_EVENTS),
         constants!("u": THREADS_PER_WORD, THREADS_PER_GROUP, ALOFT_DEPTH = tuning.aloft_depth()),
         constants!("u": ITEMS_PER_GROUP = tuning.items_per_group(), THREADS_PER_TILE = tuning.threads_per_tile()),
         constants!("u": OPEN_LEFT = Edges::LEFT.0, OPEN_RIGHT = Edges::RIGHT.0),

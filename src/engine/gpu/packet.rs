@@ -6,7 +6,7 @@
 //! and an array for each word of the payload that the world stores. Only a whole tile has its sidecars.
 
 use crate::Rect;
-use crate::base::limits::MAX_WATCHED_REGIONS;
+use crate::base::limits::{MAX_CHARACTERS, MAX_WATCHED_REGIONS};
 use crate::engine::pass::{Buffer, Kernel, Scope, kernel};
 use crate::layout::payload::{Arrays, WordSet};
 use crate::layout::{Layout, TILE};
@@ -20,6 +20,8 @@ pub static COPY_TILES: Kernel = kernel!("copy_tiles" in "engine/gpu/copy_tiles",
     .writes(&[Buffer::Packet]);
 
 const HEADER_WORDS: u32 = 4;
+/// The game's watched regions, and one for each character.
+pub const MOST_REGIONS: usize = MAX_WATCHED_REGIONS + MAX_CHARACTERS;
 
 /// How many flag words, tiles of static cells and whole tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,13 +78,13 @@ pub struct Request {
     pub stride: [u32; 3],
     pub watched: u32,
     pub rotation: u32,
-    pub regions: [[u32; 4]; MAX_WATCHED_REGIONS],
+    pub regions: [[u32; 4]; MOST_REGIONS],
 }
 
 impl Request {
     /// Describes the packet to gather. The `watched` regions are in tiles.
     pub fn new(format: Format, watched: &[Rect], rotation: u32) -> Self {
-        let mut regions = [[0; 4]; MAX_WATCHED_REGIONS];
+        let mut regions = [[0; 4]; MOST_REGIONS];
         for (region, rect) in regions.iter_mut().zip(watched) {
             *region = [rect.x as u32, rect.y as u32, rect.right() as u32, rect.bottom() as u32];
         }

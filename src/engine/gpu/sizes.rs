@@ -1,7 +1,9 @@
 //! What each of a world's buffers holds, how large it is, and where the parts of the flags start.
 
 use super::events::SLOT_WORDS;
-use crate::base::limits::{MAX_BODIES, MAX_BODY_SIDE, MAX_BODY_SQUARES, MAX_WATCHED_REGIONS};
+use crate::base::limits::{
+    MAX_BODIES, MAX_BODY_SIDE, MAX_BODY_SQUARES, MAX_REPORTED_EXPLOSIONS, MAX_WATCHED_REGIONS,
+};
 use crate::engine::feature::Features;
 use crate::engine::needs::Needs;
 use crate::engine::pass::Buffer;
@@ -42,9 +44,11 @@ impl Ledger {
     pub const COUNTERS: u32 = 10;
     pub const SLOTS: usize = 0;
     pub const NEXT_NAME: usize = 2;
+    /// How many explosions the game has yet to hear of, and then three words for each that fits.
+    pub const EXPLOSIONS: u32 = Self::COUNTERS;
 
     fn new(layout: Layout) -> Self {
-        let mut take = places(Self::COUNTERS);
+        let mut take = places(Self::EXPLOSIONS + 1 + 3 * MAX_REPORTED_EXPLOSIONS as u32);
         Self {
             busy: take(layout.tile_words()),
             band_counts: take(layout.tiles_down),

@@ -74,9 +74,12 @@ impl ForceModel {
         let [x, y, spin] = [Sum::JoltX, Sum::JoltY, Sum::JoltSpin]
             .map(|sum| load.sums[sum as usize] as f64 / f64::from(WATER_DENSITY));
         let [left, top] = load.slot.stored_pose().to_world(form.center()).map(|along| along - 0.5);
-        for (sum, more) in self.jolt.iter_mut().zip([x, y, spin - (left * y - top * x)]) {
-            *sum += more as f32;
-        }
+        self.add_jolt([x, y, spin - (left * y - top * x)].map(|more| more as f32));
+    }
+
+    /// Adds momentum, about the centre of mass, to the next push.
+    pub fn add_jolt(&mut self, momentum: Three) {
+        self.jolt = add(self.jolt, momentum);
     }
 
     /// Forgets the pending momentum and the expected velocity, for a body that is no longer pushed in every tick.

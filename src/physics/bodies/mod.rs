@@ -31,16 +31,20 @@
 //! # Ok::<(), grainfall::Error>(())
 //! ```
 
+mod blows;
 mod forces;
 mod form;
+mod impacts;
 mod news;
 pub(crate) mod pieces;
+mod shards;
 mod tracker;
 
 pub use crate::base::ids::BodyId;
 pub use crate::sim::bodies::motion::{Body, Drive, Motion};
 pub use crate::sim::bodies::pose::Pose;
 pub use form::Form;
+pub use impacts::Impact;
 pub use news::{Event, Push};
 pub use tracker::Tracker;
 

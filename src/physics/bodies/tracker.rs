@@ -3,7 +3,7 @@
 use super::forces::ForceModel;
 use super::form::densities;
 use super::pieces::LEAST_CELLS;
-use super::{Event, Form, Push, pieces};
+use super::{Event, Form, Impact, Push, pieces};
 use crate::base::error::check_range;
 use crate::base::ids::BodyId;
 use crate::sim::bodies::atlas::Cells;
@@ -21,14 +21,14 @@ use std::collections::{BTreeMap, BTreeSet};
 const FARTHEST: f64 = 500_000.0;
 
 #[derive(Clone, Debug)]
-struct Tracked {
-    form: Form,
-    wader: bool,
+pub(super) struct Tracked {
+    pub form: Form,
+    pub wader: bool,
     /// The number of the first request that can be about this body, since it last came into the world.
     born: u64,
     /// Whether the body was in the last call of `place`. It is `awake` if it was, or has been woken since.
     placed: bool,
-    awake: bool,
+    pub awake: bool,
     /// Whether its cells have changed since they were last asked for, and whether they are on their way.
     stale: bool,
     fetching: bool,
@@ -36,7 +36,12 @@ struct Tracked {
     unchecked: bool,
     /// The body's latest load, with the tick at which it was measured.
     load: Option<(Load, u64)>,
-    forces: ForceModel,
+    pub forces: ForceModel,
+    /// Its velocity as it was last placed.
+    pub velocity: Velocity,
+    /// An impact that may yet shatter it, and the tick before which it can have no other.
+    pub struck: Option<Impact>,
+    pub quiet_until: u64,
 }
 
 /// Brings back what a world's cells do to its bodies. A world takes one tracker, which follows it through
@@ -46,7 +51,8 @@ struct Tracked {
 /// physics, [`place`](Self::place) those bodies, and step the world. Nothing waits for the GPU.
 #[derive(Clone, Debug, Default)]
 pub struct Tracker {
-    bodies: BTreeMap<BodyId, Tracked>,
+    pub(super) bodies: BTreeMap<BodyId, Tracked>,
+    pub(super) impacts: Vec<Impact>,
     delay: Option<u64>,
     /// A counter that numbers the tracker's requests.
     number: u64,
@@ -189,6 +195,9 @@ impl Tracker {
             unchecked,
             load,
             forces,
+            velocity: Velocity::default(),
+            struck: None,
+            quiet_until: 0,
         };
         self.bodies.insert(body, tracked);
     }
@@ -229,10 +238,12 @@ impl Tracker {
         let mut events = self.take_departures(world);
         self.take_arrivals(world, &mut events);
         self.follow_densities(world.materials(), &mut events);
+        self.take_shoves(world, &mut events);
         let mut request = BodyRequest::default();
         while let Some(answer) = world.take_answer(latest) {
             self.take_in(world, answer, &mut request, &mut events)?;
         }
+        self.shatter(world, &mut events)?;
         // A world tells only of its last two ticks, so after more than that any body may be disturbed.
         let missed = self.updated.replace(world.tick()).is_some_and(|last| world.tick() > last + 2);
         for (&body, tracked) in &mut self.bodies {
@@ -322,7 +333,7 @@ impl Tracker {
             let Some(tracked) = self.since(number, body) else { continue };
             tracked.fetching = false;
             if std::mem::take(&mut tracked.unchecked) || *tracked.form.cells() != cells {
-                self.reshape(world, body, &cells, events)?;
+                self.reshape(world, body, &cells, pieces::of(&cells), events)?;
             }
         }
         Ok(())
@@ -333,17 +344,18 @@ impl Tracker {
         self.bodies.get_mut(&body).filter(|tracked| tracked.born <= number)
     }
 
-    /// Splits a damaged body into its pieces. The largest keeps the id, and also any pieces that find no room as
-    /// bodies.
-    fn reshape(
+    /// Splits a damaged body into its `pieces`. The first and largest keeps the id, and also any pieces that find no
+    /// room as bodies.
+    pub(super) fn reshape(
         &mut self,
         world: &mut World,
         body: BodyId,
         cells: &Stamp,
+        pieces: Vec<Piece>,
         events: &mut Vec<Event>,
     ) -> Result<()> {
         let (mut kept, crumbs): (Vec<_>, Vec<_>) =
-            pieces::of(cells).into_iter().partition(|piece| piece.count() >= LEAST_CELLS);
+            pieces.into_iter().partition(|piece| piece.count() >= LEAST_CELLS);
         if kept.is_empty() {
             world.edit(Edit::remove_body(body))?;
             self.bodies.remove(&body);
@@ -429,7 +441,7 @@ impl Tracker {
         if !moved.is_empty() {
             world.edit(Edit::move_bodies(moved))?;
         }
-        let mut weigh = BTreeSet::new();
+        let (mut weigh, mut moving) = (BTreeSet::new(), Vec::new());
         for (&body, tracked) in self.bodies.iter_mut() {
             // A body that has just gone to sleep is weighed once more, in case it was only slow.
             tracked.awake = poses.contains_key(&body);
@@ -438,11 +450,13 @@ impl Tracker {
                 weigh.insert(body);
                 let (velocity, spin) = velocities(world, body, &tracked.form);
                 self.motions.update(body, |old| (old.velocity, old.spin) = (velocity, spin));
+                moving.push((body, velocity));
             }
             if !tracked.awake {
                 tracked.forces.rest();
             }
         }
+        self.find_impacts(world, &moving);
         world.ask(BodyRequest { number: self.number, weigh, ..BodyRequest::default() });
         Ok(())
     }
@@ -450,7 +464,10 @@ impl Tracker {
     /// Whether every body is asleep, with no news on its way that could wake one.
     pub fn is_asleep(&self, world: &World) -> bool {
         !world.has_news()
-            && self.bodies.values().all(|one| !(one.awake || one.stale || one.fetching))
+            && self
+                .bodies
+                .values()
+                .all(|one| !(one.awake || one.stale || one.fetching || one.struck.is_some()))
     }
 }
 

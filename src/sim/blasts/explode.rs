@@ -1,5 +1,6 @@
 //! Works out what this tick's explosions throw. Each tile has at most one, which `burn` chose.
 
+use super::report::Record;
 use crate::engine::handoff::Fuses;
 use crate::engine::params::Params;
 use crate::layout::TILE;
@@ -10,7 +11,12 @@ use crate::sim::paint::stroke::Blast;
 use std::collections::BTreeSet;
 use std::sync::PoisonError;
 
-pub fn explode(fuses: &mut Fuses, surroundings: Surroundings, params: Params) -> Vec<TileThrows> {
+pub fn explode(
+    fuses: &mut Fuses,
+    surroundings: Surroundings,
+    params: Params,
+    report: &mut Vec<Record>,
+) -> Vec<TileThrows> {
     let storage = surroundings.storage;
     let fuses = std::mem::take(fuses).0.into_inner().unwrap_or_else(PoisonError::into_inner);
     let around = |[row, column]: [u32; 2]| {
@@ -23,15 +29,20 @@ pub fn explode(fuses: &mut Fuses, surroundings: Surroundings, params: Params) ->
     };
     let (layout, rows) = (storage.layout(), storage.planes.rows());
     let tiles: BTreeSet<_> = fuses.keys().copied().flat_map(around).collect();
+    let explosion = |fuse: u32| storage.rules.entry(fuse >> 8 & 255).explosion;
+    let blast_of = |[row, column]: [u32; 2], fuse: u32| {
+        let place = (fuse >> 16 ^ params.key) & 1023;
+        let center = [column * TILE + place % TILE, row * TILE + place / TILE].map(|v| v as i32);
+        Blast { center, radius: (explosion(fuse) >> 8) as i32, power: explosion(fuse) & 255 }
+    };
+    report.extend(fuses.iter().map(|(&tile, &fuse)| {
+        let [x, y] = blast_of(tile, fuse).center;
+        [params.number, (x | y << 16) as u32, explosion(fuse) << 8 | fuse >> 8 & 255]
+    }));
     let tile = |[row, column]: [u32; 2]| {
         let blasts = around([row, column]).filter_map(|tile| {
             let fuse = *fuses.get(&tile)?;
-            let (place, entry) =
-                ((fuse >> 16 ^ params.key) & 1023, storage.rules.entry(fuse >> 8 & 255));
-            let center =
-                [tile[1] * TILE + place % TILE, tile[0] * TILE + place / TILE].map(|v| v as i32);
-            let (radius, power) = ((entry.explosion >> 8) as i32, entry.explosion & 255);
-            let blast = Blast { center, radius, power };
+            let blast = blast_of(tile, fuse);
             Some((blast, surroundings.open_side(blast), fuse & 255))
         });
         let (blasts, mut struck): (Vec<_>, _) = (blasts.collect(), None);

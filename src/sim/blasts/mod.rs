@@ -4,3 +4,4 @@ pub mod aim;
 pub mod blast;
 pub mod explode;
 pub mod passes;
+pub mod report;

@@ -52,6 +52,13 @@ impl Pose {
         [left + cos * x - sin * y, top + sin * x + cos * y]
     }
 
+    /// The reverse of [`to_world`](Self::to_world).
+    pub fn to_body(self, [x, y]: [f64; 2]) -> [f32; 2] {
+        let [x, y] = [x - self.position()[0], y - self.position()[1]];
+        let [cos, sin] = cos_sin(self.turn).map(|part| f64::from(part) / 65_536.0);
+        [cos * x + sin * y, cos * y - sin * x].map(|along| along as f32)
+    }
+
     /// The pose of a part of the body, whose own top left cell is `corner`.
     pub(crate) fn of_part(self, corner: CellPos) -> Self {
         let ([cos, sin], x, y) = (cos_sin(self.turn), corner.x, corner.y);

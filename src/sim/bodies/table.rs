@@ -139,7 +139,7 @@ impl Table {
     }
 
     pub fn reserve(&mut self, body: BodyId) {
-        if body != BodyId::UNNAMED {
+        if body < BodyId::FIRST_TRANSIENT {
             self.issued = self.issued.max((body.0 + 1).saturating_sub(BodyId::FIRST_ISSUED.0));
         }
     }

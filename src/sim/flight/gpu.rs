@@ -27,7 +27,7 @@ pub const SUMS_WORDS: u32 = 10;
 pub const NODE_WORDS: u32 = 10;
 
 fn kernels(needs: Needs) -> Vec<&'static Kernel> {
-    THROW.iter().chain([&EDIT_IN_FLIGHT]).filter(|_| needs.flight).collect()
+    THROW.iter().chain([&EDIT_IN_FLIGHT, &super::probe::PROBE]).filter(|_| needs.flight).collect()
 }
 
 fn buffers(sizes: &Sizes, needs: Needs) -> Vec<(Buffer, u32)> {

@@ -20,6 +20,7 @@ pub mod launch;
 pub mod list;
 pub mod nodes;
 pub mod passes;
+pub mod probe;
 pub mod project;
 pub mod recall;
 pub mod relax;
@@ -68,6 +69,8 @@ pub struct FlightSolver {
     claims: Mutex<Vec<Vec<u32>>>,
     /// The throws that the last aiming pass has left for `launch`.
     pub struck: Vec<TileThrows>,
+    /// The explosions that the game has yet to hear of. `sim/blasts/report.rs` describes them.
+    pub explosions: Vec<[u32; 3]>,
 }
 
 impl FlightSolver {

@@ -6,8 +6,8 @@ mod step_recorder;
 mod transfer;
 mod wait;
 
-use super::bodies::PhysicsCopy;
 use super::mirror::MirrorSync;
+use super::readout::Readout;
 use super::state::{Clock, State};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::gpu::buffers::Checkpoint;
@@ -34,8 +34,8 @@ struct Queued {
     edit: Edit,
     tick: u64,
     edition: MaterialVersion,
-    /// Set if a stream wants the whole state as it is after this.
-    copies: Option<PhysicsCopy>,
+    /// What is to be read of the state as it is after this.
+    readout: Option<Readout>,
 }
 
 /// A world's materials at one moment, with their rules.
@@ -206,17 +206,16 @@ impl OnGpu {
         self.mirror.predict(&mut state.bitmap, &edit, tick, bounds, |_| true);
         expect(&mut self.expected, &edit, tick, self.engine.sizes.layout);
         let edition = MaterialVersion::of(&state.bitmap);
-        self.queued.push(Queued { id, edit, tick, edition, copies: None });
+        self.queued.push(Queued { id, edit, tick, edition, readout: None });
         self.fetch = None;
         self.version += 1;
     }
 
-    /// Queues a copy of the whole state for the stream. It takes its turn as an edit that changes nothing.
-    #[cfg(all(feature = "endless", not(target_family = "wasm")))]
-    pub fn queue_copy(&mut self, state: &mut State) {
+    /// A readout takes its turn as an edit that changes nothing.
+    pub fn queue_readout(&mut self, state: &mut State, readout: Readout) {
         self.edit(state, EditId::FIRST, Edit::wake(Rect::default()));
         if let Some(queued) = self.queued.last_mut() {
-            queued.copies = Some(state.physics.copy());
+            queued.readout = Some(readout);
         }
     }
 
@@ -266,6 +265,7 @@ fn expect(table: &mut Table, edit: &Edit, tick: u64, layout: Layout) {
 
 fn watched_tiles(state: &State) -> Vec<Rect> {
     let bounds = state.bitmap.grid().bounds();
-    let tiles = state.watched.iter().map(|region| region.intersection(bounds).in_units_of(TILE));
+    let regions = state.watched.iter().chain(&state.characters.watched);
+    let tiles = regions.map(|region| region.intersection(bounds).in_units_of(TILE));
     tiles.filter(|tiles| !tiles.is_empty()).collect()
 }

@@ -10,10 +10,14 @@ use crate::base::limits::MAX_TICKS_PER_STEP;
 use crate::engine::gpu::packet::{Capacity, Packet};
 use crate::engine::gpu::recorder::Recorder;
 use crate::engine::gpu::submission::{Readback, SubmissionEncoder};
+use crate::sim::bodies::gpu_atlas::BodyAtlas;
+use crate::world::checksum;
 use crate::world::mirror::Gathered;
+use crate::world::readout::Readout;
 use crate::world::state::{Clock, State};
 use crate::world::window::StreamMessage;
-use crate::{Edit, Removal, Result};
+use crate::{BlastEvent, CellPos, Edit, Removal, Result};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// With this many packets unread, changes wait on the GPU, where they take no extra memory.
@@ -133,13 +137,13 @@ impl OnGpu {
             })
         };
         let (mut demand, atlas) = (self.demand, Arc::clone(&self.atlas));
-        let mut for_stream: Vec<Arrival> = Vec::new();
+        let (mut readouts, mut blasts) = (Vec::<Arrival>::new(), Vec::new());
         for Queued {
             id,
             edit,
             tick,
             edition: edition @ MaterialVersion(materials, rules),
-            copies,
+            readout,
         } in &edits
         {
             // A body that it counted on may have come from the schedule, in a step that was undone.
@@ -172,7 +176,7 @@ impl OnGpu {
                 );
                 let recorder = recorder.after_strokes(start.serial)?;
                 if let Some(left) = recorder.move_window(atlas, change, kept, start.serial)? {
-                    for_stream.push(Box::new(|submission, _, state| {
+                    readouts.push(Box::new(|submission, _, state| {
                         left(submission)
                             .map(|left| state.stream.messages.push_back(StreamMessage::Left(left)))
                     }));
@@ -180,16 +184,11 @@ impl OnGpu {
                 // One round for what falls, and one for what rises.
                 state.clock.relabels = 2;
             }
-            if let Some(physics) = copies.clone() {
+            blasts.extend(edit.blast_event(start.tick));
+            if let Some(readout) = readout.clone() {
                 let recorder = recorder.after_strokes(start.serial)?;
                 recorder.flush()?;
-                let copy =
-                    copy_world(recorder, &self.atlas, state, start, (edition.clone(), physics));
-                for_stream.push(Box::new(|submission, _, state| {
-                    let copy = StreamMessage::Copy(copy(submission, &state.bitmap)?.into());
-                    state.stream.messages.push_back(copy);
-                    Ok(())
-                }));
+                readouts.push(read_out(recorder, &self.atlas, state, readout, start, edition)?);
             }
         }
         recorder.use_rules(&state.bitmap.storage.rules, start.serial)?;
@@ -210,6 +209,7 @@ impl OnGpu {
                         serial,
                     )?;
                 }
+                blasts.extend(edit.blast_event(tick));
                 self.version += 1;
             }
             recorder.tick(state.advance())?;
@@ -220,7 +220,17 @@ impl OnGpu {
             self.expected.clone_from(&self.atlas.table);
         }
         let request = plan.last.then(|| state.take_request(plan.end)).flatten();
-        let mut readbacks: Vec<Arrival> = Vec::new();
+        let mut readbacks =
+            vec![blasts_of(&mut recorder, blasts, start.tick..plan.end, grid.origin())];
+        if plan.last && state.needs.flight && !state.characters.probes.is_empty() {
+            let areas = state.characters.probes.clone();
+            let currents =
+                recorder.probe(&state.characters.stored_probes(grid.bounds()), serial)?;
+            readbacks.push(Box::new(|submission, _, state| {
+                state.characters.currents = areas.into_iter().zip(currents(submission)?).collect();
+                Ok(())
+            }));
+        }
         if let Some(request) = &request {
             let answer = recorder.ask(&self.atlas, request, serial, plan.end)?;
             readbacks.push(Box::new(|submission, _, state| {
@@ -249,7 +259,7 @@ impl OnGpu {
             }));
         }
         // Copies come after the packet, since they take their chunks' flags from the mirror.
-        readbacks.append(&mut for_stream);
+        readbacks.append(&mut readouts);
         if plan.snapshot {
             state.snapshot_wanted = false;
             let (now, fetching) =
@@ -272,6 +282,45 @@ impl OnGpu {
         state.stats.readback_bytes += recorded.submission.fetched_bytes;
         Ok(Batch { start, recorded, edits, readbacks, plan, request, atlas, buffers })
     }
+}
+
+/// After a flush: records a readout of the world as it is before `clock`'s tick.
+fn read_out(
+    recorder: &mut Recorder,
+    atlas: &BodyAtlas,
+    state: &State,
+    readout: Readout,
+    clock: Clock,
+    materials: &MaterialVersion,
+) -> Result<Arrival> {
+    Ok(match readout {
+        Readout::Checksum => {
+            let sum = checksum::record(recorder, atlas.table.clone(), clock.tick, clock.serial)?;
+            Box::new(|submission, _, state| sum(submission).map(|sum| state.checksums.push(sum)))
+        }
+        Readout::Copy(physics, deliver) => {
+            let copy = copy_world(recorder, atlas, state, clock, (materials.clone(), physics));
+            Box::new(move |submission, _, state| {
+                copy(submission, &state.bitmap).map(|copy| deliver(state, copy))
+            })
+        }
+    })
+}
+
+/// After a flush: tells of the blasts among a batch's `edits`, and of the explosions in its `ticks`.
+fn blasts_of(
+    recorder: &mut Recorder,
+    edits: Vec<BlastEvent>,
+    ticks: Range<u64>,
+    origin: CellPos,
+) -> Arrival {
+    let explosions = (recorder.needs.explosions && !ticks.is_empty())
+        .then(|| recorder.take_explosions(ticks.end, origin));
+    Box::new(|submission, _, state| {
+        let explosions = explosions.map_or(Ok(Vec::new()), |read| read(submission))?;
+        state.blasts.add(edits.into_iter().chain(explosions));
+        Ok(())
+    })
 }
 
 /// Fills in the amounts of `reports` from `counters`, which refer to them by index, once the batch has run.

@@ -3,7 +3,9 @@
 mod bodies;
 mod body_queries;
 mod breaking;
+mod characters;
 mod coupling;
+mod impacts;
 mod islands;
 mod outlines;
 mod physics;
@@ -23,6 +25,8 @@ const SAND: MaterialId = MaterialId::SAND;
 const WATER: MaterialId = MaterialId::WATER;
 
 pub fn register(suite: &mut Suite) {
+    characters::register(suite);
+    impacts::register(suite);
     islands::register(suite);
     outlines::register(suite);
     physics::register(suite);

@@ -110,7 +110,7 @@ impl Bodies {
         &self.terrain
     }
 
-    /// The tracker, which has each body's form.
+    /// The tracker, which has each body's form, and the last step's [impacts](Tracker::impacts).
     pub fn tracker(&self) -> &Tracker {
         &self.tracker
     }

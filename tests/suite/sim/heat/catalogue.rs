@@ -47,6 +47,7 @@ fn behaviour(m: &Material, nature: &Materials) -> String {
     }
     let verb = if m.explodes.is_some() { "explodes" } else { "burns" };
     notes.extend(m.ignites_at.map(|celsius| format!("{verb} at {celsius}")));
+    notes.extend(m.shatters_at.map(|speed| format!("shatters at a speed of {speed}")));
     notes.extend(m.becomes.iter().map(|later| format!("{later} in time")));
     for reaction in nature.reactions().iter().filter(|one| one.between[0] == m.name) {
         let new = reaction
