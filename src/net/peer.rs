@@ -55,12 +55,12 @@ impl Peer {
         self.backlog.saturating_sub(self.copy_bytes)
     }
 
-    /// Only the game's messages reach a client that is stopped.
+    /// A client that is stopped gets only the game's messages, and those after its next copy.
     pub fn send(&mut self, message: &Message) {
         match self.stage {
             Stage::Stopped if message[0] != GAME => return,
-            Stage::Copying => self.held.push(message.clone()),
-            _ => self.outbox.push_back(message.clone()),
+            Stage::Stopped | Stage::Copying => self.held.push(message.clone()),
+            Stage::Playing => self.outbox.push_back(message.clone()),
         }
         self.backlog += message.len();
     }
@@ -82,11 +82,9 @@ impl Peer {
 
     /// Drops the frames and any copy that it has yet to be sent.
     pub fn stop(&mut self) {
-        let begun = (self.started > 0).then(|| self.outbox.pop_front()).flatten();
-        let waiting = self.outbox.drain(..).chain(self.held.drain(..));
-        self.outbox =
-            begun.into_iter().chain(waiting.filter(|message| message[0] == GAME)).collect();
-        self.backlog = self.outbox.iter().map(|message| message.len()).sum();
+        let waiting = self.outbox.drain(usize::from(self.started > 0)..).chain(self.held.drain(..));
+        self.held = waiting.filter(|message| message[0] == GAME).collect();
+        self.backlog = self.outbox.iter().chain(&self.held).map(|message| message.len()).sum();
         (self.stage, self.played_tick) = (Stage::Stopped, None);
     }
 

@@ -6,7 +6,7 @@ use crate::harness::{Backend, Dice, Suite};
 use crate::sim::heat::random;
 use crate::sim::properties::seeds;
 use grainfall::endless::{BoxError, MemoryStore, Stream};
-use grainfall::net::ClientEvent::{Diverged, Loaded};
+use grainfall::net::ClientEvent::{Diverged, Loaded, Message};
 use grainfall::net::{MAX_LAG, MAX_UNPLAYED_BYTES, PlayerId};
 use grainfall::{
     Bitmap, CellPos, Edit, Grid, Kind, Material, MaterialId, Materials, Rect, ScheduledEdit, Shape,
@@ -22,6 +22,7 @@ pub fn register(suite: &mut Suite) {
     cases!(suite.plain:
         a_client_can_join_a_random_world_at_any_tick,
         a_client_that_falls_behind_is_sent_the_world,
+        a_game_that_talks_in_every_tick_keeps_no_one_from_the_world,
         a_large_world_goes_no_faster_than_it_is_played,
         the_own_character_answers_at_once_and_is_not_pulled_back,
         a_busy_game_costs_under_300_bytes_a_tick,
@@ -142,6 +143,23 @@ fn a_client_that_falls_behind_is_sent_the_world() {
         assert!(session.game.host.lag(PlayerId(1)).unwrap() < 30);
         session.assert_agreed(&[events]);
     }
+}
+
+fn a_game_that_talks_in_every_tick_keeps_no_one_from_the_world() {
+    let mut session = session(&Backend::Cpu, &Backend::Cpu, 3);
+    session.run(4);
+    let start = session.game.world.wait_snapshot().unwrap();
+    for tick in 0..100 {
+        (tick == 40).then(|| session.game.world.restore(start.clone()).unwrap());
+        session.game.host.send(PlayerId(1), &[tick]).unwrap();
+        session.run(1);
+    }
+    session.run(30);
+    let events = &mut session.guests[0].events;
+    assert_eq!(events[0], Loaded);
+    let heard = Vec::from_iter(events.extract_if(.., |event| *event != Loaded));
+    assert_eq!(heard, Vec::from_iter((0..100).map(|tick| Message(vec![tick]))));
+    session.assert_agreed(&[&[Loaded, Loaded]]);
 }
 
 fn a_large_world_goes_no_faster_than_it_is_played() {
