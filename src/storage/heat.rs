@@ -4,7 +4,7 @@ use super::Storage;
 use super::planes::Planes;
 use crate::base::heat::Heat;
 use crate::layout::TILE;
-use crate::layout::payload::{HEAT, WordSet};
+use crate::layout::payload::HEAT;
 
 /// The heat of a block row's cells.
 pub type HeatRow = [u32; TILE as usize];
@@ -39,7 +39,7 @@ impl Planes {
 
     #[cfg(feature = "save")]
     pub fn provide_heat(&mut self) {
-        self.provide(WordSet::default().with(HEAT, true));
+        self.provide(crate::layout::payload::WordSet::default().with(HEAT, true));
     }
 
     /// The heat of a cell, which must be in the world.
