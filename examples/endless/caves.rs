@@ -1,123 +1,102 @@
-//! The materials, and the generator. Every cell follows from its place and the seed alone, so regions fit
-//! together in whatever order they are made.
+//! The generator. Every cell follows from its place and the seed alone, so regions fit together in any order.
 
-use grainfall::bodies::BodyId;
-use grainfall::endless::BoxError;
-use grainfall::{
-    Bitmap, CellPos, Edit, Kind, Look, Material, MaterialId as Id, Materials, Reaction, Result,
-    Stamp,
-};
+use crate::{plants, state::GEMS};
+use grainfall::endless::{BoxError, Noise};
+use grainfall::{Bitmap, CellPos};
 
-// Ids follow the standard ones, in the order in which `materials` adds them.
-const SOIL: Id = Id::new(8);
-const GRASS: Id = Id::new(9);
-const LAVA: Id = Id::new(10);
-const CRYSTAL: Id = Id::new(11);
-
-/// The ground is cut into plots of this size, and most have a cavern with a lake.
-const PLOT: [i32; 2] = [320, 192];
-
-pub fn materials() -> Result<Materials> {
-    let solid = |name, color| Material::new(name, Kind::Static, color);
-    Materials::builder()
-        .material(solid("soil", [0x7c, 0x50, 0x38]))
-        .material(solid("grass", [0x66, 0xa8, 0x3c]))
-        .material(Material::new("lava", Kind::Water, [0xff, 0x60, 0x18]))
-        .material(solid("crystal", [0x50, 0xd0, 0xc0]))
-        .material(solid("steel", [0xf0, 0xc0, 0x40]))
-        .material(Material::new("steam", Kind::Gas, [0xd8, 0xe0, 0xe8]))
-        .change("soil", |soil| soil.look = Some(Look::Soil))
-        .change("stone", |stone| stone.color = [0x84, 0x7c, 0x88])
-        .change("lava", |lava| (lava.glows, lava.viscosity) = (true, Some(0.6)))
-        .change("crystal", |crystal| crystal.glows = true)
-        .change("steel", |steel| (steel.hardness, steel.look) = (255, Some(Look::Metal)))
-        .change("steam", |steam| (steam.lifetime, steam.decay_chance) = (Some(90), Some(0.03)))
-        .reaction(Reaction::new(["water", "lava"], ["steam", "stone"]))
-        .build()
-}
+/// The ground is cut into plots of this size, and each has a cavern.
+const PLOT: [i32; 2] = [256, 176];
+/// What lines a cavern's floor, and what pools on it. Deeper plots pick from more of these.
+const CAVERNS: [[&str; 2]; 7] = [
+    ["clay", "water"],
+    ["moss", "air"],
+    ["coal", "oil"],
+    ["sandstone", "sand"],
+    ["basalt", "lava"],
+    ["obsidian", "acid"],
+    ["basalt", "lava"],
+];
+/// The rock, by the depth at which it ends.
+const STRATA: [(f64, &str); 4] =
+    [(46.0, "earth"), (130.0, "sandstone"), (200.0, "limestone"), (480.0, "stone")];
+/// What lies in the rock: a material, the least depth, a size in cells, and a rarity from 0 to 1.
+const VEINS: [(&str, f64, f64, f64); 9] = [
+    ("clay", 12.0, 30.0, 0.66),
+    ("coal", 50.0, 34.0, 0.74),
+    ("gold_ore", 60.0, 17.0, 0.82),
+    ("copper_ore", 130.0, 22.0, 0.80),
+    ("crystal", 200.0, 15.0, 0.86),
+    ("gravel", 60.0, 40.0, 0.80),
+    ("gas", 90.0, 44.0, 0.78),
+    ("oil", 130.0, 40.0, 0.82),
+    ("gunpowder", 220.0, 30.0, 0.88),
+];
 
 pub fn generate(region: &mut Bitmap) -> Result<(), BoxError> {
-    let (here, land) = (region.grid().bounds(), Land(region.seed()));
-    let corner = CellPos::new(here.x, here.y);
-    let cells = Stamp::from_fn(here.width, here.height, |at| {
-        land.material(CellPos::new(here.x + at.x, here.y + at.y))
-    })?;
-    region.apply(&Edit::stamp(corner, cells))?;
-    // A body may reach beyond its region. Just one region must add it.
-    let lake =
-        land.lake(corner).filter(|lake| lake.liquid == Id::WATER && here.contains(lake.middle));
-    if let Some(Lake { middle, .. }) = lake {
-        let (raft, above) =
-            (Stamp::from_fn(22, 7, |_| Id::WOOD)?, CellPos::new(middle.x, middle.y - 7));
-        region.apply(&Edit::add_body(BodyId::new(0), raft, above))?;
+    let noise = Noise::new(region.seed());
+    for at in region.grid().bounds().cells() {
+        region.set(at, crate::level::id(region.materials(), material(noise, at))?)?;
     }
-    Ok(())
+    plants::grow(region, noise)
 }
 
-struct Lake {
-    /// Of its cavern, and of its surface.
-    middle: CellPos,
-    liquid: Id,
+/// The middle of a plot's cavern.
+pub const fn cavern([column, row]: [i32; 2]) -> CellPos {
+    CellPos::new(column * PLOT[0] + PLOT[0] / 2, row * PLOT[1] + 120)
 }
 
-/// With its seed.
-struct Land(u64);
+pub fn material(noise: Noise, at: CellPos) -> &'static str {
+    let [x, y] = at.to_point();
+    let wave = |width: f64, height: f64, layer| noise.smooth(x / width, y / height, layer);
+    let depth = y - 26.0 * noise.smooth(x / 150.0, 0.0, 1) - 5.0 * noise.smooth(x / 29.0, 0.0, 2);
+    if depth < 3.0 {
+        return if depth < 0.0 { "air" } else { "grass" };
+    }
+    let rough = wave(23.0, 17.0, 3) + 0.35 * wave(7.0, 6.0, 4);
 
-impl Land {
-    fn material(&self, at: CellPos) -> Id {
-        // An `f64` is exact anywhere on the plane.
-        let [x, y] = [at.x, at.y].map(f64::from);
-        let depth = y - 40.0 * self.noise(x / 170.0, 0.0, 1) - 6.0 * self.noise(x / 31.0, 0.0, 2);
-        if depth < 0.0 {
-            return Id::AIR;
-        }
-        let rough = self.noise(x / 19.0, y / 15.0, 3);
-        if let Some(Lake { middle, liquid }) = self.lake(at) {
-            let [across, down] = [at.x - middle.x, at.y - middle.y].map(f64::from);
-            match ((across / 100.0).powi(2) + (down / 50.0).powi(2)).sqrt() + 0.13 * rough {
-                ..1.0 => return if down < 0.0 { Id::AIR } else { liquid },
-                // No tunnel drains it, until the player digs one.
-                ..1.2 if down > -4.0 => return Id::STONE,
-                _ => {}
-            }
-        }
-        if depth > 30.0 && (self.noise(x / 120.0, y / 70.0, 4) + 0.07 * rough).abs() < 0.11 {
-            return Id::AIR;
-        }
-        match self.noise(x / 47.0, y / 29.0, 5) + 0.2 * rough {
-            _ if depth < 3.0 => GRASS,
-            _ if depth < 45.0 + 12.0 * rough => SOIL,
-            0.72.. => Id::SAND,
-            ..-0.97 => CRYSTAL,
-            _ => Id::STONE,
-        }
+    let plot = [at.x.div_euclid(PLOT[0]), (at.y - 32).div_euclid(PLOT[1]).max(0)];
+    let [across, down] = [x, y].map(|along| along + 0.5);
+    let [across, down] = [across - f64::from(cavern(plot).x), down - f64::from(cavern(plot).y)];
+    let gem = GEMS.iter().find(|gem| gem.plot == plot);
+    if let Some(shrine) = gem.and_then(|gem| shrine(gem.guard, across, down, rough)) {
+        return shrine;
+    }
+    let dice = noise.bits(plot[0].into(), plot[1].into(), 5) as usize;
+    let [lining, pool] = match gem {
+        Some(gem) => [gem.lining, "air"],
+        None => CAVERNS[dice % CAVERNS.len().min(3 + 2 * plot[1] as usize)],
+    };
+    let width = 66.0 + (dice >> 8 & 31) as f64;
+    let from_middle = (across / width).hypot(down / 46.0) + 0.15 * rough;
+    match from_middle {
+        ..1.0 => return if down < 16.0 { "air" } else { pool },
+        // No tunnel drains the pool, until a player digs one.
+        ..1.2 if down > 8.0 => return lining,
+        _ => {}
     }
 
-    /// That of a cell's plot.
-    fn lake(&self, at: CellPos) -> Option<Lake> {
-        let [column, row] = [at.x.div_euclid(PLOT[0]), at.y.div_euclid(PLOT[1])];
-        let [across, down, kind, ..] =
-            self.hash(column.into(), row.into(), 6).to_le_bytes().map(i32::from);
-        let middle =
-            CellPos::new(column * PLOT[0] + 140 + across % 40, row * PLOT[1] + 70 + down % 50);
-        let liquid = if row > 1 && kind % 3 == 0 { LAVA } else { Id::WATER };
-        (row > 0 && kind % 5 != 1).then_some(Lake { middle, liquid })
+    let from_tunnel = (wave(150.0, 90.0, 6) + 0.06 * rough).abs();
+    if depth > 24.0 && from_tunnel < 0.11 {
+        return "air";
     }
-
-    /// From -1 to 1, and smooth over a distance of 1.
-    fn noise(&self, x: f64, y: f64, salt: u64) -> f64 {
-        let [(column, across), (row, down)] = [x, y].map(|along| {
-            let part = along - along.floor();
-            (along.floor() as i64, part * part * (3.0 - 2.0 * part))
-        });
-        let corner =
-            |x, y| f64::from(self.hash(column + x, row + y, salt) as i32) / f64::from(i32::MAX);
-        let [top, bottom] = [0, 1].map(|y| corner(0, y) * (1.0 - across) + corner(1, y) * across);
-        top + (bottom - top) * down
+    for (layer, (name, least_depth, size, rarity)) in (10..).zip(VEINS) {
+        // Whatever can flow stays sealed, so a new region is at rest.
+        let room = (from_tunnel * 4.5).min(from_middle - 0.4).min((depth - least_depth) / 12.0);
+        if room > rarity && wave(size, size * 0.6, layer).min(room) - 0.06 * rough.abs() > rarity {
+            return name;
+        }
     }
+    let depth = depth + 9.0 * rough + 14.0 * wave(90.0, 60.0, 7);
+    STRATA.iter().find(|stratum| depth < stratum.0).map_or("basalt", |stratum| stratum.1)
+}
 
-    fn hash(&self, x: i64, y: i64, salt: u64) -> u64 {
-        let stir = |word: u64| (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        stir(stir(stir(self.0 ^ salt << 56 ^ x as u64) ^ y as u64)) >> 32
+/// What lies around a gem, which is at (0, 0): a block or a bowl of its guard, on a pillar.
+fn shrine(guard: &'static str, across: f64, down: f64, rough: f64) -> Option<&'static str> {
+    let (round, square) = (across.hypot(down + 6.0), across.abs().max(down.abs()));
+    match guard {
+        "lava" if down > -6.0 && round < 17.0 => Some(if round < 12.0 { guard } else { "brick" }),
+        "lava" if down < 0.0 => None,
+        _ if guard != "lava" && square + 2.0 * rough < 14.0 => Some(guard),
+        _ => (across.abs() < 9.0 + down / 5.0 && (0.0..56.0).contains(&down)).then_some("brick"),
     }
 }

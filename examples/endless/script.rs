@@ -1,43 +1,50 @@
-//! A scripted run, which needs no display.
+//! A run in which the bot plays, with no window.
 
-use crate::Result;
-use crate::play::{Game, VIEW};
-use grainfall::colliders::rapier::rapier2d::prelude::Vector;
-use grainfall::endless::Store;
-use grainfall::render::{Photographer, Picture};
-use grainfall::{Gpu, Rect};
+use crate::draw::Painter;
+use crate::{Arguments, Result, TICK, bot, level::VIEW};
+use grainfall::render::Picture;
+use grainfall::{Gpu, files, wgpu};
 use std::path::Path;
 
-const TICKS_A_FRAME: u64 = 4;
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The bot gives up after three minutes of play.
+const MOST_TICKS: u64 = 3 * 60 * 60;
 
-/// Down, and then round and ever farther out.
-fn heading(tick: u64) -> Vector {
-    Vector::from(
-        [[0.5, 1.0], [1.0, 0.6], [0.3, 1.0], [-1.0, 0.1], [-0.6, -0.5]][tick as usize / 120 % 5],
-    )
-}
-
-pub fn play(store: impl Store, frames: u64, screenshot: &Path) -> Result {
-    let gpu = Gpu::wait_open()?;
-    let mut game = Game::open(&gpu, store)?;
-    println!("starting at {:?}, tick {}", game.cell(), game.world.tick());
-    for _ in 0..frames.saturating_mul(TICKS_A_FRAME) {
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        game.tick(heading(game.world.tick()), &mut encoder)?;
-        gpu.queue.submit([encoder.finish()]);
-        // In place of the display, which would keep it from running ahead.
-        game.world.wait()?;
+/// It is an error not to win, unless the run is of a given number of ticks.
+pub fn play(arguments: &Arguments) -> Result {
+    let (mut session, mut painter) = (arguments.start(None)?, None);
+    let mut photograph = |session: &mut dyn crate::Session, path: &Path| -> Result {
+        let painter = match &mut painter {
+            Some(painter) => painter,
+            None => painter.insert(Painter::new(Gpu::wait_open()?, FORMAT, session)?),
+        };
+        let (Gpu { device, queue, .. }, size) = (painter.gpu.clone(), VIEW.map(|cells| 2 * cells));
+        let draw = |target: &_| painter.draw(session, target);
+        Ok(files::save_png(path, &Picture::wait_capture(&device, &queue, FORMAT, size, draw)?)?)
+    };
+    let (mut found, mut won) = (None, false);
+    for tick in 0..arguments.ticks.unwrap_or(MOST_TICKS) {
+        let (controls, input) =
+            session.view().map_or(Ok(Default::default()), |view| bot::play(&view))?;
+        session.tick(controls, input)?;
+        if let Some(folder) = arguments.film.as_ref().filter(|_| tick % arguments.every == 0) {
+            std::fs::create_dir_all(folder)?;
+            photograph(&mut *session, &folder.join(format!("{:05}.png", tick / arguments.every)))?;
+        }
+        if arguments.host.or(arguments.join).is_some() {
+            std::thread::sleep(TICK);
+        }
+        let Some(view) = session.view() else { continue };
+        if found.replace(view.state.found) != found {
+            let (gems, health) = (view.state.hidden_gems().count(), view.me.player.health);
+            println!("tick {}: {gems} gems to find, health {health:.2}", view.world.tick());
+        }
+        won = view.state.is_won();
+        if won && arguments.ticks.is_none() {
+            break;
+        }
     }
-    game.wait_save()?;
-    println!("stopping at {:?}, tick {}", game.cell(), game.world.tick());
-
-    let (at, [width, height]) = (game.cell(), VIEW);
-    let view = Rect::new(at.x - width as i32 / 2, at.y - height as i32 / 2, width, height);
-    let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &game.world)?;
-    let Picture { width, height, rgba, .. } = photographer.wait_picture_of(&game.world, view, 2)?;
-    let file = std::fs::File::create(screenshot)
-        .map_err(|error| format!("{}: {error}", screenshot.display()))?;
-    let mut png = png::Encoder::new(file, width, height);
-    png.set_color(png::ColorType::Rgba);
-    Ok(png.write_header()?.write_image_data(&rgba)?)
+    arguments.screenshot.iter().try_for_each(|path| photograph(&mut *session, path))?;
+    session.quit()?;
+    if won || arguments.ticks.is_some() { Ok(()) } else { Err("the bot has not won".into()) }
 }

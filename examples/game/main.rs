@@ -1,4 +1,4 @@
-//! A small Worms-like game, with its own window, device, render pass and physics.
+//! A small Worms-like game on an artist's terrain, with its own window, device, render pass and physics.
 //!
 //! ```sh
 //! cargo run --release --example game --features rapier
@@ -11,11 +11,10 @@
 mod art;
 mod level;
 mod play;
-mod quads;
 mod scene;
 mod screen;
 mod script;
-mod worm;
+mod sky;
 
 use play::{Game, Input, TICK, Weapon};
 use screen::Screen;

@@ -1,16 +1,14 @@
 //! The game's state and its tick: where the cells and the rigid bodies meet.
 
 use crate::level::{self, BARK, BEDROCK, FLAME, LEAVES, SANDSTONE, SMOKE};
-use crate::worm::{NOT_THE_WORM, Worm};
+use grainfall::characters::{self, Character, CharacterOptions, Controls};
 use grainfall::colliders::Colliders;
 use grainfall::colliders::rapier::rapier2d::prelude::{
     ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector,
 };
 use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::islands::Search;
-use grainfall::{
-    CellPos, Edit, Gpu, MaterialId, MaterialSet, Rect, Result, Shape, Stamp, World, wgpu,
-};
+use grainfall::{CellPos, Edit, Gpu, MaterialId, MaterialSet, Result, Shape, Stamp, World, wgpu};
 use std::time::Duration;
 
 pub const TICK: Duration = Duration::from_micros(16_667);
@@ -19,8 +17,6 @@ pub const CELL: f32 = 0.1;
 /// In metres a second squared.
 pub const GRAVITY: f32 = 25.0;
 const BLAST_RADIUS: u32 = 18;
-/// In cells.
-const WORM_SIZE: [u32; 2] = [8, 12];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Weapon {
@@ -38,19 +34,11 @@ pub struct Input {
     pub throw: Option<Weapon>,
 }
 
-pub enum Effect {
-    /// Of a grenade.
-    Flash,
-    /// Of a star that is found.
-    Sparks,
-}
-
-/// The scene works out how it looks from its age.
+/// The sparks of a star that is found. The scene works out how they look from their age.
 pub struct Burst {
     /// In cells.
     pub at: Vector,
     pub born: u32,
-    pub effect: Effect,
 }
 
 pub struct Game {
@@ -60,7 +48,7 @@ pub struct Game {
     pub bodies: Bodies,
     /// What bodies collide with: they pass in front of trees.
     pub solids: MaterialSet,
-    pub worm: Worm,
+    pub worm: Character,
     pub bombs: Vec<(RigidBodyHandle, Weapon)>,
     pub bursts: Vec<Burst>,
     /// Those still to be collected.
@@ -81,14 +69,20 @@ pub fn vector(point: [f64; 2]) -> Vector {
 impl Game {
     pub fn new(gpu: &Gpu) -> crate::Result<Self> {
         let mut world = World::on_gpu(&gpu.device, &gpu.queue, level::build()?)?;
-        let solids = world.materials().statics() & !MaterialSet::from([BARK, LEAVES]);
+        let trees = MaterialSet::from([BARK, LEAVES]);
+        let solids = world.materials().statics() & !trees;
         let terrain = Terrain::new(CELL)?.with_colliders(Colliders::new().with_materials(solids));
         let mut physics = PhysicsWorld { gravity: Vector::Y * GRAVITY, ..PhysicsWorld::new() };
-        let worm = Worm::new(&mut physics, terrain.to_physics(level::START.map(f64::from)));
+        let options = CharacterOptions {
+            size: [8, 12],
+            jump_height: 24.0,
+            passes_through: trees,
+            ..Default::default()
+        };
+        let worm = Character::new(options, level::START.map(f64::from))?;
         let mut bodies = Bodies::new(terrain)
             .with_template(ColliderBuilder::default().friction(0.9))
             .with_loose_pieces(Search::new().with_anchors(BEDROCK));
-        bodies.add_wader(&mut world, &physics, worm.body, WORM_SIZE)?;
         let wooden_crate = Stamp::from_fn(10, 10, |_| MaterialId::WOOD)?;
         for corner in level::CRATES {
             bodies.add(&mut world, &mut physics, wooden_crate.clone(), corner)?;
@@ -116,14 +110,15 @@ impl Game {
             self.throw(weapon);
         }
         self.set_off_bombs()?;
-        let wet = self.wetness()?;
-        self.worm.steer(&mut self.physics, input, wet);
         self.bodies.step(&mut self.world, &mut self.physics)?;
+        let walk = f32::from(input.right) - f32::from(input.left);
+        self.worm.controls = Controls { walk, up: input.up, dig: true, ..Default::default() };
+        characters::step(&mut self.world, [&mut self.worm])?;
         self.world.step(encoder, 1)?;
 
-        let worm = self.place_of(self.worm.body);
+        let worm = vector(self.worm.position());
         for at in self.stars.extract_if(.., |star| star.distance(worm) < 9.0) {
-            self.bursts.push(Burst { at, born: self.age, effect: Effect::Sparks });
+            self.bursts.push(Burst { at, born: self.age });
         }
         for removal in self.world.take_removals() {
             self.dug += removal.amounts.iter().map(|amount| amount.cells).sum::<u64>();
@@ -141,7 +136,7 @@ impl Game {
 
     /// Where a bomb starts and its velocity, in cells, for an arc through the aim.
     pub fn launch(&self) -> (Vector, Vector) {
-        let worm = self.place_of(self.worm.body);
+        let worm = vector(self.worm.position());
         let way = (self.aim - worm).clamp_length_max(220.0);
         let seconds = 0.25 + way.length() / 220.0;
         (worm, way / seconds - Vector::Y * (GRAVITY / CELL * seconds / 2.0))
@@ -150,7 +145,7 @@ impl Game {
     fn throw(&mut self, weapon: Weapon) {
         let (start, velocity) = self.launch();
         let body = RigidBodyBuilder::dynamic().translation(start * CELL).linvel(velocity * CELL);
-        let shape = ColliderBuilder::ball(0.2).density(3.0).collision_groups(NOT_THE_WORM);
+        let shape = ColliderBuilder::ball(0.2).density(3.0);
         self.bombs.push((self.physics.insert(body.angvel(9.0), shape).0, weapon));
     }
 
@@ -179,7 +174,6 @@ impl Game {
             self.world.edit(Edit::paint(circle(12), FLAME).only_air().fill(0.7, 1))?;
             return Ok(());
         }
-        self.bursts.push(Burst { at, born: self.age, effect: Effect::Flash });
         for edit in [
             Edit::blast(centre, BLAST_RADIUS, 100).reported(),
             Edit::paint(circle(BLAST_RADIUS + 8), MaterialId::SAND).replacing(SANDSTONE),
@@ -188,22 +182,6 @@ impl Game {
         ] {
             self.world.edit(edit)?;
         }
-        // A blast shoves only what is made of cells.
-        let worm = &mut self.physics.bodies[self.worm.body];
-        let away = worm.center_of_mass() / CELL - at;
-        let speed = 14.0 * (1.0 - away.length() / (2.5 * BLAST_RADIUS as f32)).max(0.0);
-        worm.apply_impulse(away.normalize_or_zero() * speed * worm.mass(), true);
         Ok(())
-    }
-
-    /// The share of the box around the worm that holds liquid.
-    fn wetness(&mut self) -> Result<f32> {
-        let [width, height] = WORM_SIZE;
-        let corner = self.place_of(self.worm.body) - Vector::new(width as f32, height as f32) / 2.0;
-        let rect = Rect::new(corner.x as i32, corner.y as i32, width, height);
-        // The mirror shows liquids only where the game watches.
-        self.world.watch(&[rect])?;
-        let wet = self.world.mirror().count(rect, [MaterialId::WATER, MaterialId::OIL]);
-        Ok(wet as f32 / (width * height) as f32)
     }
 }

@@ -3,10 +3,10 @@
 use crate::Result;
 use crate::level::{HEIGHT, WIDTH};
 use crate::play::{Game, Input};
-use crate::quads::Painter;
 use crate::scene;
-use grainfall::render::{Camera, Options, Renderer};
-use grainfall::{Gpu, wgpu};
+use crate::sky::Sky;
+use grainfall::render::{Camera, Options, Picture, Renderer, SpriteRenderer};
+use grainfall::{Gpu, files, wgpu};
 use std::path::Path;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture::{Lost, Outdated, Suboptimal, Success};
@@ -20,7 +20,8 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     terrain: Renderer,
-    painter: Painter,
+    sprites: SpriteRenderer,
+    sky: Sky,
 }
 
 impl Screen {
@@ -47,8 +48,9 @@ impl Screen {
         let game = Game::new(&gpu)?;
         let terrain =
             Renderer::new(&game.world, Options::new(config.format).with_transparent_air())?;
-        let painter = Painter::new(&gpu.device, config.format);
-        let mut screen = Self { gpu, window, surface, config, terrain, painter };
+        let sprites = SpriteRenderer::new(&terrain, Options::new(config.format))?;
+        let sky = Sky::new(&gpu.device, config.format);
+        let mut screen = Self { gpu, window, surface, config, terrain, sprites, sky };
         screen.resize(screen.window.inner_size());
         Ok((screen, game))
     }
@@ -107,9 +109,9 @@ impl Screen {
         target: &wgpu::Texture,
     ) -> Result {
         let camera = self.camera(game);
-        let [behind, in_front] = scene::quads(game, &camera);
+        let [behind, in_front] = scene::sprites(game);
         self.terrain.prepare(&self.gpu.queue, encoder, &game.world, &camera)?;
-        self.painter.look(&self.gpu.queue, &camera, game.age);
+        self.sky.look(&self.gpu.queue, &camera, game.age);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &target.create_view(&Default::default()),
@@ -119,10 +121,10 @@ impl Screen {
             })],
             ..Default::default()
         });
-        self.painter.draw_sky(&mut pass);
-        self.painter.draw_quads(&self.gpu.device, &mut pass, &behind);
+        self.sky.draw(&mut pass);
+        self.sprites.draw(&mut pass, &self.terrain, &camera, &behind)?;
         self.terrain.draw(&mut pass);
-        self.painter.draw_quads(&self.gpu.device, &mut pass, &in_front);
+        self.sprites.draw(&mut pass, &self.terrain, &camera, &in_front)?;
         Ok(())
     }
 
@@ -130,46 +132,10 @@ impl Screen {
     pub fn wait_screenshot(&mut self, game: &Game, path: &Path) -> Result {
         let Gpu { device, queue, .. } = self.gpu.clone();
         let wgpu::SurfaceConfiguration { width, height, format, .. } = self.config;
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let target = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("screenshot"),
-            size,
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
-        let pitch = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("screenshot"),
-            size: (pitch * height).into(),
-            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        let mut encoder = device.create_command_encoder(&Default::default());
-        self.draw(game, &mut encoder, &target)?;
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(target.as_image_copy(), destination, size);
-        // A failure shows when the range is read.
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
-        queue.submit([encoder.finish()]);
-        device.poll(wgpu::PollType::wait_indefinitely())?;
-
-        let order = if format == wgpu::TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
-        let bytes = buffer.get_mapped_range(..)?;
-        let rows = bytes.chunks(pitch as usize);
-        let pixels = rows.flat_map(|row| row.chunks(4).take(width as usize));
-        let rgb: Vec<u8> = pixels.flat_map(|pixel| order.map(|i| pixel[i])).collect();
-        let file =
-            std::fs::File::create(path).map_err(|error| format!("{}: {error}", path.display()))?;
-        let mut png = png::Encoder::new(file, width, height);
-        png.set_color(png::ColorType::Rgb);
-        let mut png = png.write_header()?;
-        png.write_image_data(&rgb)?;
-        Ok(png.finish()?)
+        let picture = Picture::wait_capture(&device, &queue, format, [width, height], |target| {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            self.draw(game, &mut encoder, target).map(|()| _ = queue.submit([encoder.finish()]))
+        })?;
+        Ok(files::save_png(path, &picture)?)
     }
 }

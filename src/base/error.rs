@@ -119,6 +119,9 @@ pub enum Error {
     /// Some bytes are not an edit that this release can read.
     #[error("the edit cannot be read: {0}")]
     UnreadableEdit(String),
+    /// Some bytes are not a [character](crate::characters::Character).
+    #[error("the character cannot be read: {0}")]
+    UnreadableCharacter(String),
     /// What a [`Tracker`](crate::bodies::Tracker) with a fixed delay needs has not come back yet. In a
     /// browser, nor have the cells that an edit needs if it takes [other shaders](crate::Edit::change_materials).
     #[error("the GPU has yet to send back what this needs; wait for the world, and try again")]

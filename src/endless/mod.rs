@@ -28,7 +28,9 @@
 mod disk;
 mod error;
 mod ground;
+mod group;
 mod loose;
+mod noise;
 mod opening;
 mod records;
 mod store;
@@ -39,6 +41,8 @@ mod thread;
 
 pub use disk::DiskStore;
 pub use error::{BoxError, StreamError};
+pub use group::Group;
+pub use noise::Noise;
 pub use store::{Key, MemoryStore, Store};
 pub use stream::Stream;
 

@@ -61,6 +61,21 @@ pub fn load(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
     Loader::new().load(path).map(|loaded| loaded.snapshot)
 }
 
+/// Writes a picture as a PNG file, which [replaces](replace) any that is there.
+///
+/// # Errors
+/// If the file cannot be written, or the picture's bytes do not match its size.
+#[cfg(all(feature = "scene", feature = "save"))]
+pub fn save_png(path: impl AsRef<Path>, picture: &crate::render::Picture) -> Result<(), FileError> {
+    replace(path, |out| {
+        let mut encoder = png::Encoder::new(out, picture.width, picture.height);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&picture.rgba)?;
+        Ok(writer.finish()?)
+    })
+}
+
 /// Reads a whole file of at most `limit` bytes.
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let unreadable = |error| FileError::io(path, "cannot be read", &error);

@@ -7,6 +7,7 @@ use super::messages::{
 };
 use super::packets::{Lane, PART_BYTES};
 use super::prediction::Prediction;
+use super::smoothing::Smoothing;
 use super::{MAX_MESSAGE_BYTES, MAX_UNPLAYED_BYTES, MAX_WORLD_BYTES, NetError, PlayerId};
 use crate::base::codec::bytes::Reader;
 use crate::base::limits::MAX_EDIT_BYTES;
@@ -56,6 +57,7 @@ pub struct Client {
     hosts: BTreeMap<PlayerId, Character>,
     characters: BTreeMap<PlayerId, Character>,
     prediction: Prediction,
+    smoothing: Smoothing,
 }
 
 impl Client {
@@ -63,7 +65,7 @@ impl Client {
     pub fn new(materials: &Materials) -> Self {
         let (joined, inbox, message, operations, coder, played, reported, unreported_updates) =
             Default::default();
-        let (checks, diverged, hosts, characters, prediction) = Default::default();
+        let (checks, diverged, hosts, characters, prediction, smoothing) = Default::default();
         let (incoming, mut outgoing) = (Lane::TO_CLIENT, Lane::TO_HOST);
         let packets = vec![outgoing.seal(&messages::hello(materials))];
         Self {
@@ -83,6 +85,7 @@ impl Client {
             hosts,
             characters,
             prediction,
+            smoothing,
         }
     }
 
@@ -94,6 +97,13 @@ impl Client {
     /// Every character, with its contacts. The client's own is where its latest controls will take it.
     pub fn characters(&self) -> &BTreeMap<PlayerId, Character> {
         &self.characters
+    }
+
+    /// Where to draw a character's centre. It is the character's position, but that a jump from a correction, or from
+    /// ticks that arrive in a bunch, is spread over about ten updates. A jump of more than 32 cells is shown at once.
+    pub fn smoothed_position(&self, player: PlayerId) -> Option<[f64; 2]> {
+        let position = self.characters.get(&player)?.position();
+        Some(self.smoothing.shift(player, position))
     }
 
     /// Keeps a packet for [`update`](Self::update) to play.
@@ -156,9 +166,10 @@ impl Client {
         if let Some(number) = self.prediction.begin(controls) {
             self.post(&messages::start(INPUT).varint(number).put(&controls.to_bits()).0);
         }
+        let before = world.tick();
         self.play(world, &mut events)?;
         self.compare_checksums(world, &mut events);
-        self.place_characters(world);
+        self.place_characters(world, world.tick().saturating_sub(before));
 
         self.unreported_updates = self.unreported_updates.saturating_add(1);
         let unreported = self.played - self.reported;
@@ -308,14 +319,28 @@ impl Client {
         }
     }
 
-    fn place_characters(&mut self, world: &mut World) {
+    /// `ticks` is how many this update has played.
+    fn place_characters(&mut self, world: &mut World, ticks: u64) {
         let (late, own) = (late_bodies(world), self.player());
-        self.characters.clone_from(&self.hosts);
-        self.characters.values_mut().for_each(|character| character.feel_around(world, &late));
+        let old = std::mem::replace(&mut self.characters, self.hosts.clone());
         let predicted =
             self.prediction.predict(own.and_then(|own| self.hosts.get(&own)), world, &late);
-        self.characters
-            .extend(own.zip(predicted.cloned()).filter(|(own, _)| self.hosts.contains_key(own)));
+        self.smoothing.fade();
+        for (&id, character) in &mut self.characters {
+            let predicted = predicted.filter(|_| Some(id) == own);
+            match predicted {
+                Some((ahead, _)) => character.clone_from(ahead),
+                None => character.feel_around(world, &late),
+            }
+            let Some(from) = old.get(&id).map(Character::position) else { continue };
+            let to = character.position();
+            // Without the correction, or with only one of the ticks.
+            let expected = match predicted {
+                Some((_, uncorrected)) => uncorrected,
+                None => [0, 1].map(|k| from[k] + (to[k] - from[k]) / ticks.max(1) as f64),
+            };
+            self.smoothing.absorb(id, [0, 1].map(|k| expected[k] - to[k]));
+        }
         characters::watch(world, self.characters.values());
     }
 }

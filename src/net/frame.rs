@@ -138,7 +138,7 @@ impl FrameCoder {
         if place == self.characters.len() {
             self.characters.push((PlayerId(from.varint()?), Words::default()));
         }
-        let ((id, words), changed) = (&mut self.characters[place], from.varint::<u16>()?);
+        let ((id, words), changed) = (&mut self.characters[place], from.varint::<u32>()?);
         for k in (0..words.len()).filter(|k| changed >> k & 1 != 0) {
             words[k] = words[k].wrapping_add(from.signed()?);
         }

@@ -8,7 +8,7 @@ use crate::{Materials, RULES_VERSION};
 
 /// Raise it with any change to messages, frames, checksums or how characters move. A hello's first three bytes, and
 /// a refusal, must stay as they are.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// From a client.
 pub const HELLO: u8 = 0;

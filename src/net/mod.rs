@@ -37,6 +37,7 @@ mod messages;
 mod packets;
 mod peer;
 mod prediction;
+mod smoothing;
 
 pub use client::{Client, ClientEvent};
 pub use error::{Mismatch, NetError};

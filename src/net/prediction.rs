@@ -55,26 +55,29 @@ impl Prediction {
         (self.confirmed, self.stale) = ((self.confirmed + ticks).min(last), true);
     }
 
-    /// Ends an update, given the host's copy.
+    /// Ends an update, given the host's copy. Also returns where the character would be had that not changed.
     pub fn predict(
         &mut self,
         hosts: Option<&Character>,
         world: &World,
         late: &[LateBody],
-    ) -> Option<&Character> {
-        let mut ticks = 1;
+    ) -> Option<(&Character, [f64; 2])> {
+        let play = |character: &mut Character, ticks: usize| {
+            if ticks == 0 {
+                character.feel_around(world, late);
+            }
+            for &controls in self.history.range(self.history.len().saturating_sub(ticks)..) {
+                character.controls = controls;
+                character.advance(world, late, &[], &mut Vec::new());
+            }
+            character.position()
+        };
+        let mut uncorrected = self.character.as_mut().map(|character| play(character, 1));
         if std::mem::take(&mut self.stale) {
-            (self.character, ticks) =
-                (hosts.cloned(), self.now.saturating_sub(self.confirmed) as usize);
+            self.character = hosts.cloned();
+            let ticks = self.now.saturating_sub(self.confirmed) as usize;
+            uncorrected = uncorrected.or(Some(play(self.character.as_mut()?, ticks)));
         }
-        let character = self.character.as_mut()?;
-        if ticks == 0 {
-            character.feel_around(world, late);
-        }
-        for &controls in self.history.range(self.history.len().saturating_sub(ticks)..) {
-            character.controls = controls;
-            character.advance(world, late, &[], &mut Vec::new());
-        }
-        Some(character)
+        self.character.as_ref().zip(uncorrected)
     }
 }

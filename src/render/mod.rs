@@ -25,15 +25,21 @@
 
 mod camera;
 mod canvas;
+mod capture;
 mod cell_reader;
+mod font;
 mod frame;
 mod inputs;
 mod looks;
 mod photographer;
 mod pipelines;
 mod renderer;
+mod sprite;
+mod sprite_renderer;
 
 pub use camera::Camera;
 pub use cell_reader::CellReader;
 pub use photographer::{Photographer, Picture};
 pub use renderer::{Options, Renderer};
+pub use sprite::Sprite;
+pub use sprite_renderer::SpriteRenderer;

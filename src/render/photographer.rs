@@ -28,7 +28,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    fn blank(area: Rect, scale: u32) -> Result<Self> {
+    pub(super) fn blank(area: Rect, scale: u32) -> Result<Self> {
         check_range("scale", scale, 1..=PIECE)?;
         let (width, height) = (area.width * scale, area.height * scale);
         let pixels = u64::from(width) * u64::from(height);

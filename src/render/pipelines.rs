@@ -130,21 +130,29 @@ impl Pipelines {
             (name, pipeline(name, &targets, 1, None))
         });
 
-        let features = options.format.guaranteed_format_features(device.features()).flags;
-        let blend = features
-            .contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
-            .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let target = wgpu::ColorTargetState { blend, ..options.format.into() };
-        let depth = options.depth_format.map(|format| wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: format.has_depth_aspect().then_some(false),
-            depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
-            stencil: Default::default(),
-            bias: Default::default(),
-        });
+        let (target, depth) = targets(device, options);
         let present = pipeline("present", &[Some(target)], options.samples, depth);
         Self { inputs_layout, changes_layout, changes, offscreen, present }
     }
+}
+
+/// How a pipeline meets the game's pass: it blends where the format allows, and leaves any depth alone.
+pub fn targets(
+    device: &wgpu::Device,
+    options: Options,
+) -> (wgpu::ColorTargetState, Option<wgpu::DepthStencilState>) {
+    let features = options.format.guaranteed_format_features(device.features()).flags;
+    let blend = features
+        .contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
+        .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let depth = options.depth_format.map(|format| wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: format.has_depth_aspect().then_some(false),
+        depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
+        stencil: Default::default(),
+        bias: Default::default(),
+    });
+    (wgpu::ColorTargetState { blend, ..options.format.into() }, depth)
 }
 
 #[cfg(test)]

@@ -45,7 +45,7 @@ impl Options {
         Self { transparent_air: true, ..self }
     }
 
-    fn flags(self) -> u32 {
+    pub(super) fn flags(self) -> u32 {
         use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
         let linear = self.format.is_srgb()
             || matches!(self.format, Rgba16Float | Rgba32Float | Rg11b10Ufloat);
@@ -58,7 +58,7 @@ impl Options {
         Error::Unsupported(format!("no renderer for {format:?}, {samples}× and {depth}, as {why}"))
     }
 
-    fn check(self, device: &wgpu::Device) -> Result<()> {
+    pub(super) fn check(self, device: &wgpu::Device) -> Result<()> {
         let Self { format, samples, depth_format, .. } = self;
         let holds_colors = format.has_color_aspect()
             && format.target_pixel_byte_cost().is_some()

@@ -12,6 +12,8 @@ use crate::{BlastEvent, Mirror, World};
 /// The most that walking changes its speed in a tick, on the ground and in the air.
 const GRIP: f32 = 0.25;
 const AIR_GRIP: f32 = 0.08;
+/// What flying adds to its upward speed in a tick, beyond holding its weight.
+const THRUST: f32 = 0.12;
 /// The share of its speed through water that it loses in a tick.
 const DRAG: f32 = 0.15;
 /// It can still jump this many ticks after walking off an edge.
@@ -41,7 +43,7 @@ impl Character {
         if waiting {
             return;
         }
-        let near = &mut Obstacles::around(mirror, self.bounds(), late);
+        let near = &mut Obstacles::around(mirror, self.bounds(), self.options.passes_through, late);
         let (was_standing, carried) = (self.air_ticks == 0, self.ride(world, near));
         self.eject(near);
 
@@ -65,7 +67,8 @@ impl Character {
         self.velocity =
             velocity.map(|along| (along.clamp(-MAX_SPEED, MAX_SPEED) * CELL as f32) as i64);
 
-        let climbs = was_standing || medium.liquid > SWIMS_FROM;
+        let flies = controls.up && options.fly_speed > 0.0;
+        let climbs = was_standing || flies || medium.liquid > SWIMS_FROM;
         if self.slide(near, 0, self.velocity[0], kinds, climbs) {
             let pushed =
                 near.find(ahead(self.bounds(), 0, self.velocity[0].signum() as i32), BODIES);
@@ -177,6 +180,8 @@ impl Character {
             y = y.min(-jump);
         } else if controls.up && at_wall && medium.liquid > SWIMS_FROM {
             y = y.min(-0.7 * jump);
+        } else if controls.up && options.fly_speed > 0.0 && medium.liquid <= SWIMS_FROM {
+            y = y.min((y - gravity - THRUST).max(-options.fly_speed * freedom));
         }
         [x, y]
     }
@@ -189,6 +194,7 @@ impl Character {
         let nearness = (1.0 - length(gap) / (BLAST_REACH * f64::from(blast.radius.max(1)))) as f32;
         let is_shielded = || {
             let hard = mirror.materials().statics()
+                & !self.options.passes_through
                 & mirror.materials().matching(|one| one.hardness > blast.power);
             // A blast that starts in the face of a hard wall still reaches the open side.
             mirror.cast_ray(to, from, hard).is_ok_and(|hit| {

@@ -24,7 +24,7 @@ mod movement;
 pub(crate) mod obstacles;
 mod options;
 mod waders;
-#[cfg(feature = "net")]
+#[cfg(feature = "save")]
 pub(crate) mod words;
 
 pub use contacts::{Contacts, Touch};
@@ -44,7 +44,7 @@ const WATCHED_MARGIN: u32 = 24;
 /// A blast that is older than this many ticks throws no one.
 const BLAST_TICKS: u64 = 30;
 
-/// A character. To save one, keep its [`position`](Self::position) and [`velocity`](Self::velocity).
+/// A character. With the `save` feature, `to_bytes` gives it a form to keep in a save.
 #[derive(Clone, Debug)]
 pub struct Character {
     /// What its player asks of it. They hold until you change them.

@@ -9,7 +9,7 @@ use crate::rules::traits::empty;
 use crate::sim::bodies::constants::WADER;
 use crate::sim::bodies::pose::Pose;
 use crate::storage::planes::by_material;
-use crate::{CellPos, Edges, Kind, MaterialId, Mirror, Rect, World};
+use crate::{CellPos, Edges, Kind, MaterialId, MaterialSet, Mirror, Rect, World};
 
 pub const TERRAIN: u8 = 1;
 pub const BODIES: u8 = 2;
@@ -50,6 +50,7 @@ struct Row {
 
 pub struct Obstacles<'a> {
     mirror: Mirror<'a>,
+    passable: MaterialSet,
     /// The first column of every row, and the first row that is kept.
     corner: CellPos,
     rows: [Row; ROWS],
@@ -64,7 +65,12 @@ fn columns(left: i32, from: i64, to: i64) -> u64 {
 }
 
 impl<'a> Obstacles<'a> {
-    pub fn around(mirror: Mirror<'a>, area: Rect, late: &[LateBody]) -> Self {
+    pub fn around(
+        mirror: Mirror<'a>,
+        area: Rect,
+        passable: MaterialSet,
+        late: &[LateBody],
+    ) -> Self {
         let corner = CellPos::new(
             area.x - (64 - area.width as i32) / 2,
             area.y - (ROWS as i32 - area.height as i32) / 2,
@@ -82,7 +88,13 @@ impl<'a> Obstacles<'a> {
             });
             (id, bounds.moved_by(CellPos::new(x, y)), CellPos::new(x, y))
         };
-        Self { mirror, corner, rows: [Row::default(); ROWS], late: near.map(moved).collect() }
+        Self {
+            mirror,
+            passable,
+            corner,
+            rows: [Row::default(); ROWS],
+            late: near.map(moved).collect(),
+        }
     }
 
     /// At least the `wanted` cells of a row, as the mirror has it. A closed edge of the world is terrain.
@@ -110,6 +122,7 @@ impl<'a> Obstacles<'a> {
             let ids = storage.planes.ids(x, y);
             for (material, cells) in by_material(ids, !empty(&ids)) {
                 match storage.materials().get(material).map(|one| one.kind) {
+                    _ if self.passable.contains(material) => {}
                     Some(Kind::Static) => {
                         let in_bodies = storage.in_bodies(x, y);
                         row.terrain |= place(cells & !in_bodies);

@@ -1,7 +1,7 @@
 //! What a character is like, and what its player asks of it.
 
-use crate::Result;
 use crate::base::error::check_range;
+use crate::{MaterialSet, Result};
 
 /// What a character is like. Speeds are in cells a tick. Write it with `..Default::default()`, as it may gain fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,10 @@ pub struct CharacterOptions {
     pub dig_speed: f32,
     /// How hard it pushes bodies, in its own weights, up to 100.
     pub strength: f32,
+    /// How fast it rises while [`up`](Controls::up) is held in the air, as with a jetpack, up to 4. At 0 it only jumps.
+    pub fly_speed: f32,
+    /// The solid materials that it walks through, such as leaves. It still [touches](super::Contacts::touches) them.
+    pub passes_through: MaterialSet,
 }
 
 impl Default for CharacterOptions {
@@ -38,6 +42,8 @@ impl Default for CharacterOptions {
             swim_speed: 0.6,
             dig_speed: 0.12,
             strength: 2.5,
+            fly_speed: 0.0,
+            passes_through: MaterialSet::NONE,
         }
     }
 }
@@ -53,6 +59,7 @@ impl CharacterOptions {
         check_range("density", self.density, 0.1..=10.0)?;
         check_range("swim_speed", self.swim_speed, 0.0..=4.0)?;
         check_range("dig_speed", self.dig_speed, 0.0..=1.0)?;
+        check_range("fly_speed", self.fly_speed, 0.0..=4.0)?;
         check_range("strength", self.strength, 0.0..=100.0)
     }
 
@@ -67,7 +74,7 @@ impl CharacterOptions {
 pub struct Controls {
     /// From −1, for left at full speed, to 1.
     pub walk: f32,
-    /// Jumps, swims up, climbs out of the water at a bank, or digs up.
+    /// Jumps, flies, swims up, climbs out of the water at a bank, or digs up.
     pub up: bool,
     /// Dives, or digs down.
     pub down: bool,

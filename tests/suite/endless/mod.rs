@@ -5,6 +5,7 @@ mod disk;
 mod failures;
 mod far;
 mod frontier;
+mod helpers;
 mod materials;
 mod physics;
 mod saves;
@@ -25,6 +26,7 @@ pub fn register(suite: &mut Suite) {
     failures::register(suite);
     far::register(suite);
     frontier::register(suite);
+    helpers::register(suite);
     materials::register(suite);
     physics::register(suite);
     saves::register(suite);

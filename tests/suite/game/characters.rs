@@ -9,7 +9,7 @@ use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::endless::{BoxError, MemoryStore, Stream};
 use grainfall::{
     Bitmap, CellPos, Edges, Edit, Explosion, Gpu, Grid, MaterialId, Materials, Rect, Shape, Stamp,
-    World,
+    World, files,
 };
 
 pub fn register(suite: &mut Suite) {
@@ -22,6 +22,7 @@ pub fn register(suite: &mut Suite) {
         an_explosion_throws_it_unless_a_wall_is_between,
         it_pushes_a_crate,
         it_travels_with_a_window,
+        it_walks_through_what_it_is_told_to,
     );
     cases!(suite.plain:
         it_climbs_steps_and_slopes_up_to_its_limits,
@@ -29,6 +30,9 @@ pub fn register(suite: &mut Suite) {
         it_floats_to_rest_and_lets_the_lake_sleep,
         it_feels_heat_and_knows_what_it_breathes,
         it_leaves_by_an_open_edge,
+        it_flies_at_its_speed_while_up_is_held,
+        it_carries_on_from_its_bytes_in_a_loaded_world,
+        its_bytes_keep_their_meaning_and_damage_is_an_error,
         bad_input_is_an_error,
     );
     cases!(suite.gpu: it_rides_steadily_though_the_mirror_is_late, many_watch_their_own_regions);
@@ -448,4 +452,84 @@ fn many_watch_their_own_regions(gpu: &Gpu) {
         world.mirror().is_whole(Rect::new(0, 0, 1, 1))
             && !world.mirror().is_whole(Rect::new(99, 99, 1, 1))
     );
+}
+
+fn it_walks_through_what_it_is_told_to(backend: &Backend) {
+    let hedge = || [Edit::paint(Rect::new(40, 40, 20, 60), WOOD)];
+    let (mut stopped, mut passing) =
+        (Walk::new(backend, hedge(), 20.0), Walk::new(backend, hedge(), 20.0));
+    let options = CharacterOptions { passes_through: WOOD.into(), ..Default::default() };
+    passing.hero.set_options(options).unwrap();
+    stopped.run(RIGHT, 80);
+    let trail = passing.run(RIGHT, 80);
+    assert!(trail.iter().any(|(_, met)| met.head == WOOD));
+    assert!(trail.iter().all(|(at, met)| at[1] == 93.0 && met.buried == 0.0));
+    assert!(stopped.x() == 37.0 && passing.x() > 80.0, "{}, {}", stopped.x(), passing.x());
+}
+
+fn it_flies_at_its_speed_while_up_is_held() {
+    let mut walk = Walk::new(&Backend::Cpu, [], 20.0);
+    walk.hero.set_options(CharacterOptions { fly_speed: 0.5, ..Default::default() }).unwrap();
+    let trail = walk.run(Controls { up: true, ..STILL }, 80);
+    assert_eq!(trail[39].0[1] - trail[79].0[1], 20.0);
+    assert!(walk.run(STILL, 60)[59].1.ground.is_some());
+    let too_fast = CharacterOptions { fly_speed: 4.5, ..Default::default() };
+    assert!(walk.hero.set_options(too_fast).is_err());
+}
+
+fn it_carries_on_from_its_bytes_in_a_loaded_world() {
+    let mut walk = Walk::new(&Backend::Cpu, [Edit::paint(Rect::new(60, 40, 9, 60), WOOD)], 20.0);
+    let passes_through = WOOD.into();
+    let options =
+        CharacterOptions { size: [5, 9], fly_speed: 0.3, passes_through, ..Default::default() };
+    walk.hero.set_options(options).unwrap();
+    let leap = Controls { up: true, ..RIGHT };
+    walk.run(leap, 10);
+    let save = files::encode(&walk.world.wait_snapshot().unwrap());
+    let start = files::decode(&save, "walk.grain".as_ref()).unwrap().snapshot;
+    let mut loaded = Walk::in_level(&Backend::Cpu, start.bitmap, [0.0; 2]);
+    loaded.hero = Character::from_bytes(&walk.hero.to_bytes()).unwrap();
+    assert_eq!((loaded.hero.options(), loaded.hero.controls), (options, leap));
+    assert_eq!(loaded.run(leap, 90), walk.run(leap, 90));
+    assert!(loaded.x() > 80.0);
+}
+
+fn its_bytes_keep_their_meaning_and_damage_is_an_error() {
+    let bytes = [
+        1, 255, 159, 1, 128, 192, 2, 128, 16, 255, 31, 12, 254, 1, 140, 56, 6, 128, 128, 128, 248,
+        7, 128, 128, 128, 152, 8, 128, 128, 128, 128, 8, 128, 128, 128, 240, 7, 128, 128, 128, 244,
+        7, 128, 128, 128, 232, 7, 128, 128, 128, 136, 8, 128, 128, 128, 252, 7, 8, 0, 0, 0, 0, 0,
+        0, 0,
+    ];
+    let read = Character::from_bytes(&bytes).unwrap();
+    let options = CharacterOptions {
+        size: [6, 14],
+        speed: 1.0,
+        jump_height: 16.0,
+        step_height: 3,
+        max_slope: 2.0,
+        density: 0.5,
+        swim_speed: 0.75,
+        dig_speed: 0.25,
+        strength: 4.0,
+        fly_speed: 1.5,
+        passes_through: WOOD.into(),
+    };
+    assert_eq!((read.position(), read.velocity()), ([-7.0, 27.0], [1.0, -2.0].into()));
+    assert_eq!((read.options(), read.controls, read.to_bytes()), (options, RIGHT, bytes.into()));
+    assert!((0..bytes.len()).all(|length| Character::from_bytes(&bytes[..length]).is_err()));
+    for wrong in [[&bytes[..], &[0]].concat(), [&[2], &bytes[1..]].concat()] {
+        assert!(matches!(
+            Character::from_bytes(&wrong),
+            Err(grainfall::Error::UnreadableCharacter(_))
+        ));
+    }
+    // Whatever is accepted can be stepped.
+    let mut world = Backend::Cpu.world(level(Materials::default(), []));
+    for (place, byte) in (0..bytes.len()).flat_map(|place| [0, 127, 255].map(|byte| (place, byte)))
+    {
+        let mut damaged = bytes;
+        damaged[place] = byte;
+        characters::step(&mut world, &mut Character::from_bytes(&damaged).ok()).unwrap();
+    }
 }

@@ -25,6 +25,7 @@ pub fn register(suite: &mut Suite) {
         a_game_that_talks_in_every_tick_keeps_no_one_from_the_world,
         a_large_world_goes_no_faster_than_it_is_played,
         the_own_character_answers_at_once_and_is_not_pulled_back,
+        a_correction_is_drawn_smoothly_and_a_teleport_at_once,
         a_busy_game_costs_under_300_bytes_a_tick,
         a_world_at_rest_costs_next_to_nothing,
     );
@@ -199,6 +200,34 @@ fn the_own_character_answers_at_once_and_is_not_pulled_back() {
         alone.position()[0] > 140.0
             && session.game.host.characters()[&id].position() == alone.position()
     );
+}
+
+fn a_correction_is_drawn_smoothly_and_a_teleport_at_once() {
+    let (mut session, id) = (session(&Backend::Cpu, &Backend::Cpu, 4), PlayerId(1));
+    session.join(blank(&Backend::Cpu, session.game.world.materials()));
+    session.run(200);
+    // Moves the character on the host, and returns the longest step of it, and of its picture, on a client.
+    let mut shift = |guest: usize, x: f64, walk: f32, pause: u64| {
+        session.game.host.characters_mut().get_mut(&id).unwrap().set_position([x, 103.0]).unwrap();
+        (session.guests[0].controls.walk, session.guests[1].paused) = (walk, true);
+        session.run(pause);
+        (session.guests[0].controls.walk, session.guests[1].paused) = (0.0, false);
+        let trail = Vec::from_iter((0..120).map(|_| {
+            session.run(1);
+            let client = &session.guests[guest].client;
+            [client.characters()[&id].position(), client.smoothed_position(id).unwrap()]
+        }));
+        assert_eq!(trail[119][0], trail[119][1]);
+        let steps = |k: usize| trail.windows(2).map(move |two| (two[1][k][0] - two[0][k][0]).abs());
+        [0, 1].map(|k| steps(k).fold(0.0, f64::max))
+    };
+    let [jump, drawn] = shift(0, 120.0, 0.0, 0);
+    assert!(jump > 32.0 && drawn == jump, "{jump}, {drawn}");
+    let [jump, drawn] = shift(0, 110.0, 0.0, 0);
+    assert!(jump == 10.0 && drawn < 2.1, "{jump}, {drawn}");
+    // The other client plays the ticks that it has missed eight at a time.
+    let [jump, drawn] = shift(1, 110.0, 1.0, 50);
+    assert!(jump > 7.0 && drawn < 0.7 * jump, "{jump}, {drawn}");
 }
 
 fn a_busy_game_costs_under_300_bytes_a_tick() {

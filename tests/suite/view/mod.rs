@@ -10,6 +10,7 @@ mod render_content;
 mod render_flight;
 mod render_heat;
 mod scenes;
+mod sprites;
 mod window;
 
 use crate::harness::Suite;
@@ -23,5 +24,6 @@ pub fn register(suite: &mut Suite) {
     render_content::register(suite);
     render_heat::register(suite);
     scenes::register(suite);
+    sprites::register(suite);
     window::register(suite);
 }

@@ -5,7 +5,6 @@
 //! left out. `--bare` leaves out rapier and the drawing too, and `--gpu` or `--cpu` the other backend.
 //! A CPU world hands work to rayon's threads, so for that go by the clock.
 
-#[path = "../examples/endless/caves.rs"]
 mod caves;
 
 use cpu_time::ThreadTime;

@@ -1,4 +1,4 @@
-// The sky and the sprites. Colours are sRGB values.
+// The sky. Colours are sRGB values.
 
 struct View {
     center: vec2f,
@@ -9,38 +9,9 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 
-struct Painted {
-    @builtin(position) position: vec4f,
-    @location(0) color: vec4f,
-}
-
-// From -1 to 1.
-fn corner(index: u32) -> vec2f {
-    return vec2f(vec2(index & 1u, index >> 1u)) * 2.0 - 1.0;
-}
-
-@vertex
-fn place(
-    @builtin(vertex_index) index: u32,
-    @location(0) center: vec2f,
-    @location(1) size: vec2f,
-    @location(2) angle: f32,
-    @location(3) color: vec4f,
-) -> Painted {
-    let turn = mat2x2(cos(angle), sin(angle), -sin(angle), cos(angle));
-    let cell = center + turn * (corner(index) * size / 2.0);
-    let clip = (cell - view.center) * view.pixels_per_cell / view.viewport * vec2(2.0, -2.0);
-    return Painted(vec4(clip, 0.0, 1.0), color);
-}
-
-@fragment
-fn fill(painted: Painted) -> @location(0) vec4f {
-    return painted.color;
-}
-
 @vertex
 fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4(corner(index), 0.0, 1.0);
+    return vec4(vec2f(vec2(index & 1u, index >> 1u)) * 2.0 - 1.0, 0.0, 1.0);
 }
 
 // The cell under a pixel, in a layer that scrolls at `speed` times the world's.

@@ -1,0 +1,155 @@
+//! The machine that runs the game and keeps its saves. Playing alone is hosting with no guests.
+
+use crate::sockets::Server;
+use crate::state::{Input, Player, Session, State, View};
+use crate::{Result, caves, level, rules, tools};
+use grainfall::characters::{Character, Controls};
+use grainfall::colliders::Colliders;
+use grainfall::colliders::rapier::{Bodies, Terrain, rapier2d::prelude::PhysicsWorld};
+use grainfall::endless::{Group, Store, Stream};
+use grainfall::islands::Search;
+use grainfall::net::{Host, HostEvent, PlayerId};
+use grainfall::{CellPos, EditId, Gpu, Rect, World};
+use std::collections::BTreeMap;
+
+/// The host's own player. It has the least id, so it leads.
+const LEADER: PlayerId = PlayerId(0);
+const TICKS_BETWEEN_SAVES: u64 = 30 * 60;
+
+/// What a save holds beside the cells: the state, the leader's character, and the guests who are away.
+type Notes = (State, Vec<u8>, Vec<Player>);
+
+pub struct Game {
+    world: World,
+    stream: Stream,
+    physics: (Bodies, PhysicsWorld),
+    host: Host,
+    server: Option<Server>,
+    state: State,
+    /// Each guest who joins takes over one of these.
+    away: Vec<Player>,
+    /// Whose tool made each edit that has yet to report.
+    reports: BTreeMap<EditId, u64>,
+    /// Whether to wait for new ground, which makes a run repeat exactly.
+    pub waits: bool,
+}
+
+impl Game {
+    /// Carries on from the store's last save, if it has one.
+    pub fn open(store: impl Store, server: Option<Server>, gpu: Option<&Gpu>) -> Result<Self> {
+        let (stream, start) = Stream::open(store, caves::generate, &level::empty()?)?;
+        let mut world = level::run(start, gpu)?;
+        let materials = world.materials();
+        let (mut state, mut away) = <(State, Vec<Player>)>::default();
+        let mut leader = Character::new(rules::build(materials, true), rules::CAMP)?;
+        if let Some(notes) = stream.notes() {
+            let character;
+            (state, character, away) = serde_json::from_slice::<Notes>(notes)
+                .map_err(|_| "the store holds another game's save; name a new one with --store")?;
+            leader = Character::from_bytes(&character)?;
+            away.extend(state.players.split_off(&1).into_values());
+        }
+        state.players.entry(LEADER.0).or_default();
+
+        // A move of the window brings a whole row of chunks, which the budget spreads over some ticks.
+        let solid = materials.statics() & level::ground(materials);
+        let colliders = Colliders::new().with_materials(solid).with_budget(4.try_into()?);
+        let bodies = Bodies::new(Terrain::new(0.1)?.with_colliders(colliders))
+            .with_loose_pieces(Search::new().with_reach(96));
+        let (mut host, physics) = (Host::new(&mut world), (bodies, PhysicsWorld::new()));
+        host.characters_mut().insert(LEADER, leader);
+        let reports = BTreeMap::new();
+        Ok(Self { world, stream, physics, host, server, state, away, reports, waits: false })
+    }
+
+    fn notes(&self) -> Result<Vec<u8>> {
+        let leader = self.host.characters()[&LEADER].to_bytes();
+        Ok(serde_json::to_vec(&(&self.state, leader, &self.away))?)
+    }
+
+    fn hear_guests(&mut self) -> Result {
+        let Some(server) = &mut self.server else { return Ok(()) };
+        for (id, event) in server.receive(&mut self.host)? {
+            match event {
+                Some(HostEvent::Joined) => {
+                    let beside = self.host.characters()[&LEADER].to_bytes();
+                    self.host.characters_mut().insert(id, Character::from_bytes(&beside)?);
+                    self.state.players.insert(id.0, self.away.pop().unwrap_or_default());
+                }
+                Some(HostEvent::Message(bytes)) => {
+                    let input = serde_json::from_slice(&bytes).unwrap_or_default();
+                    self.state.players.entry(id.0).and_modify(|player| player.input = input);
+                }
+                Some(_) => {}
+                None => self.away.extend(self.state.players.remove(&id.0)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the window around the players, and brings back any who stray too far for that.
+    fn follow(&mut self) -> Result {
+        let (world, characters) = (&mut self.world, self.host.characters_mut());
+        let boxes = Vec::from_iter(characters.values().map(Character::bounds));
+        let cells = boxes.iter().map(|area| CellPos::new(area.x, area.y));
+        let group = Group::new(world.grid(), level::VIEW, characters.keys().copied().zip(cells));
+        let leader = characters[&LEADER].position();
+        for (_, stray) in characters.iter_mut().filter(|one| group.strays.contains(one.0)) {
+            stray.set_position(leader)?;
+        }
+        let follow = if self.waits { Stream::wait_follow } else { Stream::follow };
+        follow(&mut self.stream, world, group.center)?;
+        // On a GPU, the tools find liquids only where the game watches.
+        let reach = |area: &Rect| Rect::new(area.x - 48, area.y - 48, 104, 112);
+        Ok(world.watch(&Vec::from_iter(boxes.iter().map(reach)))?)
+    }
+}
+
+impl Session for Game {
+    fn tick(&mut self, controls: Controls, input: Input) -> Result {
+        let before = self.state.clone();
+        self.hear_guests()?;
+        self.host.characters_mut().entry(LEADER).and_modify(|leader| leader.controls = controls);
+        self.state.players.entry(LEADER.0).and_modify(|leader| leader.input = input);
+        self.follow()?;
+
+        let Self { world, state, host, physics, .. } = self;
+        for (id, character) in host.characters() {
+            let player = state.players.entry(id.0).or_default();
+            let edit = tools::wield(player, character.position().into(), world, physics)?;
+            self.reports.extend(edit.map(|edit| (edit, id.0)));
+        }
+        physics.0.step(world, &mut physics.1)?;
+        host.step(world)?;
+        for report in world.take_removals() {
+            let owner = self.reports.remove(&report.edit).and_then(|id| state.players.get_mut(&id));
+            state.gold += owner.map_or(0, |player| tools::collect(player, &report, world));
+        }
+        rules::apply(state, host.characters_mut(), world)?;
+
+        if let Some(server) = &mut self.server {
+            let news = (*state != before).then(|| serde_json::to_vec(state)).transpose()?;
+            server.send(host, news.as_deref());
+        }
+        if self.world.tick().is_multiple_of(TICKS_BETWEEN_SAVES) {
+            let notes = self.notes()?;
+            self.stream.save(&mut self.world, &notes)?;
+        }
+        Ok(())
+    }
+
+    fn world(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    fn view(&self) -> Option<View<'_>> {
+        let find = |id| self.host.characters().get(&PlayerId(id)).map(|one| (one, one.position()));
+        View::new(&self.world, &self.state, LEADER.0, find)
+    }
+
+    fn quit(&mut self) -> Result {
+        self.server = None;
+        let notes = self.notes()?;
+        Ok(self.stream.wait_save(&mut self.world, &notes)?)
+    }
+}
