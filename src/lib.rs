@@ -28,13 +28,17 @@
 //! | `save` | `.grain` saves, in `files`, and edits as bytes |
 //! | `endless` (default) | worlds without end, and their stores, in `endless`; not in a browser |
 //! | `net` (default) | a host and clients for multiplayer, in `net` |
+//! | `renet` | a UDP transport for those, in `net::udp`; not in a browser |
+//! | `desktop` | a window and a loop for a game with no engine, in `desktop`; not in a browser |
 //! | `threads` | the CPU backend on every core, through rayon |
 //! | `rapier` | a rapier2d world kept in step with the terrain, in `colliders::rapier` |
-//! | `cli` (default) | the `grainfall` command, with `scene`, `save`, `threads` and `rapier`; games should turn it off |
+//! | `cli` (default) | the `grainfall` command, with `scene`, `save`, `desktop`, `threads` and `rapier`; games should turn it off |
 
 #[cfg_attr(feature = "save", macro_use)]
 mod base;
 mod bitmap;
+#[cfg(all(feature = "desktop", not(target_family = "wasm")))]
+pub mod desktop;
 mod edit;
 #[cfg(all(feature = "endless", not(target_family = "wasm")))]
 pub mod endless;

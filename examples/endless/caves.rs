@@ -18,19 +18,20 @@ const CAVERNS: [[&str; 2]; 7] = [
 ];
 /// The rock, by the depth at which it ends.
 const STRATA: [(f64, &str); 4] =
-    [(46.0, "earth"), (130.0, "sandstone"), (200.0, "limestone"), (480.0, "stone")];
-/// What lies in the rock: a material, the least depth, a size in cells, and a rarity from 0 to 1.
-const VEINS: [(&str, f64, f64, f64); 9] = [
-    ("clay", 12.0, 30.0, 0.66),
-    ("coal", 50.0, 34.0, 0.74),
-    ("gold_ore", 60.0, 17.0, 0.82),
-    ("copper_ore", 130.0, 22.0, 0.80),
-    ("crystal", 200.0, 15.0, 0.86),
-    ("gravel", 60.0, 40.0, 0.80),
-    ("gas", 90.0, 44.0, 0.78),
-    ("oil", 130.0, 40.0, 0.82),
-    ("gunpowder", 220.0, 30.0, 0.88),
+    [(46.0, "earth"), (130.0, "sandstone"), (200.0, "limestone"), (600.0, "stone")];
+/// What lies in the rock: a material, its depths, its size in cells, and its rarity from 0 to 1.
+const VEINS: [(&str, [f64; 2], f64, f64); 9] = [
+    ("clay", [12.0, 110.0], 30.0, 0.62),
+    ("coal", [50.0, 420.0], 44.0, 0.72),
+    ("gold_ore", [60.0, DEEP], 26.0, 0.78),
+    ("copper_ore", [200.0, 500.0], 30.0, 0.80),
+    ("crystal", [300.0, DEEP], 26.0, 0.86),
+    ("gravel", [60.0, 400.0], 50.0, 0.74),
+    ("gas", [90.0, DEEP], 64.0, 0.70),
+    ("oil", [130.0, 600.0], 60.0, 0.74),
+    ("lava", [520.0, DEEP], 70.0, 0.62),
 ];
+const DEEP: f64 = f64::INFINITY;
 
 pub fn generate(region: &mut Bitmap) -> Result<(), BoxError> {
     let noise = Noise::new(region.seed());
@@ -55,8 +56,7 @@ pub fn material(noise: Noise, at: CellPos) -> &'static str {
     let rough = wave(23.0, 17.0, 3) + 0.35 * wave(7.0, 6.0, 4);
 
     let plot = [at.x.div_euclid(PLOT[0]), (at.y - 32).div_euclid(PLOT[1]).max(0)];
-    let [across, down] = [x, y].map(|along| along + 0.5);
-    let [across, down] = [across - f64::from(cavern(plot).x), down - f64::from(cavern(plot).y)];
+    let [across, down] = [at.x - cavern(plot).x, at.y - cavern(plot).y].map(f64::from);
     let gem = GEMS.iter().find(|gem| gem.plot == plot);
     if let Some(shrine) = gem.and_then(|gem| shrine(gem.guard, across, down, rough)) {
         return shrine;
@@ -79,9 +79,10 @@ pub fn material(noise: Noise, at: CellPos) -> &'static str {
     if depth > 24.0 && from_tunnel < 0.11 {
         return "air";
     }
-    for (layer, (name, least_depth, size, rarity)) in (10..).zip(VEINS) {
+    for (layer, (name, [top, bottom], size, rarity)) in (10..).zip(VEINS) {
         // Whatever can flow stays sealed, so a new region is at rest.
-        let room = (from_tunnel * 4.5).min(from_middle - 0.4).min((depth - least_depth) / 12.0);
+        let inside = (depth - top).min(bottom - depth) / 12.0;
+        let room = (from_tunnel * 4.2).min(from_middle - 0.7).min(inside);
         if room > rarity && wave(size, size * 0.6, layer).min(room) - 0.06 * rough.abs() > rarity {
             return name;
         }

@@ -1,10 +1,9 @@
 //! A machine that has joined a host. It runs none of the game's rules.
 
-use crate::sockets::Connection;
 use crate::state::{Input, Session, State, View};
 use crate::{Result, level};
 use grainfall::characters::Controls;
-use grainfall::net::{Client, ClientEvent, PlayerId};
+use grainfall::net::{Client, ClientEvent, PlayerId, udp::Connection};
 use grainfall::{Gpu, World};
 
 pub struct Guest {
@@ -16,10 +15,10 @@ pub struct Guest {
 }
 
 impl Guest {
-    pub fn join(connection: Connection, gpu: Option<&Gpu>) -> Result<Self> {
+    pub fn join(host: std::net::SocketAddr, gpu: Option<&Gpu>) -> Result<Self> {
         let world = level::run(level::empty()?, gpu)?;
         let (client, (state, sent)) = (Client::new(world.materials()), Default::default());
-        Ok(Self { world, client, connection, state, sent })
+        Ok(Self { world, client, connection: Connection::open(host)?, state, sent })
     }
 }
 
@@ -37,7 +36,7 @@ impl Session for Guest {
         if let Some(me) = self.client.player().and_then(|id| self.state.players.get_mut(&id.0)) {
             me.input = input;
         }
-        self.connection.exchange(&mut self.client)
+        Ok(self.connection.exchange(&mut self.client)?)
     }
 
     fn world(&mut self) -> &mut World {
@@ -49,10 +48,5 @@ impl Session for Guest {
         let find =
             |id| client.characters().get(&PlayerId(id)).zip(client.smoothed_position(PlayerId(id)));
         View::new(&self.world, &self.state, client.player()?.0, find)
-    }
-
-    fn quit(&mut self) -> Result {
-        self.connection.close();
-        Ok(())
     }
 }

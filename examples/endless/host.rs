@@ -1,6 +1,5 @@
 //! The machine that runs the game and keeps its saves. Playing alone is hosting with no guests.
 
-use crate::sockets::Server;
 use crate::state::{Input, Player, Session, State, View};
 use crate::{Result, caves, level, rules, tools};
 use grainfall::characters::{Character, Controls};
@@ -8,7 +7,7 @@ use grainfall::colliders::Colliders;
 use grainfall::colliders::rapier::{Bodies, Terrain, rapier2d::prelude::PhysicsWorld};
 use grainfall::endless::{Group, Store, Stream};
 use grainfall::islands::Search;
-use grainfall::net::{Host, HostEvent, PlayerId};
+use grainfall::net::{Host, HostEvent, PlayerId, udp::Server};
 use grainfall::{CellPos, EditId, Gpu, Rect, World};
 use std::collections::BTreeMap;
 
@@ -71,17 +70,17 @@ impl Game {
         let Some(server) = &mut self.server else { return Ok(()) };
         for (id, event) in server.receive(&mut self.host)? {
             match event {
-                Some(HostEvent::Joined) => {
+                HostEvent::Joined => {
                     let beside = self.host.characters()[&LEADER].to_bytes();
                     self.host.characters_mut().insert(id, Character::from_bytes(&beside)?);
                     self.state.players.insert(id.0, self.away.pop().unwrap_or_default());
                 }
-                Some(HostEvent::Message(bytes)) => {
+                HostEvent::Message(bytes) => {
                     let input = serde_json::from_slice(&bytes).unwrap_or_default();
                     self.state.players.entry(id.0).and_modify(|player| player.input = input);
                 }
-                Some(_) => {}
-                None => self.away.extend(self.state.players.remove(&id.0)),
+                HostEvent::Left => self.away.extend(self.state.players.remove(&id.0)),
+                _ => {}
             }
         }
         Ok(())
@@ -128,8 +127,10 @@ impl Session for Game {
         rules::apply(state, host.characters_mut(), world)?;
 
         if let Some(server) = &mut self.server {
-            let news = (*state != before).then(|| serde_json::to_vec(state)).transpose()?;
-            server.send(host, news.as_deref());
+            if *state != before {
+                host.broadcast(&serde_json::to_vec(state)?)?;
+            }
+            server.send(host);
         }
         if self.world.tick().is_multiple_of(TICKS_BETWEEN_SAVES) {
             let notes = self.notes()?;
@@ -147,8 +148,7 @@ impl Session for Game {
         View::new(&self.world, &self.state, LEADER.0, find)
     }
 
-    fn quit(&mut self) -> Result {
-        self.server = None;
+    fn save(&mut self) -> Result {
         let notes = self.notes()?;
         Ok(self.stream.wait_save(&mut self.world, &notes)?)
     }

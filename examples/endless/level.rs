@@ -1,4 +1,4 @@
-//! Reads `world.toml`, and finds its materials by name and by tag.
+//! Reads `world.toml`, and finds its materials by name.
 
 use grainfall::{Bitmap, Gpu, MaterialId, MaterialSet, Materials, Snapshot, World, files};
 
@@ -24,17 +24,8 @@ pub fn id(materials: &Materials, name: &str) -> Result<MaterialId, String> {
     materials.id(name).ok_or_else(|| format!("world.toml has no material \"{name}\""))
 }
 
-pub fn tagged(materials: &Materials, tag: &str) -> MaterialSet {
-    materials.matching(|material| material.tags.iter().any(|other| other == tag))
-}
-
 /// What stands in a player's way.
 pub fn ground(materials: &Materials) -> MaterialSet {
     let sands = materials.matching(|material| material.kind == grainfall::Kind::Sand);
-    (materials.statics() | sands) & !tagged(materials, "foliage")
-}
-
-pub fn liquids(materials: &Materials) -> MaterialSet {
-    use grainfall::Kind::{Oil, Water};
-    materials.matching(|material| matches!(material.kind, Water | Oil))
+    (materials.statics() | sands) & !materials.tagged("foliage")
 }

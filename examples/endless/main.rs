@@ -1,7 +1,7 @@
 //! A co-operative cave game: dig, blast and burn your way to three gems. `docs/cave-game.md` is its guide.
 //!
 //! ```sh
-//! cargo run --release --example endless
+//! cargo run --release --example endless --features renet
 //! ```
 
 mod bot;
@@ -9,81 +9,60 @@ mod caves;
 mod draw;
 mod guest;
 mod host;
+mod hud;
 mod level;
 mod plants;
 mod rules;
 mod scene;
 mod script;
-mod sockets;
 mod state;
 mod tools;
 mod window;
 
-use grainfall::Gpu;
+use clap::Parser;
 use grainfall::colliders::rapier::rapier2d::glamx::DVec2;
+use grainfall::desktop::Result;
 use grainfall::endless::{DiskStore, MemoryStore};
-use state::Session;
-use std::net::SocketAddr;
-use std::num::NonZeroU64;
-use std::path::PathBuf;
-use std::process::ExitCode;
-use std::time::Duration;
+use grainfall::net::udp::Server;
+use std::{net::SocketAddr, num::NonZeroU64, path::PathBuf, process::ExitCode};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-const TICK: Duration = Duration::from_micros(16_667);
 const LOOPBACK: &str = "127.0.0.1:5478";
-const USAGE: &str = "usage: endless [--store FILE] [--host [ADDRESS] | --join [ADDRESS]]
-               [--script [--ticks N] [--screenshot FILE.png] [--film FOLDER [--every N]]]";
 
+#[derive(Parser)]
 struct Arguments {
+    /// Where the game is kept [default: caves.store, or nowhere for a script]
+    #[arg(long)]
     store: Option<PathBuf>,
+    /// Lets anyone join who can reach this address [default: 127.0.0.1:5478]
+    #[arg(long, num_args = 0..=1, default_missing_value = LOOPBACK)]
     host: Option<SocketAddr>,
+    /// Joins the host at this address [default: 127.0.0.1:5478]
+    #[arg(long, num_args = 0..=1, default_missing_value = LOOPBACK, conflicts_with_all = ["host", "store"])]
     join: Option<SocketAddr>,
+    /// Has a bot play with no window, and fails unless it wins
+    #[arg(long)]
     script: bool,
+    /// Stops the script after this many ticks instead
+    #[arg(long, requires = "script")]
     ticks: Option<u64>,
+    /// Writes the script's last frame to this PNG file
+    #[arg(long, requires = "script")]
     screenshot: Option<PathBuf>,
+    /// Writes the script's frames to this folder
+    #[arg(long, requires = "script")]
     film: Option<PathBuf>,
+    /// The ticks from one frame of the film to the next
+    #[arg(long, requires = "film", default_value = "3")]
     every: NonZeroU64,
 }
 
 impl Arguments {
-    fn parse() -> Result<Self> {
-        let (store, host, join, script, ticks, screenshot, film) = Default::default();
-        let mut all =
-            Self { store, host, join, script, ticks, screenshot, film, every: 3.try_into()? };
-        let mut words = std::env::args_os().skip(1).peekable();
-        while let Some(flag) = words.next() {
-            let value = words.next_if(|word| !word.as_encoded_bytes().starts_with(b"--"));
-            let text = value
-                .as_ref()
-                .map_or(LOOPBACK.into(), |value| value.to_string_lossy().into_owned());
-            match (flag.to_str().unwrap_or_default(), value) {
-                ("--host", _) => all.host = Some(text.parse()?),
-                ("--join", _) => all.join = Some(text.parse()?),
-                ("--script", None) => all.script = true,
-                ("--store", Some(path)) => all.store = Some(path.into()),
-                ("--screenshot", Some(path)) => all.screenshot = Some(path.into()),
-                ("--film", Some(path)) => all.film = Some(path.into()),
-                ("--ticks", Some(_)) => all.ticks = Some(text.parse()?),
-                ("--every", Some(_)) => all.every = text.parse()?,
-                _ => return Err(format!("cannot make sense of {}", flag.display()).into()),
-            }
-        }
-        if all.join.is_some() && (all.host.is_some() || all.store.is_some()) {
-            return Err("a guest plays the host's game, so it takes no --host or --store".into());
-        }
-        if !all.script && (all.ticks.is_some() || all.screenshot.is_some() || all.film.is_some()) {
-            return Err("--ticks, --screenshot and --film need --script".into());
-        }
-        Ok(all)
-    }
-
-    fn start(&self, gpu: Option<&Gpu>) -> Result<Box<dyn Session>> {
+    fn start(&self, gpu: Option<&grainfall::Gpu>) -> Result<Box<dyn state::Session>> {
         if let Some(address) = self.join {
-            return Ok(Box::new(guest::Guest::join(sockets::Connection::open(address)?, gpu)?));
+            return Ok(Box::new(guest::Guest::join(address, gpu)?));
         }
-        let server = self.host.map(sockets::Server::listen).transpose()?;
+        let server = self.host.map(Server::listen).transpose()?;
+        server.iter().for_each(|server| println!("listening on {}", server.address()));
         let mut game = match self.store.clone().or((!self.script).then(|| "caves.store".into())) {
             Some(path) => host::Game::open(DiskStore::open(path)?, server, gpu),
             None => host::Game::open(MemoryStore::new(), server, gpu),
@@ -94,12 +73,9 @@ impl Arguments {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse() {
-        Ok(arguments) if arguments.script => script::play(&arguments),
-        Ok(arguments) => window::play(arguments),
-        Err(error) => Err(format!("{error}\n{USAGE}").into()),
-    };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let arguments = Arguments::parse();
+    let play = if arguments.script { script::play } else { window::play };
+    let Err(error) = play(&arguments) else { return ExitCode::SUCCESS };
     eprintln!("error: {error}");
     ExitCode::FAILURE
 }

@@ -12,7 +12,7 @@ pub const CAMP: [f64; 2] = [150.0, -45.0];
 
 /// A player who is down cannot move.
 pub fn build(materials: &Materials, is_up: bool) -> CharacterOptions {
-    let passes_through = level::tagged(materials, "foliage");
+    let passes_through = materials.tagged("foliage");
     let [speed, jump_height, swim_speed, fly_speed] =
         if is_up { [1.0, 10.0, 0.8, 1.2] } else { [0.0; 4] };
     CharacterOptions {
@@ -48,7 +48,7 @@ pub fn apply(
         character.set_options(build(materials, player.health > 0.0))?;
 
         for (gem, found) in GEMS.iter().zip(&mut state.found).filter(|one| is_near(one.0.place())) {
-            let cover = level::ground(materials) | level::tagged(materials, "harmful");
+            let cover = level::ground(materials) | materials.tagged("harmful");
             let is_bare = world.mirror().cast_ray(at, gem.place().into(), cover)?.is_none();
             if is_bare && !*found && player.health > 0.0 {
                 (*found, player.health) = (true, 1.0);
@@ -60,7 +60,7 @@ pub fn apply(
 
 fn suffer(player: &mut Player, character: &Character, world: &World) {
     let (met, materials) = (character.contacts(), world.materials());
-    let smothered = (level::liquids(materials) | level::ground(materials)).contains(met.head);
+    let smothered = (materials.liquids() | level::ground(materials)).contains(met.head);
     player.breath = (player.breath + if smothered { -1.0 / 600.0 } else { 0.02 }).clamp(0.0, 1.0);
 
     let mut harms = vec![

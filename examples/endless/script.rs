@@ -1,7 +1,7 @@
 //! A run in which the bot plays, with no window.
 
 use crate::draw::Painter;
-use crate::{Arguments, Result, TICK, bot, level::VIEW};
+use crate::{Arguments, Result, bot, level::VIEW};
 use grainfall::render::Picture;
 use grainfall::{Gpu, files, wgpu};
 use std::path::Path;
@@ -13,7 +13,7 @@ const MOST_TICKS: u64 = 3 * 60 * 60;
 /// It is an error not to win, unless the run is of a given number of ticks.
 pub fn play(arguments: &Arguments) -> Result {
     let (mut session, mut painter) = (arguments.start(None)?, None);
-    let mut photograph = |session: &mut dyn crate::Session, path: &Path| -> Result {
+    let mut photograph = |session: &mut dyn crate::state::Session, path: &Path| -> Result {
         let painter = match &mut painter {
             Some(painter) => painter,
             None => painter.insert(Painter::new(Gpu::wait_open()?, FORMAT, session)?),
@@ -32,7 +32,7 @@ pub fn play(arguments: &Arguments) -> Result {
             photograph(&mut *session, &folder.join(format!("{:05}.png", tick / arguments.every)))?;
         }
         if arguments.host.or(arguments.join).is_some() {
-            std::thread::sleep(TICK);
+            std::thread::sleep(grainfall::desktop::TICK);
         }
         let Some(view) = session.view() else { continue };
         if found.replace(view.state.found) != found {
@@ -45,6 +45,6 @@ pub fn play(arguments: &Arguments) -> Result {
         }
     }
     arguments.screenshot.iter().try_for_each(|path| photograph(&mut *session, path))?;
-    session.quit()?;
+    session.save()?;
     if won || arguments.ticks.is_some() { Ok(()) } else { Err("the bot has not won".into()) }
 }

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 /// The players win once they have found them all.
 pub const GEMS: [Gem; 3] = [
-    Gem { plot: [1, 0], guard: "old_ice", lining: "moss", hint: "Melt the ice with the flame" },
-    Gem { plot: [0, 1], guard: "granite", lining: "stone", hint: "Only a bomb breaks granite" },
-    Gem { plot: [1, 3], guard: "lava", lining: "basalt", hint: "Scoop up the lava, or drain it" },
+    Gem { plot: [2, 0], guard: "old_ice", lining: "moss", hint: "Melt the ice with the flame" },
+    Gem { plot: [0, 2], guard: "granite", lining: "stone", hint: "Only a bomb breaks granite" },
+    Gem { plot: [2, 4], guard: "lava", lining: "basalt", hint: "Scoop up the lava, or drain it" },
 ];
 
 pub struct Gem {
@@ -93,7 +93,10 @@ pub trait Session {
     fn world(&mut self) -> &mut World;
     /// `None` until a guest has been sent the game.
     fn view(&self) -> Option<View<'_>>;
-    fn quit(&mut self) -> Result;
+    /// Waits until the game is saved, if this machine keeps it.
+    fn save(&mut self) -> Result {
+        Ok(())
+    }
 }
 
 /// All that a player can know.
@@ -126,7 +129,9 @@ impl<'a> View<'a> {
         Some(Self { world, state, me: figure(&me)?, everyone })
     }
 
-    pub fn nearest_gem(&self) -> Option<&'static Gem> {
-        self.state.hidden_gems().min_by_key(|gem| gem.place().distance(self.me.at) as u64)
+    /// With its distance.
+    pub fn nearest_gem(&self) -> Option<(&'static Gem, f64)> {
+        let all = self.state.hidden_gems().map(|gem| (gem, gem.place().distance(self.me.at)));
+        all.min_by_key(|(_, distance)| *distance as u64)
     }
 }

@@ -38,7 +38,7 @@ pub fn wield(
     if !(input.using || input.scooping) || tick < player.ready || player.health <= 0.0 {
         return Ok(None);
     }
-    let (heading, liquids) = (input.heading(), level::liquids(&materials));
+    let (heading, liquids) = (input.heading(), materials.liquids());
     let toward = |cells: f64| CellPos::containing((at + heading * cells).into());
     let (solid, (liquid, mass)) = (level::ground(&materials), &player.flask);
     let hit = world.mirror().cast_ray(at.into(), (at + heading * REACH).into(), solid | liquids)?;
@@ -55,8 +55,15 @@ pub fn wield(
             (Edit::take(Shape::circle(hit.cell, 5), gulp).replacing(hit.material), 3)
         }
         Tool::Dig => {
-            let bite = Shape::line(toward(2.0)?, toward(5.0)?, DIG_RADIUS);
-            (Edit::carve(bite, DIG_POWER).replacing(materials.statics() | solid), 4)
+            let bite = Shape::line(toward(1.0)?, toward(4.0)?, DIG_RADIUS);
+            let struck = hit.filter(|_| clear < 14.0).and_then(|hit| materials.get(hit.material));
+            if let Some(debris) = struck.and_then(|material| material.debris.as_ref()) {
+                let chips = Edit::paint(Shape::circle(toward(2.0)?, 3), id(&materials, debris)?);
+                let back = [-1.5 * heading.x as f32 + (tick % 3) as f32 - 1.0, -1.2];
+                world.edit(chips.fill(0.12, tick as u32).with_velocity(back))?;
+            }
+            let ticks = 4 + struck.map_or(0, |material| u64::from(material.hardness) / 10);
+            (Edit::carve(bite, DIG_POWER).replacing(materials.statics() | solid), ticks)
         }
         Tool::Bomb => {
             let [charge, wick] = [id(&materials, "charge")?, id(&materials, "wick")?];
@@ -92,7 +99,7 @@ pub fn wield(
 /// Keeps the flask in step with what an edit took or poured, and returns the gold that it dug.
 pub fn collect(player: &mut Player, report: &Removal, world: &World) -> u64 {
     let (materials, mut gold) = (world.materials(), 0);
-    let liquids = level::liquids(materials);
+    let liquids = materials.liquids();
     for (amounts, sign) in [(&report.amounts, 1.0), (&report.written, -1.0)] {
         for amount in amounts {
             let name = materials.get(amount.material).map_or("", |material| &material.name);

@@ -1,7 +1,8 @@
 //! The materials and the landscape. `terrain.png` has each cell in its material's colour, and `art.png`
 //! is how the ground looks.
 
-use crate::play::{CELL, GRAVITY, TICK};
+use crate::play::{CELL, GRAVITY};
+use grainfall::desktop::TICK;
 use grainfall::files::{Colors, parse_art, parse_png};
 use grainfall::{
     CellPos, Edit, Kind, Look, Material, MaterialId, Materials, Reaction, Rect, Result,

@@ -1,11 +1,11 @@
-//! A small Worms-like game on an artist's terrain, with its own window, device, render pass and physics.
+//! A small Worms-like game on an artist's terrain, with its own sky, render pass and physics.
 //!
 //! ```sh
 //! cargo run --release --example game --features rapier
-//! cargo run --release --example game --features rapier -- --frames 100 --screenshot game.png
+//! cargo run --release --example game --features rapier -- --ticks 400 --screenshot game.png
 //! ```
 //!
-//! The second form plays a script, at four ticks a frame. `screen.rs` has the frame, and `play.rs`
+//! The second form plays a script. `screen.rs` has the frame, and `play.rs`
 //! all the rest that a game needs from grainfall.
 
 mod art;
@@ -16,135 +16,70 @@ mod screen;
 mod script;
 mod sky;
 
-use play::{Game, Input, TICK, Weapon};
+use grainfall::desktop::{self, KeyCode::*, MouseButton, Result};
+use play::{Game, Input, Weapon};
 use screen::Screen;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
-use winit::application::ApplicationHandler;
-use winit::event::{KeyEvent, MouseButton, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::{KeyCode, PhysicalKey};
-use winit::window::WindowId;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-/// The game slows down on a machine that would need more.
-const MOST_TICKS_A_FRAME: u32 = 4;
-
-/// A scripted run.
+/// A scripted run, which ends at some tick.
 struct Demo {
-    frames_left: u32,
+    ticks: u32,
     screenshot: PathBuf,
 }
 
 struct App {
     demo: Option<Demo>,
-    running: Option<(Screen, Game)>,
-    input: Input,
-    /// In pixels.
-    pointer: [f32; 2],
-    /// How far the game has been run.
-    clock: Instant,
-    outcome: Result,
+    screen: Screen,
+    game: Game,
 }
 
-impl App {
-    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result {
-        let Some((screen, game)) = &mut self.running else { return Ok(()) };
-        match event {
-            WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::Resized(size) => screen.resize(size),
-            WindowEvent::CursorMoved { position, .. } => self.pointer = position.into(),
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
-                let left = button == MouseButton::Left;
-                self.input.throw = Some(if left { Weapon::Grenade } else { Weapon::Firebomb });
-            }
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
-                ..
-            } => match key {
-                KeyCode::KeyA | KeyCode::ArrowLeft => self.input.left = state.is_pressed(),
-                KeyCode::KeyD | KeyCode::ArrowRight => self.input.right = state.is_pressed(),
-                KeyCode::KeyW | KeyCode::ArrowUp | KeyCode::Space => {
-                    self.input.up = state.is_pressed()
-                }
-                KeyCode::KeyR if state.is_pressed() => *game = Game::new(&screen.gpu)?,
-                KeyCode::Escape => events.exit(),
-                _ => {}
-            },
-            WindowEvent::RedrawRequested => self.frame(events)?,
-            _ => {}
+impl desktop::Game for App {
+    fn tick(&mut self, keys: &desktop::Input) -> Result<ControlFlow<()>> {
+        let Self { demo, screen, game } = self;
+        if let Some(demo) = demo.as_ref().filter(|demo| game.age >= demo.ticks) {
+            screen.wait_screenshot(game, keys.viewport, &demo.screenshot)?;
+            let bodies = game.bodies.handles().count();
+            println!("{} ticks, {} cells dug, {bodies} bodies", game.age, game.dug);
+            return Ok(Break(()));
         }
-        Ok(())
+        if keys.was_pressed(KeyR) {
+            *game = Game::new(&screen.gpu)?;
+        }
+        let any = |some: &[_]| some.iter().any(|&key| keys.is_down(key));
+        let weapons =
+            [(MouseButton::Left, Weapon::Grenade), (MouseButton::Right, Weapon::Firebomb)];
+        let input = Input {
+            left: any(&[KeyA, ArrowLeft]),
+            right: any(&[KeyD, ArrowRight]),
+            up: any(&[KeyW, ArrowUp, Space]),
+            aim: play::vector(screen::camera(game, keys.viewport).to_world(keys.pointer)),
+            throw: weapons.into_iter().find(|one| keys.was_pressed(one.0)).map(|one| one.1),
+        };
+        game.tick(if demo.is_some() { script::input(game.age) } else { input })?;
+        Ok(if any(&[Escape]) { Break(()) } else { Continue(()) })
     }
 
-    fn frame(&mut self, events: &ActiveEventLoop) -> Result {
-        let Some((screen, game)) = &mut self.running else { return Ok(()) };
-        let due = self.clock.elapsed().div_duration_f32(TICK) as u32;
-        self.clock += TICK * due;
-        let ticks =
-            if self.demo.is_some() { MOST_TICKS_A_FRAME } else { due.min(MOST_TICKS_A_FRAME) };
-        self.input.aim = play::vector(screen.camera(game).to_world(self.pointer));
-
-        game.world.collect()?;
-        let inputs = (game.age..game.age + ticks).map(|tick| match self.demo {
-            Some(_) => script::input(tick),
-            None => Input { throw: self.input.throw.take(), ..self.input },
-        });
-        screen.step_and_draw(game, inputs)?;
-
-        if let Some(demo) = &mut self.demo {
-            demo.frames_left = demo.frames_left.saturating_sub(1);
-            if demo.frames_left == 0 {
-                screen.wait_screenshot(game, &demo.screenshot)?;
-                let bodies = game.bodies.handles().count();
-                println!("{} ticks, {} cells dug, {bodies} bodies", game.age, game.dug);
-                self.running = None;
-                events.exit();
-            }
-        }
-        Ok(())
-    }
-
-    fn exit_on_error(&mut self, events: &ActiveEventLoop, outcome: Result) {
-        if outcome.is_err() {
-            (self.outcome, self.running) = (outcome, None);
-            events.exit();
-        }
-    }
-}
-
-impl ApplicationHandler for App {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.running.is_none() {
-            let outcome = Screen::open(events).map(|running| self.running = Some(running));
-            self.exit_on_error(events, outcome);
-        }
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let outcome = self.handle(events, event);
-        self.exit_on_error(events, outcome);
+    fn draw(&mut self, target: &grainfall::wgpu::Texture) -> Result {
+        self.screen.draw(&self.game, target)
     }
 }
 
 fn run() -> Result {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let demo = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    let arguments = Vec::from_iter(std::env::args_os().skip(1));
+    let demo = match &arguments[..] {
         [] => None,
-        ["--frames", frames, "--screenshot", file] | ["--screenshot", file, "--frames", frames] => {
-            let frames_left =
-                frames.parse().map_err(|error| format!("--frames {frames}: {error}"))?;
-            Some(Demo { frames_left, screenshot: file.into() })
+        [first, ticks, second, file] if first == "--ticks" && second == "--screenshot" => {
+            let ticks = ticks.to_string_lossy().parse().map_err(|why| format!("--ticks: {why}"))?;
+            Some(Demo { ticks, screenshot: file.into() })
         }
-        _ => return Err("usage: game [--frames N --screenshot FILE.png]".into()),
+        _ => return Err("usage: game [--ticks N --screenshot FILE.png]".into()),
     };
-    let events = EventLoop::new().map_err(|error| format!("cannot open a window: {error}"))?;
-    let (input, clock) = (Input::default(), Instant::now());
-    let mut app = App { demo, running: None, input, pointer: [0.0; 2], clock, outcome: Ok(()) };
-    events.run_app(&mut app)?;
-    app.outcome
+    desktop::run("grainfall worms", [1280, 720], |gpu, format| {
+        let game = Game::new(gpu)?;
+        Ok(App { demo, screen: Screen::new(gpu, format, &game)?, game })
+    })
 }
 
 fn main() -> ExitCode {

@@ -8,10 +8,8 @@ use grainfall::colliders::rapier::rapier2d::prelude::{
 };
 use grainfall::colliders::rapier::{Bodies, Terrain};
 use grainfall::islands::Search;
-use grainfall::{CellPos, Edit, Gpu, MaterialId, MaterialSet, Result, Shape, Stamp, World, wgpu};
-use std::time::Duration;
+use grainfall::{CellPos, Edit, Gpu, MaterialId, MaterialSet, Result, Shape, Stamp, World};
 
-pub const TICK: Duration = Duration::from_micros(16_667);
 /// In metres.
 pub const CELL: f32 = 0.1;
 /// In metres a second squared.
@@ -103,8 +101,8 @@ impl Game {
         })
     }
 
-    /// The cells' part of it is recorded in `encoder`.
-    pub fn tick(&mut self, input: Input, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    pub fn tick(&mut self, input: Input) -> Result<()> {
+        self.world.collect()?;
         self.aim = input.aim;
         if let Some(weapon) = input.throw {
             self.throw(weapon);
@@ -114,7 +112,7 @@ impl Game {
         let walk = f32::from(input.right) - f32::from(input.left);
         self.worm.controls = Controls { walk, up: input.up, dig: true, ..Default::default() };
         characters::step(&mut self.world, [&mut self.worm])?;
-        self.world.step(encoder, 1)?;
+        self.world.step(None, 1)?;
 
         let worm = vector(self.worm.position());
         for at in self.stars.extract_if(.., |star| star.distance(worm) < 9.0) {

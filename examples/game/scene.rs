@@ -2,8 +2,9 @@
 
 use crate::art::{self, sprite};
 use crate::level::{self, HEIGHT, WIDTH};
-use crate::play::{Burst, CELL, GRAVITY, Game, TICK, Weapon};
+use crate::play::{Burst, CELL, GRAVITY, Game, Weapon};
 use grainfall::colliders::rapier::rapier2d::prelude::Vector;
+use grainfall::desktop::TICK;
 use grainfall::endless::Noise;
 use grainfall::render::Sprite;
 use std::f32::consts::TAU;

@@ -87,6 +87,24 @@ impl Materials {
         self.matching(|material| material.kind == Kind::Static)
     }
 
+    /// The materials of the kinds water and oil.
+    pub fn liquids(&self) -> MaterialSet {
+        self.matching(|material| matches!(material.kind, Kind::Water | Kind::Oil))
+    }
+
+    /// The materials that have a tag.
+    ///
+    /// ```
+    /// # use grainfall::{MaterialId, Materials};
+    /// let all = Materials::builder().change("oil", |oil| oil.tags = vec!["slick".into()]).build()?;
+    /// assert_eq!(all.tagged("slick"), MaterialId::OIL.into());
+    /// assert_eq!(all.liquids() & !all.tagged("slick"), MaterialId::WATER.into());
+    /// # Ok::<(), grainfall::Error>(())
+    /// ```
+    pub fn tagged(&self, tag: &str) -> MaterialSet {
+        self.matching(|material| material.tags.iter().any(|other| other == tag))
+    }
+
     /// What a world with these materials has after a [change](crate::Edit::change_materials) to `new`.
     pub(crate) fn changed_to(&self, new: &Self) -> Result<Self> {
         let same_ids = self.iter().zip(new.iter()).all(|(a, b)| a.1.name == b.1.name);

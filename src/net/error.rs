@@ -31,6 +31,9 @@ pub enum NetError {
     /// No such client has joined.
     #[error("there is no player {}", .0.0)]
     NoSuchPlayer(PlayerId),
+    /// A socket of `net::udp` has failed, or the other end has gone.
+    #[error("there is no connection: {0}")]
+    Connection(String),
     /// The world has failed.
     #[error(transparent)]
     World(#[from] crate::Error),

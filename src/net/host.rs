@@ -27,6 +27,8 @@ pub enum HostEvent {
     Message(Vec<u8>),
     /// Its world is no longer the host's, so it will be sent the world again.
     Diverged,
+    /// Its connection has ended, and it has been removed. Only `net::udp` reports this.
+    Left,
 }
 
 /// Steps a world and its characters, and keeps its clients' worlds the same.
@@ -158,6 +160,16 @@ impl Host {
             MOST_BACKLOG,
         )?;
         peer.send(&[&[GAME], bytes].concat().into());
+        Ok(())
+    }
+
+    /// [Sends](Self::send) every client the same bytes. A client for whom 32 MiB wait already misses them.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_MESSAGE_BYTES`].
+    pub fn broadcast(&mut self, bytes: &[u8]) -> Result<(), NetError> {
+        check_size("the number of bytes in a message", bytes.len(), MAX_MESSAGE_BYTES)?;
+        self.players().for_each(|player| _ = self.send(player, bytes));
         Ok(())
     }
 

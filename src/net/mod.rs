@@ -3,7 +3,8 @@
 //! A [`Host`] runs the game. It sends each [`Client`] the world once, and then only its edits, which the client replays
 //! on either backend. A client sends its controls and your own messages, and never an edit.
 //!
-//! Carry the packets on a reliable, ordered channel that keeps them apart, such as a WebSocket or one of renet's.
+//! Carry the packets on a reliable, ordered channel that keeps them apart, such as a WebSocket. With the `renet` feature,
+//! `net::udp` does that for you.
 //!
 //! ```
 //! use grainfall::characters::Controls;
@@ -38,6 +39,8 @@ mod packets;
 mod peer;
 mod prediction;
 mod smoothing;
+#[cfg(all(feature = "renet", not(target_family = "wasm")))]
+pub mod udp;
 
 pub use client::{Client, ClientEvent};
 pub use error::{Mismatch, NetError};

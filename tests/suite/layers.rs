@@ -38,6 +38,7 @@ const LAYERS: &[&str] = &[
     "files",
     "endless",
     "net",
+    "desktop",
 ];
 
 fn layer_of(path: &str) -> Option<usize> {

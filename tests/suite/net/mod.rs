@@ -9,6 +9,8 @@ mod replaying;
 mod session;
 #[path = "../../../examples/multiplayer/sockets.rs"]
 mod sockets;
+#[cfg(feature = "renet")]
+mod udp;
 
 use crate::harness::Suite;
 
@@ -17,4 +19,6 @@ pub fn register(suite: &mut Suite) {
     replaying::register(suite);
     refusals::register(suite);
     processes::register(suite);
+    #[cfg(feature = "renet")]
+    udp::register(suite);
 }
