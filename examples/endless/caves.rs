@@ -7,7 +7,7 @@ use grainfall::{Bitmap, CellPos};
 /// The ground is cut into plots of this size, and each has a cavern.
 const PLOT: [i32; 2] = [256, 176];
 /// What lines a cavern's floor, and what pools on it. Deeper plots pick from more of these.
-const CAVERNS: [[&str; 2]; 7] = [
+const CAVERNS: &[[&str; 2]] = &[
     ["clay", "water"],
     ["moss", "air"],
     ["coal", "oil"],
@@ -20,7 +20,7 @@ const CAVERNS: [[&str; 2]; 7] = [
 const STRATA: [(f64, &str); 4] =
     [(46.0, "earth"), (130.0, "sandstone"), (200.0, "limestone"), (600.0, "stone")];
 /// What lies in the rock: a material, its depths, its size in cells, and its rarity from 0 to 1.
-const VEINS: [(&str, [f64; 2], f64, f64); 9] = [
+const VEINS: &[(&str, [f64; 2], f64, f64)] = &[
     ("clay", [12.0, 110.0], 30.0, 0.62),
     ("coal", [50.0, 420.0], 44.0, 0.72),
     ("gold_ore", [60.0, DEEP], 26.0, 0.78),
@@ -79,7 +79,7 @@ pub fn material(noise: Noise, at: CellPos) -> &'static str {
     if depth > 24.0 && from_tunnel < 0.11 {
         return "air";
     }
-    for (layer, (name, [top, bottom], size, rarity)) in (10..).zip(VEINS) {
+    for (layer, &(name, [top, bottom], size, rarity)) in (10..).zip(VEINS) {
         // Whatever can flow stays sealed, so a new region is at rest.
         let inside = (depth - top).min(bottom - depth) / 12.0;
         let room = (from_tunnel * 4.2).min(from_middle - 0.7).min(inside);

@@ -9,7 +9,7 @@ use grainfall::endless::{Group, Store, Stream};
 use grainfall::islands::Search;
 use grainfall::net::{Host, HostEvent, PlayerId, udp::Server};
 use grainfall::{CellPos, EditId, Gpu, Rect, World};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 /// The host's own player. It has the least id, so it leads.
 const LEADER: PlayerId = PlayerId(0);
@@ -27,6 +27,8 @@ pub struct Game {
     state: State,
     /// Each guest who joins takes over one of these.
     away: Vec<Player>,
+    /// What each guest has asked for, and has yet to get.
+    inputs: BTreeMap<u64, VecDeque<Input>>,
     /// Whose tool made each edit that has yet to report.
     reports: BTreeMap<EditId, u64>,
     /// Whether to wait for new ground, which makes a run repeat exactly.
@@ -57,8 +59,8 @@ impl Game {
             .with_loose_pieces(Search::new().with_reach(96));
         let (mut host, physics) = (Host::new(&mut world), (bodies, PhysicsWorld::new()));
         host.characters_mut().insert(LEADER, leader);
-        let reports = BTreeMap::new();
-        Ok(Self { world, stream, physics, host, server, state, away, reports, waits: false })
+        let (inputs, reports, waits) = Default::default();
+        Ok(Self { world, stream, physics, host, server, state, away, inputs, reports, waits })
     }
 
     fn notes(&self) -> Result<Vec<u8>> {
@@ -76,13 +78,20 @@ impl Game {
                     self.state.players.insert(id.0, self.away.pop().unwrap_or_default());
                 }
                 HostEvent::Message(bytes) => {
-                    let input = serde_json::from_slice(&bytes).unwrap_or_default();
-                    self.state.players.entry(id.0).and_modify(|player| player.input = input);
+                    let inputs = self.inputs.entry(id.0).or_default();
+                    // Only the newest counts, but for a press, which gets a tick however short it was.
+                    inputs.retain(|input| input.using || input.retry);
+                    inputs.truncate(1);
+                    inputs.extend(serde_json::from_slice::<Input>(&bytes));
                 }
                 HostEvent::Left => self.away.extend(self.state.players.remove(&id.0)),
                 _ => {}
             }
         }
+        self.inputs.retain(|id, inputs| {
+            let next = self.state.players.get_mut(id).zip(inputs.pop_front());
+            next.map(|(player, input)| player.input = input).is_some()
+        });
         Ok(())
     }
 

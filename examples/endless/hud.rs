@@ -18,7 +18,7 @@ pub fn sprites(view: &View) -> Vec<Sprite> {
         all.extend([bar(60.0, [56, 52, 68]), bar(60.0 * share.max(0.0), color)]);
         all.push(Sprite::text(name, WHITE).on_screen([0.0; 2], [69.0, y]));
     }
-    for (slot, tool) in (1..).zip(TOOLS) {
+    for (slot, &tool) in (1..).zip(TOOLS) {
         let color = if tool == me.input.tool { GOLD } else { [170, 170, 184] };
         let x = 18.0 * (2 * slot - 1 - TOOLS.len() as i32) as f32;
         all.push(Sprite::text(&format!("{slot} {tool:?}"), color).on_screen([0.5, 1.0], [x, -6.0]));

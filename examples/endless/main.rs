@@ -61,7 +61,7 @@ impl Arguments {
         if let Some(address) = self.join {
             return Ok(Box::new(guest::Guest::join(address, gpu)?));
         }
-        let server = self.host.map(Server::listen).transpose()?;
+        let server = self.host.map(|address| Server::listen(address, 7)).transpose()?;
         server.iter().for_each(|server| println!("listening on {}", server.address()));
         let mut game = match self.store.clone().or((!self.script).then(|| "caves.store".into())) {
             Some(path) => host::Game::open(DiskStore::open(path)?, server, gpu),

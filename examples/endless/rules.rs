@@ -8,7 +8,7 @@ use grainfall::{Materials, World};
 use std::collections::BTreeMap;
 
 /// Where a game starts, in the air above the hills.
-pub const CAMP: [f64; 2] = [150.0, -45.0];
+pub const CAMP: [f64; 2] = [260.0, -45.0];
 
 /// A player who is down cannot move.
 pub fn build(materials: &Materials, is_up: bool) -> CharacterOptions {
@@ -30,7 +30,7 @@ pub fn apply(
     characters: &mut BTreeMap<PlayerId, Character>,
     world: &World,
 ) -> Result {
-    let materials = world.materials();
+    let (materials, is_won) = (world.materials(), state.is_won());
     let retry = state.is_lost() && state.players.values().any(|player| player.input.retry);
     let is_up = |id: &PlayerId| state.players.get(&id.0).is_some_and(|player| player.health > 0.0);
     let helpers =
@@ -40,6 +40,8 @@ pub fn apply(
         let is_near = |other: DVec2| other.distance(at.into()) < 14.0;
         if retry {
             (*player, *character) = (Player::default(), Character::new(character.options(), CAMP)?);
+        } else if is_won {
+            (player.health, player.breath) = (1.0, 1.0);
         } else if player.health > 0.0 {
             suffer(player, character, world);
         } else if helpers.iter().any(|&helper| is_near(helper.into())) {

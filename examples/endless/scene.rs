@@ -9,7 +9,7 @@ const MINER: &str = "..yyyy.. .yyyyyww yyyyyyyy .ksssks. .kssss.. gkcccc.. ggccc
 const LEGS: [&str; 2] = ["..c..c.. ..c..c.. ..kk.kk.", ".cc..cc. .c....c. kk....kk"];
 pub const GEM: &str =
     "..ppppp.. .pwwpppP. pwpppppPP ppppppPPP .ppppPPP. ..ppPPP.. ...pPP... ....P....";
-const ARROW: &str = "pp... .ppp. ..ppp .ppp. pp...";
+const ARROW: &str = ".....w... .....pw.. wwwwwppw. ppppppppp PPPPPppP. .....pP.. .....P...";
 const COATS: [[u8; 3]; 4] = [[224, 84, 56], [72, 144, 240], [96, 200, 96], [200, 120, 232]];
 pub const WHITE: [u8; 3] = [255, 248, 232];
 pub const BLUE: [u8; 3] = [90, 170, 250];
@@ -54,7 +54,7 @@ pub fn sprites(view: &View) -> Vec<Sprite> {
     if let Some((gem, 50.0..)) = view.nearest_gem() {
         let way = (gem.place() - view.me.at).normalize();
         all.push(
-            art(ARROW, PINK).turned(way.to_angle() as f32).at(view.me.at + way * 24.0).unlit(),
+            art(ARROW, PINK).turned(way.to_angle() as f32).at(view.me.at + way * 28.0).unlit(),
         );
     }
     all.extend(crate::hud::sprites(view));

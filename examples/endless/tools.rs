@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// The greatest hardness that digging cuts, and the radius of its bite.
 pub const DIG_POWER: u8 = 85;
 const DIG_RADIUS: u32 = 9;
-pub const FLASK_MASS: f64 = 300.0;
+pub const FLASK_MASS: f64 = 600.0;
 /// How far the flame and the scoop reach, in cells.
 pub const REACH: f64 = 44.0;
 
@@ -25,7 +25,7 @@ pub enum Tool {
 }
 
 /// In the order of the number keys.
-pub const TOOLS: [Tool; 4] = [Tool::Dig, Tool::Bomb, Tool::Flask, Tool::Flame];
+pub const TOOLS: &[Tool] = &[Tool::Dig, Tool::Bomb, Tool::Flask, Tool::Flame];
 
 /// Uses the tool of a player who is at `at`. Returns the edit whose report is for [`collect`], if there is one.
 pub fn wield(
@@ -77,13 +77,11 @@ pub fn wield(
             player.ready = tick + 45;
             return Ok(None);
         }
+        Tool::Flask if *mass < 1.0 => return Ok(None),
         Tool::Flask => {
-            let (spout, liquid) = (toward(clear.min(10.0))?, id(&materials, liquid)?);
-            let drops = Edit::paint(Shape::circle(spout, u32::from(*mass >= 5.0)), liquid);
-            if *mass < 1.0 {
-                return Ok(None);
-            }
-            (drops.with_velocity((heading * 2.5).as_vec2().to_array()), 2)
+            let spout = Shape::circle(toward(clear.min(10.0))?, u32::from(*mass >= 5.0));
+            let drops = Edit::paint(spout, id(&materials, liquid)?);
+            (drops.with_velocity((heading * 2.5).as_vec2().to_array()), 1)
         }
         Tool::Flame => {
             world.edit(Edit::heat(Shape::circle(toward(clear)?, 6), 24.0))?;

@@ -24,7 +24,7 @@ impl desktop::Game for Window {
         let any = |keys: &[_]| keys.iter().any(|&key| input.is_down(key));
         let walk = f32::from(any(&[KeyD, ArrowRight])) - f32::from(any(&[KeyA, ArrowLeft]));
         let (up, down) = (any(&[KeyW, ArrowUp, Space]), any(&[KeyS, ArrowDown]));
-        let mut slots = TOOLS.into_iter().zip([Digit1, Digit2, Digit3, Digit4, Digit5, Digit6]);
+        let mut slots = TOOLS.iter().copied().zip([Digit1, Digit2, Digit3, Digit4, Digit5, Digit6]);
         *tool = slots.find(|slot| any(&[slot.1])).map_or(*tool, |slot| slot.0);
         let aim = draw::camera(DVec2::ZERO, input.viewport).to_world(input.pointer);
         let [using, scooping] = [MouseButton::Left, MouseButton::Right].map(|it| input.is_down(it));
