@@ -103,6 +103,8 @@ const _: () = {
 mod manual {
     #[doc = include_str!("../docs/first-game.md")]
     mod first_game {}
+    #[doc = include_str!("../docs/light.md")]
+    mod light {}
     #[doc = include_str!("../docs/editing.md")]
     mod editing {}
     #[doc = include_str!("../docs/colliders.md")]

@@ -1,22 +1,30 @@
 // Finds the panels that must be drawn again. All that it remembers is on the device, so a frame that is
 // never submitted does no harm.
 
-#import render/panels
+#import render/sources
 
-// The instances of `cover_stale`.
-@group(2) @binding(1) var<storage, read_write> stale: array<u32>;
+struct Stale {
+    // For each pass, the arguments of its indirect draw. The second is how many slots it has listed.
+    draws: array<array<atomic<u32>, 4>, PASSES>,
+    // For each pass, room for every slot.
+    slots: array<u32>,
+}
+
+@group(2) @binding(2) var<storage, read_write> stale: Stale;
 
 // From further out, drawing looks at only some of the cells, and comparing them all would cost more.
 const MOST_COMPARED_STEP = 8;
 
-var<workgroup> sum: atomic<u32>;
+// The fingerprints of a panel's cells, its daylight and its sources.
+var<workgroup> sums: array<atomic<u32>, 3>;
 
 // A workgroup takes a slot, and its threads share the rows.
 @compute @workgroup_size(PANEL)
 fn compare(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let slot = vec2<i32>(group.xy);
+    let index = slot_index(slot);
     let panel = panel_in(slot);
-    let used = is_near_view(panel, PANEL_REACH);
+    let used = longest(from_view(panel)) <= PANEL_REACH;
     let compared = used && frame.step <= MOST_COMPARED_STEP;
     // A panel beyond a wall is lit by the cells along that wall.
     let size = vec2<i32>(grainfall_size());
@@ -28,14 +36,19 @@ fn compare(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
             own += strip_fingerprint(vec2(x, y));
         }
     }
-    atomicAdd(&sum, own);
+    atomicAdd(&sums[0], own);
+    if used {
+        atomicAdd(&sums[1], daylight_fingerprint(panel, i32(thread)));
+    }
+    if 32 * i32(thread) < frame.sources {
+        atomicAdd(&sums[2], list_sources(panel, index, i32(thread)));
+    }
     workgroupBarrier();
     if thread == 0u {
         let setting = fold(fold(hash(panel, hash(frame.origin, frame.edition)), u32(frame.step)), frame.flags);
-        let fingerprint = select(0u, fold(setting, atomicLoad(&sum)) | 1u, compared);
-        let index = slot_index(slot);
-        panels[index].changed = u32(used && (!compared || fingerprint != panels[index].fingerprint));
-        panels[index].fingerprint = fingerprint;
+        panels[index].found[0] = select(0u, fold(setting, atomicLoad(&sums[0])) | 1u, compared);
+        panels[index].found[1] = fold(u32(frame.horizon), atomicLoad(&sums[1]));
+        panels[index].found[2] = atomicLoad(&sums[2]);
     }
 }
 
@@ -81,30 +94,63 @@ fn plane_of(strip: vec4<u32>, plane: u32) -> u32 {
     return (strip[plane / 2u] >> ((plane & 1u) * grainfall_own_STRIP)) & 0xffffu;
 }
 
-// Spreads the changes as far as each pass looks. A thread takes a slot.
+// Tells the panels around a changed one which of their passes read it, and empties the lists. A thread takes a slot.
+@compute @workgroup_size(8, 8)
+fn spread_changes(@builtin(global_invocation_id) id: vec3<u32>) {
+    let slot = vec2<i32>(id.xy);
+    if any(slot >= frame.slots) {
+        return;
+    }
+    let index = slot_index(slot);
+    if index < PASSES {
+        atomicStore(&stale.draws[index][0], 4u);
+        atomicStore(&stale.draws[index][1], 0u);
+    }
+    let panel = panel_in(slot);
+    let found = vec3(panels[index].found[0], panels[index].found[1], panels[index].found[2]);
+    let known = vec3(panels[index].known[0], panels[index].known[1], panels[index].known[2]);
+    let changed = (found != known) | vec3(found.x == 0u, false, false);
+    panels[index].known = panels[index].found;
+    let side = 2 * PANEL_REACH + 1;
+    var readers = READERS;
+    for (var i = 0; i < side * side && any(changed) && longest(from_view(panel)) <= PANEL_REACH; i++) {
+        let away = vec2(i % side, i / side) - PANEL_REACH;
+        let by_cause = select(vec3(0u), readers[longest(away)], changed);
+        let beneath = changed.x && away.y == 2 && abs(away.x) <= 1;
+        if longest(from_view(panel + away)) <= PANEL_REACH {
+            let other = slot_index(wrapped(slot + away, frame.slots));
+            atomicOr(&panels[other].due, by_cause.x | by_cause.y | by_cause.z | select(0u, READ_DEPTH, beneath));
+        }
+    }
+}
+
+// Lists each slot for the passes that must draw it again. A thread takes one.
 @compute @workgroup_size(8, 8)
 fn find_stale(@builtin(global_invocation_id) id: vec3<u32>) {
     let slot = vec2<i32>(id.xy);
     if any(slot >= frame.slots) {
         return;
     }
-    // Whether there is a change next to it, within reach along its row, and within reach.
-    var near = vec3(false);
-    for (var i = 0; i < (2 * PANEL_REACH + 1) * (2 * PANEL_REACH + 1); i++) {
-        let away = vec2(i % (2 * PANEL_REACH + 1), i / (2 * PANEL_REACH + 1)) - PANEL_REACH;
-        let changed = panels[slot_index(wrapped(slot + away, frame.slots))].changed != 0u;
-        near |= vec3(changed) & vec3(all(abs(away) <= vec2(1)), abs(away.y) <= 1, true);
-    }
-    near &= vec3(is_near_view(panel_in(slot), PANEL_REACH));
     let index = slot_index(slot);
-    let in_view = is_near_view(panel_in(slot), 0);
+    let away = from_view(panel_in(slot));
+    var due = atomicExchange(&panels[index].due, 0u);
+    // Outside the view, a pass is right only as far out as the view needs it. The first one reads nothing but cells.
+    let place = hash(away, 0u);
+    due |= select(0u, ~1u, place != panels[index].place);
+    let levels = hash(bitcast<vec2<i32>>(vec2(frame.daylight, frame.least_light)), 0u);
+    due |= select(0u, COMPOSE, levels != panels[index].levels);
     let moved_on = atomicLoad(&panels[index].animated) != 0u && panels[index].tick != frame.tick;
-    let shade = in_view && (near.z || moved_on || panels[index].shaded == 0u);
-    panels[index].shaded = u32(in_view);
-    if shade {
+    due |= select(0u, SHADE | COMPOSE, moved_on);
+    var needed = NEEDED;
+    due &= select(0u, needed[min(longest(away), PANEL_REACH)], longest(away) <= PANEL_REACH);
+    panels[index].place = place;
+    panels[index].levels = levels;
+    if (due & SHADE) != 0u {
         panels[index].tick = frame.tick;
         atomicStore(&panels[index].animated, 0u);
     }
-    // In the order of the passes: survey, soften, spread across, spread down, shade.
-    stale[index] = dot(vec4<u32>(vec4(near, shade)), vec4(3u, 4u, 8u, 16u));
+    for (; due != 0u; due &= due - 1u) {
+        let number = firstTrailingBit(due);
+        stale.slots[number * u32(frame.slots.x * frame.slots.y) + atomicAdd(&stale.draws[number][1], 1u)] = u32(index);
+    }
 }

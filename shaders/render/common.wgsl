@@ -28,17 +28,28 @@ struct Frame {
     tick: u32,
     flags: u32,
     // It changes when the same cells would look different.
-    @size(8) edition: u32,
+    edition: u32,
+    // How many of `sources` are in use.
+    sources: i32,
+    // The row below which daylight ends.
+    horizon: i32,
+    daylight: f32,
+    @size(8) least_light: f32,
 }
 
 // What is known of the panel in a slot.
 struct Panel {
-    // Of its place and its cells, or 0 while the slot is not in use.
-    fingerprint: u32,
-    // 1 if that is not the last frame's.
-    changed: u32,
-    // 1 if it was in view in the last frame, and so is shaded.
-    shaded: u32,
+    // The fingerprints of its cells, its daylight and its sources, in this frame and as it is drawn. The first is 0
+    // while its cells are not compared.
+    found: array<u32, 3>,
+    known: array<u32, 3>,
+    // A bit for each pass that a change nearby has made stale.
+    due: atomic<u32>,
+    // Hashes of where it was from the view, and of the levels of light, in the last frame.
+    place: u32,
+    levels: u32,
+    // A bit for each source that reaches it.
+    sources: array<u32, MOST_SOURCES / 32>,
     // The tick that it was shaded for, and 1 if that made any difference.
     tick: u32,
     animated: atomic<u32>,
@@ -65,10 +76,16 @@ struct Look {
 @group(1) @binding(3) var<storage, read> owners: array<u32>;
 @group(2) @binding(0) var<storage, read_write> panels: array<Panel>;
 // What the earlier passes made. Each entry point says what it finds in them.
-@group(2) @binding(1) var input_a: texture_2d<f32>;
-@group(2) @binding(2) var input_b: texture_2d<f32>;
-@group(2) @binding(3) var input_c: texture_2d<f32>;
-@group(2) @binding(4) var input_d: texture_2d<f32>;
+@group(2) @binding(2) var input_a: texture_2d<f32>;
+@group(2) @binding(3) var input_b: texture_2d<f32>;
+@group(2) @binding(4) var input_c: texture_2d<f32>;
+@group(2) @binding(5) var input_d: texture_2d<f32>;
+@group(2) @binding(6) var input_e: texture_2d<f32>;
+
+// What holds a cell in place, which decides how it is lit and whether it is scorched. 0 is for air and fluids.
+const LOOSE = 1u;
+const TERRAIN = 2u;
+const IN_BODY = 3u;
 
 // Whether this pixel has asked for the time.
 var<private> animated: bool;
@@ -126,6 +143,18 @@ fn owner_at(at: vec2<i32>) -> u32 {
 
 fn is_thin(style: u32) -> bool {
     return style == AIR || style == GAS || style == FIRE;
+}
+
+fn is_opaque(material: u32) -> bool {
+    return (looks[material].z & OPAQUE) != 0u;
+}
+
+fn is_fixed(material: u32) -> bool {
+    return (looks[material].z & FIXED) != 0u;
+}
+
+fn brightest(color: vec3<f32>) -> f32 {
+    return max(color.r, max(color.g, color.b));
 }
 
 // Samples between texels, at a position counted in them.

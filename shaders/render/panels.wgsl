@@ -2,20 +2,39 @@
 
 #import render/common
 
+const PANEL_ZONES = PANEL / ZONE;
+
 fn slot_index(slot: vec2<i32>) -> i32 {
     return slot.y * frame.slots.x + slot.x;
 }
 
-// Whether a panel is at most `margin` from one in view.
-fn is_near_view(panel: vec2<i32>, margin: i32) -> bool {
-    let last = (frame.first_texel + vec2<i32>(frame.texels) - 1) / PANEL;
-    return all(panel >= frame.first_texel / PANEL - margin) && all(panel <= last + margin);
+fn first_in_view() -> vec2<i32> {
+    return frame.first_texel / PANEL;
+}
+
+fn last_in_view() -> vec2<i32> {
+    return (frame.first_texel + vec2<i32>(frame.texels) - 1) / PANEL;
+}
+
+// From the nearest panel in view to this one.
+fn from_view(panel: vec2<i32>) -> vec2<i32> {
+    return panel - clamp(panel, first_in_view(), last_in_view());
+}
+
+fn longest(offset: vec2<i32>) -> i32 {
+    return max(abs(offset.x), abs(offset.y));
 }
 
 // Light comes from as far as PANEL_REACH beyond the view, so that is where the panels start.
 fn panel_in(slot: vec2<i32>) -> vec2<i32> {
-    let first = frame.first_texel / PANEL - PANEL_REACH;
+    let first = first_in_view() - PANEL_REACH;
     return first + wrapped(slot - wrapped(first, frame.slots), frame.slots);
+}
+
+// The texel of a texture of zones, at a place that is less than its size outside it.
+fn zone_in(source: texture_2d<f32>, at: vec2<i32>) -> vec4<f32> {
+    let size = frame.slots * PANEL_ZONES;
+    return textureLoad(source, at + select(vec2(0), size, at < vec2(0)) - select(vec2(0), size, at >= size), 0);
 }
 
 struct Place {
@@ -24,11 +43,16 @@ struct Place {
     @location(0) @interpolate(flat, either) to_world: vec2<i32>,
 }
 
-// An instance is a slot, with a bit for each pass that must draw it again. A pass has four vertices of its own.
+// In a pass over zones: which one it is, counted from the world's corner.
+fn zone_of(place: Place) -> vec2<i32> {
+    return vec2<i32>(place.position.xy) + place.to_world * PANEL_ZONES;
+}
+
+// An instance is a slot that the pass must draw again.
 @vertex
-fn cover_stale(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, @location(0) stale: u32) -> Place {
-    let slot = vec2(i32(instance) % frame.slots.x, i32(instance) / frame.slots.x);
-    let corner = (vec2(index, index >> 1u) & vec2(1u)) * ((stale >> (index / 4u)) & 1u);
+fn cover_stale(@builtin(vertex_index) index: u32, @location(0) stale: u32) -> Place {
+    let slot = vec2(i32(stale) % frame.slots.x, i32(stale) / frame.slots.x);
+    let corner = vec2(index & 1u, index >> 1u);
     let across = (vec2<f32>(slot) + vec2<f32>(corner)) / vec2<f32>(frame.slots);
     return Place(vec4(across.x * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0, 1.0), panel_in(slot) - slot);
 }

@@ -1,10 +1,12 @@
-// Scales the shaded texels to the caller's target.
+// Scales the composed texels to the caller's target.
 
 #import render/common
 // The passes before this one share its module.
 #import render/changes
-#import render/light
+#import render/compose
+#import render/faces
 #import render/shade
+#import render/survey
 
 struct Corner {
     @builtin(position) position: vec4<f32>,
@@ -22,11 +24,12 @@ fn cover(@builtin(vertex_index) index: u32) -> Corner {
     return Corner(vec4(across.x * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0, 1.0), across, origin);
 }
 
-fn decode_srgb(color: vec3<f32>) -> vec3<f32> {
-    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+// A polynomial is much faster than a power on a software adapter, and is within a fifth of an 8-bit step.
+fn decode_srgb(c: vec3<f32>) -> vec3<f32> {
+    return select((((-0.109654 * c + 0.511601) * c + 0.569838) * c + 0.026455) * c + 0.001144, c / 12.92, c <= vec3(0.04045));
 }
 
-// Reads the colours (a) and the headroom (b). Each pixel is the exact mean of the area that it
+// Reads the picture (a) and the traits of its paint (b). Each pixel is the exact mean of the area that it
 // covers, so cells stay crisp at any zoom and their edges do not crawl.
 @fragment
 fn present(corner: Corner) -> @location(0) vec4<f32> {
@@ -40,18 +43,14 @@ fn present(corner: Corner) -> @location(0) vec4<f32> {
     let first = floor(low);
     let share_of_next = max(high - first - 1.0, vec2(0.0)) / (high - low);
     let at = min(first + share_of_next, frame.texels - 1.0) + 0.5;
-    var color = tap(input_a, corner.origin + at);
 
-    // The empty top of a partly full cell shows what is above it.
+    // The empty top of a partly full cell shows what is above it, so the sample moves up by that share of the pixel.
     let middle = floor(at);
     let stored = vec2<i32>(corner.origin + middle);
     let side = frame.slots * PANEL;
     let headroom = textureLoad(input_b, select(stored, stored - side, stored >= side), 0).r;
-    if headroom > 0.0 {
-        let empty = min(high.y, middle.y + headroom) - max(low.y, middle.y);
-        let above = tap(input_a, corner.origin + vec2(at.x, max(middle.y - 0.5, 0.5)));
-        color = mix(color, above, saturate(empty / (high.y - low.y)));
-    }
+    let empty = saturate((min(high.y, middle.y + headroom) - max(low.y, middle.y)) / (high.y - low.y));
+    var color = tap(input_a, corner.origin + vec2(at.x, max(at.y - empty, 0.5)));
     if (frame.flags & LINEAR_TARGET) != 0u {
         color = vec4(decode_srgb(color.rgb / max(color.a, 0.001)) * color.a, color.a);
     }

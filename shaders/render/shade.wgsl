@@ -1,4 +1,4 @@
-// Paints and lights each texel in view.
+// Paints each texel in view, as it looks in full daylight.
 
 #import render/holes
 #import render/panels
@@ -8,9 +8,12 @@
 const MOST_SAMPLES = 8;
 
 struct Shaded {
-    @location(0) color: vec4<f32>,
+    color: vec4<f32>,
     // The share of a partly full cell, from its top, that is empty.
-    @location(1) headroom: f32,
+    headroom: f32,
+    // The part of its alpha that shines by itself.
+    shining: f32,
+    footing: u32,
 }
 
 fn setting_of(at: vec2<i32>, material: u32, depth: f32, enclosure: f32, flight: bool) -> Setting {
@@ -111,68 +114,66 @@ fn liquid_coat(at: vec2<i32>, cell: GrainfallCell, look: Look, setting: Setting,
     return Coat(look, LIQUID, froth, opacity, headroom);
 }
 
-fn shade_cell(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>, flight: bool) -> Shaded {
+// `near` is the softened contents of the zones.
+fn shade_cell(at: vec2<i32>, near: vec4<f32>, depth: f32, flight: bool) -> Shaded {
     let source = drawn_from(at, flight);
     var cell = grainfall_cell(source);
     cell.mass = select(cell.mass, 1.0, any(source != at));
-    let lit = any(near.rgb > vec3(0.0));
-    if cell.material == 0u && near.a == 0.0 && !lit {
+    let flames = near.r > 0.0;
+    if cell.material == 0u && near.a == 0.0 && !flames {
         return Shaded();
     }
     if (frame.flags & HEAT_VIEW) != 0u {
         let cover = select(1.0, 0.6 * f32(cell.material != 0u), is_thin(looks[cell.material].y));
-        return Shaded(vec4(false_color(drawn_temperature(cell.material, grainfall_own_heat(source, cell.material))), 1.0) * cover, 0.0);
+        return Shaded(vec4(false_color(drawn_temperature(cell.material, grainfall_own_heat(source, cell.material))), 1.0) * cover, 0.0, 0.0, 0u);
     }
     let look = look_at(source, cell.material);
     let age = age_of(cell, look);
     if look.style == FIRE || (look.style == GAS && look.glows && frame.step > 2) {
-        return Shaded(paint_fire(look, at, age), 0.0);
+        return Shaded(paint_fire(look, at, age), 0.0, 1.0, 0u);
     }
-    let setting = setting_of(at, cell.material, far.a, near.a, flight);
+    let setting = setting_of(at, cell.material, depth, near.a, flight);
     var coat = Coat(look, ROCK, age, 1.0, 0.0);
     if is_thin(look.style) {
         coat = gap_coat(at, setting);
     } else if look.style == LIQUID {
         coat = liquid_coat(at, cell, look, setting, is_in_flight(at, source));
     }
-    var shaded = Shaded(vec4(0.0), coat.headroom);
+    let fixed = select(TERRAIN, IN_BODY, grainfall_in_body(source));
+    let footing = select(u32(is_opaque(cell.material)) * LOOSE, fixed, is_fixed(cell.material));
+    var shaded = Shaded(vec4(0.0), coat.headroom, 0.0, footing);
     if coat.style == LIQUID {
         shaded.color = paint_liquid(coat.look, setting, coat.amount) * coat.opacity;
     } else if coat.style == ROCK {
         shaded.color = paint_solid(coat.look, setting, coat.amount) * coat.opacity;
     }
+    shaded.shining = shaded.color.a * select(coat.look.incandescence.a, 1.0, coat.look.glows);
     if look.style == GAS && !look.glows {
         shaded.color = over(paint_gas(look, age) * sqrt(min(cell.mass, 1.0)), shaded.color);
     }
-    if !look.glows {
-        let lamp = 1.0 - exp(-(1.3 * near.rgb + 4.0 * far.rgb) * (1.0 - look.incandescence.a));
-        shaded.color = vec4(shaded.color.rgb * (1.0 + 1.1 * lamp), shaded.color.a);
-    }
-    if is_thin(look.style) && lit && setting.detailed {
-        shaded.color = over(paint_flames(at), shaded.color);
+    if is_thin(look.style) && flames && setting.detailed {
+        let flame = paint_flames(at);
+        shaded.color = over(flame, shaded.color);
+        shaded.shining = mix(shaded.shining, 1.0, flame.a);
     }
     return shaded;
 }
 
-// Air's colour, lighter toward the horizon and darker under a roof.
-fn sky(at: vec2<i32>, near: vec4<f32>, far: vec4<f32>) -> vec4<f32> {
-    let air = look_of(0u).color;
-    // A window has no horizon.
-    let low = select(f32(at.y) / f32(grainfall_size().y), 0.5, (frame.flags & WINDOW) != 0u);
-    let open = air * 0.9 + (air * 0.9 + vec3(0.07, 0.04, 0.05)) * (1.0 - air) * low * (0.5 + low);
-    let roofed = smoothstep(0.0, 0.75, far.a);
-    return vec4(open * (1.0 - 0.6 * roofed * roofed) * (1.0 - 0.15 * near.a), 1.0);
+struct Painted {
+    @location(0) color: vec4<f32>,
+    // The headroom, the share of the colour that shines, the footing, and how bright the sky is behind it.
+    @location(1) traits: vec4<f32>,
 }
 
-// Reads the softened light (a), the haze (b), the spread light (c) and the flight (d).
+// Reads the softened contents (a), the haze (b) and the depth (c).
 @fragment
-fn shade(place: Place) -> Shaded {
+fn shade(place: Place) -> Painted {
     let texel = vec2<i32>(place.position.xy) + place.to_world * PANEL;
     let zone = place.position.xy / f32(ZONE);
     let near = tap(input_a, zone);
     let haze = tap(input_b, zone);
-    let far = tap(input_c, zone);
-    let flight = textureLoad(input_d, vec2<i32>(zone), 0).r > 0.0;
+    let depth = tap(input_c, zone).r;
+    let flight = textureLoad(input_a, vec2<i32>(zone), 0).g > 0.0;
 
     let samples = min(frame.step, MOST_SAMPLES);
     let last = vec2<i32>(grainfall_size()) - 1;
@@ -180,27 +181,22 @@ fn shade(place: Place) -> Shaded {
     for (var i = 0; i < samples * samples; i++) {
         let index = texel * samples + vec2(i % samples, i / samples);
         let at = min(representative(index, frame.step / samples), last);
-        let one = shade_cell(at, near, far, flight);
-        sum = Shaded(sum.color + one.color, one.headroom);
+        let one = shade_cell(at, near, depth, flight);
+        sum = Shaded(sum.color + one.color, one.headroom, sum.shining + one.shining, max(sum.footing, one.footing));
     }
     var color = sum.color / f32(samples * samples);
 
-    let is_lit = (frame.flags & HEAT_VIEW) == 0u;
-    if haze.a > 0.0 && is_lit {
-        let lit = haze.rgb / haze.a * (1.0 + 1.5 * (1.0 - exp(-5.0 * far.rgb)));
+    if haze.a > 0.0 && (frame.flags & HEAT_VIEW) == 0u {
         let drift = vec2<f32>(in_pattern(texel * frame.step)) + vec2(0.0, f32(clock()) * 0.45);
         let billow = 1.0 + 0.55 * noise(drift / 9.0, 13u) + 0.3 * noise(drift / 4.0, 15u);
         let thickness = 2.4 * pow(haze.a, 0.7) * smoothstep(0.0, 0.03, haze.a) * billow;
-        color = over(color, vec4(lit, 1.0) * 0.62 * (1.0 - exp(-thickness)));
+        color = over(color, vec4(haze.rgb / haze.a, 1.0) * 0.62 * (1.0 - exp(-thickness)));
     }
-    // Glow shows mostly in the air; on solids, `shade_cell` has counted it already.
-    let glow = (1.0 - exp(-(0.75 * near.rgb + 1.1 * far.rgb))) * (0.8 - 0.6 * color.a) * f32(is_lit);
-    if (frame.flags & TRANSPARENT_AIR) == 0u {
-        color = over(color, sky(texel * frame.step, near, far));
-    }
-    let rgb = 1.0 - (1.0 - min(color.rgb, vec3(1.0))) * (1.0 - glow);
     if animated {
         atomicStore(&panels[slot_index(vec2<i32>(place.position.xy) / PANEL)].animated, 1u);
     }
-    return Shaded(vec4(rgb, max(color.a, max(rgb.r, max(rgb.g, rgb.b)))), sum.headroom);
+    let shining = sum.shining / f32(samples * samples) / max(color.a, 0.001);
+    let roofed = smoothstep(0.0, 0.75, depth);
+    let backdrop = (1.0 - 0.45 * roofed * roofed) * (1.0 - 0.15 * near.a);
+    return Painted(color, vec4(sum.headroom, shining, f32(sum.footing) / f32(IN_BODY), backdrop));
 }

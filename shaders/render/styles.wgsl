@@ -103,14 +103,14 @@ fn paint_solid(look: Look, setting: Setting, age: f32) -> vec4<f32> {
         return vec4(incandescent(look.color, heat) * (1.0 - 0.55 * age * age), 1.0);
     }
     let buried = 0.7 * setting.depth + 0.3 * smoothstep(0.55, 1.0, setting.enclosure);
-    let shadow = buried * select(0.55, 0.3, look.style == GRAINS || look.style == GLOSS || look.painted);
+    let shadow = buried * select(0.42, 0.25, look.style == GRAINS || look.style == GLOSS || look.painted);
     let alpha = select(1.0, 0.86, look.style == GLOSS && !look.painted);
     let cold = vec4(tone(tone(look.color, relief), 0.03 - shadow), 1.0) * alpha;
     return mix(cold, vec4(tone(look.incandescence.rgb, 0.5 * relief), 1.0), look.incandescence.a);
 }
 
 fn foam(color: vec3<f32>) -> vec3<f32> {
-    return min(color * 1.35 + 0.34 * max(color.r, max(color.g, color.b)), vec3(1.0));
+    return min(color * 1.35 + 0.34 * brightest(color), vec3(1.0));
 }
 
 // `froth` is 0 in the body of a liquid, and 1 on its surface and in spray.
@@ -143,7 +143,7 @@ fn paint_fire(look: Look, at: vec2<i32>, age: f32) -> vec4<f32> {
     return vec4(incandescent(look.color, 0.95 - 0.85 * age + 0.2 * flicker(at)), 1.0);
 }
 
-// In cells. A taller one would be cut off, since flames are painted only in the near light.
+// In cells. A taller one would be cut off, since flames are painted only in the zones around fire.
 const TALLEST_TONGUE = 9;
 
 // Fire stays where it is, so its flames are only painted. This is what the nearest fire below adds to a cell.

@@ -70,3 +70,8 @@ pub struct BlastEvent {
     /// The tick in which it exploded, or which the edit came just before.
     pub tick: u64,
 }
+
+impl BlastEvent {
+    /// For how many ticks its smoke is drawn.
+    pub(crate) const SMOKE_TICKS: u64 = 170;
+}

@@ -74,3 +74,5 @@ pub const MAX_REPORTED_EXPLOSIONS: usize = 256;
 pub const MAX_CHARACTERS: usize = 256;
 /// The bytes that the stamps, materials and cells of an edit may unpack to, if it is to be sent as bytes.
 pub const MAX_EDIT_BYTES: usize = 1 << 25;
+/// How far a game's own [light](crate::render::Light) may reach, in cells.
+pub const MAX_LIGHT_REACH: f32 = 120.0;

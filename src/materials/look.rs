@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Look {
-    /// Each cell's colour, unshaded, and lit only by what glows.
+    /// Each cell's colour, with no pattern or relief.
     Plain,
     /// Irregular stones.
     Rock,

@@ -145,6 +145,10 @@ pub struct Material {
     /// For static materials: the speed, from 1 to 10 cells a tick, of an [impact](crate::bodies::Impact) that breaks
     /// it into shards if it is part of a body.
     pub shatters_at: Option<f64>,
+    /// For air: how bright the sky's light is drawn, from 0 for night to 1, which is the default.
+    pub daylight: Option<f64>,
+    /// For air: how bright a cell is drawn that no light reaches, from 0 to 1. Default 0.15.
+    pub least_light: Option<f64>,
 }
 
 /// The blast of a material that [`explodes`](Material::explodes).

@@ -102,6 +102,11 @@ impl Materials {
         new.reactions.iter().cloned().fold(builder, MaterialsBuilder::reaction).build()
     }
 
+    /// A quick test that is enough to know that two are equal.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.materials, &other.materials)
+    }
+
     /// How many there are, air included.
     pub(crate) fn count(&self) -> usize {
         self.materials.len()

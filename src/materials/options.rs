@@ -60,12 +60,15 @@ options! {
     below: PhaseChange, NOT_AIR;
     ignites_at: Number(TEMPERATURES), FLAMMABLE;
     shatters_at: Number(1.0..=10.0), STATIC;
+    daylight: Number(0.0..=1.0), AIR;
+    least_light: Number(0.0..=1.0), AIR;
 }
 
 /// The materials that may have an option: in words, and as a test.
 type Whom = (&'static str, fn(&Material) -> bool);
 
 const ALL: Whom = ("all materials", |_| true);
+const AIR: Whom = ("air", |m| m.kind == Kind::Air);
 const NOT_AIR: Whom = ("materials other than air", |m| m.kind != Kind::Air);
 const NOT_AIR_OR_FIRE: Whom =
     ("materials other than air and fire", |m| !matches!(m.kind, Kind::Air | Kind::Fire));

@@ -1,10 +1,12 @@
 //! The textures that the drawing passes hand to each other.
 
-use super::frame::{PANEL, ZONE};
-use super::pipelines::{
-    COLOR_FORMAT, FLIGHT_FORMAT, HEADROOM_FORMAT, LABEL, LIGHT_FORMAT, Pipelines,
-};
+use super::frame::{PANEL, ray_groups};
+use super::passes::{INPUTS, Layer, PASSES};
+use super::pipelines::{LABEL, Pipelines};
+use super::sources::MOST_SOURCES;
 use crate::engine::gpu::bindings::bind_group;
+use crate::engine::gpu::buffer;
+use std::collections::HashMap;
 use wgpu::{BufferUsages, TextureUsages};
 
 #[derive(Debug)]
@@ -14,71 +16,81 @@ pub struct Stage {
 }
 
 /// The bytes in the shader's `Panel`.
-pub const PANEL_BYTES: u32 = 20;
+pub const PANEL_BYTES: u32 = 44 + MOST_SOURCES as u32 / 8;
+/// The bytes in the shader's `Ray`.
+pub const RAY_BYTES: u32 = 8;
+
+const DRAW_BYTES: u32 = size_of::<wgpu::util::DrawIndirectArgs>() as u32;
 
 /// Its size follows the view, never the world. It keeps the last frame, for the next to draw over.
 #[derive(Debug)]
 pub struct Canvas {
     /// How many panels it has room for.
     pub slots: [u32; 2],
-    /// For [`Pipelines::changes`], which fill `stale` with a word for each slot.
+    /// For [`Pipelines::changes`], which list the slots that each pass must draw in `stale`.
     pub changes: wgpu::BindGroup,
-    pub stale: wgpu::Buffer,
-    /// One for each of [`Pipelines::offscreen`].
-    pub stages: [Stage; 5],
+    stale: wgpu::Buffer,
+    /// The rays of daylight, which are cleared for each frame.
+    pub rays: wgpu::Buffer,
+    /// One for each of [`PASSES`].
+    pub stages: Vec<Stage>,
     /// The inputs of [`Pipelines::present`].
-    pub shaded: wgpu::BindGroup,
+    pub composed: wgpu::BindGroup,
+    /// What lights sprites.
+    pub light: wgpu::TextureView,
 }
 
 impl Canvas {
     pub fn new(device: &wgpu::Device, pipelines: &Pipelines, slots: [u32; 2]) -> Self {
-        let [panels, stale] = [(PANEL_BYTES, BufferUsages::empty()), (4, BufferUsages::VERTEX)]
-            .map(|(bytes, usage)| {
-                device.create_buffer(&wgpu::BufferDescriptor {
-                    label: LABEL,
-                    size: u64::from(bytes * slots[0] * slots[1]),
-                    usage: usage | BufferUsages::STORAGE,
-                    mapped_at_creation: false,
-                })
-            });
-        let changes = [&panels, &stale].map(wgpu::Buffer::as_entire_binding);
+        let [panels, stale, rays] = [
+            (PANEL_BYTES * slots[0] * slots[1], BufferUsages::empty()),
+            (
+                PASSES.len() as u32 * (DRAW_BYTES + 4 * slots[0] * slots[1]),
+                BufferUsages::VERTEX | BufferUsages::INDIRECT,
+            ),
+            (RAY_BYTES * 3 * 64 * ray_groups(slots), BufferUsages::COPY_DST),
+        ]
+        .map(|(bytes, usage)| {
+            buffer(device, "grainfall draw", bytes.into(), usage | BufferUsages::STORAGE)
+        });
+        let changes = [&panels, &rays, &stale].map(wgpu::Buffer::as_entire_binding);
         let changes = bind_group(device, &pipelines.changes_layout, changes);
-        let view = |size, format| {
-            texture(device, size, format, TextureUsages::TEXTURE_BINDING)
-                .create_view(&Default::default())
+        let made = PASSES.iter().flat_map(|pass| pass.outputs).map(|&layer| {
+            let size = slots.map(|slots| slots * PANEL / layer.texels());
+            let texture = texture(device, size, layer.format(), TextureUsages::TEXTURE_BINDING);
+            (layer, texture.create_view(&Default::default()))
+        });
+        let views: HashMap<_, _> = made.collect();
+        let inputs = |layers: &[Layer], writes: &[Layer]| {
+            // An input that a pass does not read is any texture that it does not write.
+            let spare =
+                if writes.contains(&Layer::Picture) { Layer::Paint } else { Layer::Picture };
+            let layers = layers.iter().chain(std::iter::repeat(&spare)).take(INPUTS);
+            let textures = layers.map(|layer| wgpu::BindingResource::TextureView(&views[layer]));
+            let buffers = [&panels, &rays].map(wgpu::Buffer::as_entire_binding);
+            bind_group(device, &pipelines.inputs_layout, buffers.into_iter().chain(textures))
         };
-        let [size, zones] = [PANEL, PANEL / ZONE].map(|side| slots.map(|slots| slots * side));
-        let [light, haze, soft_light, soft_haze, across, far] =
-            [(); 6].map(|()| view(zones, LIGHT_FORMAT));
-        let [flight, flight_nearby] = [(); 2].map(|()| view(zones, FLIGHT_FORMAT));
-        let [color, headroom] = [COLOR_FORMAT, HEADROOM_FORMAT].map(|format| view(size, format));
-        let inputs = |views: [&wgpu::TextureView; 4]| {
-            let resources = views.map(wgpu::BindingResource::TextureView);
-            bind_group(
-                device,
-                &pipelines.inputs_layout,
-                [panels.as_entire_binding()].into_iter().chain(resources),
-            )
-        };
-        let stage = |from, to: &[&wgpu::TextureView]| Stage {
-            inputs: inputs(from),
-            outputs: to.iter().copied().cloned().collect(),
-        };
-        // An input that a pass does not read is any texture that it does not write.
-        let stages = [
-            stage([&color; 4], &[&light, &haze, &flight]),
-            stage([&light, &haze, &flight, &flight], &[&soft_light, &soft_haze, &flight_nearby]),
-            stage([&soft_light; 4], &[&across]),
-            stage([&across; 4], &[&far]),
-            stage([&soft_light, &soft_haze, &far, &flight_nearby], &[&color, &headroom]),
-        ];
+        let stages = PASSES.iter().map(|pass| Stage {
+            inputs: inputs(pass.inputs, pass.outputs),
+            outputs: pass.outputs.iter().map(|layer| views[layer].clone()).collect(),
+        });
+        let (stages, composed) = (stages.collect(), inputs(&[Layer::Picture, Layer::Traits], &[]));
         Self {
             slots,
             changes,
             stale,
+            rays,
             stages,
-            shaded: inputs([&color, &headroom, &headroom, &headroom]),
+            composed,
+            light: views[&Layer::LooseLight].clone(),
         }
+    }
+
+    /// Draws the slots that are stale for pass `number`.
+    pub fn draw_stale(&self, pass: &mut wgpu::RenderPass<'_>, number: u32) {
+        let list = DRAW_BYTES * PASSES.len() as u32 + 4 * number * self.slots[0] * self.slots[1];
+        pass.set_vertex_buffer(0, self.stale.slice(u64::from(list)..));
+        pass.draw_indirect(&self.stale, (DRAW_BYTES * number).into());
     }
 }
 

@@ -5,7 +5,7 @@ use crate::engine::gpu::bindings::{bind_group, bind_group_layout, buffer_type};
 use crate::engine::gpu::buffers::CellBuffers;
 use crate::engine::gpu::filled_buffer;
 use crate::layout::payload::{COLOR, HEAT};
-use crate::{MaterialSet, Result, World, WorldView, layout};
+use crate::{MaterialSet, Materials, Result, World, WorldView, layout};
 use std::sync::{Arc, OnceLock};
 
 /// Lets your own shaders read a world's cells, without knowing how they are stored.
@@ -51,14 +51,15 @@ pub(super) struct CellGroup {
     buffers: [wgpu::Buffer; 2],
     /// What its uniform holds of the materials.
     tables: Tables,
+    /// Those that the tables were made from.
+    materials: Materials,
     pub group: wgpu::BindGroup,
 }
 
 /// The static materials, and each one's temperatures.
 type Tables = (MaterialSet, Vec<[i32; 3]>);
 
-fn tables(view: &WorldView) -> Tables {
-    let all = view.materials();
+fn tables(all: &Materials) -> Tables {
     (all.statics(), all.iter().map(|(_, material)| all.temperature_steps(material)).collect())
 }
 
@@ -71,7 +72,8 @@ impl CellGroup {
     }
 
     pub fn new(view: &WorldView, layout: &wgpu::BindGroupLayout) -> Result<Self> {
-        let (device, cells, tables) = (view.device(), view.cells(), tables(view));
+        let (device, cells, materials) = (view.device(), view.cells(), view.materials());
+        let tables = tables(&materials);
         let (buffers @ [strips, payloads], sizes) = (Self::buffers(&cells), cells.layout);
         let [first_color, first_heat] = [COLOR, HEAT]
             .map(|word| cells.words.slot(word).unwrap_or(0) * sizes.width * sizes.height);
@@ -92,7 +94,7 @@ impl CellGroup {
             filled_buffer(device, "grainfall cell layout", wgpu::BufferUsages::UNIFORM, &numbers)?;
         let resources = [&uniform, strips, payloads].map(wgpu::Buffer::as_entire_binding);
         let group = bind_group(device, layout, resources);
-        Ok(Self { buffers: buffers.map(Clone::clone), tables, group })
+        Ok(Self { buffers: buffers.map(Clone::clone), tables, materials, group })
     }
 
     /// The strips stand in for payloads that are not there, since no cell then sends a shader to them.
@@ -101,7 +103,9 @@ impl CellGroup {
     }
 
     pub fn is_of(&self, view: &WorldView) -> bool {
-        self.buffers.each_ref() == Self::buffers(&view.cells()) && self.tables == tables(view)
+        let materials = view.materials();
+        self.buffers.each_ref() == Self::buffers(&view.cells())
+            && (materials.is_clone_of(&self.materials) || self.tables == tables(&materials))
     }
 }
 

@@ -6,13 +6,14 @@ use bytemuck::{Pod, Zeroable};
 
 /// Texels along the side of a zone.
 pub const ZONE: u32 = 4;
-/// How far glow and shadow are spread, in cells.
-pub const LIGHT_REACH: u32 = 48;
+/// How far the light of a glowing cell, or of the daylit air, goes, in cells.
+pub const GLOW_REACH: u32 = 96;
 /// Texels along the side of a panel.
 pub const PANEL: u32 = 32;
-/// How many panels away a cell can show. Its light is spread, and then goes up to a zone further in each
-/// of being surveyed, softened and interpolated.
-pub const PANEL_REACH: u32 = (LIGHT_REACH + 3 * ZONE).div_ceil(PANEL);
+/// How many panels away a cell can show. Light goes less than four, and then less than one into the face of a solid.
+pub const PANEL_REACH: u32 = 5;
+/// The samples of a ray of daylight that one thread takes.
+pub const RAY_PIECE: u32 = 256;
 /// The slots beside those that the texels would fill: one since they may start anywhere, and the margins.
 const SPARE_SLOTS: u32 = 1 + 2 * PANEL_REACH;
 
@@ -24,6 +25,7 @@ pub const BODIES: u32 = 8;
 pub const WINDOW: u32 = 16;
 pub const HAS_HEAT: u32 = 32;
 pub const HEAT_VIEW: u32 = 64;
+pub const HORIZON: u32 = 128;
 
 /// The shader's `Frame`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -41,6 +43,10 @@ pub struct Frame {
     pub tick: u32,
     pub flags: u32,
     pub edition: u32,
+    pub sources: u32,
+    pub horizon: i32,
+    pub daylight: f32,
+    pub least_light: f32,
     padding: u32,
 }
 
@@ -79,8 +85,31 @@ impl Frame {
             // Few enough bits for an f32 to animate smoothly.
             tick: (tick % (1 << 16)) as u32,
             flags: flags | (WINDOW * u32::from(grid.is_window())),
-            edition: 0,
-            padding: 0,
+            ..Self::zeroed()
         })
     }
+
+    /// The panels in use: the first, and the one after the last.
+    fn panels(&self) -> [[i32; 2]; 2] {
+        let [panel, reach] = [PANEL, PANEL_REACH].map(|n| n as i32);
+        let last = [0, 1].map(|i| self.first_texel[i] + self.texels[i] as i32 - 1);
+        [self.first_texel.map(|v| v / panel - reach), last.map(|v| v / panel + reach + 1)]
+    }
+
+    /// The cells of the panels in use, counted from the world's corner: the first, and the one after the last.
+    pub fn cells(&self) -> [[f64; 2]; 2] {
+        self.panels().map(|corner| corner.map(|v| f64::from(v) * f64::from(PANEL * self.step)))
+    }
+
+    /// The workgroups of `cast_daylight`, in a world of this height.
+    pub fn ray_groups(&self, height: u32) -> [u32; 3] {
+        let [first, end] = self.panels();
+        let samples = (end[1] as u32 * PANEL).min(height.div_ceil(self.step));
+        [ray_groups([0, 1].map(|i| end[i].abs_diff(first[i]))), 3, samples.div_ceil(RAY_PIECE)]
+    }
+}
+
+/// How many groups of 64 rays of daylight it takes to cross so many panels in one direction.
+pub fn ray_groups([across, down]: [u32; 2]) -> u32 {
+    ((across + down.div_ceil(2)) * PANEL / ZONE + 2).div_ceil(64)
 }

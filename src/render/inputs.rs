@@ -4,7 +4,9 @@ use super::cell_reader::CellGroup;
 use super::frame::{BODIES, COLORED, Frame, HAS_HEAT};
 use super::looks::Looks;
 use super::pipelines::LABEL;
+use super::sources::{MOST_SOURCES, Source};
 use crate::engine::gpu::bindings::{bind_group, buffer_type, layout_by_stages};
+use crate::engine::gpu::buffer;
 use crate::layout::payload::{COLOR, HEAT};
 use crate::{Result, WorldView};
 use wgpu::{BufferBindingType, ShaderStages};
@@ -18,19 +20,14 @@ pub struct Inputs {
     pub layout: wgpu::BindGroupLayout,
     pub frame: wgpu::Buffer,
     pub looks: wgpu::Buffer,
-    sampler: wgpu::Sampler,
+    pub sources: wgpu::Buffer,
+    pub sampler: wgpu::Sampler,
 }
 
 impl Inputs {
     pub fn new(device: &wgpu::Device) -> Self {
-        let [frame, looks] = [size_of::<Frame>(), size_of::<Looks>()].map(|size| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: LABEL,
-                size: size as u64,
-                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        });
+        let sizes = [size_of::<Frame>(), size_of::<Looks>(), MOST_SOURCES * size_of::<Source>()];
+        let [frame, looks, sources] = sizes.map(|bytes| uniform_buffer(device, bytes));
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             label: LABEL,
             address_mode_u: wgpu::AddressMode::Repeat,
@@ -44,13 +41,29 @@ impl Inputs {
                 .map(|ty| buffer_type(ty, false, 0));
         let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         // Not every device lets a vertex shader read storage.
-        let stages = [STAGES | ShaderStages::VERTEX, STAGES, STAGES, STAGES];
+        let stages = [STAGES | ShaderStages::VERTEX, STAGES, STAGES, STAGES, STAGES];
         let layout = layout_by_stages(
             device,
-            stages.into_iter().zip([uniform, uniform, filtering, storage]),
+            stages.into_iter().zip([uniform, uniform, filtering, storage, uniform]),
         );
-        Self { cell_layout: CellGroup::layout(device, STAGES), layout, frame, looks, sampler }
+        Self {
+            cell_layout: CellGroup::layout(device, STAGES),
+            layout,
+            frame,
+            looks,
+            sources,
+            sampler,
+        }
     }
+}
+
+pub fn uniform_buffer(device: &wgpu::Device, bytes: usize) -> wgpu::Buffer {
+    buffer(
+        device,
+        "grainfall draw",
+        bytes as u64,
+        wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+    )
 }
 
 /// The groups for one world.
@@ -74,6 +87,7 @@ impl Bound {
             inputs.looks.as_entire_binding(),
             wgpu::BindingResource::Sampler(&inputs.sampler),
             owners.unwrap_or(&cells.strips).as_entire_binding(),
+            inputs.sources.as_entire_binding(),
         ];
         Ok(Self {
             owners: owners.cloned(),

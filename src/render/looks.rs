@@ -6,6 +6,10 @@ use crate::{Kind, Look, Material, Materials};
 pub const GLOWS: u32 = 1;
 /// The material chose its look, so even cells with colours of their own have its pattern.
 pub const CHOSEN: u32 = 2;
+/// It stops light.
+pub const OPAQUE: u32 = 4;
+/// It is static.
+pub const FIXED: u32 = 8;
 
 /// Its number in the shaders, where air has 0.
 pub fn style(look: Look) -> u32 {
@@ -37,10 +41,25 @@ pub fn looks(materials: &Materials) -> Looks {
     for (entry, (_, material)) in all.filter(|(_, (_, m))| m.look != Some(Look::Invisible)) {
         let [red, green, blue] = material.color;
         let glows = material.kind == Kind::Fire || material.glows && material.kind != Kind::Air;
+        let look = material.look.or(guess(material));
+        let opaque = match material.kind {
+            Kind::Static | Kind::Sand => !matches!(
+                look,
+                Some(Look::Gloss | Look::Foliage | Look::Liquid | Look::Gas | Look::Fire)
+            ),
+            Kind::Water | Kind::Oil => glows,
+            Kind::Air | Kind::Gas | Kind::Fire => false,
+        };
+        let flags = [
+            (GLOWS, glows),
+            (CHOSEN, material.look.is_some()),
+            (OPAQUE, opaque),
+            (FIXED, material.kind == Kind::Static),
+        ];
         *entry = [
             u32::from_le_bytes([red, green, blue, 0]),
-            material.look.or(guess(material)).map_or(0, style),
-            (u32::from(glows) * GLOWS) | (u32::from(material.look.is_some()) * CHOSEN),
+            look.map_or(0, style),
+            flags.into_iter().map(|(bit, set)| bit * u32::from(set)).sum(),
             material.life().unwrap_or(0),
         ];
     }

@@ -28,12 +28,17 @@ mod canvas;
 mod cell_reader;
 mod frame;
 mod inputs;
+mod light;
+mod light_reader;
 mod looks;
+mod passes;
 mod photographer;
 mod pipelines;
 mod renderer;
+mod sources;
 
 pub use camera::Camera;
 pub use cell_reader::CellReader;
+pub use light::{Light, Lighting};
 pub use photographer::{Photographer, Picture};
 pub use renderer::{Options, Renderer};

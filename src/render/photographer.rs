@@ -1,8 +1,7 @@
 //! Draws whole worlds into memory.
 
 use super::canvas::{begin_pass, texture};
-use super::pipelines::COLOR_FORMAT;
-use super::{Camera, Options, Renderer};
+use super::{Camera, Light, Lighting, Options, Renderer};
 use crate::base::error::check_range;
 use crate::base::limits::MAX_CELLS;
 use crate::engine::gpu::guard::SharedDevice;
@@ -14,6 +13,7 @@ use std::task::Poll;
 
 /// The side in pixels of the pieces that a picture is drawn in. Every device allows it.
 const PIECE: u32 = 1024;
+const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// An opaque picture.
 #[derive(Clone, PartialEq, Eq)]
@@ -77,6 +77,16 @@ impl Photographer {
             Ok(target.create_view(&Default::default()))
         })?;
         Ok(Self { renderer, target, staging: Staging::new(view.device()) })
+    }
+
+    /// As [`Renderer::set_lighting`].
+    pub fn set_lighting(&mut self, lighting: Lighting) {
+        self.renderer.set_lighting(lighting);
+    }
+
+    /// As [`Renderer::set_lights`].
+    pub fn set_lights(&mut self, lights: &[Light]) {
+        self.renderer.set_lights(lights);
     }
 
     /// Draws the whole world as its last submitted step left it, at `scale` pixels a cell, and

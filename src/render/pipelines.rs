@@ -1,34 +1,37 @@
 //! The drawing shader and its pipelines.
 
 use super::frame::{
-    BODIES, COLORED, HAS_HEAT, HEAT_VIEW, LIGHT_REACH, LINEAR_TARGET, PANEL, PANEL_REACH,
-    TRANSPARENT_AIR, WINDOW, ZONE,
+    BODIES, COLORED, GLOW_REACH, HAS_HEAT, HEAT_VIEW, HORIZON, LINEAR_TARGET, PANEL, PANEL_REACH,
+    RAY_PIECE, TRANSPARENT_AIR, WINDOW, ZONE,
 };
-use super::looks::{CHOSEN, GLOWS, style};
+use super::looks::{CHOSEN, FIXED, GLOWS, OPAQUE, style};
+use super::passes::{self, INPUTS, PASSES};
+use super::sources::MOST_SOURCES;
 use super::{CellReader, Options};
 use crate::Look;
+use crate::engine::feature::constants;
 use crate::engine::gpu::bindings::{bind_group_layout, buffer_type};
 use crate::engine::shader::{assemble, wgsl};
-use wgpu::TextureFormat;
 
 pub const LABEL: Option<&str> = Some("grainfall draw");
 
-pub const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-pub const HEADROOM_FORMAT: TextureFormat = TextureFormat::R8Unorm;
-pub const FLIGHT_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+pub const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
 
 fn source() -> String {
     let styles = Look::all()
         .map(|look| format!("const {} = {}u;\n", look.name().to_uppercase(), style(look)));
     let styles: String = styles.collect();
-    let numbers = format!(
-        "const ZONE = {ZONE};\nconst LIGHT_REACH = {LIGHT_REACH};\n\
-         const PANEL = {PANEL};\nconst PANEL_REACH = {PANEL_REACH};\nconst BODIES = {BODIES}u;\n\
-         const TRANSPARENT_AIR = {TRANSPARENT_AIR}u;\nconst LINEAR_TARGET = {LINEAR_TARGET}u;\n\
-         const WINDOW = {WINDOW}u;\nconst HAS_HEAT = {HAS_HEAT}u;\nconst HEAT_VIEW = {HEAT_VIEW}u;\n\
-         const COLORED = {COLORED}u;\nconst GLOWS = {GLOWS}u;\nconst CHOSEN = {CHOSEN}u;\nconst AIR = 0u;\n"
-    );
+    let numbers = [
+        constants!("": ZONE, GLOW_REACH, PANEL, PANEL_REACH, RAY_PIECE, MOST_SOURCES, PASSES = PASSES.len()),
+        constants!("u": TRANSPARENT_AIR, LINEAR_TARGET, COLORED, BODIES, WINDOW, HAS_HEAT, HEAT_VIEW, HORIZON),
+        constants!("u": GLOWS, CHOSEN, OPAQUE, FIXED, AIR = 0),
+        passes::wgsl(),
+    ]
+    .concat();
     assemble(wgsl!("render/present"), |directive| match directive {
         "import generated/cell_reader" => Some(CellReader::wgsl(0)),
         "import generated/numbers" => Some(format!("{styles}{numbers}")),
@@ -41,10 +44,10 @@ fn source() -> String {
 pub struct Pipelines {
     pub inputs_layout: wgpu::BindGroupLayout,
     pub changes_layout: wgpu::BindGroupLayout,
-    /// `compare` and `find_stale`.
-    pub changes: [wgpu::ComputePipeline; 2],
-    /// The passes that `prepare` records after those, in order, by entry point.
-    pub offscreen: [(&'static str, wgpu::RenderPipeline); 5],
+    /// `cast_daylight`, `compare`, `spread_changes` and `find_stale`.
+    pub changes: [wgpu::ComputePipeline; 4],
+    /// One for each of [`PASSES`], which `prepare` records after those.
+    pub offscreen: Vec<wgpu::RenderPipeline>,
     pub present: wgpu::RenderPipeline,
 }
 
@@ -55,15 +58,10 @@ impl Pipelines {
         frame: &wgpu::BindGroupLayout,
         options: Options,
     ) -> Self {
-        let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
         let storage = buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 0);
-        let inputs = [storage, texture, texture, texture, texture];
+        let inputs = [&[storage; 2][..], &[TEXTURE; INPUTS]].concat();
         let inputs_layout = bind_group_layout(device, wgpu::ShaderStages::FRAGMENT, &inputs);
-        let changes_layout = bind_group_layout(device, wgpu::ShaderStages::COMPUTE, &[storage; 2]);
+        let changes_layout = bind_group_layout(device, wgpu::ShaderStages::COMPUTE, &[storage; 3]);
         let [layout, compute_layout] = [&inputs_layout, &changes_layout].map(|own| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: LABEL,
@@ -75,7 +73,7 @@ impl Pipelines {
             label: LABEL,
             source: wgpu::ShaderSource::Wgsl(source().into()),
         });
-        let changes = ["compare", "find_stale"].map(|name| {
+        let changes = ["cast_daylight", "compare", "spread_changes", "find_stale"].map(|name| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(name),
                 layout: Some(&compute_layout),
@@ -118,17 +116,11 @@ impl Pipelines {
                 cache: None,
             })
         };
-        let offscreen = [
-            ("survey", &[LIGHT_FORMAT, LIGHT_FORMAT, FLIGHT_FORMAT][..]),
-            ("soften", &[LIGHT_FORMAT, LIGHT_FORMAT, FLIGHT_FORMAT]),
-            ("spread_across", &[LIGHT_FORMAT]),
-            ("spread_down", &[LIGHT_FORMAT]),
-            ("shade", &[COLOR_FORMAT, HEADROOM_FORMAT]),
-        ]
-        .map(|(name, formats)| {
-            let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
-            (name, pipeline(name, &targets, 1, None))
+        let offscreen = PASSES.iter().map(|pass| {
+            let targets = pass.outputs.iter().map(|layer| Some(layer.format().into()));
+            pipeline(pass.name, &Vec::from_iter(targets), 1, None)
         });
+        let offscreen = offscreen.collect();
 
         let features = options.format.guaranteed_format_features(device.features()).flags;
         let blend = features
@@ -149,7 +141,11 @@ impl Pipelines {
 
 #[cfg(test)]
 mod tests {
-    use crate::render::{canvas::PANEL_BYTES, frame::Frame};
+    use crate::render::{
+        canvas::{PANEL_BYTES, RAY_BYTES},
+        frame::Frame,
+        sources::Source,
+    };
     use naga::back::{glsl, hlsl, msl, spv};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     use std::mem::offset_of;
@@ -171,7 +167,7 @@ mod tests {
         hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
             .write(&module, &info, None)
             .unwrap();
-        assert_eq!(module.entry_points.len(), 10);
+        assert_eq!(module.entry_points.len(), 7 + super::PASSES.len());
         for entry in &module.entry_points {
             let pipeline = glsl::PipelineOptions {
                 shader_stage: entry.stage,
@@ -199,10 +195,15 @@ mod tests {
             members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize)).collect();
         let expected = offsets!(
             first_texel slots texels viewport corner world_end origin texels_per_pixel step tick flags edition
+            sources horizon daylight least_light
         );
         assert_eq!(found, expected);
         assert_eq!(*span as usize, size_of::<Frame>());
-        let panel = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Panel"));
-        assert_eq!(panel.unwrap().1.inner.size(module.to_ctx()), PANEL_BYTES);
+        for (name, bytes) in
+            [("Panel", PANEL_BYTES), ("Ray", RAY_BYTES), ("Source", size_of::<Source>() as u32)]
+        {
+            let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
+            assert_eq!(found.unwrap().1.inner.size(module.to_ctx()), bytes, "{name}");
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! Records the drawing passes.
 
-use super::Camera;
 use super::canvas::{Canvas, begin_pass};
 use super::frame::{Frame, HEAT_VIEW, LINEAR_TARGET, PANEL, TRANSPARENT_AIR};
 use super::inputs::{Bound, Inputs};
+use super::light_reader::LightGroup;
 use super::looks::{Looks, looks};
+use super::passes::PASSES;
 use super::pipelines::Pipelines;
+use super::sources::sources;
+use super::{Camera, Light, Lighting};
 use crate::engine::gpu::guard::SharedDevice;
 use crate::{Error, Result, World, WorldView};
 use std::sync::Arc;
@@ -98,6 +101,9 @@ pub struct Renderer {
     /// Counts the changes of that, and of `bound`.
     edition: u32,
     canvas: Canvas,
+    lighting: Lighting,
+    lights: Vec<Light>,
+    light_group: LightGroup,
     /// Whether the last `prepare` left anything to draw.
     in_view: bool,
 }
@@ -135,9 +141,13 @@ impl Renderer {
         let inputs = Inputs::new(device);
         let bound = Bound::new(view, &inputs)?;
         let pipelines = Pipelines::new(device, &inputs.cell_layout, &inputs.layout, options);
+        let canvas = Canvas::new(device, &pipelines, [1, 1]);
         Ok(Self {
             flags: options.flags(),
-            canvas: Canvas::new(device, &pipelines, [1, 1]),
+            light_group: LightGroup::new(device, &canvas.light, &inputs.sampler),
+            canvas,
+            lighting: Lighting::default(),
+            lights: Vec::new(),
             in_view: false,
             written_looks: None,
             edition: 0,
@@ -154,10 +164,43 @@ impl Renderer {
         self.flags = self.flags & !HEAT_VIEW | (u32::from(shown) * HEAT_VIEW);
     }
 
+    /// Sets the levels of light, in place of those that the world's [air](crate::Material::daylight) has.
+    pub fn set_lighting(&mut self, lighting: Lighting) {
+        self.lighting = lighting;
+    }
+
+    /// Replaces the game's own lights. Of those that reach the view, the 192 nearest to its middle are drawn.
+    pub fn set_lights(&mut self, lights: &[Light]) {
+        lights.clone_into(&mut self.lights);
+    }
+
+    /// WGSL for the shaders of your sprites, with its bindings in bind group number `group`. Put it before your source,
+    /// [`light_layout`](Self::light_layout) in the pipeline layout, and [`light_bind_group`](Self::light_bind_group) in the pass.
+    ///
+    /// ```wgsl
+    /// // What to multiply a colour by, at a point in pixels from the viewport's top left. It is 1 in full daylight.
+    /// fn grainfall_light(pixel: vec2<f32>) -> vec3<f32>        // for an sRGB-encoded colour
+    /// fn grainfall_linear_light(pixel: vec2<f32>) -> vec3<f32> // for one in linear light
+    /// ```
+    pub fn light_wgsl(group: u32) -> String {
+        LightGroup::wgsl(group)
+    }
+
+    /// The layout of [`light_bind_group`](Self::light_bind_group), for vertex and fragment shaders. Those of all renderers
+    /// on a device are compatible.
+    pub fn light_layout(&self) -> &wgpu::BindGroupLayout {
+        &self.light_group.layout
+    }
+
+    /// The light that was last prepared. Ask for it after each [`prepare`](Self::prepare), which may replace it.
+    pub fn light_bind_group(&self) -> &wgpu::BindGroup {
+        &self.light_group.group
+    }
+
     /// Records the passes that shade and light what `camera` sees.
     ///
     /// # Errors
-    /// If the camera is not finite or its zoom is out of range, if the world is not on this
+    /// If a number of the camera, the lighting or a light is out of range, if the world is not on this
     /// renderer's device, or if that is out of memory. Nothing is then drawn.
     pub fn prepare(
         &mut self,
@@ -183,15 +226,19 @@ impl Renderer {
     ) -> Result<()> {
         self.in_view = false;
         camera.check()?;
+        self.lights.iter().try_for_each(Light::check)?;
+        let (grid, tick, materials) = (view.grid(), view.tick(), view.materials());
+        let levels = self.lighting.levels(&materials)?;
         self.guard.check()?;
         self.follow(view)?;
         let device = &self.guard.device;
         let max_side = device.limits().max_texture_dimension_2d;
         let flags = self.flags | self.bound.flags;
-        let Some(mut frame) = Frame::new(view.grid(), camera, max_side, view.tick(), flags) else {
+        let Some(mut frame) = Frame::new(grid, camera, max_side, tick, flags) else {
+            self.light_group.write(queue, None, levels);
             return Ok(());
         };
-        let looks = looks(&view.materials());
+        let looks = looks(&materials);
         if self.written_looks.as_deref() != Some(&looks) {
             queue.write_buffer(&self.inputs.looks, 0, bytemuck::bytes_of(&looks));
             self.written_looks = Some(Box::new(looks));
@@ -202,12 +249,21 @@ impl Renderer {
         let grown = |i: usize| frame.slots[i].next_multiple_of(4).min(max_side / PANEL);
         let slots = [0, 1].map(|i| grown(i).max(self.canvas.slots[i]));
         if slots != self.canvas.slots {
-            self.canvas =
-                self.guard.catching(|| Ok(Canvas::new(device, &self.pipelines, slots)))?;
+            (self.light_group, self.canvas) = self.guard.catching(|| {
+                let canvas = Canvas::new(device, &self.pipelines, slots);
+                Ok((LightGroup::new(device, &canvas.light, &self.inputs.sampler), canvas))
+            })?;
         }
-        (frame.slots, frame.edition) = (slots, self.edition);
+        let sources = sources(&self.lights, &view.blasts(), tick, grid.origin(), frame.cells());
+        if !sources.is_empty() {
+            queue.write_buffer(&self.inputs.sources, 0, bytemuck::cast_slice(&sources));
+        }
+        (frame.slots, frame.edition, frame.sources) = (slots, self.edition, sources.len() as u32);
+        [frame.daylight, frame.least_light] = levels;
+        self.lighting.place_horizon(&mut frame);
         queue.write_buffer(&self.inputs.frame, 0, bytemuck::bytes_of(&frame));
-        self.redraw(encoder);
+        self.light_group.write(queue, Some(&frame), levels);
+        self.redraw(encoder, frame.ray_groups(grid.height()));
         self.in_view = true;
         Ok(())
     }
@@ -216,7 +272,7 @@ impl Renderer {
     /// as it is. It replaces the pass's pipeline and its bind groups 0 to 2.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.in_view {
-            self.bind(pass, &self.pipelines.present, &self.canvas.shaded);
+            self.bind(pass, &self.pipelines.present, &self.canvas.composed);
             pass.draw(0..3, 0..1);
         }
     }
@@ -240,23 +296,25 @@ impl Renderer {
     }
 
     /// Records the passes that bring the canvas up to date.
-    fn redraw(&self, encoder: &mut wgpu::CommandEncoder) {
-        let Canvas { slots: [across, down], changes, stale, stages, .. } = &self.canvas;
+    fn redraw(&self, encoder: &mut wgpu::CommandEncoder, ray_groups: [u32; 3]) {
+        let Canvas { slots: [across, down], changes, rays, stages, .. } = &self.canvas;
+        encoder.clear_buffer(rays, 0, None);
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        // A workgroup takes a slot, and then 8×8 of them.
-        for (pipeline, side) in self.pipelines.changes.iter().zip([1, 8]) {
+        // After the rays, a workgroup takes a slot, and then 8×8 of them.
+        let [slots, squares] = [1, 8].map(|side| [across.div_ceil(side), down.div_ceil(side), 1]);
+        for (pipeline, [x, y, z]) in
+            self.pipelines.changes.iter().zip([ray_groups, slots, squares, squares])
+        {
             pass.set_pipeline(pipeline);
             self.groups(changes).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
-            pass.dispatch_workgroups(across.div_ceil(side), down.div_ceil(side), 1);
+            pass.dispatch_workgroups(x, y, z);
         }
         drop(pass);
-        for (((name, pipeline), stage), number) in
-            self.pipelines.offscreen.iter().zip(stages).zip(0..)
-        {
+        for ((number, pipeline), stage) in (0..).zip(&self.pipelines.offscreen).zip(stages) {
+            let name = PASSES[number as usize].name;
             let mut pass = begin_pass(encoder, name, &stage.outputs, wgpu::LoadOp::Load);
             self.bind(&mut pass, pipeline, &stage.inputs);
-            pass.set_vertex_buffer(0, stale.slice(..));
-            pass.draw(4 * number..4 * number + 4, 0..across * down);
+            self.canvas.draw_stale(&mut pass, number);
         }
     }
 

@@ -1,15 +1,23 @@
-//! The blasts that the game, and its characters, have yet to hear of.
+//! The blasts that the game and its characters have yet to hear of, and those that are still drawn.
 
+use crate::engine::gpu::guard::lock;
 use crate::{BlastEvent, World};
 use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
 
 /// The most that wait for each listener. Beyond that, the oldest are dropped.
 const MOST_WAITING: usize = 4096;
+/// How many of the latest are drawn.
+const MOST_DRAWN: usize = 128;
+
+/// The latest blasts, which a world shares with its view.
+pub type Drawn = Arc<Mutex<VecDeque<BlastEvent>>>;
 
 #[derive(Default)]
 pub struct BlastLog {
     for_game: VecDeque<BlastEvent>,
     pub for_characters: VecDeque<BlastEvent>,
+    pub drawn: Drawn,
 }
 
 impl BlastLog {
@@ -17,9 +25,14 @@ impl BlastLog {
     pub fn add(&mut self, blasts: impl IntoIterator<Item = BlastEvent>) {
         let mut blasts = Vec::from_iter(blasts);
         blasts.sort_by_key(|one| (one.tick, one.material.map(|_| (one.center.y, one.center.x))));
-        for waiting in [&mut self.for_game, &mut self.for_characters] {
-            waiting.extend(&blasts);
-            waiting.drain(..waiting.len().saturating_sub(MOST_WAITING));
+        let drawn = &mut *lock(&self.drawn);
+        for (kept, most) in [
+            (&mut self.for_game, MOST_WAITING),
+            (&mut self.for_characters, MOST_WAITING),
+            (drawn, MOST_DRAWN),
+        ] {
+            kept.extend(&blasts);
+            kept.drain(..kept.len().saturating_sub(most));
         }
     }
 }
@@ -31,5 +44,12 @@ impl World {
     /// [`MAX_REPORTED_EXPLOSIONS`](crate::limits::MAX_REPORTED_EXPLOSIONS) explosions of materials.
     pub fn take_blasts(&mut self) -> Vec<BlastEvent> {
         self.state.blasts.for_game.drain(..).collect()
+    }
+
+    /// Whether a blast's smoke is still drawn. It clears as ticks pass, so a program that stops stepping or
+    /// drawing a [settled](Self::is_settled) world should wait for this too.
+    pub fn is_smoking(&self) -> bool {
+        let last = lock(&self.state.blasts.drawn).back().map(|blast| blast.tick);
+        last.is_some_and(|tick| self.tick() <= tick + BlastEvent::SMOKE_TICKS)
     }
 }

@@ -73,6 +73,8 @@ impl World {
         })?;
         change(&mut bitmap)?;
         let mut state = State::new(bitmap.into(), self.state.next_edit)?;
+        // The view turns to the new state's list, and the old state's is the one that carries on.
+        state.blasts.drawn.clone_from(&self.state.blasts.drawn);
         self.scheduled().for_each(|(_, later)| state.set_needs(state.needs_with(&later.edit)));
         let old = self.start_from(state)?;
         let State { bitmap, clock, needs, stats, recording, .. } =

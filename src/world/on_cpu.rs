@@ -37,7 +37,7 @@ impl OnCpu {
         state: &mut State,
     ) -> Result<()> {
         let display = Display::new(device, queue, &state.bitmap)?;
-        let view = WorldView::new(&display.guard, &display.cells, &state.bitmap);
+        let view = WorldView::new(&display.guard, &display.cells, state);
         self.shown = Some((display, view));
         self.show_afresh(state).inspect_err(|_| self.shown = None)
     }
@@ -45,7 +45,7 @@ impl OnCpu {
     fn show_afresh(&mut self, state: &mut State) -> Result<()> {
         if let Some((display, view)) = &mut self.shown {
             state.stats.shown_bytes += display.reset(&mut state.bitmap)?;
-            view.follow(&display.cells, &state.bitmap);
+            view.follow(&display.cells, state);
         }
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! What drawing needs of a world, apart from the world itself.
 
+use super::blasts::Drawn;
+use super::state::State;
 use crate::engine::gpu::buffers::CellBuffers;
 use crate::engine::gpu::guard::{SharedDevice, lock};
-use crate::{Bitmap, CellPos, Grid, Materials};
+use crate::{BlastEvent, CellPos, Grid, Materials};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -22,10 +24,15 @@ struct Shared {
     grid: Mutex<Grid>,
     materials: Mutex<Materials>,
     tick: AtomicU64,
+    blasts: Mutex<Drawn>,
 }
 
 impl WorldView {
-    pub(super) fn new(guard: &SharedDevice, cells: &Arc<CellBuffers>, bitmap: &Bitmap) -> Self {
+    pub(super) fn new(
+        guard: &SharedDevice,
+        cells: &Arc<CellBuffers>,
+        State { bitmap, blasts, .. }: &State,
+    ) -> Self {
         Self(Arc::new(Shared {
             device: guard.device.clone(),
             queue: guard.queue.clone(),
@@ -33,6 +40,7 @@ impl WorldView {
             grid: bitmap.grid().into(),
             materials: bitmap.materials().clone().into(),
             tick: bitmap.tick().into(),
+            blasts: Arc::clone(&blasts.drawn).into(),
         }))
     }
 
@@ -61,13 +69,19 @@ impl WorldView {
     }
 
     /// Points the view at a world that has been restarted, with its new buffers and materials.
-    pub(super) fn follow(&self, cells: &Arc<CellBuffers>, bitmap: &Bitmap) {
+    pub(super) fn follow(&self, cells: &Arc<CellBuffers>, State { bitmap, blasts, .. }: &State) {
+        lock(&self.0.blasts).clone_from(&blasts.drawn);
         self.set_materials(bitmap.materials());
         self.advance(cells, bitmap.tick(), bitmap.grid().origin());
     }
 
     pub(crate) fn materials(&self) -> Materials {
         lock(&self.0.materials).clone()
+    }
+
+    /// The latest blasts, oldest first.
+    pub(crate) fn blasts(&self) -> Vec<BlastEvent> {
+        Vec::from_iter(lock(&lock(&self.0.blasts)).iter().copied())
     }
 
     pub(crate) fn cells(&self) -> Arc<CellBuffers> {

@@ -29,7 +29,7 @@ use source::Source;
 use std::path::Path;
 use value::{Fault, Parsed, Table, Value};
 
-const KEYS: [&str; 24] = [
+const KEYS: [&str; 26] = [
     "base",
     "include",
     "width",
@@ -37,6 +37,8 @@ const KEYS: [&str; 24] = [
     "chunk_size",
     "seed",
     "ambient",
+    "daylight",
+    "least_light",
     "gravity",
     "max_flying",
     "edges",
@@ -90,18 +92,30 @@ fn parse(source: Source<'_>, loader: &Loader) -> Result<Loaded, FileError> {
     let base = base.unwrap_or(Materials::default)();
     let (mut includes, mut warnings) = (Includes::new(loader), Vec::new());
     let materials = includes.apply(source, scene, base)?;
-    let materials = with_ambient(scene, materials).map_err(placed)?;
+    let materials = with_air(scene, materials).map_err(placed)?;
     let snapshot = build(scene, materials, (source.path, loader), &mut warnings).map_err(placed)?;
     let warnings = warnings.into_iter().map(placed).chain(includes.warnings).collect();
     Ok(Loaded { warnings, included: includes.seen, ..Loaded::new(snapshot) })
 }
 
-/// The scene's `ambient` is the air's temperature.
-fn with_ambient(scene: Table<'_>, materials: Materials) -> Parsed<Materials> {
-    let Some(value) = scene.get("ambient") else { return Ok(materials) };
-    let ambient = value.number_within(TEMPERATURES)?;
-    let changed = materials.to_builder().change("air", |air| air.temperature = Some(ambient));
-    changed.build().map_err(|error| value.fault(error))
+/// Three keys of a scene are options of its air.
+fn with_air(scene: Table<'_>, materials: Materials) -> Parsed<Materials> {
+    let number = |key, range| scene.read(key, |value| value.number_within(range));
+    let ambient = number("ambient", TEMPERATURES)?;
+    let (daylight, least) = (number("daylight", 0.0..=1.0)?, number("least_light", 0.0..=1.0)?);
+    if ambient.or(daylight).or(least).is_none() {
+        return Ok(materials);
+    }
+    let changed = materials.to_builder().change("air", |air| {
+        air.temperature = ambient.or(air.temperature);
+        air.daylight = daylight.or(air.daylight);
+        air.least_light = least.or(air.least_light);
+    });
+    // Only a temperature can be at odds with other materials.
+    changed.build().map_err(|error| match scene.get("ambient") {
+        Some(value) => value.fault(error),
+        None => scene.fault(error),
+    })
 }
 
 fn build(

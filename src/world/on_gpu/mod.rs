@@ -127,7 +127,7 @@ impl OnGpu {
         state.stats.gpu_bytes = engine.bytes();
         let watched = watched_tiles(state);
         Ok(Self {
-            view: WorldView::new(&engine.guard, engine.cell_buffers(), &state.bitmap),
+            view: WorldView::new(&engine.guard, engine.cell_buffers(), state),
             timer: None,
             staging: Staging::new(&engine.guard.device),
             seen: Seen::at_start(state, 0),
@@ -158,7 +158,7 @@ impl OnGpu {
         self.failure = None;
         self.atlas = uploaded.map_err(|error| self.fail(error))?.into();
         (self.queued, self.batches, self.last_stamp, self.unheard, self.fetch) = Default::default();
-        self.view.follow(self.engine.cell_buffers(), &state.bitmap);
+        self.view.follow(self.engine.cell_buffers(), state);
         self.expected = self.atlas.table.clone();
         state.stats.gpu_bytes = self.engine.bytes();
         self.seen = Seen::at_start(state, self.version);

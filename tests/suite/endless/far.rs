@@ -1,12 +1,12 @@
 //! Edits, queries, outlines and pictures are the same far out on the plane as at its origin.
 
-use super::{FAR, Game, cups, lively, window};
+use super::{FAR, Game, cups, drawn, lively, window};
 use crate::files::assert_mentions;
 use crate::harness::{Backend, Dice, Suite};
 use grainfall::colliders::Colliders;
 use grainfall::endless::MemoryStore;
 use grainfall::islands::Search;
-use grainfall::render::{Camera, Photographer};
+use grainfall::render::{Camera, Light, Lighting, Photographer};
 use grainfall::{Bitmap, CellPos, ChunkPos, Edit, Gpu, Grid, MaterialId, Rect, Shape, Stamp};
 use std::num::NonZeroUsize;
 
@@ -17,7 +17,7 @@ pub fn register(suite: &mut Suite) {
         a_window_is_made_of_whole_regions,
         only_chunks_that_entered_get_new_outlines,
     );
-    cases!(suite.gpu: a_picture_does_not_change_as_the_window_moves);
+    cases!(suite.gpu: a_picture_does_not_change_as_the_window_moves, daylight_stays_put_as_the_window_moves);
 }
 
 fn level(corner: CellPos) -> Bitmap {
@@ -156,6 +156,10 @@ fn a_picture_does_not_change_as_the_window_moves(gpu: &Gpu) {
         let mut game = Game::open(&backend, MemoryStore::new(), cups, &first);
         game.world.show_on(&gpu.device, &gpu.queue).unwrap();
         let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &game.world).unwrap();
+        // These cups go up for ever, so there is no sky.
+        photographer.set_lighting(Lighting::default().with_horizon(i32::MIN));
+        let lamp = [FAR.x + 250, FAR.y + 220].map(f64::from);
+        photographer.set_lights(&[Light::point(lamp, [255; 3], 90.0)]);
         for (x, y) in [(0, 0), (1, 0), (-1, 1), (0, 7000), (0, -1)] {
             game.go((FAR.x + 256 + 64 * x, FAR.y + 256 + 64 * y));
             game.run(0);
@@ -175,5 +179,31 @@ fn a_picture_does_not_change_as_the_window_moves(gpu: &Gpu) {
         let distance =
             picture.rgba.iter().zip(&pictures[0].rgba).map(|(a, b)| a.abs_diff(*b)).max();
         assert!(distance <= Some(1), "picture {number} is off by {distance:?}");
+    }
+}
+
+/// The ground starts at row 0, and has a shaft from there and a sealed one far below.
+fn daylight_stays_put_as_the_window_moves(gpu: &Gpu) {
+    let ground = drawn(vec![
+        Edit::paint(Rect::new(-1000, 0, 2000, 2000), MaterialId::STONE),
+        Edit::carve(Rect::new(-20, 0, 40, 60), 255),
+        Edit::carve(Rect::new(-20, 600, 40, 500), 255),
+    ]);
+    let first = window(Rect::new(-256, -256, 512, 512), lively());
+    let mut game = Game::open(&Backend::Cpu, MemoryStore::new(), ground, &first);
+    game.world.show_on(&gpu.device, &gpu.queue).unwrap();
+    let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &game.world).unwrap();
+    for lighting in [Lighting::default(), Lighting::default().with_horizon(0)] {
+        photographer.set_lighting(lighting);
+        let [shallow, deep] = [0, 832].map(|row| {
+            let pictures = [(0, 0), (64, 64), (-64, -64)].map(|(x, y)| {
+                game.go((x, row + y));
+                game.run(0);
+                photographer.wait_picture_of(&game.world, Rect::new(-40, row, 80, 80), 1).unwrap()
+            });
+            assert!(pictures[1] == pictures[0] && pictures[2] == pictures[0], "{row} {lighting:?}");
+            pictures[0].rgba.chunks(4).map(|pixel| u32::from(pixel[2])).sum::<u32>()
+        });
+        assert!(shallow > 4 * deep, "{shallow} {deep}");
     }
 }

@@ -3,6 +3,7 @@
 pub mod cell_reader;
 mod desktop;
 mod image;
+mod light;
 mod redraw;
 mod render;
 mod render_bodies;
@@ -16,6 +17,7 @@ use crate::harness::Suite;
 
 pub fn register(suite: &mut Suite) {
     cell_reader::register(suite);
+    light::register(suite);
     redraw::register(suite);
     render::register(suite);
     render_flight::register(suite);

@@ -3,7 +3,7 @@
 use super::render::{Target, scene};
 use crate::harness::{Backend, Dice, Suite};
 use grainfall::bodies::{BodyId, Pose};
-use grainfall::render::{Camera, Photographer};
+use grainfall::render::{Camera, Light, Lighting, Photographer};
 use grainfall::{Edit, Gpu, MaterialId, Rect, Shape, Stamp, World};
 
 pub fn register(suite: &mut Suite) {
@@ -14,6 +14,7 @@ fn level(gpu: &Gpu) -> World {
     let paints = [
         ("stone", [0, 300, 610, 30], 1.0),
         ("ruby", [250, 100, 90, 60], 1.0),
+        ("stone", [0, 20, 380, 10], 1.0),
         ("gas", [500, 0, 110, 9], 1.0),
     ];
     Backend::Gpu(gpu.clone()).world(scene([610, 330], &paints))
@@ -34,12 +35,25 @@ fn a_kept_frame_is_like_a_fresh_one(gpu: &Gpu) {
             1 => Edit::move_bodies([(body, Pose::new([x.into(), y.into()], 0.3).unwrap())]),
             2 if frame > 24 => Edit::paint(Rect::new(280, 120, 9, 9), MaterialId::STONE)
                 .with_color([frame * 5, 0, 99]),
+            2 => Edit::blast((x, y), 10, 255),
+            3 if frame % 8 == 3 => Edit::carve(Rect::new(x, 20, 30, 10), 255),
             _ => Edit::wake(place),
         };
         world.edit(edit).unwrap();
         world.step(None, dice.within(0..4) as u64).unwrap();
         if frame % 3 == 0 {
             camera.center = [dice.within(0..610) as f64 + 0.25, dice.within(60..300) as f64];
+        }
+        if frame % 3 == 1 {
+            camera.center = camera.center.map(|along| along + dice.within(-40..40) as f64);
+        }
+        if frame % 5 == 0 {
+            let lamp = Light::point([x.into(), y.into()], [255, 200, 90], 120.0);
+            let lighting = Lighting::default().with_daylight(*dice.pick(&[1.0, 0.4]));
+            for Target { renderer, .. } in [&mut fresh, &mut kept] {
+                renderer.set_lights(&[lamp, Light::point([90.0, 200.0], [0, 90, 255], 80.0)]);
+                renderer.set_lighting(lighting);
+            }
         }
         if frame % 12 == 11 {
             camera.pixels_per_cell = *dice.pick(&[0.5, 1.0, 3.0]);

@@ -61,7 +61,7 @@ pub struct Target {
 
 impl Target {
     /// A multisampled target also has depth.
-    fn new(
+    pub fn new(
         world: &World,
         format: TextureFormat,
         samples: u32,
@@ -80,6 +80,17 @@ impl Target {
 
     /// The viewport's width must be a multiple of 64.
     pub fn wait_image(&mut self, gpu: &Gpu, world: &World, camera: Camera) -> Image {
+        self.wait_image_with(gpu, world, camera, |renderer, pass| renderer.draw(pass))
+    }
+
+    /// The same, of whatever `draw` draws once the renderer is prepared.
+    pub fn wait_image_with(
+        &mut self,
+        gpu: &Gpu,
+        world: &World,
+        camera: Camera,
+        draw: impl FnOnce(&Renderer, &mut wgpu::RenderPass<'_>),
+    ) -> Image {
         let [width, height] = camera.viewport;
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let view =
@@ -91,19 +102,22 @@ impl Target {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.renderer.prepare(&gpu.queue, &mut encoder, world, &camera).unwrap();
         let load = wgpu::LoadOp::Clear(wgpu::Color::GREEN);
-        self.renderer.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: color.as_ref().unwrap_or(&result),
-                depth_slice: None,
-                resolve_target: color.is_some().then_some(&result),
-                ops: wgpu::Operations { load, ..Default::default() },
-            })],
-            depth_stencil_attachment: depth.as_ref().map(|view| {
-                let depth_ops = Some(Default::default());
-                wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+        draw(
+            &self.renderer,
+            &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: color.as_ref().unwrap_or(&result),
+                    depth_slice: None,
+                    resolve_target: color.is_some().then_some(&result),
+                    ops: wgpu::Operations { load, ..Default::default() },
+                })],
+                depth_stencil_attachment: depth.as_ref().map(|view| {
+                    let depth_ops = Some(Default::default());
+                    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+                }),
+                ..Default::default()
             }),
-            ..Default::default()
-        }));
+        );
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() };
         let bytes = wait_bytes(gpu, encoder, (width * height * 4).into(), |encoder, buffer| {
@@ -140,7 +154,7 @@ fn target_view(
 
 const GREEN: [u8; 3] = [0, 255, 0];
 
-fn whole(world: &World) -> Camera {
+pub fn whole(world: &World) -> Camera {
     Camera::fit(world.grid().bounds(), [world.grid().width(), world.grid().height()])
 }
 

@@ -6,8 +6,10 @@ use super::camera::{Camera, Image};
 use anyhow::Result;
 use grainfall::{CellPos, ChunkPos, Grid, Rect, World};
 
-/// The side in cells of the squares that are drawn again. Light reaches no further than the next.
+/// The side in cells of the squares that are drawn again.
 const SQUARE: u32 = 64;
+/// How many squares away the light of a change can show. Only the shadow of daylight falls further.
+const LIGHT_REACH: u32 = 2;
 /// A shaded film of up to this many pixels is drawn whole, so that flames and lava move even where
 /// no cell does.
 const MOST_PIXELS_DRAWN_WHOLE: usize = 1280 * 1280;
@@ -76,6 +78,8 @@ impl Film {
         camera: &mut Camera,
         repainted: &mut Repainted,
     ) -> Result<Vec<u8>> {
+        // A shaded last frame is drawn whole, so that it has every shadow.
+        self.begun &= camera.is_flat();
         let rows = self.wait_redraw(world, camera, repainted)?;
         self.animation.finish(&self.image, &rows)
     }
@@ -91,7 +95,7 @@ impl Film {
         chunks.iter().for_each(|&chunk| repainted.add(chunk));
         let whole = !camera.is_flat() && self.image.pixels.len() <= MOST_PIXELS_DRAWN_WHOLE;
         let areas = match std::mem::replace(&mut self.begun, true) && !whole {
-            true => areas(grid, &chunks, u32::from(!camera.is_flat())),
+            true => areas(grid, &chunks, LIGHT_REACH * u32::from(!camera.is_flat())),
             false => vec![grid.bounds()],
         };
         camera.wait_redraw(world, &mut self.image, &areas, self.scale)?;

@@ -26,6 +26,7 @@ pub enum Command {
     DirtyChunks,
     Colliders,
     HeatView,
+    FullLight,
     NextScene(i8),
     /// An index into the built-in scenes.
     Scene(usize),
@@ -146,13 +147,14 @@ pub const KEYS: &[Line] = {
             ],
         ),
         (
-            "T, D, C, I",
-            "overlays, heat view",
+            "T, D, C, I, Y",
+            "overlays, heat, light",
             &[
                 (plain(Key::T), AwakeTiles),
                 (plain(Key::D), DirtyChunks),
                 (plain(Key::C), Colliders),
                 (plain(Key::I), HeatView),
+                (plain(Key::Y), FullLight),
             ],
         ),
         (

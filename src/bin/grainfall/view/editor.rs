@@ -5,6 +5,7 @@ use super::style::FAINT;
 use crate::words::brief;
 use egui::{DragValue, RichText, Slider, Ui};
 use grainfall::limits::{MAX_TEMPERATURE, MIN_TEMPERATURE};
+use grainfall::render::Lighting;
 use grainfall::{Kind, Look, Material, Materials, Reaction};
 use std::ops::RangeInclusive;
 use toml_edit::Value;
@@ -61,6 +62,8 @@ impl Rows<'_> {
         });
         self.temperature("temperature", &mut m.temperature, ambient);
         if m.kind == Kind::Air {
+            self.number("daylight", &mut m.daylight, 1.0);
+            self.number("least_light", &mut m.least_light, Lighting::DEFAULT_LEAST_LIGHT);
             return;
         }
         self.row("look", |ui| {

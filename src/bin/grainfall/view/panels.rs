@@ -121,6 +121,7 @@ fn overlays(viewer: &mut Viewer, ui: &mut Ui) {
             (dirty_chunks, "Dirty chunks"),
             (colliders, "Colliders"),
             (&mut viewer.stage.heat_view, "Heat view"),
+            (&mut viewer.stage.full_light, "Full light"),
         ] {
             *shown ^=
                 ui.add(Button::new(RichText::new(name).size(12.0)).selected(*shown)).clicked();

@@ -186,8 +186,8 @@ impl Sandbox {
         }
         self.world.collect()?;
         self.update_terrain()?;
-        self.resting =
-            (self.resting || self.world.is_settled()) && self.physics.is_asleep(&self.world);
+        self.resting = (self.resting || self.world.is_settled() && !self.world.is_smoking())
+            && self.physics.is_asleep(&self.world);
         if let Some(snapshot) = self.world.take_snapshot() {
             self.receive(snapshot);
         }

@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::surface::Surface;
 use crate::host;
 use anyhow::{Context, Result};
-use grainfall::render::{Options, Renderer};
+use grainfall::render::{Lighting, Options, Renderer};
 use grainfall::{Gpu, World, wgpu};
 use std::sync::Arc;
 use std::time::Duration;
@@ -153,6 +153,8 @@ impl Screen {
                 none => none.insert(Renderer::new(world, Options::new(target.texture.format()))?),
             };
             renderer.set_heat_view(stage.heat_view);
+            let own = Lighting::default();
+            renderer.set_lighting(if stage.full_light { own.with_least_light(1.0) } else { own });
             renderer.prepare(queue, &mut encoder, world, &stage.camera)?;
         }
         let uploads =

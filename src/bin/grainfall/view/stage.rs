@@ -19,6 +19,8 @@ pub struct Stage {
     pub camera: Camera,
     /// Whether the world is drawn by its temperatures.
     pub heat_view: bool,
+    /// Whether nothing is drawn dark.
+    pub full_light: bool,
     /// The top left corner in the window, in pixels.
     pub origin: [f32; 2],
     pixels_per_point: f32,
@@ -39,6 +41,7 @@ impl Stage {
     pub fn new(grid: Grid) -> Self {
         Self {
             heat_view: false,
+            full_light: false,
             camera: Camera::fit(grid.bounds(), [1, 1]),
             origin: [0.0; 2],
             pixels_per_point: 1.0,

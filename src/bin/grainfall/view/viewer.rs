@@ -168,6 +168,7 @@ impl Viewer {
             Command::DirtyChunks => self.overlays.dirty_chunks ^= true,
             Command::Colliders => self.overlays.colliders ^= true,
             Command::HeatView => self.stage.heat_view ^= true,
+            Command::FullLight => self.stage.full_light ^= true,
             Command::NextScene(by) => self.open(Source::BuiltIn(match *self.next_source() {
                 Source::BuiltIn(index) => around(index, by, SCENES.len()),
                 Source::File(_) => 0,
