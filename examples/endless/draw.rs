@@ -2,7 +2,7 @@
 
 use crate::state::Session;
 use crate::{DVec2, Result, level::VIEW, scene};
-use grainfall::render::{Camera, Options, Renderer, Sprite, SpriteRenderer};
+use grainfall::render::{Camera, Lighting, Options, Renderer, Sprite, SpriteRenderer};
 use grainfall::{Gpu, wgpu};
 
 pub struct Painter {
@@ -20,7 +20,8 @@ pub fn camera(center: DVec2, viewport: [u32; 2]) -> Camera {
 impl Painter {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat, session: &mut dyn Session) -> Result<Self> {
         session.world().show_on(&gpu.device, &gpu.queue)?;
-        let cells = Renderer::new(session.world(), Options::new(format))?;
+        let mut cells = Renderer::new(session.world(), Options::new(format))?;
+        cells.set_lighting(Lighting::default().with_horizon(32));
         Ok(Self { gpu, sprites: SpriteRenderer::new(&cells, Options::new(format))?, cells })
     }
 
@@ -31,6 +32,7 @@ impl Painter {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut sprites = vec![Sprite::text("Joining...", [255; 3]).on_screen([0.5; 2], [0.0; 2])];
         if let Some(view) = view {
+            self.cells.set_lights(&scene::lights(&view));
             self.cells.prepare(queue, &mut encoder, view.world, &camera)?;
             sprites = scene::sprites(&view);
         }

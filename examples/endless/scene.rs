@@ -1,8 +1,8 @@
-//! What is seen beside the cells: the players, the gems and the arrow.
+//! What is seen beside the cells: the players, the gems, the arrow and the lights.
 
 use crate::DVec2;
 use crate::state::{Figure, View};
-use grainfall::render::Sprite;
+use grainfall::render::{Light, Sprite};
 
 const MINER: &str = "..yyyy.. .yyyyyww yyyyyyyy .ksssks. .kssss.. gkcccc.. ggccccs. ggccccs. \
                      gkkkkk.. ..cccc.. ..cccc..";
@@ -59,4 +59,15 @@ pub fn sprites(view: &View) -> Vec<Sprite> {
     }
     all.extend(crate::hud::sprites(view));
     all
+}
+
+pub fn lights(view: &View) -> Vec<Light> {
+    let gems = view.state.hidden_gems().map(|gem| Light::point(gem.place().into(), PINK, 70.0));
+    let lamps = view.everyone.iter().flat_map(|figure| {
+        let lamp =
+            |reach| Light::point((figure.at - DVec2::Y * 3.0).into(), [255, 228, 184], reach);
+        let heading = figure.player.input.heading().as_vec2().into();
+        [lamp(64.0), lamp(120.0).with_cone(heading, 1.0).with_intensity(1.6)]
+    });
+    gems.chain(lamps).collect()
 }

@@ -1,6 +1,6 @@
 //! The game's state and its tick: where the cells and the rigid bodies meet.
 
-use crate::level::{self, BARK, BEDROCK, FLAME, LEAVES, SANDSTONE, SMOKE};
+use crate::level::{self, BARK, BEDROCK, FLAME, LEAVES, SANDSTONE};
 use grainfall::characters::{self, Character, CharacterOptions, Controls};
 use grainfall::colliders::Colliders;
 use grainfall::colliders::rapier::rapier2d::prelude::{
@@ -176,7 +176,6 @@ impl Game {
             Edit::blast(centre, BLAST_RADIUS, 100).reported(),
             Edit::paint(circle(BLAST_RADIUS + 8), MaterialId::SAND).replacing(SANDSTONE),
             Edit::paint(circle(BLAST_RADIUS - 6), FLAME).only_air().fill(0.5, 1),
-            Edit::paint(circle(BLAST_RADIUS), SMOKE).only_air().fill(0.2, 2),
         ] {
             self.world.edit(edit)?;
         }

@@ -11,13 +11,13 @@ use std::f32::consts::TAU;
 
 const HELP: &str = "A/D: WALK   W: JUMP/SWIM   CLICK: GRENADE   RIGHT CLICK: FIREBOMB   R: RESTART";
 
-/// What is drawn behind the cells, so that water covers it, and what in front of them.
+/// What is drawn behind the cells, so that water covers it and the dark dims it, and what in front of them.
 pub fn sprites(game: &Game) -> [Vec<Sprite>; 2] {
     // The far wall of craters and caves.
     let mut behind = Vec::from_iter((0..WIDTH as i32).map(|x| {
         let top = level::surface(x) as f32 + 4.0;
         let middle = Vector::new(x as f32 + 0.5, (top + HEIGHT as f32) / 2.0);
-        Sprite::rect([1.0, HEIGHT as f32 - top], [0x2c, 0x20, 0x28]).at(middle.as_dvec2())
+        Sprite::rect([1.0, HEIGHT as f32 - top], [0x2c, 0x20, 0x28]).at(middle.as_dvec2()).unlit()
     }));
     let mut in_front = Vec::from_iter(game.bombs.iter().map(|&(body, weapon)| {
         let rows = if weapon == Weapon::Grenade { art::GRENADE } else { art::FIREBOMB };
@@ -31,9 +31,9 @@ pub fn sprites(game: &Game) -> [Vec<Sprite>; 2] {
     // It faces the aim and rocks as it goes. It is faintly in front too, so that it shows through trees and sand.
     let at @ [x, _] = game.worm.position();
     let rocking = (x as f32 / 2.0).sin() * game.worm.velocity().x / 6.0;
-    let worm = sprite(art::WORM).flipped(game.aim.x < x as f32).turned(rocking).at(at);
+    let worm = sprite(art::WORM).flipped(game.aim.x < x as f32).turned(rocking).at(at).unlit();
     behind.push(worm.clone());
-    in_front.push(worm.with_opacity(0.5).unlit());
+    in_front.push(worm.with_opacity(0.5));
     in_front.extend(arc(game).chain([sprite(art::SIGHT).at(game.aim.as_dvec2()).unlit()]));
     in_front.extend(game.bursts.iter().flat_map(|burst| sparks(burst, game.age - burst.born)));
 

@@ -20,7 +20,8 @@ fn place(
 }
 
 fn encoded(painted: Painted) -> vec3<f32> {
-    return painted.color.rgb;
+    let light = mix(vec3(1.0), grainfall_light(painted.position.xy), painted.lit);
+    return min(painted.color.rgb * light, vec3(1.0));
 }
 
 @fragment

@@ -2,6 +2,7 @@
 //! `renet` feature. There are no logins, so anyone who can reach a server's address can join.
 
 use super::{Client, Host, HostEvent, MAX_PLAYERS, NetError, PlayerId};
+use crate::base::error::check_range;
 use renet::{DefaultChannel::ReliableOrdered, RenetClient, RenetServer, ServerEvent};
 use renet_netcode::{
     ClientAuthentication, NetcodeClientTransport, NetcodeServerTransport, ServerAuthentication,
@@ -49,17 +50,17 @@ pub struct Server {
 }
 
 impl Server {
-    /// Listens at an address. Port 0 takes any that is free.
+    /// Listens at an address, for up to `clients` at a time. Port 0 takes any that is free.
     ///
     /// # Errors
-    /// If the address is in use, or is not this machine's.
-    pub fn listen(address: SocketAddr) -> Result<Self, NetError> {
+    /// If the address is in use, or is not this machine's; or `clients` is not from 1 to [`MAX_PLAYERS`].
+    pub fn listen(address: SocketAddr, clients: usize) -> Result<Self, NetError> {
+        check_range("the number of clients", clients, 1..=MAX_PLAYERS)?;
         let socket = bind(address)?;
         let address = socket.local_addr().map_err(failed)?;
         let config = ServerConfig {
             current_time: now()?,
-            // One more can then be told that the host is full.
-            max_clients: MAX_PLAYERS + 1,
+            max_clients: clients,
             protocol_id: PROTOCOL_ID,
             public_addresses: vec![address],
             authentication: ServerAuthentication::Unsecure,
@@ -168,7 +169,7 @@ impl Connection {
     /// Gives the client all that has arrived, and sends its packets. Call it after each update. It never waits.
     ///
     /// # Errors
-    /// As for [`Client::receive`]; or if the host has quit, or has been silent for 15 seconds.
+    /// As for [`Client::receive`]; or if the host is full, has quit, or has been silent for 15 seconds.
     pub fn exchange(&mut self, client: &mut Client) -> Result<(), NetError> {
         let (passed, connection) = (lap(&mut self.last), &mut self.connection);
         connection.update(passed);

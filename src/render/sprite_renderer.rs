@@ -42,12 +42,16 @@ impl SpriteRenderer {
         let device = &renderer.guard.device;
         options.check(device)?;
         renderer.guard.catching(|| {
-            let source = include_str!("../../shaders/render/sprites.wgsl");
+            let source =
+                Renderer::light_wgsl(0) + include_str!("../../shaders/render/sprites.wgsl");
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("sprites"),
                 source: wgpu::ShaderSource::Wgsl(source.into()),
             });
-            let layout = device.create_pipeline_layout(&Default::default());
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[Some(renderer.light_layout())],
+                ..Default::default()
+            });
             let (target, depth_stencil) = pipelines::targets(device, options);
             let linear = options.flags() & LINEAR_TARGET != 0;
             let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -81,7 +85,7 @@ impl SpriteRenderer {
         })
     }
 
-    /// Draws sprites in order, with the `camera` that `renderer` was prepared with. It replaces the pass's pipeline,
+    /// Draws sprites in order, in the light and with the `camera` that `renderer` was prepared with. It replaces the pass's pipeline,
     /// its bind group 0 and its vertex buffer 0.
     ///
     /// # Errors
@@ -108,6 +112,7 @@ impl SpriteRenderer {
             }))
         })?;
         pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, renderer.light_bind_group(), &[]);
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.draw(0..4, 0..count as u32);
         Ok(())

@@ -22,7 +22,7 @@ struct Table {
 impl Table {
     fn new() -> Self {
         let mut world = World::on_cpu(level().unwrap()).unwrap();
-        let server = Server::listen(([127, 0, 0, 1], 0).into()).ok();
+        let server = Server::listen(([127, 0, 0, 1], 0).into(), 2).ok();
         Self {
             host: Host::new(&mut world),
             world,
@@ -78,7 +78,8 @@ fn clients_join_talk_and_leave() {
 
 fn a_client_learns_why_it_cannot_play() {
     let mut table = Table::new();
-    let taken = Server::listen(table.server.as_ref().unwrap().address());
+    let taken = Server::listen(table.server.as_ref().unwrap().address(), 2);
+    assert!(Server::listen(([127, 0, 0, 1], 0).into(), 0).is_err());
     assert!(matches!(taken, Err(NetError::Connection(_))));
     table.join(&Materials::classic());
     assert_eq!(table.run_until(|_| false), Err(NetError::Refused(Mismatch::Materials)));

@@ -3,13 +3,14 @@
 use super::image::{Image, is_red};
 use crate::harness::{Backend, Suite};
 use grainfall::render::{Camera, Options, Picture, Renderer, Sprite, SpriteRenderer};
-use grainfall::{Bitmap, Error, Gpu, Grid, Materials, Rect, World, files, wgpu};
+use grainfall::{Bitmap, Edit, Error, Gpu, Grid, MaterialId, Materials, Rect, World, files, wgpu};
 use wgpu::TextureFormat::{self, Bgra8UnormSrgb, Rgba8Unorm, Rgba16Float};
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.gpu:
         sprites_lie_where_they_are_put,
         sprites_have_one_colour_in_every_format_and_in_a_png,
+        a_sprite_in_a_sealed_room_is_dark_unless_it_is_unlit,
         a_bad_capture_is_an_error,
     );
 }
@@ -76,6 +77,17 @@ fn sprites_have_one_colour_in_every_format_and_in_a_png(gpu: &Gpu) {
     files::save_png(&path, &plain).unwrap();
     assert!(Image::from_png(&path) == image(&plain));
     assert!(files::save_png(folder.path(), &plain).is_err());
+}
+
+fn a_sprite_in_a_sealed_room_is_dark_unless_it_is_unlit(gpu: &Gpu) {
+    let mut room = level();
+    room.apply(&Edit::paint(room.grid().bounds(), MaterialId::STONE)).unwrap();
+    room.apply(&Edit::carve(Rect::new(FAR + 16, 32, 32, 24), 255)).unwrap();
+    let world = Backend::Gpu(gpu.clone()).world(room);
+    let block = Sprite::rect([8.0; 2], RED).at([f64::from(FAR) + 32.0, 44.0]);
+    let red = |sprite| image(&capture(gpu, &world, Rgba8Unorm, &[sprite])).at((64, 88))[0];
+    let (lit, unlit) = (red(block.clone()), red(block.unlit()));
+    assert!((1..RED[0] / 2).contains(&lit) && unlit == RED[0], "{lit}, {unlit}");
 }
 
 fn a_bad_capture_is_an_error(gpu: &Gpu) {
