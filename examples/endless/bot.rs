@@ -23,10 +23,9 @@ pub fn play(view: &View) -> Result<(Controls, Input)> {
     let mut way = if is_over { gap } else { gap - DVec2::Y * 36.0 };
     if distance > 80.0 {
         // It always turns the same way, and so goes round a lake.
-        let mut turns = (0..12).map(|turn| DVec2::from_angle(-0.5 * f64::from(turn)).rotate(way));
-        let is_safe =
-            |way: &DVec2| mirror.count(around(at + way.normalize() * 20.0, 16), deadly) < 9;
-        way = turns.find(is_safe).unwrap_or(DVec2::NEG_Y * 9.0);
+        let turns = (0..12).map(|turn| DVec2::from_angle(-0.5 * f64::from(turn)).rotate(way));
+        let danger = |way: &DVec2| mirror.count(around(at + way.normalize() * 20.0, 26), deadly);
+        way = turns.min_by_key(|way| danger(way) / 20).unwrap_or(way);
     }
 
     let (mut aim, mut input) = (way, Input { using: true, retry: true, ..Input::default() });

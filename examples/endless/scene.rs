@@ -38,9 +38,9 @@ pub fn sprites(view: &View) -> Vec<Sprite> {
         let strides = !stands || character.velocity().x != 0.0 && tick % 14 < 7;
         let flashes = !player.hurt.0.is_empty() && tick < player.hurt.1 + 20 && tick % 8 < 4;
         let coat = if flashes { WHITE } else { coat };
-        let miner = art(&format!("{MINER} {}", LEGS[usize::from(strides)]), coat);
+        let miner = art(&format!("{MINER} {}", LEGS[usize::from(strides)]), coat).unlit();
         if player.health <= 0.0 {
-            all.push(miner.turned(-std::f32::consts::FRAC_PI_2).at(at + DVec2::Y * 3.0).unlit());
+            all.push(miner.turned(-std::f32::consts::FRAC_PI_2).at(at + DVec2::Y * 3.0));
             continue;
         }
         if character.controls.up && !stands {
@@ -67,7 +67,7 @@ pub fn lights(view: &View) -> Vec<Light> {
         let lamp =
             |reach| Light::point((figure.at - DVec2::Y * 3.0).into(), [255, 228, 184], reach);
         let heading = figure.player.input.heading().as_vec2().into();
-        [lamp(64.0), lamp(120.0).with_cone(heading, 1.0).with_intensity(1.6)]
+        [lamp(80.0).with_intensity(1.4), lamp(120.0).with_cone(heading, 1.0).with_intensity(2.5)]
     });
     gems.chain(lamps).collect()
 }

@@ -18,7 +18,6 @@ pub const SANDSTONE: MaterialId = MaterialId::new(11);
 pub const BARK: MaterialId = MaterialId::new(12);
 pub const LEAVES: MaterialId = MaterialId::new(13);
 pub const FLAME: MaterialId = MaterialId::new(14);
-pub const SMOKE: MaterialId = MaterialId::new(15);
 
 pub const START: [f32; 2] = [96.0, 110.0];
 /// Their top left corners.

@@ -4,7 +4,7 @@ use crate::level::{HEIGHT, WIDTH};
 use crate::play::Game;
 use crate::sky::Sky;
 use crate::{Result, scene};
-use grainfall::render::{Camera, Options, Picture, Renderer, SpriteRenderer};
+use grainfall::render::{Camera, Light, Options, Picture, Renderer, SpriteRenderer};
 use grainfall::{Gpu, files, wgpu};
 use std::path::Path;
 
@@ -38,6 +38,7 @@ impl Screen {
         let (camera, queue) = (camera(game, [target.width(), target.height()]), &self.gpu.queue);
         let [behind, in_front] = scene::sprites(game);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.terrain.set_lights(&[Light::point(game.worm.position(), [255, 228, 184], 80.0)]);
         self.terrain.prepare(queue, &mut encoder, &game.world, &camera)?;
         self.sky.look(queue, &camera, game.age);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
