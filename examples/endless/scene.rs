@@ -67,7 +67,12 @@ pub fn lights(view: &View) -> Vec<Light> {
         let lamp =
             |reach| Light::point((figure.at - DVec2::Y * 3.0).into(), [255, 228, 184], reach);
         let heading = figure.player.input.heading().as_vec2().into();
-        [lamp(80.0).with_intensity(1.4), lamp(120.0).with_cone(heading, 1.0).with_intensity(2.5)]
+        // It comes on as the miner goes under the ground.
+        let power = (figure.at.y as f32 / 50.0).clamp(0.1, 1.0);
+        [
+            lamp(80.0).with_intensity(1.4 * power),
+            lamp(120.0).with_cone(heading, 1.0).with_intensity(4.0 * power),
+        ]
     });
     gems.chain(lamps).collect()
 }

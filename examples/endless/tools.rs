@@ -5,7 +5,7 @@ use crate::state::Player;
 use crate::{DVec2, Result};
 use grainfall::bodies::{Motion, Pose};
 use grainfall::colliders::rapier::{Bodies, rapier2d::prelude::PhysicsWorld};
-use grainfall::{CellPos, Edit, EditId, MaterialId, Removal, Shape, Stamp, World};
+use grainfall::{CellPos, Edit, EditId, Removal, Shape, Stamp, World};
 use serde::{Deserialize, Serialize};
 
 /// The greatest hardness that digging cuts, and the radius of its bite.
@@ -86,7 +86,7 @@ pub fn wield(
         Tool::Flame => {
             world.edit(Edit::heat(Shape::circle(toward(clear)?, 6), 24.0))?;
             let jet = Shape::line(toward(clear.min(11.0))?, toward(clear)?, 2);
-            let flames = Edit::paint(jet, id(&materials, "flame")?).replacing(MaterialId::AIR);
+            let flames = Edit::paint(jet, id(&materials, "flame")?).only_air();
             (flames.fill(0.2, tick as u32), 1)
         }
     };
