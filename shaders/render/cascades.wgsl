@@ -29,12 +29,15 @@ fn trace(start: vec2<f32>, end: vec2<f32>, travelled: f32) -> Traced {
     let length = distance(start, end) / steps;
     var ray = Traced(vec4(0.0), vec4(1.0));
     for (var i = 0.5; i < steps && brightest(ray.passed.rgb) > 0.0; i += 1.0) {
-        let at = mix(start, end, i / steps);
+        // Zones blend only near their borders. Any wider, and a sample could reach through a slanting wall.
+        let point = mix(start, end, i / steps);
+        let at = round(point) + clamp(2.0 * (point - round(point)), vec2(-0.5), vec2(0.5));
         let cells = (travelled + i * length) * f32(ZONE * frame.step);
         let emission = tap(input_a, at);
+        let clarity = tap(input_b, at);
         let fade = 1.0 - smoothstep(0.35 * f32(GLOW_REACH), f32(GLOW_REACH), cells);
-        ray.light += ray.passed * emission * vec4(vec3(length), 1.0) * fade;
-        let passes = transmittance(tap(input_b, at), length);
+        ray.light += ray.passed * emission * vec4(vec3(mix(1.0, length, clarity.a)), 1.0) * fade;
+        let passes = transmittance(clarity, length);
         ray.passed *= vec4(passes, brightest(passes) * (1.0 - emission.a));
     }
     return ray;

@@ -15,8 +15,8 @@ struct Stale {
 // From further out, drawing looks at only some of the cells, and comparing them all would cost more.
 const MOST_COMPARED_STEP = 8;
 
-// The fingerprints of a panel's cells, its daylight and its sources.
-var<workgroup> sums: array<atomic<u32>, 3>;
+// The fingerprints of a panel's cells and of its daylight.
+var<workgroup> sums: array<atomic<u32>, 2>;
 
 // A workgroup takes a slot, and its threads share the rows.
 @compute @workgroup_size(PANEL)
@@ -40,15 +40,11 @@ fn compare(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_in
     if used {
         atomicAdd(&sums[1], daylight_fingerprint(panel, i32(thread)));
     }
-    if 32 * i32(thread) < frame.sources {
-        atomicAdd(&sums[2], list_sources(panel, index, i32(thread)));
-    }
     workgroupBarrier();
     if thread == 0u {
         let setting = fold(fold(hash(panel, hash(frame.origin, frame.edition)), u32(frame.step)), frame.flags);
         panels[index].found[0] = select(0u, fold(setting, atomicLoad(&sums[0])) | 1u, compared);
         panels[index].found[1] = fold(u32(frame.horizon), atomicLoad(&sums[1]));
-        panels[index].found[2] = atomicLoad(&sums[2]);
     }
 }
 
@@ -107,6 +103,7 @@ fn spread_changes(@builtin(global_invocation_id) id: vec3<u32>) {
         atomicStore(&stale.draws[index][1], 0u);
     }
     let panel = panel_in(slot);
+    panels[index].found[2] = list_sources(panel, index);
     let found = vec3(panels[index].found[0], panels[index].found[1], panels[index].found[2]);
     let known = vec3(panels[index].known[0], panels[index].known[1], panels[index].known[2]);
     let changed = (found != known) | vec3(found.x == 0u, false, false);

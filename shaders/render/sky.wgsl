@@ -15,8 +15,6 @@ struct Ray {
 @group(2) @binding(1) var<storage, read_write> rays: array<Ray>;
 
 const NEVER = 1 << 24;
-// How many samples in a row make a wall.
-const WALL = 4;
 // In cells: how deep the cut face of the ground shows by day, and how far below the horizon daylight ends.
 const FACE_DEPTH = 320;
 const DUSK_DEPTH = 192.0;
@@ -58,7 +56,7 @@ fn is_under_sky(x: i32) -> bool {
     return open;
 }
 
-// A thread takes RAY_PIECE samples of one ray. The workgroup's y is the slant, and its z the piece.
+// A thread takes RAY_PIECE rows of texels of one ray. The workgroup's y is the slant, and its z the piece.
 @compute @workgroup_size(64)
 fn cast_daylight(@builtin(global_invocation_id) id: vec3<u32>) {
     let slant = i32(id.y) - 1;
@@ -69,18 +67,17 @@ fn cast_daylight(@builtin(global_invocation_id) id: vec3<u32>) {
     var found = vec2(select(NEVER, -NEVER, piece == 0 && !is_under_sky(clamp(start, 0, last.x))));
     // What other pieces have found so far only saves work.
     let end = min(min((piece + RAY_PIECE) * frame.step, last.y + 1), rows_of(ray).y);
-    var wall = 0;
-    // It starts early, so as to know of a wall that the last piece began.
-    for (var y = max(piece - WALL, 0) * frame.step; y < min(end, found.x + FACE_DEPTH) && found.y == NEVER; y += frame.step) {
+    // It looks at every other row. A wall is two static samples running, so a piece starts one early.
+    var after_fixed = false;
+    for (var y = max(piece - 2, 0) * frame.step; y < min(end, found.x + FACE_DEPTH) && found.y == NEVER; y += 2 * frame.step) {
         let at = vec2(clamp(start + slant * (y >> 1u), 0, last.x), y);
         let flags = looks[grainfall_material(at)].z;
         let fixed = (flags & FIXED) != 0u;
-        // Daylight passes what flies, and bodies, or each would trail a shadow down to the floor. This tests for both in one load.
-        let strip = grainfall_own_strip(at, 0u);
-        let passing = grainfall_own_bit(strip, grainfall_own_FROM_LEFT, at) & (u32(fixed) | grainfall_own_bit(strip, grainfall_own_FROM_RIGHT, at));
-        let opaque = ((flags & OPAQUE) != 0u) & (passing == 0u);
-        wall = select(0, wall + 1, opaque & fixed);
-        found = min(found, select(vec2(NEVER), vec2(y), vec2(opaque, wall >= WALL)));
+        // Daylight passes bodies, or a boat or a wheel would be dark within. This is `grainfall_in_body`, with fewer loads.
+        let in_body = fixed & (grainfall_own_bit(grainfall_own_strip(at, 0u), grainfall_own_FROM_LEFT, at) != 0u);
+        let opaque = ((flags & OPAQUE) != 0u) & !in_body;
+        found = min(found, select(vec2(NEVER), vec2(y), vec2(opaque, opaque & fixed & after_fixed)));
+        after_fixed = opaque & fixed;
     }
     atomicMax(&rays[ray].blocked, u32(NEVER - found.x));
     atomicMax(&rays[ray].walled, u32(NEVER - found.y));
@@ -98,27 +95,20 @@ fn daylight_at(zone: vec2<i32>) -> Daylight {
     var best = vec3(0.0);
     for (var slant = -1; slant <= 1; slant++) {
         let rows = ray_through(zone, slant);
-        let face = 1.0 - smoothstep(0.0, f32(FACE_DEPTH), f32(y - rows.x));
+        let face = 1.0 - smoothstep(0.2 * f32(FACE_DEPTH), f32(FACE_DEPTH), f32(y - rows.x));
         best = max(best, vec3(f32(y < rows.x), face * f32(y < rows.y), face));
     }
     best *= 1.0 - smoothstep(0.0, DUSK_DEPTH, f32(y - frame.horizon));
     return Daylight(best.x, best.yz);
 }
 
-// What `daylight_at` can tell of the rays that cross a panel. Each of its PANEL threads takes a share.
-fn daylight_fingerprint(panel: vec2<i32>, thread: i32) -> u32 {
-    let first = panel * PANEL_ZONES;
+// What `daylight_at` can tell of one of the 32 rays that cross a panel. Eight of each slant cross its top row, and four more
+// of each that is not upright cross its bottom row.
+fn daylight_fingerprint(panel: vec2<i32>, number: i32) -> u32 {
+    let low = number >= 3 * PANEL_ZONES;
+    let across = number % PANEL_ZONES;
+    let slant = select(number / PANEL_ZONES - 1, select(-1, 1, across < PANEL_ZONES / 2), low);
+    let rows = ray_through(panel * PANEL_ZONES + vec2(across, select(0, PANEL_ZONES - 1, low)), slant);
     let top = panel.y * PANEL * frame.step;
-    let bottom = top + PANEL * frame.step;
-    var h = 0u;
-    // Half as many again cross it as its top row, since they slant.
-    for (var i = thread; i < 3 * (PANEL_ZONES + PANEL_ZONES / 2); i += PANEL) {
-        let slant = i % 3 - 1;
-        let across = i / 3;
-        let low = across >= PANEL_ZONES;
-        let zone = select(vec2(across, 0), vec2(across - PANEL_ZONES + select(0, PANEL_ZONES / 2, slant < 0), PANEL_ZONES - 1), low);
-        let rows = ray_through(first + zone, slant);
-        h += hash(clamp(rows, vec2(top - FACE_DEPTH, top), vec2(bottom)), u32(i));
-    }
-    return h;
+    return hash(clamp(rows, vec2(top - FACE_DEPTH, top), vec2(top + PANEL * frame.step)), u32(number));
 }

@@ -14,7 +14,7 @@ struct Source {
     reach: f32,
     // How much smoke, fireball and scorch there is at its centre.
     marks: vec3<f32>,
-    // Half the angle of its cone.
+    // Half the angle of its cone, or OF_BLAST.
     spread: f32,
 }
 
@@ -23,13 +23,14 @@ struct Source {
 // Nothing this near to a source, in cells, casts a shadow, since its own zone may be closed by the wall beside it.
 const CLEARANCE = 3.0;
 
-// Notes which of 32 sources reach a panel, and returns their fingerprint.
-fn list_sources(panel: vec2<i32>, index: i32, word: i32) -> u32 {
+// Notes which sources reach a panel, and returns their fingerprint.
+fn list_sources(panel: vec2<i32>, index: i32) -> u32 {
     let side = f32(PANEL * frame.step);
     let low = vec2<f32>(panel) * side;
     var listed = 0u;
     var h = 0u;
-    for (var i = 32 * word; i < min(32 * word + 32, frame.sources); i++) {
+    for (var i = 0; i < frame.sources; i++) {
+        listed *= u32((i & 31) != 0);
         let one = sources[i];
         if distance(one.position, clamp(one.position, low, low + side)) < one.reach {
             listed |= 1u << u32(i & 31);
@@ -38,20 +39,26 @@ fn list_sources(panel: vec2<i32>, index: i32, word: i32) -> u32 {
             let last = bitcast<vec4<i32>>(vec4(one.marks, one.spread));
             h += hash(words.xy, hash(words.zw, hash(more.xy, hash(more.zw, hash(last.xy, hash(last.zw, 1u))))));
         }
+        panels[index].sources[i / 32] = listed;
     }
-    panels[index].sources[word] = listed;
     return h;
 }
 
 // The share of each colour that gets through the clarity (b) to a place in the textures, from `offset` cells away.
-fn visibility(at: vec2<f32>, offset: vec2<f32>) -> vec3<f32> {
+fn visibility(at: vec2<f32>, offset: vec2<f32>, of_blast: bool) -> vec3<f32> {
     let cells = length(offset);
     let way = offset / max(cells, 0.001);
     let zones = (cells - CLEARANCE) / f32(ZONE * frame.step);
     var passed = vec3(1.0);
     // The samples are counted from the source, and the last counts in part, so that shadows move smoothly with it.
     for (var left = zones; left > 0.0 && brightest(passed) > 0.0; left -= 0.75) {
-        passed *= mix(vec3(1.0), transmittance(tap(input_b, at + way * left), 0.75), saturate(left / 0.75));
+        var clarity = tap(input_b, at + way * left);
+        if of_blast {
+            // It starts among its own flying debris.
+            let contents = tap(input_d, at + way * left);
+            clarity.a = max(clarity.a, contents.g - 4.0 * contents.b);
+        }
+        passed *= mix(vec3(1.0), transmittance(clarity, 0.75), saturate(left / 0.75));
     }
     return passed;
 }
@@ -88,7 +95,7 @@ fn arrive(place: Place) -> Arrived {
             let beam = select(1.0 - smoothstep(-soft, soft, angle - one.spread), 1.0, one.spread > 3.14);
             let bright = one.color * near * (0.45 + 0.55 * near) * beam;
             let casts = brightest(bright) + (one.marks.x + one.marks.y) * near > 0.0;
-            let passed = visibility(place.position.xy, select(vec2(0.0), offset, casts));
+            let passed = visibility(place.position.xy, select(vec2(0.0), offset, casts), one.spread == f32(OF_BLAST));
             glow += bright * bright * passed;
             marks += one.marks * near * vec3(vec2(brightest(passed)), 1.0);
         }

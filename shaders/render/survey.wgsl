@@ -55,22 +55,22 @@ fn survey(place: Place) -> Survey {
         if cell.material == 0u {
             continue;
         }
-        let flying = flight && is_in_flight(at, source);
-        cell.mass = select(cell.mass, max(cell.mass, 1.0), flying);
+        if flight && is_in_flight(at, source) {
+            cell.mass = max(cell.mass, 1.0);
+        }
         let look = look_at(source, cell.material);
         let youth = 1.0 - age_of(cell, look);
         let thin = is_thin(look.style);
         if look.glows {
             // Thin flames are few and bright; lava comes by the lake.
-            let power = select(0.45, 0.3 + 0.7 * youth, thin) * (1.0 - 0.7 * look.cooled) * cell.mass;
+            let power = select(0.6, 0.3 + 0.7 * youth, thin) * (1.0 - 0.7 * look.cooled) * cell.mass;
             sum.emission += vec4(look.color * (0.3 + 0.7 * look.color) * power, 0.0);
-            flames += f32(thin || flying) / f32(ZONE);
+            flames += f32(thin) / f32(ZONE);
         } else if look.style == GAS {
             sum.haze += vec4(look.color, 1.0) * cell.mass * (0.25 + 0.75 * youth);
         }
         sum.emission += vec4(0.4 * look.incandescence.rgb * look.incandescence.rgb * look.incandescence.a * cell.mass, 0.0);
-        // Spray only dims the light, or its shadow would flicker.
-        if is_opaque(cell.material) && !flying {
+        if is_opaque(cell.material) {
             walls += select(0.5, 1.0, is_fixed(cell.material) || look.glows) / f32(ZONE);
             sum.contents.b += f32(is_fixed(cell.material));
         } else if !look.glows && look.style != AIR {

@@ -12,7 +12,7 @@ pub const GLOW_REACH: u32 = 96;
 pub const PANEL: u32 = 32;
 /// How many panels away a cell can show. Light goes less than four, and then less than one into the face of a solid.
 pub const PANEL_REACH: u32 = 5;
-/// The samples of a ray of daylight that one thread takes.
+/// The rows of texels through which one thread follows a ray of daylight.
 pub const RAY_PIECE: u32 = 256;
 /// The slots beside those that the texels would fill: one since they may start anywhere, and the margins.
 const SPARE_SLOTS: u32 = 1 + 2 * PANEL_REACH;
@@ -104,8 +104,8 @@ impl Frame {
     /// The workgroups of `cast_daylight`, in a world of this height.
     pub fn ray_groups(&self, height: u32) -> [u32; 3] {
         let [first, end] = self.panels();
-        let samples = (end[1] as u32 * PANEL).min(height.div_ceil(self.step));
-        [ray_groups([0, 1].map(|i| end[i].abs_diff(first[i]))), 3, samples.div_ceil(RAY_PIECE)]
+        let rows = (end[1] as u32 * PANEL).min(height.div_ceil(self.step));
+        [ray_groups([0, 1].map(|i| end[i].abs_diff(first[i]))), 3, rows.div_ceil(RAY_PIECE)]
     }
 }
 

@@ -14,6 +14,7 @@ pub struct Lighting {
     daylight: Option<f32>,
     least_light: Option<f32>,
     horizon: Option<i32>,
+    pub(super) hides_blasts: bool,
 }
 
 impl Lighting {
@@ -34,6 +35,11 @@ impl Lighting {
     /// that, and none enters a window whose top edge is lower.
     pub const fn with_horizon(self, y: i32) -> Self {
         Self { horizon: Some(y), ..self }
+    }
+
+    /// Draws no flash, smoke or scorch for blasts, for a game that has effects of its own.
+    pub const fn without_blasts(self) -> Self {
+        Self { hides_blasts: true, ..self }
     }
 
     /// The daylight and the least light.

@@ -6,7 +6,7 @@ use super::frame::{
 };
 use super::looks::{CHOSEN, FIXED, GLOWS, OPAQUE, style};
 use super::passes::{self, INPUTS, PASSES};
-use super::sources::MOST_SOURCES;
+use super::sources::{MOST_SOURCES, OF_BLAST};
 use super::{CellReader, Options};
 use crate::Look;
 use crate::engine::feature::constants;
@@ -26,7 +26,7 @@ fn source() -> String {
         .map(|look| format!("const {} = {}u;\n", look.name().to_uppercase(), style(look)));
     let styles: String = styles.collect();
     let numbers = [
-        constants!("": ZONE, GLOW_REACH, PANEL, PANEL_REACH, RAY_PIECE, MOST_SOURCES, PASSES = PASSES.len()),
+        constants!("": ZONE, GLOW_REACH, PANEL, PANEL_REACH, RAY_PIECE, MOST_SOURCES, OF_BLAST, PASSES = PASSES.len()),
         constants!("u": TRANSPARENT_AIR, LINEAR_TARGET, COLORED, BODIES, WINDOW, HAS_HEAT, HEAT_VIEW, HORIZON),
         constants!("u": GLOWS, CHOSEN, OPAQUE, FIXED, AIR = 0),
         passes::wgsl(),

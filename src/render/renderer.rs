@@ -254,7 +254,8 @@ impl Renderer {
                 Ok((LightGroup::new(device, &canvas.light, &self.inputs.sampler), canvas))
             })?;
         }
-        let sources = sources(&self.lights, &view.blasts(), tick, grid.origin(), frame.cells());
+        let blasts = if self.lighting.hides_blasts { Vec::new() } else { view.blasts() };
+        let sources = sources(&self.lights, &blasts, tick, grid.origin(), frame.cells());
         if !sources.is_empty() {
             queue.write_buffer(&self.inputs.sources, 0, bytemuck::cast_slice(&sources));
         }

@@ -10,6 +10,9 @@ pub const MOST_SOURCES: usize = 320;
 /// The game's share of those, so that neither its lights nor blasts can crowd out the other.
 const MOST_LIGHTS: usize = 192;
 
+/// A spread that is wider than any cone, and marks a source as the trace of a blast.
+pub const OF_BLAST: f32 = 4.0;
+
 // How many ticks each trace of a blast lasts.
 const FIREBALL: f32 = 12.0;
 const FLASH: f32 = 24.0;
@@ -73,7 +76,14 @@ fn of_blast(position: [f32; 2], radius: f32, age: f32) -> impl Iterator<Item = S
         [FIREBALL, FLASH, SMOKE, SCORCH].map(|life| 1.0 - age / life);
     let trace = |left: f32, reach: f32, color, marks| {
         let (reach, direction) = (reach.min(MAX_LIGHT_REACH), [0.0; 2]);
-        (left > 0.0).then_some(Source { position, direction, color, reach, marks, spread: PI })
+        (left > 0.0).then_some(Source {
+            position,
+            direction,
+            color,
+            reach,
+            marks,
+            spread: OF_BLAST,
+        })
     };
     // In steps, so that a scorch is seldom a reason to draw again.
     let soot = ((scorch * 2.0).min(1.0) * 16.0).ceil() / 16.0;

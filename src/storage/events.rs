@@ -17,6 +17,11 @@ pub fn slots(regions: usize, materials: usize) -> usize {
     (regions + 1) * EventKind::ALL.len() * materials
 }
 
+/// The last tick up to `end` that has these `low` bits.
+pub fn whole_tick(low: u32, end: u64) -> u64 {
+    end - u64::from((end as u32).wrapping_sub(low))
+}
+
 /// `end` is the tick after its step, and `origin` the world's top left cell.
 pub fn decode(
     [slot, tick, first, last, low, high]: Record,
@@ -32,7 +37,7 @@ pub fn decode(
         mass: (u64::from(high) << 32 | u64::from(low)) as f64 / f64::from(MASS.fresh),
         area: Rect::new(x as i32, y as i32, right + 1 - x, bottom + 1 - y).moved_by(origin),
         region: (rest / EventKind::ALL.len()).checked_sub(1),
-        tick: end - u64::from((end as u32).wrapping_sub(tick)),
+        tick: whole_tick(tick, end),
     }
 }
 

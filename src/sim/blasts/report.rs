@@ -5,6 +5,7 @@ use crate::engine::gpu::recorder::Recorder;
 use crate::engine::gpu::sizes::Ledger;
 use crate::engine::gpu::submission::Readback;
 use crate::engine::pass::Buffer;
+use crate::storage::events::whole_tick;
 use crate::{BlastEvent, CellPos, MaterialId};
 
 /// The low bits of its tick; its centre, with y in the upper half; and its material under `Entry::explosion`.
@@ -18,7 +19,7 @@ pub fn decode([tick, center, what]: Record, end: u64, origin: CellPos) -> BlastE
         radius: radius.into(),
         power,
         material: Some(MaterialId(material)),
-        tick: end - u64::from((end as u32).wrapping_sub(tick)),
+        tick: whole_tick(tick, end),
     }
 }
 

@@ -30,7 +30,7 @@ const LAMP: Light = Light::point([50.0, 80.0], [255; 3], 120.0);
 /// 192×128 cells under the sky: stone from row 8 down, with [`ROOM`] in it.
 fn cellar(keys: &str, paints: &[(&str, [i32; 4])]) -> Bitmap {
     let mut text = format!(
-        "width = 192\nheight = 128\n{keys}\n[materials.torch]\ncolor = '#ffc070'\nglows = true\n\
+        "width = 192\nheight = 128\n{keys}\n[materials.stone]\nhardness = 9\n[materials.torch]\ncolor = '#ffc070'\nglows = true\n\
          [materials.lava]\nkind = 'water'\ncolor = '#ff6018'\nglows = true\n"
     );
     let room = [("stone", [0, 8, 192, 120]), ("air", ROOM), ("sand", [16, 104, 160, 8])];
@@ -100,10 +100,10 @@ fn walls_and_bodies_cast_shadows(gpu: &Gpu) {
     let dark = sand_at(&studio.image(cellar("", &[]), &[]), 90);
     for (torch, lights) in [(&[("torch", [49, 79, 3, 3])][..], &[][..]), (&[], &[LAMP])] {
         let (mut walled, mut crated) = (cellar("", torch), cellar("", torch));
-        walled.apply(&Edit::paint(Rect::new(66, 72, 6, 32), MaterialId::STONE)).unwrap();
-        let planks = Stamp::from_fn(6, 32, |_| MaterialId::WOOD).unwrap();
+        walled.apply(&Edit::paint(Rect::new(66, 56, 6, 48), MaterialId::STONE)).unwrap();
+        let planks = Stamp::from_fn(6, 48, |_| MaterialId::WOOD).unwrap();
         crated
-            .apply(&Edit::add_body(BodyId::new(0), planks, Pose::new([69.0, 88.0], 0.0).unwrap()))
+            .apply(&Edit::add_body(BodyId::new(0), planks, Pose::new([69.0, 80.0], 0.0).unwrap()))
             .unwrap();
         let clear = studio.image(cellar("", torch), lights);
         for blocked in [walled, crated] {

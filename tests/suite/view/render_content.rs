@@ -5,7 +5,7 @@ use super::render::{Target, scene};
 use crate::harness::{Backend, Suite};
 use crate::sim::content::random;
 use crate::sim::properties::seeds;
-use grainfall::render::{Camera, Photographer};
+use grainfall::render::{Camera, Lighting, Photographer};
 use grainfall::{CellPos, Edit, Gpu, Kind, Look, Material, MaterialId, Rect};
 use std::collections::HashSet;
 
@@ -56,6 +56,8 @@ fn a_cpu_world_looks_the_same(gpu: &Gpu) {
         let mut world = Backend::Cpu.world(random::world(&mut dice, options, 80));
         world.show_on(&gpu.device, &gpu.queue).unwrap();
         let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &world).unwrap();
+        // A world that is made from a bitmap knows of no earlier blast.
+        photographer.set_lighting(Lighting::default().without_blasts());
         for ticks in [0, 1, 9, 30, 1, 1, 60] {
             world.step(None, ticks).unwrap();
             // The GPU backend's own upload, of the whole world.
