@@ -25,6 +25,7 @@
 #![allow(clippy::type_complexity)]
 
 mod character;
+mod light;
 mod messages;
 #[cfg(feature = "avian2d")]
 mod physics;
@@ -36,9 +37,11 @@ mod world;
 
 pub use character::SandCharacter;
 pub use grainfall;
+pub use light::{SandLight, SandLightMap};
 pub use messages::{SandMessage, Started};
 #[cfg(feature = "avian2d")]
 pub use physics::{SandBody, SandPhysics, SandTerrain};
+pub use render::SandLitMaterial;
 pub use root::{SandBackend, SandRoot, SandSettings};
 pub use scene::{SandScene, SandSceneError, SandSceneLoader};
 pub use world::SandWorld;
@@ -46,8 +49,8 @@ pub use world::SandWorld;
 /// What most games need. Names that Bevy's prelude also has begin with `Cell`.
 pub mod prelude {
     pub use crate::{
-        GrainfallPlugin, SandBackend, SandCharacter, SandMessage, SandRoot, SandScene,
-        SandSettings, SandSystems, SandWorld, Started,
+        GrainfallPlugin, SandBackend, SandCharacter, SandLight, SandLightMap, SandLitMaterial,
+        SandMessage, SandRoot, SandScene, SandSettings, SandSystems, SandWorld, Started,
     };
     #[cfg(feature = "avian2d")]
     pub use crate::{SandBody, SandPhysics, SandTerrain};
@@ -91,6 +94,7 @@ impl Plugin for GrainfallPlugin {
             .init_asset_loader::<SandSceneLoader>()
             .register_type::<SandRoot>()
             .register_type::<SandSettings>()
+            .register_type::<SandLight>()
             .add_plugins((messages::plugin, render::plugin))
             .add_observer(root::stop)
             .add_systems(

@@ -6,6 +6,7 @@ use bevy::camera::primitives::Aabb;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
+use grainfall::render::Lighting;
 use grainfall::{Error, Shaders, WorldOptions};
 
 /// Gives its entity a [`SandWorld`] once the scene has loaded, and takes it away when removed.
@@ -25,6 +26,9 @@ pub struct SandSettings {
     pub paused: bool,
     /// Draws the sky in air's colour. Without it, what is behind shows through air, gas and liquids.
     pub sky: bool,
+    /// Daylight and the least light, in place of the scene's.
+    #[reflect(ignore, clone)]
+    pub lighting: Lighting,
     /// Where it runs, from its next start.
     pub backend: SandBackend,
     /// The library's options, from its next start. By default they turn events on.
@@ -35,7 +39,7 @@ pub struct SandSettings {
 impl Default for SandSettings {
     fn default() -> Self {
         let options = WorldOptions::default().with_events(true);
-        Self { paused: false, sky: false, backend: SandBackend::Auto, options }
+        Self { paused: false, sky: false, lighting: default(), backend: SandBackend::Auto, options }
     }
 }
 

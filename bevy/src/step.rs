@@ -50,7 +50,7 @@ fn run(entity: Entity, mut sand: Mut<SandWorld>, ticks: u64, errors: &mut Outbox
     if sand.failed {
         return;
     }
-    if sand.touched || ticks > 0 && !sand.is_settled() {
+    if sand.touched || ticks > 0 && (!sand.is_settled() || sand.is_smoking()) {
         sand.set_changed();
     }
     let sand = sand.bypass_change_detection();

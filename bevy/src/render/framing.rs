@@ -6,14 +6,17 @@ use grainfall::render::Camera;
 /// The library's closest zoom, and the inverse of its farthest.
 const MOST_ZOOM: f32 = 4096.0;
 
+/// The world is flat, so even a perspective is a 3×3 matrix.
+pub fn flat(Mat4 { x_axis, y_axis, w_axis, .. }: Mat4) -> Mat3 {
+    Mat3::from_cols(x_axis.xyw(), y_axis.xyw(), w_axis.xyw())
+}
+
 /// An upright camera for the library that covers what one of Bevy's sees of a world of `size` cells, in a
 /// picture of at most `max_side`. `None` if that is nothing.
 ///
 /// Where the world is upright on screen, the picture's texels fall exactly on the pixels.
 pub fn frame(clip_from_cells: Mat4, viewport: UVec2, size: Vec2, max_side: u32) -> Option<Camera> {
-    // The world is flat, so even a perspective is a 3×3 matrix.
-    let Mat4 { x_axis, y_axis, w_axis, .. } = clip_from_cells;
-    let clip_from_cells = Mat3::from_cols(x_axis.xyw(), y_axis.xyw(), w_axis.xyw());
+    let clip_from_cells = flat(clip_from_cells);
     let cells_from_clip = clip_from_cells.inverse();
     if !cells_from_clip.is_finite() {
         return None;

@@ -5,8 +5,12 @@
 
 mod framing;
 mod gate;
+mod light_map;
+mod lit;
 mod pictures;
 mod quad;
+
+pub use lit::SandLitMaterial;
 
 use bevy::asset::embedded_asset;
 use bevy::core_pipeline::core_2d::Transparent2d;
@@ -14,14 +18,16 @@ use bevy::prelude::*;
 use bevy::render::render_phase::AddRenderCommand;
 use bevy::render::render_resource::SpecializedRenderPipelines;
 use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderStartup, RenderSystems};
-use bevy::sprite_render::init_mesh_2d_pipeline;
+use bevy::sprite_render::{Material2dPlugin, init_mesh_2d_pipeline};
 
 pub fn plugin(app: &mut App) {
     if app.get_sub_app(RenderApp).is_none() {
         return;
     }
     embedded_asset!(app, "quad.wesl");
-    app.add_plugins(gate::plugin);
+    embedded_asset!(app, "lit.wesl");
+    bevy::shader::load_shader_library!(app, "output.wesl");
+    app.add_plugins((gate::plugin, Material2dPlugin::<SandLitMaterial>::default()));
     app.sub_app_mut(RenderApp)
         .init_gpu_resource::<pictures::Pictures>()
         .init_gpu_resource::<SpecializedRenderPipelines<quad::QuadPipeline>>()

@@ -3,17 +3,20 @@
 //! This is done during extraction. By the time that the render thread runs, the main one may have stepped
 //! the world again, and it would be drawn ahead of the sprites.
 
-use super::framing::frame;
+use super::framing::{flat, frame};
+use super::light_map::LightMapper;
 use super::quad::{Quad, QuadPipeline};
-use crate::{SandSettings, SandWorld};
+use crate::{SandLight, SandLightMap, SandSettings, SandWorld};
 use bevy::camera::visibility::VisibleEntities;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy::render::Extract;
+use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::{BindGroup, BindGroupEntries, PipelineCache, UniformBuffer};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use grainfall::render::{self, Options, Renderer};
+use bevy::render::texture::GpuImage;
+use grainfall::render::{self, Light, Lighting, Options, Renderer};
 use std::any::TypeId;
 
 /// It holds premultiplied linear light, which the library keeps within 1.
@@ -27,6 +30,8 @@ pub struct Easel {
     sky: bool,
     /// `None` if it could not be made, which is not tried again.
     renderer: Option<Renderer>,
+    /// Made for the first camera that has a light map.
+    mapper: Option<LightMapper>,
     pub z: f32,
     /// By the main world's entity of each camera that sees it.
     pub pictures: EntityHashMap<Picture>,
@@ -38,8 +43,19 @@ pub struct Picture {
     size: UVec2,
     quad: UniformBuffer<Quad>,
     pub bind_group: BindGroup,
-    /// What it shows: the world as of this change, through this camera.
-    shown: Option<(Tick, render::Camera)>,
+    shown: Option<Subject>,
+}
+
+/// All that a picture depends on.
+#[derive(PartialEq)]
+struct Subject {
+    /// The world's last change.
+    change: Tick,
+    view: render::Camera,
+    lighting: Lighting,
+    lights: Vec<Light>,
+    /// The camera's light map, and the matrix from its clip space to cells.
+    map: Option<(wgpu::TextureView, Mat3)>,
 }
 
 struct Tools<'a> {
@@ -51,7 +67,14 @@ struct Tools<'a> {
 
 pub fn draw(
     worlds: Extract<Query<(Entity, Ref<SandWorld>, &SandSettings, &GlobalTransform)>>,
-    cameras: Extract<Query<(Entity, &Camera, &GlobalTransform, &VisibleEntities), With<Camera2d>>>,
+    cameras: Extract<
+        Query<
+            (Entity, &Camera, &GlobalTransform, &VisibleEntities, Option<&SandLightMap>),
+            With<Camera2d>,
+        >,
+    >,
+    lights: Extract<Query<(&SandLight, &GlobalTransform, &InheritedVisibility)>>,
+    images: Res<RenderAssets<GpuImage>>,
     (device, queue, cache): (Res<RenderDevice>, Res<RenderQueue>, Res<PipelineCache>),
     pipeline: If<Res<QuadPipeline>>,
     mut easels: ResMut<Pictures>,
@@ -72,7 +95,11 @@ pub fn draw(
         let world_from_cells = Mat4::from(sand.world_from_cells(transform));
         let mut old = std::mem::take(&mut easel.pictures);
         easel.z = transform.translation().z;
-        for (viewer, camera, eye, visible) in &cameras {
+        let shining = lights.iter().filter(|(.., visible)| visible.get());
+        let lights = Vec::from_iter(
+            shining.filter_map(|(light, at, _)| light.in_world(&sand, transform, at)),
+        );
+        for (viewer, camera, eye, visible, map) in &cameras {
             let sees = camera.is_active && visible.get(TypeId::of::<SandWorld>()).contains(&entity);
             let Some(viewport) = camera.physical_viewport_size().filter(|_| sees) else { continue };
             let clip_from_cells =
@@ -86,7 +113,15 @@ pub fn draw(
                 small => Picture::new(&tools, small.map_or(needed, |old| old.size.max(needed))),
             };
             picture.place(&tools, world_from_cells, &view);
-            match picture.show(&tools, renderer, &sand, view) {
+            let map = map.and_then(|map| images.get(map.image()));
+            let subject = Subject {
+                change: sand.last_changed(),
+                view,
+                lighting: settings.lighting,
+                lights: lights.clone(),
+                map: map.map(|map| ((*map.texture_view).clone(), flat(clip_from_cells).inverse())),
+            };
+            match picture.show(&tools, (renderer, &mut easel.mapper), &sand, subject) {
                 Ok(()) => _ = easel.pictures.insert(viewer, picture),
                 Err(error) => error_once!("sand world {entity} cannot be drawn: {error}"),
             }
@@ -100,7 +135,7 @@ impl Easel {
         let options = if sky { options } else { options.with_transparent_air() };
         let renderer = Renderer::new(sand, options)
             .inspect_err(|error| error!("a sand world cannot be drawn: {error}"));
-        Self { sky, renderer: renderer.ok(), z: 0.0, pictures: default() }
+        Self { sky, renderer: renderer.ok(), mapper: None, z: 0.0, pictures: default() }
     }
 }
 
@@ -148,18 +183,20 @@ impl Picture {
     fn show(
         &mut self,
         tools: &Tools,
-        renderer: &mut Renderer,
-        sand: &Ref<SandWorld>,
-        view: render::Camera,
+        (renderer, mapper): (&mut Renderer, &mut Option<LightMapper>),
+        sand: &SandWorld,
+        subject: Subject,
     ) -> grainfall::Result<()> {
-        let wanted = Some((sand.last_changed(), view));
-        if std::mem::replace(&mut self.shown, wanted) == wanted {
+        if self.shown.as_ref() == Some(&subject) {
             return Ok(());
         }
+        let Subject { view, lighting, lights, map, .. } = &*self.shown.insert(subject);
+        renderer.set_lighting(*lighting);
+        renderer.set_lights(lights);
         let label = Some("grainfall picture");
         let mut encoder =
             tools.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
-        renderer.prepare(tools.queue, &mut encoder, sand, &view)?;
+        renderer.prepare(tools.queue, &mut encoder, sand, view)?;
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label,
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -174,6 +211,11 @@ impl Picture {
         pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
         renderer.draw(&mut pass);
         drop(pass);
+        if let Some((map, cells_from_clip)) = map {
+            let mapper = mapper
+                .get_or_insert_with(|| LightMapper::new(tools.device.wgpu_device(), renderer));
+            mapper.draw(tools.queue, &mut encoder, (renderer, view), map, *cells_from_clip);
+        }
         tools.queue.submit([encoder.finish()]);
         Ok(())
     }

@@ -1,12 +1,7 @@
-// Places a picture of a world, and gives its colours what a sprite's get.
+// Places a picture of a world.
 
 import bevy_sprite_render::mesh2d::view_bindings::view;
-@if(TONEMAP_IN_SHADER)
-import bevy_core_pipeline::tonemapping;
-@if(SRGB_OUTPUT)
-import bevy_render::color_operations::linear_to_srgb;
-@if(OKLAB_OUTPUT)
-import bevy_render::color_operations::linear_rgb_to_oklab;
+import package::render::output::for_view;
 
 struct Quad {
     // From the unit square.
@@ -33,12 +28,5 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4<f32> {
     let premultiplied = textureSample(picture, picture_sampler, corner.uv);
-    var color = vec4(premultiplied.rgb / max(premultiplied.a, 0.001), premultiplied.a);
-@if(TONEMAP_IN_SHADER)
-    color = tonemapping::tone_mapping(color, view.color_grading);
-@if(SRGB_OUTPUT)
-    color = vec4(linear_to_srgb(color.rgb), color.a);
-@if(OKLAB_OUTPUT)
-    color = vec4(linear_rgb_to_oklab(color.rgb), color.a);
-    return color;
+    return for_view(vec4(premultiplied.rgb / max(premultiplied.a, 0.001), premultiplied.a));
 }

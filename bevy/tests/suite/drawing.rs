@@ -22,6 +22,7 @@ pub fn register(suite: &mut Suite) {
         each_camera_has_its_own_view,
         it_follows_any_transform,
         an_edit_shows_without_a_tick,
+        a_lamp_lights_cells_and_meshes,
         it_shows_another_scene_and_survives_a_lost_device,
     );
 }
@@ -37,6 +38,7 @@ const BLACK: Rgb = [0; 3];
 const FLAG: &str = "
     width = 64
     height = 64
+    least_light = 1
     materials.red = { color = '#c82828', look = 'plain' }
     materials.green = { color = '#28c828', look = 'plain' }
     materials.blue = { color = '#2828c8', look = 'plain' }
@@ -272,6 +274,41 @@ fn an_edit_shows_without_a_tick() {
         game.expect(&screen, "edit-undone", corner(BLACK));
         game.entity(world).despawn();
     }
+}
+
+fn a_lamp_lights_cells_and_meshes() {
+    let rooms = "width = 64\nheight = 64\nleast_light = 0\nmaterials.chalk = { color = '#ffffff', look = 'plain' }\n\
+                 paint = [{ material = 'chalk', rect = [0, 0, 64, 12] }, { material = 'chalk', rect = [28, 0, 8, 64] }]";
+    let mut game = game();
+    let screen = game.screen(64, 64);
+    let map = SandLightMap::new(&mut game.app.world_mut().resource_mut());
+    let ecs = game.app.world_mut();
+    let bar = Mesh2d(ecs.add_asset::<Mesh>(Rectangle::new(64.0, 4.0)));
+    let lit =
+        MeshMaterial2d(ecs.add_asset::<SandLitMaterial>(SandLitMaterial::new(Color::WHITE, &map)));
+    game.spawn((bar, lit, Transform::from_xyz(0.0, -20.0, 1.0)));
+    game.spawn((Camera2d, screen.clone(), map));
+    let world = game.start(scene(rooms), ());
+    let lamp = SandLight { color: Color::srgb(1.0, 0.0, 0.0), intensity: 16.0, ..default() };
+    let lamp = game.spawn((lamp, Transform::from_xyz(-18.0, 0.0, 0.0)));
+    // In each room: the wall's face, and the mesh.
+    let rooms = |left, right| {
+        let points =
+            [(28.0, 32.0, left), (14.0, 52.0, left), (35.0, 32.0, right), (50.0, 52.0, right)];
+        move |photo: &Photo| {
+            let red = points.map(|(x, y, _)| photo.at(x as u32, y as u32)[0] > 150);
+            (red == points.map(|point| point.2)).then_some(()).ok_or(format!("{red:?}"))
+        }
+    };
+    let photo = game.expect(&screen, "lamp-left", rooms(true, false));
+    assert!(near(photo.at(14, 52), [255, 0, 0]), "{:?}", photo.at(14, 52));
+    game.entity(lamp).insert(Transform::from_xyz(18.0, 0.0, 0.0));
+    game.expect(&screen, "lamp-right", rooms(false, true));
+    game.entity(lamp).insert(Visibility::Hidden);
+    game.expect(&screen, "lamp-off", rooms(false, false));
+    let lighting = grainfall::render::Lighting::default().with_least_light(1.0);
+    game.entity(world).insert(SandSettings { lighting, ..default() });
+    game.expect(&screen, "lamp-needless", rooms(true, true));
 }
 
 fn it_shows_another_scene_and_survives_a_lost_device() {
