@@ -4,6 +4,7 @@ use super::cuts::Cuts;
 use super::motions::Motions;
 use crate::base::ids::BodyId;
 use crate::sim::bodies::atlas::Cells;
+use crate::sim::bodies::constants::WADER;
 use crate::sim::bodies::motion::{Body, Motion};
 use crate::sim::bodies::notice::{BodyReport, BodyRequest};
 use crate::sim::bodies::pose::Pose;
@@ -54,6 +55,11 @@ impl PhysicsCopy {
 }
 
 impl World {
+    /// Every body but the waders, with every edit so far.
+    pub fn body_ids(&self) -> impl Iterator<Item = BodyId> + '_ {
+        self.body_table().iter().filter(|slot| !slot.placed.is(WADER)).map(|slot| slot.id)
+    }
+
     /// Where a body is, with every edit so far. `None` if there is no such body.
     pub fn body_pose(&self, body: BodyId) -> Option<Pose> {
         self.body_table().get(body).map(|slot| slot.pose)

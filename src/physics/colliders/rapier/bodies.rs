@@ -60,14 +60,15 @@ pub struct Bodies {
     walls: Vec<(Rect, ColliderHandle)>,
     /// The rigid body and the size of each wader that a restore has taken away.
     lost_waders: Vec<(RigidBodyHandle, [u32; 2])>,
+    dirty: Vec<ChunkPos>,
 }
 
 impl Bodies {
     /// With no bodies yet. It keeps `terrain` up to date too.
     pub fn new(terrain: Terrain) -> Self {
-        let (tracker, links, template, search, wants_walls, walls, lost_waders) =
+        let (tracker, links, template, search, wants_walls, walls, lost_waders, dirty) =
             Default::default();
-        Self { terrain, tracker, links, template, search, wants_walls, walls, lost_waders }
+        Self { terrain, tracker, links, template, search, wants_walls, walls, lost_waders, dirty }
     }
 
     /// See [`Tracker::with_delay`].
@@ -140,7 +141,8 @@ impl Bodies {
             if let Some(&motion) = motions.get(&id).filter(|_| !self.links.contains_key(&id)) {
                 self.tracker.adopt(body, start.bitmap.materials());
                 self.insert(physics, id, pose);
-                self.set_motion(physics, motion)?;
+                // It fails only for a body that has no cells left, which the first step removes.
+                _ = self.set_motion(physics, motion);
             }
         }
         Ok(())
@@ -148,13 +150,15 @@ impl Bodies {
 
     /// How each body but the waders is moving.
     pub fn motions(&self, physics: &PhysicsWorld) -> Vec<Motion> {
-        let units = Units::new(&self.terrain, physics);
-        let (noted, solid) = (self.tracker.motions.lock(), |link: &Link| link.collider.is_some());
-        let motion = |(&body, link): (&BodyId, &Link)| {
-            let checked_cells = noted.get(&body).and_then(|motion| motion.checked_cells);
-            Some(Motion { checked_cells, ..link.motion(body, units, physics)? })
-        };
-        self.links.iter().filter(|(_, link)| solid(link)).filter_map(motion).collect()
+        self.links.keys().filter_map(|&body| self.motion(physics, body)).collect()
+    }
+
+    /// How one body is moving. `None` for a wader, or if there is no such body.
+    pub fn motion(&self, physics: &PhysicsWorld, body: BodyId) -> Option<Motion> {
+        let link = self.links.get(&body).filter(|link| link.collider.is_some())?;
+        let motion = link.motion(body, Units::new(&self.terrain, physics), physics)?;
+        let noted = self.tracker.motions.lock().get(&body).copied();
+        Some(Motion { checked_cells: noted.and_then(|noted| noted.checked_cells), ..motion })
     }
 
     /// Sets how a body moves, at up to 10 cells and half a radian a tick.
@@ -377,7 +381,13 @@ impl Bodies {
         dirty.sort_unstable();
         dirty.dedup();
         self.terrain.update_from(world.mirror(), dirty.iter().copied(), physics);
+        self.dirty.clone_from(&dirty);
         Ok(dirty)
+    }
+
+    /// The dirty chunks that the last [`step`](Self::step) or [`update_terrain`](Self::update_terrain) took.
+    pub fn dirty_chunks(&self) -> &[ChunkPos] {
+        &self.dirty
     }
 }
 
