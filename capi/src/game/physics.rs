@@ -85,7 +85,7 @@ impl Physics {
     }
 }
 
-/// A save from a Rust game may hold such a body.
+/// A save may hold a body that has just been carved away, or one that a Rust game moved by script.
 fn scripted() -> Failure {
-    wrong_state("the body was saved with no motion, so it can only be read, fixed or destroyed")
+    wrong_state("the body was loaded with no cells or no motion, so nothing runs it")
 }
