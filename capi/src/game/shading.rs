@@ -3,7 +3,7 @@
 //! A pixel depends only on its place and on what flags its chunk when it changes: its cell's material, mass, colour
 //! and heat. So redrawing the flagged chunks gives the same picture as redrawing all.
 
-use grainfall::{Cell, CellPos, Kind, Look, Material, Mirror, Rect};
+use grainfall::{Cell, CellPos, Kind, Look, MaterialId, Materials, Mirror, Rect};
 use std::mem::MaybeUninit;
 
 /// In °C, where a solid or a liquid starts to glow, and where it is white.
@@ -13,21 +13,34 @@ pub fn draw(mirror: Mirror, rect: Rect, pixels: &mut [[MaybeUninit<u8>; 4]]) {
     let inside = rect.intersection(mirror.grid().bounds());
     let (width, clear) = (rect.width as usize, [MaybeUninit::new(0); 4]);
     pixels[..width * rect.height as usize].fill(clear);
-    for at in inside.cells() {
-        if mirror.material(at) == grainfall::MaterialId::AIR {
-            continue;
-        }
+    // Most cells are like the one before.
+    let mut last = (Cell::default(), Shade::default());
+    for at in inside.cells().filter(|&at| mirror.material(at) != MaterialId::AIR) {
         let cell = mirror.cell(at);
-        let Some(material) = mirror.materials().get(cell.material) else { continue };
+        if cell != last.0 {
+            last = (cell, shade(mirror.materials(), cell).unwrap_or_default());
+        }
+        let Shade { rgb, grain, alpha } = last.1;
+        let light = 1.0 + grain * (noise(at) - 0.5);
+        let [r, g, b] = rgb.map(|part| (part * light) as u8);
         let index = at.y.abs_diff(rect.y) as usize * width + at.x.abs_diff(rect.x) as usize;
-        pixels[index] = shade(material, cell, at, mirror.temperature(at)).map(MaybeUninit::new);
+        pixels[index] = [r, g, b, alpha].map(MaybeUninit::new);
     }
 }
 
-fn shade(material: &Material, cell: Cell, at: CellPos, celsius: Option<f64>) -> [u8; 4] {
-    let fill = cell.mass.to_f32().min(1.0);
+#[derive(Clone, Copy, Default)]
+struct Shade {
+    rgb: [f32; 3],
+    /// How much the brightness varies from place to place.
+    grain: f32,
+    alpha: u8,
+}
+
+/// `None` for a cell that is not drawn.
+fn shade(materials: &Materials, cell: Cell) -> Option<Shade> {
+    let (material, fill) = (materials.get(cell.material)?, cell.mass.to_f32().min(1.0));
     let (grain, opacity) = match (material.look, material.kind) {
-        (Some(Look::Invisible), _) => return [0; 4],
+        (Some(Look::Invisible), _) => return None,
         (Some(Look::Plain), _) => (0.0, 1.0),
         (_, Kind::Sand) => (0.16, 1.0),
         (_, Kind::Water | Kind::Oil) => (0.0, 0.4 + 0.5 * fill),
@@ -35,10 +48,8 @@ fn shade(material: &Material, cell: Cell, at: CellPos, celsius: Option<f64>) -> 
         (_, Kind::Fire) => (0.4, 1.0),
         _ => (0.1, 1.0),
     };
-    // An artist's colours stay as they are.
-    let light = if cell.color.is_some() { 1.0 } else { 1.0 + grain * (noise(at) - 0.5) };
-    let mut rgb = cell.color.unwrap_or(material.color).map(|part| f32::from(part) * light);
-    let heat = (celsius.unwrap_or_default() as f32 - GLOW[0]) / (GLOW[1] - GLOW[0]);
+    let mut rgb = cell.color.unwrap_or(material.color).map(f32::from);
+    let heat = (materials.temperature(cell) as f32 - GLOW[0]) / (GLOW[1] - GLOW[0]);
     if heat > 0.0 && !material.glows && !matches!(material.kind, Kind::Gas | Kind::Fire) {
         // Red comes first, then green, then blue.
         for (part, start) in rgb.iter_mut().zip([0.0, 1.0, 2.0]) {
@@ -46,7 +57,9 @@ fn shade(material: &Material, cell: Cell, at: CellPos, celsius: Option<f64>) -> 
             *part = *part * (1.0 - 2.0 * heat).max(0.0) + glow;
         }
     }
-    [rgb[0] as u8, rgb[1] as u8, rgb[2] as u8, (255.0 * opacity) as u8]
+    // An artist's colours stay as they are.
+    let grain = if cell.color.is_some() { 0.0 } else { grain };
+    Some(Shade { rgb, grain, alpha: (255.0 * opacity) as u8 })
 }
 
 /// From 0 to 1, and fixed to the place.
