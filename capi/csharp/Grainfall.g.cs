@@ -247,7 +247,7 @@ namespace Grainfall
             return Native.Copy<Amount>(amounts, count);
         }
 
-        /// <summary>The rectangles whose pixels may have changed since the last call. They do not overlap.
+        /// <summary>The rectangles whose pixels may have changed since the last call.
         /// The first call gives the whole world, and so does the first after a restore or after a client has loaded.</summary>
         public CellRect[] TakeChangedRects()
         {

@@ -482,7 +482,7 @@ gfStatus gfWorld_GetAmounts(gfWorldId world, gfCellRect rect, gfFilter filter, c
 // Pixels
 // ---------------------------------------------------------------------------------------------------------------------
 
-/// The rectangles whose pixels may have changed since the last call. They do not overlap.
+/// The rectangles whose pixels may have changed since the last call.
 /// The first call gives the whole world, and so does the first after a restore or after a client has loaded.
 gfStatus gfWorld_TakeChangedRects(gfWorldId world, const gfCellRect **rects, size_t *count);
 

@@ -7,7 +7,7 @@ use crate::boundary::handles::Handle;
 use crate::boundary::pointers::{Out, lend, room};
 use crate::game::shading;
 
-/// The rectangles whose pixels may have changed since the last call. They do not overlap.
+/// The rectangles whose pixels may have changed since the last call.
 /// The first call gives the whole world, and so does the first after a restore or after a client has loaded.
 #[unsafe(no_mangle)]
 pub extern "C" fn gfWorld_TakeChangedRects(
@@ -25,7 +25,8 @@ pub extern "C" fn gfWorld_TakeChangedRects(
             let runs = chunks.chunk_by(|left, right| (left.x + 1, left.y) == (right.x, right.y));
             let joined = runs.map(|run| {
                 let width = run.iter().map(|&chunk| grid.chunk_rect(chunk).width).sum();
-                grainfall::Rect { width, ..grid.chunk_rect(run[0]) }.into()
+                shading::reach(grainfall::Rect { width, ..grid.chunk_rect(run[0]) }, grid.bounds())
+                    .into()
             });
             Ok(joined.collect())
         })

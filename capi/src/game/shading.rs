@@ -1,7 +1,7 @@
 //! Colours cells on the CPU.
 //!
-//! A pixel depends only on its place and on what flags its chunk when it changes: its cell's material, mass, colour
-//! and heat. So redrawing the flagged chunks gives the same picture as redrawing all.
+//! A pixel depends only on its place, and on what flags a chunk when it changes: the material, mass, colour and heat
+//! of the cells within its [`reach`]. So redrawing the reach of the flagged chunks is as good as redrawing all.
 
 use grainfall::{Cell, CellPos, Kind, Look, MaterialId, Materials, Mirror, Rect};
 use std::mem::MaybeUninit;
@@ -9,22 +9,38 @@ use std::mem::MaybeUninit;
 /// In °C, where a solid or a liquid starts to glow, and where it is white.
 const GLOW: [f32; 2] = [400.0, 1800.0];
 
+/// Flying cells that share a place show as one, which leaves holes in a stirred lake. Those up to this wide are filled.
+const WIDEST_HOLE: u32 = 3;
+
+/// The cells that the pixels of a rectangle depend on, and so the pixels that depend on its cells.
+pub fn reach(rect: Rect, world: Rect) -> Rect {
+    let Rect { x, y, width, height } = rect.intersection(world);
+    Rect::new(x.saturating_sub_unsigned(WIDEST_HOLE), y, width + 2 * WIDEST_HOLE, height)
+        .intersection(world)
+}
+
 pub fn draw(mirror: Mirror, rect: Rect, pixels: &mut [[MaybeUninit<u8>; 4]]) {
-    let inside = rect.intersection(mirror.grid().bounds());
     let (width, clear) = (rect.width as usize, [MaybeUninit::new(0); 4]);
     pixels[..width * rect.height as usize].fill(clear);
     // Most cells are like the one before.
-    let mut last = (Cell::default(), Shade::default());
-    for at in inside.cells().filter(|&at| mirror.material(at) != MaterialId::AIR) {
-        let cell = mirror.cell(at);
+    let (mut last, mut before) = ((Cell::default(), Shade::default()), CellPos::new(0, i32::MIN));
+    let cells = reach(rect, mirror.grid().bounds()).cells();
+    for at in cells.filter(|&at| mirror.material(at) != MaterialId::AIR) {
+        let (cell, after_liquid) = (mirror.cell(at), last.1.liquid && before.y == at.y);
         if cell != last.0 {
             last = (cell, shade(mirror.materials(), cell).unwrap_or_default());
         }
-        let Shade { rgb, grain, alpha } = last.1;
+        let Shade { rgb, grain, alpha, liquid } = last.1;
         let light = 1.0 + grain * (noise(at) - 0.5);
         let [r, g, b] = rgb.map(|part| (part * light) as u8);
-        let index = at.y.abs_diff(rect.y) as usize * width + at.x.abs_diff(rect.x) as usize;
-        pixels[index] = [r, g, b, alpha].map(MaybeUninit::new);
+        let fills = liquid && after_liquid && at.x.abs_diff(before.x) <= WIDEST_HOLE + 1;
+        for x in
+            (if fills { before.x + 1 } else { at.x }..=at.x).filter(|&x| rect.contains((x, at.y)))
+        {
+            let index = at.y.abs_diff(rect.y) as usize * width + x.abs_diff(rect.x) as usize;
+            pixels[index] = [r, g, b, alpha].map(MaybeUninit::new);
+        }
+        before = at;
     }
 }
 
@@ -34,6 +50,7 @@ struct Shade {
     /// How much the brightness varies from place to place.
     grain: f32,
     alpha: u8,
+    liquid: bool,
 }
 
 /// `None` for a cell that is not drawn.
@@ -59,7 +76,8 @@ fn shade(materials: &Materials, cell: Cell) -> Option<Shade> {
     }
     // An artist's colours stay as they are.
     let grain = if cell.color.is_some() { 0.0 } else { grain };
-    Some(Shade { rgb, grain, alpha: (255.0 * opacity) as u8 })
+    let liquid = matches!(material.kind, Kind::Water | Kind::Oil);
+    Some(Shade { rgb, grain, alpha: (255.0 * opacity) as u8, liquid })
 }
 
 /// From 0 to 1, and fixed to the place.

@@ -12,7 +12,7 @@ TEST(changed_rectangles_keep_a_picture_current) {
     OK(gfWorld_Snapshot(world, &start));
 
     apply(world, gfMakePaint(gfMakeCircle(20, 55, 6), WATER));
-    CHECK(redraw(world, picture) == 64 * 64);
+    CHECK(redraw(world, picture) < WIDTH * HEIGHT / 2);
     CHECK(picture[55][20][2] > picture[55][20][0] && picture[55][20][3] < 255);
     apply(world, gfMakeHeat(gfMakeCircle(110, FLOOR + 8, 5), 900));
     apply(world, gfMakeBlast(70, FLOOR, 8, 255));
@@ -24,6 +24,14 @@ TEST(changed_rectangles_keep_a_picture_current) {
     CHECK(picture[FLOOR + 8][110][0] > 2 * picture[FLOOR + 8][110][2]);
     OK(gfWorld_Restore(world, start));
     CHECK(redraw(world, picture) == WIDTH * HEIGHT);
+
+    // A narrow hole in a liquid is filled, even from across a chunk's border.
+    apply(world, gfMakePaint(gfMakeRect(58, 10, 4, 1), WATER));
+    redraw(world, picture);
+    apply(world, gfMakePaint(gfMakeRect(64, 10, 1, 1), WATER));
+    apply(world, gfMakePaint(gfMakeRect(69, 10, 1, 1), WATER));
+    redraw(world, picture);
+    CHECK(picture[10][62][3] > 0 && picture[10][66][3] == 0);
 
     uint8_t corner[2][4];
     OK(gfWorld_ReadPixels(world, (gfCellRect){-1, HEIGHT - 1, 2, 1}, corner[0], sizeof corner));
