@@ -4,7 +4,7 @@ use crate::level::{HEIGHT, WIDTH};
 use crate::play::Game;
 use crate::sky::Sky;
 use crate::{Result, scene};
-use grainfall::render::{Camera, Light, Options, Picture, Renderer, SpriteRenderer};
+use grainfall::render::{Camera, Lighting, Options, Picture, Renderer, SpriteRenderer};
 use grainfall::{Gpu, files, wgpu};
 use std::path::Path;
 
@@ -29,7 +29,9 @@ pub fn camera(game: &Game, viewport: [u32; 2]) -> Camera {
 
 impl Screen {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, game: &Game) -> Result<Self> {
-        let terrain = Renderer::new(&game.world, Options::new(format).with_transparent_air())?;
+        let mut terrain = Renderer::new(&game.world, Options::new(format).with_transparent_air())?;
+        // The art should show even in the caves.
+        terrain.set_lighting(Lighting::default().with_least_light(0.6));
         let sprites = SpriteRenderer::new(&terrain, Options::new(format))?;
         Ok(Self { gpu: gpu.clone(), format, terrain, sprites, sky: Sky::new(&gpu.device, format) })
     }
@@ -38,7 +40,6 @@ impl Screen {
         let (camera, queue) = (camera(game, [target.width(), target.height()]), &self.gpu.queue);
         let [behind, in_front] = scene::sprites(game);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.terrain.set_lights(&[Light::point(game.worm.position(), [255, 228, 184], 80.0)]);
         self.terrain.prepare(queue, &mut encoder, &game.world, &camera)?;
         self.sky.look(queue, &camera, game.age);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
