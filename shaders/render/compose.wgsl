@@ -38,7 +38,7 @@ fn compose(place: Place) -> @location(0) vec4<f32> {
     let soot = saturate(marks.z * (2.4 + 1.3 * mottle)) * (0.55 * f32(footing == LOOSE) + f32(footing == TERRAIN));
     var color = vec4(paint.rgb * mix(brightness * (1.0 - 0.72 * soot), vec3(1.0), traits.y), paint.a);
 
-    let wall = vec3(0.16, 0.145, 0.15) * (1.0 + 0.16 * mottle * f32(!billows)) * open.rgb * (1.0 - 0.85 * open.a);
+    let wall = vec3(0.115, 0.105, 0.11) * (1.0 + 0.16 * mottle * f32(!billows)) * open.rgb * (1.0 - 0.85 * open.a);
     // A game's own background can only be dimmed.
     let shadow = vec4(0.0, 0.0, 0.0, 1.0 - saturate(brightest(grainfall_own_brightness(open, frame.daylight, least))));
     color = over(color, select(vec4(sky(at) * traits.w * day + wall, 1.0), shadow, (frame.flags & TRANSPARENT_AIR) != 0u));
@@ -49,7 +49,7 @@ fn compose(place: Place) -> @location(0) vec4<f32> {
     color = over(vec4(incandescent(vec3(1.0, 0.62, 0.3), fire), 1.0) * smoothstep(0.1, 0.45, fire), color);
 
     // Bright glow shows in the air itself.
-    let bloom = open.rgb * open.rgb * (0.2 - 0.17 * paint.a) * (1.0 - traits.y * paint.a);
+    let bloom = open.rgb * open.rgb * (0.14 - 0.11 * paint.a) * (1.0 - traits.y * paint.a);
     let rgb = 1.0 - (1.0 - min(color.rgb, vec3(1.0))) * (1.0 - bloom);
     return vec4(rgb, max(color.a, brightest(rgb)));
 }

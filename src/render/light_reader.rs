@@ -38,22 +38,15 @@ impl LightGroup {
 
     /// Without a `frame`, sprites are in plain daylight.
     pub fn write(&self, queue: &wgpu::Queue, frame: Option<&Frame>, levels: [f32; 2]) {
-        let mut uniform = Uniform::default();
-        uniform[4] = levels;
-        if let Some(frame) = frame {
-            for i in 0..2 {
-                let side = frame.slots[i] * PANEL;
-                let first = (frame.first_texel[i] as u32 % side) as f32;
-                let texels = [
-                    frame.texels_per_pixel,
-                    first + frame.corner[i],
-                    first,
-                    first + frame.texels[i],
-                ];
-                (0..4).for_each(|field| uniform[field][i] = texels[field] / side as f32);
-            }
-            uniform[5][0] = 1.0;
-        }
+        let along = |frame: &Frame, i: usize| {
+            let side = frame.slots[i] * PANEL;
+            let first = (frame.first_texel[i] as u32 % side) as f32;
+            [frame.texels_per_pixel, first + frame.corner[i], first, first + frame.texels[i]]
+                .map(|texels| texels / side as f32)
+        };
+        let [x, y] = [0, 1].map(|i| frame.map_or([0.0; 4], |frame| along(frame, i)));
+        let [scale, offset, low, high] = [0, 1, 2, 3].map(|field| [x[field], y[field]]);
+        let uniform: Uniform = [scale, offset, low, high, levels, [frame.is_some().into(), 0.0]];
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }
 }
