@@ -18,7 +18,7 @@ use crate::sim::pools::constants::POOL_ROW_WORDS;
 use crate::{Edges, Explosion, Kind, Material, Materials};
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::{Capabilities, GlobalUse, ModuleInfo, ValidationFlags, Validator};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 
 /// A registry that turns on every switch in the shaders.
@@ -79,6 +79,10 @@ fn every_pass_translates_to_every_language() {
         let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
         hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None).unwrap();
         assert!(text.contains(&format!("void {name}")), "{name}");
+        // naga defines an array's constructor twice if the type is used both with an alias and without.
+        let mut seen = BTreeSet::new();
+        let twice = text.lines().find(|line| line.starts_with("typedef") && !seen.insert(*line));
+        assert_eq!(twice, None, "{name}");
 
         let (mut text, options) = (String::new(), glsl::Options::default());
         let entry =

@@ -20,7 +20,8 @@ fn liftable(x: i32, start: i32, here: Cells, tops: u32) -> u32 {
     let own = traits(last, x, y).rank;
     var lid = tops;
     var gap = 0u;
-    var owed = array(0u, 0u, 0u);
+    // As an array, it would have the name of `PackedPayload` in HLSL.
+    var owed = vec3(0u);
     var found = 0u;
     for (var step = 0u; step < MAX_LID && (lid | gap) != 0u; step++) {
         y = behind(y);
@@ -33,7 +34,7 @@ fn liftable(x: i32, start: i32, here: Cells, tops: u32) -> u32 {
         lid &= floating(cells) & select(heavier(own, row.rank), heavier(row.rank, own), rising()) & ~cells.acted;
         let layer = lid & row.tracked & ~alike(cells, last);
         lid &= ~(layer & owed[2]);
-        owed = array(
+        owed = vec3(
             layer | (owed[0] & ~air) | owed[1],
             (layer & owed[0]) | (owed[1] & ~air) | owed[2],
             (layer & owed[1]) | (owed[2] & ~air),
