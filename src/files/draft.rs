@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
+use std::time::Duration;
+use tempfile::{PathPersistError, TempPath};
 
 const SUFFIX: &str = ".partial";
 const RANDOM_LETTERS: usize = 6;
@@ -19,6 +20,7 @@ pub struct Draft {
 impl Draft {
     /// For an absolute path. It also deletes the drafts of that file which were left behind.
     pub fn new(target: &Path) -> io::Result<Self> {
+        let target = &in_long_form(target);
         sweep(target);
         let (file, name) = match unnamed::create(folder_of(target)) {
             Some(file) => (file, None),
@@ -38,7 +40,7 @@ impl Draft {
             Some(name) => name,
             None => named(&target, |at| unnamed::link(&file, at))?.1,
         };
-        if overwrite { name.persist(&target) } else { name.persist_noclobber(&target) }?;
+        rename(name, &target, overwrite)?;
         // The new name survives a power cut only once its folder is synced. Windows and some file
         // systems cannot do that.
         let synced = File::open(folder_of(&target)).map_or(Ok(()), |folder| folder.sync_all());
@@ -46,6 +48,32 @@ impl Draft {
             ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
             _ => Err(error),
         })
+    }
+}
+
+/// Windows renames a file past 260 characters only by the form of path that `canonicalize` gives.
+fn in_long_form(path: &Path) -> PathBuf {
+    match (folder_of(path).canonicalize(), path.file_name()) {
+        (Ok(folder), Some(name)) => folder.join(name),
+        _ => path.into(),
+    }
+}
+
+/// Windows refuses while either file is open elsewhere, as in a virus scanner or a program that
+/// syncs saves. Those soon let go, so this keeps trying for two seconds.
+fn rename(mut name: TempPath, target: &Path, overwrite: bool) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let mut pauses = (0..=10).map(|doublings| Duration::from_millis(1 << doublings));
+    loop {
+        let moved = if overwrite { name.persist(target) } else { name.persist_noclobber(target) };
+        let Err(PathPersistError { error, path }) = moved else { return Ok(()) };
+        let is_held = matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+        match pauses.next() {
+            Some(pause) if cfg!(windows) && is_held => std::thread::sleep(pause),
+            _ => return Err(error),
+        }
+        name = path;
     }
 }
 

@@ -180,7 +180,7 @@ fn a_file_that_is_no_store_is_an_error() {
     let path = folder.path().join("game.store");
     assert_mentions(
         DiskStore::open(folder.path().join("nowhere/a.store")).unwrap_err(),
-        &["a.store", "No such file"],
+        &["a.store", "no file can be made in its folder"],
     );
     std::fs::write(&path, "a letter").unwrap();
     assert_mentions(DiskStore::open(&path).unwrap_err(), &["game.store"]);

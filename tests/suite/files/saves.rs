@@ -18,6 +18,8 @@ pub fn register(suite: &mut Suite) {
         a_missing_material_matters_only_if_it_is_used,
         a_renamed_registry_survives,
         a_failed_save_leaves_the_old_file,
+        a_save_outlasts_a_reader_of_the_old_file,
+        files_are_made_and_replaced_at_a_long_path,
     );
     #[cfg(unix)]
     cases!(suite.plain: a_save_replaces_the_file_behind_a_link_and_keeps_its_mode);
@@ -186,6 +188,34 @@ fn a_failed_save_leaves_the_old_file() {
     assert_same(&files::load(&path).unwrap(), &good);
     assert_mentions(files::save(&good, path.join("b.grain")).unwrap_err(), &["b.grain"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+/// Windows will not replace a file that is open, and its virus scanner opens every new one.
+fn a_save_outlasts_a_reader_of_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, new) = (folder.path().join("a.grain"), scene("map = 'w'"));
+    files::save(&scene("map = 's'"), &path).unwrap();
+    let reader = std::fs::File::open(&path).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(400));
+            drop(reader);
+        });
+        files::save(&new, &path).unwrap();
+    });
+    assert_same(&files::load(&path).unwrap(), &new);
+}
+
+/// Windows takes over 260 characters only in a path of a special form.
+fn files_are_made_and_replaced_at_a_long_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let deep = folder.path().join("ü ".repeat(60) + "a").join("b".repeat(200));
+    std::fs::create_dir_all(&deep).unwrap();
+    for start in ["map = 's'", "map = 'w'"].map(scene) {
+        files::save(&start, deep.join("a.grain")).unwrap();
+        assert_same(&files::load(deep.join("a.grain")).unwrap(), &start);
+    }
+    grainfall::endless::DiskStore::open(deep.join("a.store")).unwrap();
 }
 
 #[cfg(unix)]
