@@ -17,11 +17,14 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the fastest adapter, a software one included. wgpu's environment variables apply, such
-    /// as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    /// Opens the fastest adapter that works, a software one included. wgpu's environment variables
+    /// apply, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    ///
+    /// On Windows it takes a card's Vulkan driver before its Direct3D 12 one. For the second, ship
+    /// `dxcompiler.dll` beside the program, or shaders go through the far slower FXC.
     ///
     /// # Errors
-    /// [`Error::NoAdapter`], or [`Error::Unsupported`] if the adapter cannot run compute shaders.
+    /// [`Error::NoAdapter`], or [`Error::Unsupported`] if no adapter can run compute shaders.
     pub async fn open() -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // That check adds a dispatch to each of ours, whose counts cannot exceed the limit. But the
@@ -67,13 +70,32 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let found = match std::env::var("WGPU_ADAPTER_NAME") {
-            Ok(name) => instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter().find(
-                |adapter| adapter.get_info().name.to_lowercase().contains(&name.to_lowercase()),
-            ),
-            Err(_) => instance.request_adapter(&options).await.ok(),
-        };
-        let adapter = found.ok_or(Error::NoAdapter)?;
+        let name = std::env::var("WGPU_ADAPTER_NAME").ok().map(|name| name.to_lowercase());
+        let mut refusal = None;
+        if name.is_none() {
+            let best = instance.request_adapter(&options).await.map_err(|_| Error::NoAdapter)?;
+            match Self::open_on(best).await {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => refusal = Some(error),
+            }
+        }
+        // A card is listed once for each of its drivers, and one may work where another does not.
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        adapters.retain(|adapter| {
+            name.as_ref().is_none_or(|name| adapter.get_info().name.to_lowercase().contains(name))
+                && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+        });
+        adapters.sort_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+        for adapter in adapters {
+            match Self::open_on(adapter).await {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        Err(refusal.unwrap_or(Error::NoAdapter))
+    }
+
+    async fn open_on(adapter: wgpu::Adapter) -> Result<Self> {
         let unusable = |why: String| {
             Error::Unsupported(format!("{} cannot be used: {why}", adapter.get_info().name))
         };
