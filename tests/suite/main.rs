@@ -8,6 +8,7 @@ mod files;
 mod game;
 mod layers;
 mod net;
+mod platforms;
 mod sim;
 mod view;
 mod world;
@@ -24,6 +25,7 @@ fn main() -> std::process::ExitCode {
     files::register(&mut suite);
     game::register(&mut suite);
     net::register(&mut suite);
+    platforms::register(&mut suite);
     view::register(&mut suite);
     suite.run()
 }

@@ -8,10 +8,12 @@ use grainfall::endless::{DiskStore, Key, MemoryStore, Stream};
 use grainfall::{
     Bitmap, CellPos, Edit, Kind, Material, MaterialId, Materials, Rect, ScheduledEdit, files,
 };
+use std::path::PathBuf;
 
 pub fn register(suite: &mut Suite) {
     cases!(suite.both: a_save_is_the_window_and_the_store_at_one_tick, a_change_of_materials_keeps_the_stream_going);
     cases!(suite.plain: regions_are_matched_to_materials_by_name, a_store_of_each_format_version_opens, the_command_says_that_it_cannot_run_a_window);
+    cases!(suite.plain: a_store_goes_on_wherever_it_was_written);
 }
 
 fn first() -> Bitmap {
@@ -50,6 +52,31 @@ fn a_save_is_the_window_and_the_store_at_one_tick(backend: &Backend) {
     assert_eq!((game.stream.notes(), game.stream.saved_tick()), (Some(&b"notes"[..]), Some(54)));
     walk(&mut game, 9..25);
     assert_same_cells(&unbroken, &game.cells(), "reopened");
+}
+
+/// It leaves a store in the folder `GRAINFALL_STORES`, and opens those that other platforms left there.
+fn a_store_goes_on_wherever_it_was_written() {
+    use std::env::consts::{ARCH, OS};
+    let open = |path| Game::open(&Backend::Cpu, DiskStore::open(path).unwrap(), cups, &first());
+    let scratch = tempfile::tempdir().unwrap();
+    let shared = std::env::var_os("GRAINFALL_STORES").map_or(scratch.path().into(), PathBuf::from);
+    let own = shared.join(format!("{OS}-{ARCH}.store"));
+    _ = std::fs::remove_file(&own);
+    let mut game = open(own);
+    walk(&mut game, 0..9);
+    game.save();
+    walk(&mut game, 9..16);
+    let unbroken = game.cells();
+    drop(game);
+
+    let copies = tempfile::tempdir().unwrap();
+    for store in shared.read_dir().unwrap().map(Result::unwrap) {
+        let (name, copy) = (store.file_name(), copies.path().join(store.file_name()));
+        std::fs::copy(store.path(), &copy).unwrap();
+        let mut game = open(copy);
+        walk(&mut game, 9..16);
+        assert_same_cells(&unbroken, &game.cells(), name.to_str().unwrap());
+    }
 }
 
 fn a_change_of_materials_keeps_the_stream_going(backend: &Backend) {
