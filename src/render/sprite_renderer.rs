@@ -4,6 +4,7 @@ use super::frame::LINEAR_TARGET;
 use super::{Camera, Options, Renderer, Sprite, pipelines};
 use crate::Result;
 use crate::base::error::check_range;
+use crate::engine::shader::wgsl;
 use wgpu::util::DeviceExt;
 
 /// The cells of art and text in one call. Their buffer is well within any device's limit.
@@ -42,8 +43,7 @@ impl SpriteRenderer {
         let device = &renderer.guard.device;
         options.check(device)?;
         renderer.guard.catching(|| {
-            let source =
-                Renderer::light_wgsl(0) + include_str!("../../shaders/render/sprites.wgsl");
+            let source = Renderer::light_wgsl(0) + wgsl!("render/sprites");
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("sprites"),
                 source: wgpu::ShaderSource::Wgsl(source.into()),
