@@ -48,8 +48,8 @@ fn compose(place: Place) -> @location(0) vec4<f32> {
     let fire = marks.y * (2.0 + 0.9 * mottle);
     color = over(vec4(incandescent(vec3(1.0, 0.62, 0.3), fire), 1.0) * smoothstep(0.1, 0.45, fire), color);
 
-    // Bright glow shows in the air itself.
-    let bloom = open.rgb * open.rgb * (0.14 - 0.11 * paint.a) * (1.0 - traits.y * paint.a);
+    // Bright glow shows in the air itself. That counts for more by day, when there is no back wall for it to light.
+    let bloom = open.rgb * open.rgb * (mix(0.14, 0.22, day) - 0.11 * paint.a) * (1.0 - traits.y * paint.a);
     let rgb = 1.0 - (1.0 - min(color.rgb, vec3(1.0))) * (1.0 - bloom);
     return vec4(rgb, max(color.a, brightest(rgb)));
 }

@@ -26,16 +26,6 @@ pub struct CharacterLink {
     pub shoves: Vec<Shove>,
 }
 
-impl CharacterLink {
-    /// The probes, counted from the top left of a world with these `bounds`, and clipped to it.
-    pub fn stored_probes(&self, bounds: Rect) -> Vec<Rect> {
-        let stored = |area: &Rect| Some(area.intersection(bounds)).filter(|area| !area.is_empty());
-        let all = self.probes.iter().map(stored);
-        all.map(|area| area.map_or(Rect::default(), |area| area.counted_from(bounds.corner())))
-            .collect()
-    }
-}
-
 impl World {
     pub(crate) fn watch_for_characters(&mut self, regions: Vec<Rect>, probes: Vec<Rect>) {
         let link = &mut self.state.characters;

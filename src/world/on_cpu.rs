@@ -76,7 +76,7 @@ impl OnCpu {
     ) -> Result<()> {
         let end = state.end_of_step(ticks)?;
         if state.listening {
-            let regions = state.stored_watched();
+            let regions = state.stored(&state.watched);
             state.bitmap.storage.flags.events.listen(&regions, state.bitmap.storage.rules.count);
         }
         loop {
@@ -111,8 +111,8 @@ impl OnCpu {
         let origin = state.bitmap.grid().origin();
         let events = state.bitmap.storage.flags.events.take(end, origin);
         state.add_events(events);
-        let link = &mut state.characters;
-        let currents = state.bitmap.flight.probe(&link.stored_probes(state.bitmap.grid().bounds()));
+        let probes = state.stored(&state.characters.probes);
+        let (currents, link) = (state.bitmap.flight.probe(&probes), &mut state.characters);
         link.currents = link.probes.iter().copied().zip(currents).collect();
         if let Some(request) = state.take_request(end) {
             state.answers.push_back(state.bitmap.bodies.answer(&state.bitmap.storage, &request));

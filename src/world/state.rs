@@ -162,10 +162,10 @@ impl State {
         Err(Error::EditRefused { tick, cause: cause.into() })
     }
 
-    /// The watched regions, clipped to the world and counted from its top left.
-    pub fn stored_watched(&self) -> Vec<Rect> {
+    /// Some regions, clipped to the world and counted from its top left.
+    pub fn stored(&self, regions: &[Rect]) -> Vec<Rect> {
         let bounds = self.bitmap.grid().bounds();
-        let clipped = self.watched.iter().map(|region| region.intersection(bounds));
+        let clipped = regions.iter().map(|region| region.intersection(bounds));
         clipped
             .map(|region| {
                 if region.is_empty() {

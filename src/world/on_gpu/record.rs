@@ -126,7 +126,7 @@ impl OnGpu {
             self.timer.as_mut(),
         )?;
         if state.listening && state.clock.tick < plan.end {
-            recorder.listen(&state.stored_watched())?;
+            recorder.listen(&state.stored(&state.watched))?;
             self.unheard = true;
         }
         let (mut recorder, mut reports) = (StepRecorder::new(recorder), Vec::new());
@@ -224,8 +224,7 @@ impl OnGpu {
             vec![blasts_of(&mut recorder, blasts, start.tick..plan.end, grid.origin())];
         if plan.last && state.needs.flight && !state.characters.probes.is_empty() {
             let areas = state.characters.probes.clone();
-            let currents =
-                recorder.probe(&state.characters.stored_probes(grid.bounds()), serial)?;
+            let currents = recorder.probe(&state.stored(&areas), serial)?;
             readbacks.push(Box::new(|submission, _, state| {
                 state.characters.currents = areas.into_iter().zip(currents(submission)?).collect();
                 Ok(())

@@ -1,7 +1,7 @@
 //! Makes the page that lists the nature pack. `GRAINFALL_BLESS=1` writes it and its picture.
 
 use crate::harness::Suite;
-use grainfall::render::Photographer;
+use grainfall::render::{Lighting, Photographer};
 use grainfall::{Bitmap, Edit, Gpu, Grid, Kind, Material, MaterialId, Materials, Rect, World};
 use std::fmt::Write;
 use std::path::Path;
@@ -103,14 +103,10 @@ fn write_picture(nature: &Materials, path: &Path) {
     }
     let mut world = World::on_cpu(bitmap).unwrap();
     world.show_on(&gpu.device, &gpu.queue).unwrap();
-    let picture = Photographer::new(&gpu.device, &gpu.queue, &world)
-        .unwrap()
-        .wait_picture(&world, 2)
-        .unwrap();
-    let mut encoder =
-        png::Encoder::new(std::fs::File::create(path).unwrap(), picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header().unwrap().write_image_data(&picture.rgba).unwrap();
+    let mut photographer = Photographer::new(&gpu.device, &gpu.queue, &world).unwrap();
+    photographer.set_lighting(Lighting::default().with_least_light(1.0));
+    let picture = photographer.wait_picture(&world, 2).unwrap();
+    grainfall::files::save_png(path, &picture).unwrap();
 }
 
 fn the_page_is_current() {
